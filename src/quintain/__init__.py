@@ -1,0 +1,1 @@
+"""Quintain: a combat rules engine and balance lab for tabletop RPGs."""

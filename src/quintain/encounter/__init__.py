@@ -1,0 +1,1 @@
+"""A fight at the table: its log, undo and saving."""

@@ -1,0 +1,1 @@
+"""Runs programs: step by step, exactly, as a solved duel, or sampled."""

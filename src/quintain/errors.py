@@ -1,0 +1,59 @@
+"""The errors that a user can cause, and the wording that they share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """Where in a user's file something stands. Line 0 means the file as a whole."""
+
+    file: str
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+class QuintainError(Exception):
+    """Input that is wrong, or that the rules forbid. The message says where, what, and how to mend it."""
+
+    def __init__(self, message: str, place: Place | None = None) -> None:
+        super().__init__(message, place)
+        self.message = message
+        self.place = place
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}" if self.place else self.message
+
+
+class LimitError(QuintainError):
+    """A question that is too large for a stated limit."""
+
+
+class ForbiddenError(QuintainError):
+    """A fighter or an attack that is well written, but that the game's own rules do not allow."""
+
+
+def listed(words: Iterable[object], last: str = "and", most: int = 12) -> str:
+    """Words as a sentence lists them.
+
+    >>> listed(["a", "b", "c"], "or")
+    'a, b or c'
+    """
+    shown = [str(word) for word in words]
+    if len(shown) > most:
+        shown = [*shown[:most], f"{len(shown) - most} more"]
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def suggest(typed: str, valid: Iterable[str]) -> str:
+    """A sentence, with a space before it, that offers the nearest valid spelling, or else lists what is valid.
+
+    >>> suggest("swrod", ["Sword", "Axe"])
+    ' Did you mean "Sword"?'
+    """
+    spellings = {word.casefold(): word for word in valid}
+    if near := get_close_matches(typed[:200].casefold(), spellings, n=1):
+        return f' Did you mean "{spellings[near[0]]}"?'
+    return f" It can be {listed(spellings.values(), 'or')}." if spellings else ""

@@ -1,0 +1,1 @@
+"""The designer's questions: study, claims, findings, rating, difference and tuning."""

@@ -1,0 +1,1 @@
+"""Rule text, to a checked tree, to a flat integer program."""

@@ -1,0 +1,18 @@
+"""The stated limits. Input beyond one is refused, with the limit named."""
+
+FILE_BYTES = 10_000_000
+TABLE_ROWS = 20_000
+NESTING = 50
+DICE_A_ROLL = 1_000
+FIGHTERS = 200
+VALUE = 10**9
+EXACT_SIZE = 10**7  # outcomes times digits
+CHART_ROWS = 45
+LOOP_TURNS = 1_000
+PROGRAM_SIZE = 100_000  # instructions, once every function is written out
+ATTACKS = 1_000
+ROUNDS = 10_000
+
+# Budgets, which a flag can raise.
+STEPS = 5_000_000
+POSITIONS = 500_000

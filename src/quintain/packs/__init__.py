@@ -1,0 +1,1 @@
+"""Files to a game: tables, variants and descriptions of fighters."""

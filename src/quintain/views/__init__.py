@@ -1,0 +1,1 @@
+"""Records to text, CSV, Markdown, charts and the report."""

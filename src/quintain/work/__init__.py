@@ -1,0 +1,1 @@
+"""Long jobs: executors, the cache, progress and cancelling."""
