@@ -1,0 +1,87 @@
+"""The sheets of an XLSX, ODS or XLS workbook."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from quintain import limits
+from quintain.errors import LimitError, Place, QuintainError
+from quintain.packs.grids.cells import Grid, gather
+
+# A sheet is read as a full rectangle, so one stray cell in a far corner would take gigabytes.
+_SHEET_CELLS = 100 * limits.TABLE_ROWS
+_XLSX_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*?\br=[\"']([A-Z]+)(\d{1,9})[\"'][^<>]*(?<!/)>")
+
+
+def read_workbook(data: bytes, file: str) -> list[Grid]:
+    """One grid a sheet, titled with the sheet's name. A formula gives the value that was saved with it."""
+    import zipfile
+    import zlib
+
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+
+    grids = []
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(part.file_size for part in archive.infolist()) > limits.FILE_BYTES:
+                    message = f"A workbook may have at most {limits.FILE_BYTES:,} bytes, unpacked."
+                    raise LimitError(f"{message} Save the one sheet as CSV.", Place(file))
+                for part in archive.namelist():
+                    _check_extent(*_extent(archive.read(part)), file)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for about in workbook.sheets_metadata:
+            if about.typ == SheetTypeEnum.WorkSheet:
+                sheet = workbook.get_sheet_by_name(about.name)
+                last_row, last_column = sheet.end or (0, 0)
+                _check_extent(last_row + 1, last_column + 1, file)
+                rows = enumerate(sheet.to_python(skip_empty_area=False), start=1)
+                grids.append(gather(about.name, ((number, map(_text, row)) for number, row in rows), file))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
+        message = f"This cannot be read as a workbook ({error}). Save it again as XLSX or CSV, without a password."
+        raise QuintainError(message, Place(file)) from None
+    return grids
+
+
+def _check_extent(rows: int, columns: int, file: str) -> None:
+    if rows * columns > _SHEET_CELLS:
+        message = (
+            f"A sheet reaches to row {rows:,} and column {columns:,}, but may span at most {_SHEET_CELLS:,} cells. "
+            "Delete the stray cells far from the table."
+        )
+        raise LimitError(message, Place(file))
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    """The last row and the last column that hold something, in one part of a zipped workbook."""
+    rows = columns = 0
+    for row, column in _ods_cells(xml) if b"<office:spreadsheet" in xml else _xlsx_cells(xml):
+        rows, columns = max(rows, row), max(columns, column)
+    return rows, columns
+
+
+def _xlsx_cells(xml: bytes) -> Iterator[tuple[int, int]]:
+    for letters, row in _XLSX_FILLED_CELL.findall(xml):
+        yield int(row), sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1][:4]))
+
+
+def _ods_cells(xml: bytes) -> Iterator[tuple[int, int]]:
+    row = column = 0
+    for tag, attributes in re.findall(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*)>", xml):
+        repeated = re.search(rb"-repeated=[\"'](\d{1,12})", attributes)
+        count = int(repeated[1]) if repeated else 1
+        if tag == b"table":
+            row = 0
+        elif tag == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value-type" in attributes:
+                yield row, column
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    # Fifteen digits are what a spreadsheet shows: 0.1 + 0.2 is 0.3 there.
+    return f"{value:.15g}" if isinstance(value, float) else str(value)

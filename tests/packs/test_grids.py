@@ -1,0 +1,122 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from workbooks import ods, xlsx, zipped
+
+from quintain import limits
+from quintain.errors import LimitError, QuintainError
+from quintain.packs.grids import Line, read_grids, read_table
+
+KNOWN = ["long_range", "traits"]
+CLEAN = 'name,long_range,traits\nÉpée,3,"A 2, B"\nWar Axe,1,\n'
+ROWS = [{"name": "Épée", "long_range": "3", "traits": "A 2, B"}, {"name": "War Axe", "long_range": "1", "traits": ""}]
+SAVED_AS = {
+    "clean": CLEAN,
+    "byte-order mark": "\ufeff" + CLEAN,
+    "Windows": CLEAN.replace("\n", "\r\n"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "semicolons under a title": "Gear, draft 2, May\nBy me, 2026\n\nName;Long Range;Traits\nÉpée;3;A 2, B\nWar Axe;1\n",
+    "tabs": "NAME\tLong-range\ttraits\nÉpée\t3\tA 2, B\nWar Axe\t1\t\n",
+    "pipes": "name|long_range|traits\nÉpée|3|A 2, B\nWar Axe|1|\n",
+    "sep line": "sep=;\nname;long_range;traits\nÉpée;3;A 2, B\nWar Axe;1;\n",
+    "spaces": 'name , long_range , traits \n Épée , 3, "A 2, B" \n   \nWar\u00a0Axe, 1,\n',
+    "empty rows and columns": ',name,,long_range,traits,\n,,,,,\n,Épée,,3,"A 2, B",\n,War Axe,,1,,\n,,,,,\n',
+    "details above": "Name,My gear\nSaved,today\n" + CLEAN,
+    "repeated header": CLEAN.replace("War", "Name,Long Range,Traits\nWar"),
+    "separate accents": CLEAN.replace("É", "E\u0301"),
+    "invisible characters": CLEAN.replace("War Axe", '"\x1b[31mWar\nAxe\x1b[0m\0"'),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "pasted Markdown": "| name | long_range | traits |\n|--|:-:|--|\n| **Épée** | 3 | A 2, B |\n\n| War Axe | 1 | |\n",
+}
+
+
+def rows_of(data, file="gear.csv"):
+    return [row for _, row in read_table(data, file, KNOWN).rows]
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_a_table_reads_the_same_however_it_was_saved(way):
+    assert rows_of(SAVED_AS[way].encode(), "gear.CSV") == ROWS
+
+
+@pytest.mark.parametrize(("write", "file"), [(xlsx, "gear.xlsx"), (ods, "gear.ODS")])
+def test_a_workbook_reads_as_text_does(write, file):
+    gear = [["Gear"], [], ["", "Name", "Long range", "Traits"], ["", "Épée", 3.0, "A 2, B"], ["", "War Axe", 1]]
+    table = read_table(write({"Notes": [["Name", "Me"]], "Empty": [], "Gear": gear}), file, KNOWN)
+    assert (table.header_line, table.rows) == (3, [(4, ROWS[0]), (5, ROWS[1])])
+    (grid,) = read_grids(write({"S": [[True, False, 0.1 + 0.2]]}), file)
+    assert grid.lines == [Line(1, ("yes", "no", "0.3"))]
+
+
+def test_lines_are_those_of_the_file():
+    table = read_table(b'sep=,\nTitle\n\nname,traits\nA,"x\ny"\n\nB,z\n', "gear.csv", KNOWN)
+    assert (table.header_line, [number for number, _ in table.rows]) == (4, [5, 8])
+
+
+def test_markdown_tables_are_found_among_prose_with_their_titles():
+    page = "# Gear\nThis | that.\n\na | b\n--|--\n1 \\| 2 | [x](y) | 3\n\nProse | more\n\nTable: Bows\n|c|\n|-|\n|4|\n"
+    assert [(grid.title, grid.lines) for grid in read_grids(page.encode(), "page.md")] == [
+        ("Gear", [Line(4, ("a", "b")), Line(6, ("1 | 2", "x", "3"))]),
+        ("Bows", [Line(11, ("c",)), Line(13, ("4",))]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "file", "message"),
+    [
+        (b"name\n\xe9p\xe9e\n", "g.csv", "g.csv:2: This is not UTF-8 text. Save it as UTF-8"),
+        (b"name,traits,Traits\n", "g.csv", 'g.csv:1: There are two columns "traits"'),
+        (b"name,traits\nAxe,A,B\n", "g.csv", 'g.csv:2: "B" is in column 3, which has no heading'),
+        (b"name,,traits\nAxe,A,B\n", "g.csv", 'g.csv:2: "A" is in column 2, which has no heading'),
+        (b'name,traits\nAxe,"A\nBow,"B, C"\n', "g.csv", "g.csv:2: A cell starts with a quote"),
+        (b"item,traits\nAxe,A\n", "g.csv", 'g.csv:1: No row has a "name" column'),
+        (b"", "g.xlsx", "g.xlsx: There is no table here"),
+        (b"name\n", "g.xlsx", "g.xlsx: This cannot be read as a workbook"),
+        (b"name\n", "g.pdf", "g.pdf: A table must be saved as .csv"),
+        (xlsx({"A": [["name"]], "B": [["name"]]}), "g.xlsx", 'g.xlsx: There are several tables here: "A" and "B"'),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_the_place_and_the_cause(data, file, message):
+    with pytest.raises(QuintainError) as refusal:
+        rows_of(data, file)
+    assert str(refusal.value).startswith(message)
+
+
+FAR_ODS_CELL = (
+    '<table:table-row table:number-rows-repeated="900000"><table:table-cell table:number-columns-repeated="9000"/>'
+    '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
+)
+TOO_LARGE = {
+    "bytes.csv": lambda: b"x" * (limits.FILE_BYTES + 1),
+    "rows.csv": lambda: b"name\n" + b"x\n" * (limits.TABLE_ROWS + 1),
+    "cell.csv": lambda: b"name\n" + b"x" * 200_000,
+    "unpacked.xlsx": lambda: zipped({"part.xml": " " * (limits.FILE_BYTES + 1)}),
+    "corner.xlsx": lambda: xlsx({"S": [["name"]]}, '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
+    "corner.ods": lambda: ods({"S": [["name"]]}, FAR_ODS_CELL),
+}
+
+
+@pytest.mark.parametrize("file", TOO_LARGE)
+def test_input_past_a_limit_is_refused(file):
+    with pytest.raises(LimitError, match="at most"):
+        read_grids(TOO_LARGE[file](), file)
+
+
+def test_empty_formatted_cells_do_not_count_towards_a_sheets_extent():
+    data = xlsx({"S": [["name"], ["Axe"]]}, '<row r="1048576"><c r="XFD1048576" s="0"/></row>')
+    assert rows_of(data, "gear.xlsx") == [{"name": "Axe"}]
+
+
+cells = st.text('ab1,;|"é ', max_size=6).map(lambda text: " ".join(f"x{text}x".split()).replace('" ', '"'))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(cells, cells), max_size=6), st.sampled_from(",;\t|"))
+def test_what_a_spreadsheet_writes_comes_back(rows, separator):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([("name", "traits"), *rows])
+    assert rows_of(text.getvalue().encode()) == [{"name": name, "traits": traits} for name, traits in rows]

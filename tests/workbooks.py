@@ -1,0 +1,69 @@
+"""Writes small workbooks for tests: {sheet name: rows} to bytes."""
+
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
+MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+PACKAGE = "http://schemas.openxmlformats.org/package/2006/relationships"
+
+
+def zipped(parts):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return data.getvalue()
+
+
+def xlsx_cell(reference, value):
+    if isinstance(value, str):
+        return f'<c r="{reference}" t="inlineStr"><is><t>{escape(value)}</t></is></c>' if value else ""
+    if isinstance(value, bool):
+        return f'<c r="{reference}" t="b"><v>{int(value)}</v></c>'
+    return f'<c r="{reference}"><v>{value}</v></c>'
+
+
+def xlsx(sheets, more=""):
+    """`more` is XML for further rows of each sheet."""
+    parts, entries, links = {}, "", ""
+    for index, (name, rows) in enumerate(sheets.items(), start=1):
+        body = ""
+        for number, row in enumerate(rows, start=1):
+            cells = "".join(xlsx_cell(f"{chr(65 + column)}{number}", value) for column, value in enumerate(row))
+            body += f'<row r="{number}">{cells}</row>'
+        parts[f"xl/worksheets/{index}.xml"] = (
+            f'<worksheet xmlns="{MAIN}"><sheetData>{body}{more}</sheetData></worksheet>'
+        )
+        entries += f'<sheet name="{name}" sheetId="{index}" r:id="r{index}"/>'
+        links += f'<Relationship Id="r{index}" Type="{RELATIONS}/worksheet" Target="worksheets/{index}.xml"/>'
+    parts["xl/workbook.xml"] = f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONS}"><sheets>{entries}</sheets></workbook>'
+    parts["xl/_rels/workbook.xml.rels"] = f'<Relationships xmlns="{PACKAGE}">{links}</Relationships>'
+    book = f'<Relationship Id="r1" Type="{RELATIONS}/officeDocument" Target="xl/workbook.xml"/>'
+    parts["_rels/.rels"] = f'<Relationships xmlns="{PACKAGE}">{book}</Relationships>'
+    return zipped(parts)
+
+
+def ods_cell(value):
+    if isinstance(value, bool):
+        return f'<table:table-cell office:value-type="boolean" office:boolean-value="{str(value).lower()}"/>'
+    if not isinstance(value, str):
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+    return f'<table:table-cell office:value-type="string"><text:p>{escape(value)}</text:p></table:table-cell>'
+
+
+def ods(sheets, more=""):
+    tables = ""
+    for name, rows in sheets.items():
+        body = "".join(f"<table:table-row>{''.join(map(ods_cell, row or ['']))}</table:table-row>" for row in rows)
+        tables += f'<table:table table:name="{name}">{body}{more}</table:table>'
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    body = f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>"
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
+        }
+    )
