@@ -1,0 +1,139 @@
+"""Really rolls an expression, die by die, with faces from whoever is asked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from quintain.chance.arithmetic import FUNCTIONS, OPERATIONS, Value, check_value, division_by_zero, not_whole
+from quintain.chance.handling import Handling, describe, handled
+from quintain.chance.tree import (
+    Call,
+    Chain,
+    Clamp,
+    Count,
+    Explode,
+    Expression,
+    Keep,
+    Modifier,
+    Number,
+    Pool,
+    Reroll,
+    is_whole,
+)
+from quintain.errors import LimitError
+
+MOST_FACES = 100_000  # in one throw, rerolls and explosions included
+
+
+@dataclass(frozen=True)
+class Throw:
+    """One real roll. In `shown`, 1→5 is a face that changed, 6! one that exploded, and (3) one that was dropped."""
+
+    total: int
+    kept: tuple[int, ...]  # the faces, from high to low
+    notation: str
+    shown: str
+
+
+def throw(expression: Expression, handling: Handling, face: Callable[[int], int]) -> Throw:
+    """Rolls, asking `face(sides)` for each die: first all the dice of a pool, then its rerolls and explosions.
+
+    >>> faces = iter([1, 3, 5])
+    >>> throw(Pool(2, 6), Handling(reroll=1, best=1), lambda sides: next(faces))
+    Throw(total=5, kept=(5,), notation='2d6, reroll 1s, best 1', shown='1→5, (3)')
+    """
+    if not is_whole(expression):
+        raise not_whole(expression)
+    table = _Table(face)
+    total = table.value(handled(expression, handling))
+    kept = sorted((die.face for die in table.dice if die.kept), reverse=True)
+    return Throw(int(total), tuple(kept), describe(expression, handling), ", ".join(map(str, table.dice)))
+
+
+@dataclass(eq=False)
+class _Die:
+    face: int
+    earlier: str = ""
+    exploded: bool = False
+    kept: bool = True
+    counted: int | None = None
+
+    @property
+    def worth(self) -> int:
+        return self.face if self.counted is None else self.counted
+
+    def turn_to(self, face: int) -> None:
+        self.earlier, self.face, self.exploded = f"{self._history()}→", face, False
+
+    def _history(self) -> str:
+        return f"{self.earlier}{self.face}{'!' if self.exploded else ''}"
+
+    def __str__(self) -> str:
+        return self._history() if self.kept else f"({self._history()})"
+
+
+class _Table:
+    """The dice that have been thrown so far."""
+
+    def __init__(self, face: Callable[[int], int]) -> None:
+        self.ask = face
+        self.asked = 0
+        self.dice: list[_Die] = []
+
+    def value(self, expression: Expression) -> Value:
+        match expression:
+            case Number(number):
+                return number
+            case Pool():
+                dice = [_Die(self._face(expression)) for _ in range(expression.count)]
+                for modifier in expression.modifiers:
+                    self._modify(dice, modifier, expression)
+                self.dice += dice
+                value: Value = sum(die.worth for die in dice if die.kept)
+                check_value(value, expression)
+                return value
+            case Call(function, inner):
+                return FUNCTIONS[function](self.value(inner))
+            case Chain(first, rest):
+                value = self.value(first)
+                for sign, part in rest:
+                    other = self.value(part)
+                    if sign == "/" and other == 0:
+                        raise division_by_zero(part)
+                    value = OPERATIONS[sign](value, other)
+                    check_value(value, expression)
+                return value
+
+    def _face(self, pool: Pool) -> int:
+        self.asked += 1
+        if self.asked > MOST_FACES:
+            raise LimitError(f'"{pool}" rerolled or exploded past the limit of {MOST_FACES:,} dice in one throw.')
+        return self.ask(pool.sides) + pool.faces[0] - 1
+
+    def _modify(self, dice: list[_Die], modifier: Modifier, pool: Pool) -> None:
+        kept = [die for die in dice if die.kept]
+        match modifier:
+            case Keep():
+                ranks = modifier.ranks(len(kept))
+                for rank, die in enumerate(sorted(kept, key=lambda die: die.worth, reverse=True)):
+                    die.kept = rank in ranks
+            case Clamp():
+                for die in kept:
+                    if modifier(die.face) != die.face:
+                        die.turn_to(modifier(die.face))
+            case Count():
+                for die in kept:
+                    die.counted = modifier(die.worth)
+            case Reroll(match, repeats, most):
+                chosen = set(sorted((die for die in kept if match(die.face)), key=lambda die: die.face)[:most])
+                for die in filter(chosen.__contains__, kept):
+                    die.turn_to(self._face(pool))
+                    while repeats and match(die.face):
+                        die.turn_to(self._face(pool))
+            case Explode(depth=depth):
+                for die in kept:
+                    for _ in range(depth):
+                        if not pool.trigger(modifier)(die.face):
+                            break
+                        die.exploded = True
+                        die = _Die(self._face(pool))
+                        dice.append(die)

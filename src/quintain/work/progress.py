@@ -1,0 +1,68 @@
+"""Progress of long jobs: library code announces it, and a front end may listen, or cancel."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Protocol
+
+
+class Cancelled(BaseException):
+    """Raised by a listener to stop the job. Like KeyboardInterrupt, it passes through `except Exception`."""
+
+
+@dataclass(eq=False)
+class Task:
+    """One stage of a job. Stages may nest, and each is its own key in a dictionary."""
+
+    title: str
+    total: int | None
+    done: int = 0
+
+
+class Listener(Protocol):
+    """A front end's view of the tasks. `begin` and `advance` may raise Cancelled."""
+
+    def begin(self, task: Task, /) -> None: ...
+
+    def advance(self, task: Task, /) -> None:
+        """Called after `task.done` has grown, and also now and then while a job waits for its workers."""
+
+    def end(self, task: Task, /) -> None:
+        """Called for every task that has begun, however it ends."""
+
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def reporting(listener: Listener | None) -> Iterator[None]:
+    """Tells the listener of every task that this thread starts within the block. None silences them."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+@contextmanager
+def task(title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Announces a stage of `total` steps, and gives the function to call with each number of steps done.
+
+    >>> with task("Counting", total=2) as advance:
+    ...     advance(2)
+    """
+    listener, stage = _listener.get(), Task(title, total)
+    if listener is None:
+        yield lambda steps: None
+        return
+
+    def advance(steps: int) -> None:
+        stage.done += steps
+        listener.advance(stage)
+
+    listener.begin(stage)
+    try:
+        yield advance
+    finally:
+        listener.end(stage)
