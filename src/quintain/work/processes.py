@@ -1,0 +1,72 @@
+"""Worker processes on this machine. Loky starts them without running the caller's script again, from any thread."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager
+from multiprocessing import Pipe, resource_tracker
+from multiprocessing.connection import Connection, wait
+from threading import Thread
+from typing import Any
+
+from loky import ProcessPoolExecutor, cpu_count
+
+from quintain.errors import QuintainError
+
+# The workers already fill the cores, so threads within each would only fight over them.
+_ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+
+
+@contextmanager
+def process_pool(jobs: int | None) -> Iterator[Executor]:
+    """That many workers, but never more than there are cores, which end with the block or with this process."""
+    processes = min(jobs or cpu_count(), cpu_count())
+    lifeline, our_end = Pipe(duplex=False)
+    with lifeline, our_end:
+        pool = _Pool(processes, initializer=_start_worker, initargs=(lifeline,), env=_ONE_THREAD)
+        try:
+            yield pool
+            pool.shutdown()
+        except BrokenExecutor as error:
+            raise QuintainError(
+                "A worker process was stopped from outside, perhaps for want of memory. "
+                "Run again, with fewer --jobs, to go on from the work that was finished."
+            ) from error
+        finally:
+            pool.shutdown(kill_workers=True)
+
+
+class _Pool(ProcessPoolExecutor):  # type: ignore[misc]
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        with _interrupts_held():
+            return super().submit(function, *args, **kwargs)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker that starts in this block inherits the hold, so Ctrl-C cannot hit it before it is ready to ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it later would lift the hold
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(lifeline: "Connection[Any, Any]") -> None:
+    # A terminal sends Ctrl-C to every process, but only the parent should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_die_with_parent, args=[lifeline], daemon=True).start()
+
+
+def _die_with_parent(lifeline: "Connection[Any, Any]") -> None:
+    """Nothing is ever sent on the lifeline: it stirs only when its other end closes."""
+    wait([lifeline])
+    os._exit(1)
