@@ -1,0 +1,101 @@
+"""Charts as plain records: what is shown, with nothing about how it is drawn."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from quintain import limits
+
+Kind = Literal["bars", "lines", "heat", "distribution", "scatter", "change"]
+
+
+@dataclass(frozen=True)
+class Point:
+    """One figure `y`. What `x`, `series` and `panel` become depends on the kind of chart:
+
+    | kind | x | series | panel |
+    |---|---|---|---|
+    | bars | the row | one bar of each in a row | a headed group of rows |
+    | change | the row | two: before, then after | a headed group of rows |
+    | heat | the row | the column | a headed group of rows |
+    | distribution | an outcome, whose chance is `y` | the row | a headed group of rows |
+    | lines | a number | the line | one of several small charts |
+    | scatter | a number | the colour (`note` names the dot) | one of several small charts |
+    """
+
+    x: str | float
+    y: float
+    series: str = ""
+    panel: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A chart. Rows, series and panels appear in the order of the points."""
+
+    name: str
+    kind: Kind
+    title: str
+    points: tuple[Point, ...]
+    x_title: str
+    y_title: str
+    series_title: str = ""
+    caption: str = ""
+    percent: bool = False
+    """`y` is a share, shown as a percentage."""
+    guides: tuple[float, ...] = ()
+    """One value of `y` to mark with a line (in a heat map, the neutral middle), or two to shade between."""
+    low_is_good: bool = False
+    focus: tuple[str, ...] = ()
+    """Rows that are never left out; in a chart of many lines, the ones in colour."""
+
+    def row(self, point: Point) -> str:
+        """The name of the row, line or dot that a point belongs to."""
+        if self.kind == "scatter":
+            return point.note or f"{point.x}, {point.y}"
+        return point.series if self.kind in ("lines", "distribution") else str(point.x)
+
+    def shown(self) -> tuple[Point, ...]:
+        """The points to draw: all of them, or those of the most telling rows where there are too many."""
+        rows: dict[tuple[str, str], list[Point]] = {}
+        for point in self.points:
+            rows.setdefault(self._key(point), []).append(point)
+        if len(rows) <= limits.CHART_ROWS:
+            return self.points
+        ranked = sorted(rows, key=lambda key: -self._weight(rows[key]))
+        ends = limits.CHART_ROWS if self.kind == "change" else limits.CHART_ROWS * 2 // 3
+        telling = [key for key in ranked if key[1] in self.focus] + ranked[:ends] + ranked[::-1]
+        kept = set(list(dict.fromkeys(telling))[: limits.CHART_ROWS])
+        return tuple(point for point in self.points if self._key(point) in kept)
+
+    def left_out(self) -> int:
+        """How many rows are in the chart's data but not in its picture."""
+        return max(0, len(set(map(self._key, self.points))) - limits.CHART_ROWS)
+
+    def _key(self, point: Point) -> tuple[str, str]:
+        return "" if self.kind == "lines" else point.panel, self.row(point)
+
+    def _weight(self, points: list[Point]) -> float:
+        if self.kind == "change":
+            return abs(points[-1].y - points[0].y)
+        if self.kind == "distribution":
+            return sum(float(point.x) * point.y for point in points)
+        return sum(point.y for point in points) / len(points) * (-1 if self.low_is_good else 1)
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    """Each name once, in the order of first appearance."""
+    return list(dict.fromkeys(names))
+
+
+def spanning(scores: Mapping[str, float], count: int) -> list[str]:
+    """Names spread evenly from the highest score to the lowest.
+
+    >>> spanning({"a": 5, "b": 4, "c": 3, "d": 2, "e": 1}, 3)
+    ['a', 'c', 'e']
+    """
+    ranked = sorted(scores, key=lambda name: -scores[name])
+    if len(ranked) <= count:
+        return ranked
+    return [ranked[round(index * (len(ranked) - 1) / max(count - 1, 1))] for index in range(count)]

@@ -1,0 +1,250 @@
+"""Works out checked expressions, exactly, within a budget of steps."""
+
+import ast
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import cast
+
+from quintain.errors import LimitError, QuintainError, suggest
+from quintain.lab.expressions.functions import divide
+from quintain.lab.expressions.syntax import Expression, Template, Vocabulary, misfit
+from quintain.lab.expressions.values import (
+    Function,
+    Number,
+    Record,
+    Series,
+    Value,
+    as_number,
+    as_series,
+    as_truth,
+    as_whole,
+    describe,
+    equal,
+    show,
+)
+
+STEPS = 1_000_000
+LARGEST = 10**100
+DIGITS = 10_000
+HIGHEST_POWER = 100
+
+Scope = Mapping[str, Value]
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if abs(power := as_whole(exponent)) > HIGHEST_POWER:
+        raise LimitError(f"A power is beyond the limit of {HIGHEST_POWER}.")
+    return Fraction(base) ** power if power >= 0 else divide(1, Fraction(base) ** -power)
+
+
+_ARITHMETIC: dict[type[ast.operator], Callable[[Number, Number], Number]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: divide,
+    ast.FloorDiv: lambda top, bottom: divide(top, bottom) // 1,
+    ast.Mod: lambda top, bottom: divide(top, bottom) % 1 * bottom,
+    ast.Pow: _power,
+}
+_ORDER: dict[type[ast.cmpop], Callable[[Number, Number], bool]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+class Evaluator:
+    """Gives expressions their values. Named definitions are worked out once, when first used.
+
+    >>> from quintain.errors import Place
+    >>> words = Vocabulary()
+    >>> Evaluator(words).value(words.parse("0.1 + 0.2 == 0.3", Place("goal")))
+    True
+    """
+
+    def __init__(self, vocabulary: Vocabulary, values: Scope | None = None, steps: int = STEPS) -> None:
+        self.vocabulary = vocabulary
+        self._known = dict(values or {})
+        self._budget = self._left = steps
+
+    def refill(self) -> None:
+        """Start a new question with the whole budget."""
+        self._left = self._budget
+
+    def spend(self, steps: int) -> None:
+        self._left -= steps
+        if self._left < 0:
+            raise LimitError(f"This takes more than the limit of {self._budget:,} steps. Loop over fewer things.")
+
+    def value(self, expression: Expression, scope: Scope | None = None, node: ast.expr | None = None) -> Value:
+        """The value of an expression, or of one node in it."""
+        try:
+            return self._value(node or expression.tree, expression, scope or {})
+        except RecursionError:
+            raise LimitError("Definitions use each other too deeply.", expression.place) from None
+
+    def sentence(self, template: Template, scope: Scope | None = None) -> str:
+        text = "".join(part if isinstance(part, str) else show(self.value(part, scope)) for part in template.parts)
+        return " ".join(text.split())
+
+    def scopes(self, loop: Expression, scope: Scope) -> list[Scope]:
+        """One scope for each turn of the loops that `Vocabulary.parse_loop` gave."""
+        try:
+            return list(self._turns(cast(ast.GeneratorExp, loop.tree).generators, loop, scope))
+        except QuintainError as error:
+            error.place = error.place or loop.place
+            raise
+
+    def _value(self, node: ast.expr, within: Expression, scope: Scope) -> Value:
+        try:
+            self.spend(1)
+            return self._step(node, within, scope)
+        except QuintainError as error:
+            error.place = error.place or within.place_of(node)
+            raise
+
+    def _step(self, node: ast.expr, within: Expression, scope: Scope) -> Value:
+        def value(child: ast.expr) -> Value:
+            return self._value(child, within, scope)
+
+        match node:
+            case ast.Name(id=name):
+                return scope[name] if name in scope else self._named(name)
+            case ast.Attribute():
+                part = self._part(value(node.value), node.attr)
+                if callable(part):
+                    raise QuintainError(f'"{node.attr}" is a function: call it, as in {node.attr}(...).')
+                return part
+            case ast.Constant():
+                return cast(Value, node.value)
+            case ast.Call():
+                keywords = {keyword.arg or "": value(keyword.value) for keyword in node.keywords}
+                arguments = [value(argument) for argument in node.args]
+                if isinstance(node.func, ast.Attribute):
+                    return self._method(value(node.func.value), node.func.attr, arguments, keywords)
+                return self._call(cast(ast.Name, node.func).id, arguments, keywords)
+            case ast.Compare():
+                left = value(node.left)
+                for test, child in zip(node.ops, node.comparators, strict=True):
+                    if not self._compare(test, left, left := value(child)):
+                        return False
+                return True
+            case ast.BoolOp():
+                for child in node.values:
+                    if as_truth(result := value(child)) == isinstance(node.op, ast.Or):
+                        break
+                return result
+            case ast.BinOp():
+                return self._combine(node.op, value(node.left), value(node.right))
+            case ast.UnaryOp(op=ast.Not()):
+                return not as_truth(value(node.operand))
+            case ast.UnaryOp():
+                return as_number(value(node.operand)) * (-1 if isinstance(node.op, ast.USub) else 1)
+            case ast.IfExp():
+                return value(node.body if as_truth(value(node.test)) else node.orelse)
+            case ast.List() | ast.Tuple():
+                return self._sized(Series(tuple(map(value, node.elts))))
+            case ast.GeneratorExp() | ast.ListComp():
+                return self._sized(self._collect(node, within, scope))
+            case ast.Subscript():
+                items, index = as_series(value(node.value)).values, as_whole(value(node.slice))
+                if not -len(items) <= index < len(items):
+                    raise QuintainError(f"A list of {len(items)} has no item {index}. The first is item 0.")
+                return items[index]
+            case ast.FormattedValue():
+                return value(node.value)
+        return self._sized("".join(show(value(child)) for child in cast(ast.JoinedStr, node).values))
+
+    def _sized(self, value: Value) -> Value:
+        """Charge for a value by its size, so that no short expression can build a huge one."""
+        if isinstance(value, Series):
+            self.spend(len(value.values))
+            for item in value.values:
+                self._sized(item)
+        elif isinstance(value, str):
+            self.spend(len(value) // 8)
+        elif isinstance(value, int | Fraction):
+            bits = value.numerator.bit_length() + value.denominator.bit_length()
+            if bits > 300 and (bits > DIGITS * 10 // 3 or not -LARGEST <= value <= LARGEST):
+                raise LimitError(f"A number has grown beyond the limit of 10^100, or of {DIGITS:,} exact digits.")
+            self.spend(bits // 256)
+        return value
+
+    def _named(self, name: str) -> Value:
+        if name not in self._known:
+            self._known[name] = self._apply(name, ())
+        return self._known[name]
+
+    def _apply(self, name: str, arguments: Sequence[Value]) -> Value:
+        definition = self.vocabulary.definitions[name]
+        scope = dict(zip(definition.parameters, arguments, strict=True))
+        return self._value(definition.body.tree, definition.body, scope)
+
+    def _call(self, name: str, arguments: Sequence[Value], keywords: Scope) -> Value:
+        if name in self.vocabulary.definitions:
+            return self._apply(name, arguments)
+        self.spend(sum(len(argument.values) for argument in arguments if isinstance(argument, Series)))
+        return self._sized(self.vocabulary.functions[name](*arguments, **keywords))
+
+    def _part(self, owner: Value, name: str) -> "Value | Function":
+        if not isinstance(owner, Record):
+            hint = " Loop over it with `for`, or take one item with [0]." if isinstance(owner, Series) else ""
+            raise QuintainError(f'"{name}" cannot be read from {describe(owner)}.{hint}')
+        if (part := owner.read(name)) is not None:
+            return part
+        if len(self.vocabulary.parameters.get(name, ())) == 1:
+            return self._apply(name, [owner])
+        raise QuintainError(f'{owner.label} has no part called "{name}".{suggest(name, owner.names())}')
+
+    def _method(self, owner: Value, name: str, arguments: Sequence[Value], keywords: Scope) -> Value:
+        method = self._part(owner, name)
+        if not callable(method):
+            raise QuintainError(f'"{name}" is not a function: leave out the brackets.')
+        if fault := misfit(name, method, len(arguments), keywords):
+            raise QuintainError(fault)
+        return method(*arguments, **keywords)
+
+    def _combine(self, sign: ast.operator, left: Value, right: Value) -> Value:
+        if isinstance(sign, ast.Add) and isinstance(left, Series) and isinstance(right, Series):
+            if left.labels and right.labels:
+                return self._sized(
+                    Series(left.values + right.values, left.sources + right.sources, left.labels + right.labels)
+                )
+            return self._sized(Series(left.values + right.values))
+        return self._sized(_ARITHMETIC[type(sign)](as_number(left), as_number(right)))
+
+    def _compare(self, test: ast.cmpop, left: Value, right: Value) -> bool:
+        if isinstance(test, ast.Eq | ast.NotEq):
+            return equal(self._sized(left), right) == isinstance(test, ast.Eq)
+        if isinstance(test, ast.In | ast.NotIn):
+            # Every item is compared, so that a misspelt one is found even after a match.
+            matches = [equal(left, item) for item in as_series(self._sized(right)).values]
+            return any(matches) == isinstance(test, ast.In)
+        return _ORDER[type(test)](as_number(left), as_number(right))
+
+    def _turns(self, clauses: Sequence[ast.comprehension], within: Expression, scope: Scope) -> Iterator[Scope]:
+        if not clauses:
+            yield scope
+            return
+        clause = clauses[0]
+        for item in as_series(self._value(clause.iter, within, scope)).values:
+            self.spend(1)
+            inner = {**scope, cast(ast.Name, clause.target).id: item}
+            if all(as_truth(self._value(test, within, inner)) for test in clause.ifs):
+                yield from self._turns(clauses[1:], within, inner)
+
+    def _collect(self, node: ast.GeneratorExp | ast.ListComp, within: Expression, scope: Scope) -> Series:
+        names = [cast(ast.Name, clause.target).id for clause in node.generators]
+        values, sources, labels = [], [], []
+        for turn in self._turns(node.generators, within, scope):
+            values.append(self._value(node.elt, within, turn))
+            sources.append(turn[names[0]])
+            labels.append(", ".join(_label(name, turn[name]) for name in names))
+        return Series(tuple(values), tuple(sources), tuple(labels))
+
+
+def _label(name: str, item: Value) -> str:
+    """What one turn of a loop is called: a bare number would say too little, so it gets the loop's name."""
+    return f"{name.replace('_', ' ')} {show(item)}" if isinstance(item, int | Fraction) else show(item)

@@ -1,0 +1,175 @@
+"""What an expression can give: exact numbers, yes and no, text, lists and records."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self, TypeAlias
+
+from quintain.errors import QuintainError, listed, suggest
+
+
+class UndefinedError(QuintainError):
+    """A figure that is well written but has no value in this game, such as a ratio to zero."""
+
+
+class Percent(Fraction):
+    """A number that is shown as a percentage."""
+
+
+class Word(str):
+    """Text from a known set. Comparing it with any other text is an error, so that a typo is never just false."""
+
+    among: Collection[str]
+
+    def __new__(cls, text: str, among: Collection[str] = ()) -> Self:
+        word = super().__new__(cls, text)
+        word.among = among
+        return word
+
+
+class Record:
+    """A value whose parts are read with a dot. Subclass it where the parts are worked out on demand."""
+
+    def __init__(self, label: str, parts: "Mapping[str, Value | Function]") -> None:
+        self.label = label
+        self.parts = parts
+
+    def read(self, name: str) -> "Value | Function | None":
+        return self.parts.get(name)
+
+    def names(self) -> Iterable[str]:
+        return self.parts
+
+
+@dataclass(frozen=True)
+class Series:
+    """A list. One made by `for` remembers the item that each value came from, and a label for it."""
+
+    values: "tuple[Value, ...]"
+    sources: "tuple[Value, ...]" = ()
+    labels: tuple[str, ...] = ()
+
+    def pick(self, indexes: Iterable[int]) -> "Series":
+        chosen = list(indexes)
+        return Series(
+            tuple(self.values[index] for index in chosen),
+            tuple(self.sources[index] for index in chosen if self.sources),
+            tuple(self.labels[index] for index in chosen if self.labels),
+        )
+
+
+Number: TypeAlias = int | Fraction
+Value: TypeAlias = bool | int | Fraction | str | Series | Record
+Function: TypeAlias = Callable[..., Value]
+
+
+def figure(value: Number | float, places: int = 3) -> str:
+    """A number as people read it: rounded, with no trailing zeros, and never rounded to nothing.
+
+    >>> [figure(value) for value in (Fraction(7, 6), 2, Fraction(-1, 2), 0.00004, 1234.56)]
+    ['1.167', '2', '−0.5', '0.00004', '1,234.6']
+    """
+    size = abs(float(value))
+    if size >= 100:
+        places = min(places, 1)
+    while places < 8 and 0 < size < 10**-places / 2:
+        places += 1
+    digits = f"{size:,.{places}f}"
+    return ("−" if value < 0 else "") + (digits.rstrip("0").rstrip(".") if places else digits)
+
+
+def percentage(value: Number | float) -> str:
+    """A share as people read it.
+
+    >>> percentage(Fraction(1, 6))
+    '16.7%'
+    """
+    return f"{figure(value * 100, 1)}%"
+
+
+def show(value: Value) -> str:
+    """A value as it stands in a sentence.
+
+    >>> show(Series((Percent(1, 4), True, "axe")))
+    '25%, yes and axe'
+    """
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case Percent():
+            return percentage(value)
+        case int() | Fraction():
+            return figure(value)
+        case Series():
+            return listed(dict.fromkeys(map(show, value.values)), most=6) or "none"
+        case Record():
+            return value.label
+    return str(value)
+
+
+def describe(value: Value) -> str:
+    """A value as an error message names it."""
+    if isinstance(value, Series):
+        return "a list"
+    return f'the text "{value[:60]}"' if isinstance(value, str) else show(value)
+
+
+def as_number(value: Value) -> Number:
+    if not isinstance(value, int | Fraction):
+        hint = " Name one of its figures after a dot." if isinstance(value, Record) else ""
+        raise QuintainError(f"A number is needed here, not {describe(value)}.{hint}")
+    return value
+
+
+def as_whole(value: Value) -> int:
+    if (number := as_number(value)).denominator != 1:
+        raise QuintainError(f"A whole number is needed here, not {describe(value)}.")
+    return int(number)
+
+
+def as_text(value: Value) -> str:
+    """Text, or the name of a record."""
+    if not isinstance(value, str | Record):
+        raise QuintainError(f"Text in quotes is needed here, not {describe(value)}.")
+    return show(value)
+
+
+def as_series(value: Value) -> Series:
+    if not isinstance(value, Series):
+        raise QuintainError(f"A list is needed here, not {describe(value)}.")
+    return value
+
+
+def as_truth(value: Value) -> bool:
+    """Whether a value counts as yes: as in Python, zero, empty text and an empty list do not."""
+    return bool(value.values if isinstance(value, Series) else value)
+
+
+def equal(left: Value, right: Value) -> bool:
+    """Whether two values are the same. Letter case does not matter, and a record equals its name."""
+    if isinstance(left, Series) and isinstance(right, Series):
+        return len(left.values) == len(right.values) and all(map(equal, left.values, right.values))
+    if isinstance(left, int | Fraction) and isinstance(right, int | Fraction):
+        return left == right
+    if isinstance(left, Record) and isinstance(right, Record):
+        return left is right
+    one, other = _name(left), _name(right)
+    if not (isinstance(one, str) and isinstance(other, str)):
+        if isinstance(one, Word) or isinstance(other, Word):
+            return False  # A choice may offer both numbers and words.
+        raise QuintainError(f"{describe(left).capitalize()} cannot be compared with {describe(right)}.")
+    _check_spelling(one, other)
+    _check_spelling(other, one)
+    return one.casefold() == other.casefold()
+
+
+def _name(value: Value) -> Value:
+    name = value.read("name") if isinstance(value, Record) else None
+    return name if isinstance(name, str) else value
+
+
+def _check_spelling(known: str, typed: str) -> None:
+    if not isinstance(known, Word) or isinstance(typed, Word) or not known.among or not typed or typed in known.among:
+        return
+    if typed.casefold() not in map(str.casefold, known.among):
+        raise QuintainError(f'This can never be "{typed}".{suggest(typed, known.among)}')

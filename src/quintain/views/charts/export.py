@@ -1,0 +1,78 @@
+"""A chart record as a Vega-Lite specification, a picture or a table."""
+
+import csv
+import io
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import vl_convert
+from altair.utils.schemapi import debug_mode
+
+from quintain.lab.charts import Chart, Kind
+from quintain.views.charts import plots, rows
+from quintain.views.charts.canvas import CONFIG, Canvas, wrapped
+
+WIDE = 760
+NARROW = 350
+
+_DRAWINGS: dict[Kind, Callable[[Canvas], Any]] = {
+    "bars": rows.bars,
+    "change": rows.change,
+    "heat": rows.heat,
+    "distribution": rows.distribution,
+    "lines": plots.lines,
+    "scatter": plots.scatter,
+}
+
+
+def to_spec(chart: Chart, width: int = WIDE, *, titled: bool = False) -> dict[str, Any]:
+    """The Vega-Lite specification, laid out for a width in pixels. It holds its own data, and has tooltips."""
+    canvas = Canvas(chart, width)
+    alone = chart.kind == "distribution" and not any(point.series for point in chart.points)
+    # Checking every part against Vega-Lite's schema takes longer than drawing, so only the tests do it.
+    with debug_mode(False):
+        spec: dict[str, Any] = (plots.histogram if alone else _DRAWINGS[chart.kind])(canvas).to_dict(validate=False)
+    spec |= {"datasets": canvas.datasets, "config": CONFIG}
+    if titled:
+        more = f" {chart.left_out():,} more rows are not drawn." if chart.left_out() else ""
+        spec["title"] = {
+            "text": wrapped(chart.title, width, 8.4),
+            "subtitle": wrapped(chart.caption + more, width, 5.8),
+        }
+        spec["padding"] = 16
+    return spec
+
+
+@lru_cache(maxsize=256)
+def to_svg(chart: Chart, width: int = WIDE, *, titled: bool = False) -> str:
+    """The picture as SVG. Each mark carries its tooltip as its `aria-label`."""
+    return vl_convert.vegalite_to_svg(to_spec(chart, width, titled=titled), allowed_base_urls=[])
+
+
+def to_png(chart: Chart, width: int = WIDE, scale: float = 2) -> bytes:
+    """The picture with its title, as PNG."""
+    return vl_convert.svg_to_png(to_svg(chart, width, titled=True), scale=scale)
+
+
+def to_csv(chart: Chart) -> str:
+    """Every point, drawn or not, one to a line."""
+    headings = {
+        "panel": "Group",
+        "x": chart.x_title,
+        "series": chart.series_title or "Series",
+        "y": chart.y_title,
+        "note": "Note",
+    }
+    used = [part for part in headings if any(getattr(point, part) != "" for point in chart.points)]
+    text = io.StringIO()
+    lines = [[headings[part] for part in used], *([getattr(point, part) for part in used] for point in chart.points)]
+    csv.writer(text).writerows(map(_cell, line) for line in lines)
+    return text.getvalue()
+
+
+def _cell(value: str | float) -> str:
+    if not isinstance(value, str):
+        return f"{value:.12g}"
+    # A spreadsheet would run such text as a formula.
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

@@ -1,0 +1,119 @@
+"""Charts with a number on each axis: lines, scatters and histograms, alone or as small multiples."""
+
+from typing import Any
+
+import altair as alt
+
+from quintain.lab.charts import in_order
+from quintain.views.charts.canvas import BAND, COLOURS, MUTED, SHAPES, TIPS, Canvas, Row, cycled, plain, wrapped
+
+NAMED_DOTS = 12
+
+
+class Plot:
+    """The data, axes and panels of one plot."""
+
+    def __init__(self, canvas: Canvas, zero: bool) -> None:
+        self.canvas = canvas
+        chart, points = canvas.chart, canvas.points
+        self.panels = in_order(point.panel for point in points)
+        count = len(self.panels)
+        self.columns = (2 if count > 2 else 1) if canvas.narrow else 2 if count == 4 else min(count, 3)
+        self.width = (canvas.width - 66 - 22 * (self.columns - 1)) / self.columns
+        self.height = min(max(self.width * 0.75, 130), 300)
+        series = in_order(point.series for point in points)
+        self.coloured = [name for name in series if name in chart.focus or not chart.focus][: 2 * len(COLOURS)]
+        self.rows: list[Row] = [
+            {"x": point.x, "y": point.y, "series": point.series, "panel": point.panel, "tip": canvas.tip(point)}
+            | {"order": self.panels.index(point.panel), "coloured": point.series in self.coloured}
+            for point in points
+        ]
+        steps = sorted({float(point.x) for point in points})
+        whole = all(step.is_integer() for step in steps)
+        ticks: dict[str, Any] = {"tickCount": max(int(self.width // 60), 3), "tickMinStep": int(whole)}
+        if whole and steps[-1] - steps[0] <= self.width / 20:
+            ticks = {"values": steps, "tickCount": 2 * int(steps[-1] - steps[0] + 1)}
+        axis = alt.Axis(
+            **ticks,
+            title=wrapped(chart.x_title, self.width + 16),
+            format=",.4~r",
+            labelOverlap=True,
+            grid=chart.kind == "scatter",
+        )
+        # Lines whose points run from high to low are drawn that way, so that a defense can improve to the right.
+        backward = chart.kind == "lines" and float(points[0].x) == steps[-1] and float(points[-1].x) == steps[0]
+        self.x = alt.X("x:Q", scale=alt.Scale(zero=False, nice=False, padding=10, reverse=backward), axis=axis)
+        self.y = alt.Y("y:Q", scale=alt.Scale(zero=zero), axis=canvas.value_axis(self.height + 30))
+
+    def dots(self, size: int) -> alt.Chart:
+        names = self.coloured
+        # The shapes start over one step later than the colours, so that no two series look alike.
+        shapes = cycled([*SHAPES, *SHAPES[1:], SHAPES[0]], len(names))
+        shape = alt.Shape(
+            "series:N",
+            scale=alt.Scale(domain=list(map(plain, names)), range=shapes),
+            legend=self.canvas.legend(names, self.canvas.chart.series_title),
+        )
+        marks: alt.Chart = alt.Chart().transform_filter("datum.coloured").mark_point(filled=True, size=size, opacity=1)
+        return marks.encode(x=self.x, y=self.y, color=self.canvas.colour(names), shape=shape, **TIPS)
+
+    def finish(self, *layers: alt.Chart) -> Any:
+        guides, behind = self.canvas.chart.guides, []
+        if guides:
+            layer = self.canvas.layer([{"y": guides[0], "end": guides[-1]}])
+            behind = [
+                layer.mark_rule(color=MUTED, strokeDash=[4, 3], aria=False).encode(y=self.y)
+                if len(guides) == 1
+                else layer.mark_rect(color=BAND, opacity=0.7, aria=False).encode(y=self.y, y2=alt.Y2("end:Q"))
+            ]
+        plot = alt.layer(*behind, *layers, data=self.canvas.data(self.rows))
+        plot = plot.properties(width=self.width, height=self.height)
+        if self.panels == [""]:
+            return plot
+        header = alt.Header(title=None, labelLimit=self.width + 16)
+        facet = alt.Facet("panel:N", sort=alt.EncodingSortField("order", op="min"), header=header)
+        return plot.facet(facet, columns=self.columns, spacing=22).resolve_axis(x="independent")
+
+
+def lines(canvas: Canvas) -> Any:
+    plot = Plot(canvas, zero=True)
+    others = alt.Chart().transform_filter("!datum.coloured")
+    paths = alt.Chart().transform_filter("datum.coloured").mark_line(strokeWidth=2, aria=False)
+    crowded = len({point.x for point in canvas.points}) > plot.width / 14
+    return plot.finish(
+        others.mark_line(color="#C9D0D7", strokeWidth=1, aria=False).encode(
+            x=plot.x, y=plot.y, detail=alt.Detail("series:N")
+        ),
+        others.mark_circle(color="#C9D0D7", size=16, opacity=1).encode(x=plot.x, y=plot.y, **TIPS),
+        paths.encode(x=plot.x, y=plot.y, color=canvas.colour(plot.coloured)),
+        plot.dots(24 if crowded else 60),
+    )
+
+
+def scatter(canvas: Canvas) -> Any:
+    plot = Plot(canvas, zero=False)
+    plot.coloured = in_order(point.series for point in canvas.points)
+    xs, ys = [float(point.x) for point in canvas.points], [point.y for point in canvas.points]
+    wide, high = max(xs) - min(xs) or 1, max(ys) - min(ys) or 1
+    named: list[int] = []
+    for index in sorted(range(len(xs)), key=lambda at: (canvas.points[at].note not in canvas.chart.focus, -ys[at])):
+        clear = all(
+            abs(xs[index] - xs[other]) / wide * plot.width > 90 or abs(ys[index] - ys[other]) / high * plot.height > 18
+            for other in named
+        )
+        if clear and len(named) < NAMED_DOTS:
+            named.append(index)
+    for index, row in enumerate(plot.rows):
+        row |= {"coloured": True, "name": canvas.points[index].note if index in named else ""}
+        row["right"] = xs[index] - min(xs) > wide * 0.7
+    names = alt.Chart().mark_text(
+        align=alt.expr("datum.right ? 'right' : 'left'"), dx=alt.expr("datum.right ? -8 : 8"), fontSize=11, limit=100
+    )
+    return plot.finish(plot.dots(70), names.encode(x=plot.x, y=plot.y, text=alt.Text("name:N")))
+
+
+def histogram(canvas: Canvas) -> Any:
+    plot = Plot(canvas, zero=True)
+    xs = [float(point.x) for point in canvas.points]
+    size = min(max((plot.width - 20) / (max(xs) - min(xs) + 1) - 1, 1), 18)
+    return plot.finish(alt.Chart().mark_bar(color=COLOURS[0], size=size).encode(x=plot.x, y=plot.y, **TIPS))
