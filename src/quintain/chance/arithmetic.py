@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from quintain import limits
@@ -17,12 +17,13 @@ OPERATIONS: dict[str, Callable[[Value, Value], Value]] = {
     "*": operator.mul,
     "/": Fraction,
 }
-FUNCTIONS: dict[str, Callable[[Value], Value]] = {"-": operator.neg, "floor": math.floor, "ceil": math.ceil}
+FUNCTIONS: dict[str, Callable[[Value], Value]] = {"-": lambda value: -value, "floor": math.floor, "ceil": math.ceil}
 
 
-def check_value(value: Value, source: Expression) -> None:
-    if abs(value) > limits.VALUE or value.denominator > limits.VALUE:
-        raise LimitError(f'"{source}" can come to {value}, past the limit of ±{limits.VALUE:,} for a number.')
+def check_values(values: Iterable[Value], source: Expression) -> None:
+    for value in values:
+        if not -limits.VALUE <= value <= limits.VALUE or value.denominator > limits.VALUE:
+            raise LimitError(f'"{source}" can come to {value}, past the limit of ±{limits.VALUE:,} for a number.')
 
 
 def division_by_zero(divisor: Expression) -> QuintainError:

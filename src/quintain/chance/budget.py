@@ -33,12 +33,13 @@ class Budget:
         self.foresee(steps, rough_steps)
         self.steps -= steps
 
-    def check_size(self, outcomes: int, digits: float) -> None:
+    def check_size(self, outcomes: int, digits: float, rough_steps: float = 0) -> None:
         """Refuses an answer with that many outcomes, whose chances have that many digits."""
         digits = int(digits) + 1
-        if not self.approximate and (outcomes * digits > limits.EXACT_SIZE or digits > DIGITS):
-            limit = f"{DIGITS:,} digits" if digits > DIGITS else f"{limits.EXACT_SIZE:,} for outcomes times digits"
-            error = TooLargeError if outcomes <= ROUGH_OUTCOMES else LimitError
+        too_many = outcomes * digits > limits.EXACT_SIZE
+        if not self.approximate and (too_many or digits > DIGITS):
+            limit = f"{limits.EXACT_SIZE:,} for outcomes times digits" if too_many else f"{DIGITS:,} digits"
+            error = TooLargeError if outcomes <= ROUGH_OUTCOMES and rough_steps < self.steps else LimitError
             raise error(
                 f"The exact odds would have {outcomes:,} outcomes of {digits:,} digits, past the limit of {limit}."
             )

@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import lcm
 from typing import cast
 
-from quintain.chance.arithmetic import FUNCTIONS, OPERATIONS, Value, check_value, division_by_zero, not_whole
+from quintain.chance.arithmetic import FUNCTIONS, OPERATIONS, Value, check_values, division_by_zero, not_whole
 from quintain.chance.budget import Budget, digits_of, product_steps
 from quintain.chance.convolution import Weights, pair_up
 from quintain.chance.distribution import Distribution
@@ -16,7 +16,7 @@ from quintain.errors import QuintainError
 
 Values = dict[Value, int]
 
-_FRACTION_STEPS = 8  # arithmetic on a Fraction is this much slower than on an int
+_FRACTION_STEPS = 40  # making, hashing and sorting a Fraction take this much longer than for an int
 
 
 @lru_cache(maxsize=1024)
@@ -50,7 +50,7 @@ def evaluate(expression: Expression, budget: Budget) -> Values:
             return {value: 1}
         case Pool():
             values = cast(Values, PoolOdds(expression, budget).totals())
-            check_value(max(values, key=abs), expression)
+            check_values(values, expression)
             return values
         case Call(function, inner):
             values = evaluate(inner, budget)
@@ -63,8 +63,7 @@ def evaluate(expression: Expression, budget: Budget) -> Values:
                 if sign == "/" and 0 in other:
                     raise division_by_zero(part)
                 values = _added(values, other, sign, budget) if sign in "+-" else _paired(values, other, sign, budget)
-                check_value(max(values, key=abs), expression)
-                check_value(max(values, key=lambda value: value.denominator), expression)
+                check_values(values, expression)
             return values
 
 

@@ -1,6 +1,7 @@
 """How a game's rule handles the dice of an expression."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from quintain import limits
@@ -20,7 +21,7 @@ from quintain.chance.tree import (
     Reroll,
     pools_of,
 )
-from quintain.errors import LimitError
+from quintain.errors import LimitError, QuintainError
 
 
 class Handling(NamedTuple):
@@ -43,27 +44,39 @@ def handled(expression: Expression, handling: Handling) -> Expression:
     """The expression with the handling written into each pool as modifiers."""
     if handling == PLAIN:
         return expression
-    check_depth(handling.explode)
+    _check_depth(handling.explode)
     if handling.times > 1:
         check_dice(handling.times * sum(pool.count for pool in pools_of(expression)))
-    return with_pools(expression, lambda pool: _handled_pool(pool, handling))
+    return _with_pools(expression, lambda pool: _handled_pool(pool, handling))
 
 
-def check_depth(depth: int) -> None:
+def to_depth(expression: Expression, depth: int) -> Expression:
+    """The expression with each of its dice allowed to explode that many times."""
+    if depth < 0:
+        raise QuintainError(f"The depth of explosions is {depth}, but must be 0 or more.")
+    _check_depth(depth)
+
+    def deepened(modifier: Modifier) -> Modifier:
+        return Explode(modifier.match, depth) if isinstance(modifier, Explode) else modifier
+
+    return _with_pools(expression, lambda pool: replace(pool, modifiers=tuple(map(deepened, pool.modifiers))))
+
+
+def _check_depth(depth: int) -> None:
     if depth > limits.DICE_A_ROLL:
         raise LimitError(f"A depth of {depth:,} explosions is past the limit of {limits.DICE_A_ROLL:,}.")
 
 
-def with_pools(expression: Expression, change: Callable[[Pool], Pool]) -> Expression:
+def _with_pools(expression: Expression, change: Callable[[Pool], Pool]) -> Expression:
     match expression:
         case Number():
             return expression
         case Pool():
             return change(expression)
         case Call(function, inner):
-            return Call(function, with_pools(inner, change))
+            return Call(function, _with_pools(inner, change))
         case Chain(first, rest):
-            return Chain(with_pools(first, change), tuple((sign, with_pools(part, change)) for sign, part in rest))
+            return Chain(_with_pools(first, change), tuple((sign, _with_pools(part, change)) for sign, part in rest))
 
 
 def _handled_pool(pool: Pool, handling: Handling) -> Pool:

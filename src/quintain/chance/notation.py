@@ -66,6 +66,7 @@ _PLAIN = str.maketrans("−–—‐‑‒×✕✖·∗÷∕ABCDEFGHIJKLMNOPQRST
 
 # What other rollers write, matched where reading stopped.
 _HINTS = {
+    r"(?<=\))d(?![a-z])|(?<=d)\(": "A number of dice or sides cannot be rolled or worked out: write it as in 3d6.",
     r"r(?![a-z])": 'A bare "r" differs between rollers: write "ro" to reroll once, or "rr" to reroll until it no '
     "longer matches.",
     r"k(?![a-z])": 'Write "kh" to keep the highest dice, or "kl" to keep the lowest.',
@@ -205,7 +206,7 @@ def _unreadable(text: str, place: int) -> QuintainError:
     plain = text.translate(_PLAIN)
     # The whole word is at fault, though its first letters may have been read as notation: the "d" of "damage".
     word = next(found for found in re.finditer(r"(?s)[^\W\d_]+|\.?\d+|[<>=]+|.", plain) if found.end() > place)
-    hint = next(hint for pattern, hint in _HINTS.items() if re.match(pattern, plain[place:]))
+    hint = next(hint for pattern, hint in _HINTS.items() if re.compile(pattern).match(plain, place))
     return QuintainError(f"Cannot read {_quoted(text[word.start() : word.end()])} in the roll {_quoted(text)}. {hint}")
 
 

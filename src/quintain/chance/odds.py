@@ -7,11 +7,11 @@ from math import expm1, fsum, log1p, sqrt
 from quintain.chance.arithmetic import Value
 from quintain.chance.budget import Budget, TooLargeError, digits_of
 from quintain.chance.exact import evaluate
-from quintain.chance.handling import check_depth, with_pools
+from quintain.chance.handling import to_depth
 from quintain.chance.notation import parse
 from quintain.chance.pools import PoolOdds
-from quintain.chance.tree import DEPTH, Count, Explode, Expression, Pool, pools_of
-from quintain.errors import LimitError, QuintainError
+from quintain.chance.tree import DEPTH, Count, Explode, Expression, pools_of
+from quintain.errors import LimitError
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,7 @@ def dice_odds(text: str, depth: int = DEPTH, approximate: bool = False) -> DiceO
     >>> odds.mean, odds.cut_off
     (Fraction(49, 12), Fraction(1, 36))
     """
-    if depth < 0:
-        raise QuintainError(f"The depth of explosions is {depth}, but must be 0 or more.")
-    check_depth(depth)
-    expression = with_pools(parse(text), lambda pool: _to_depth(pool, depth))
+    expression = to_depth(parse(text), depth)
     try:
         return _odds(expression, Budget(approximate))
     except TooLargeError as error:
@@ -44,7 +41,7 @@ def dice_odds(text: str, depth: int = DEPTH, approximate: bool = False) -> DiceO
 
 
 def _odds(expression: Expression, budget: Budget) -> DiceOdds:
-    weights = {_plain(value): weight for value, weight in sorted(evaluate(expression, budget).items())}
+    weights = {_plain(value): weight for value, weight in sorted(evaluate(expression, budget).items(), key=_size)}
     total = sum(weights.values())
     mean: Fraction | float
     distribution: dict[Value, Fraction | float]
@@ -71,13 +68,13 @@ def _mean(weights: dict[Value, int], budget: Budget) -> Fraction:
     return mean
 
 
+def _size(entry: tuple[Value, int]) -> tuple[float, Value]:
+    """Floats compare far faster than fractions, which then only break ties."""
+    return float(entry[0]), entry[0]
+
+
 def _plain(value: Value) -> Value:
     return value.numerator if value.denominator == 1 else value
-
-
-def _to_depth(pool: Pool, depth: int) -> Pool:
-    modifiers = (replace(each, depth=depth) if isinstance(each, Explode) else each for each in pool.modifiers)
-    return replace(pool, modifiers=tuple(modifiers))
 
 
 def _cut_off(expression: Expression, budget: Budget) -> Fraction | float:

@@ -10,6 +10,7 @@ from quintain.chance.convolution import Weights
 from quintain.chance.ranks import ranked_sum
 from quintain.chance.tallies import Drops, Hand, Hands, Sums, Tally, mapped, mix
 from quintain.chance.tree import Clamp, Count, Explode, Keep, Match, Modifier, Pool, Reroll
+from quintain.errors import QuintainError
 
 K = TypeVar("K", bound=Hashable)
 Modifiers = Sequence[Modifier]
@@ -52,25 +53,23 @@ class PoolOdds:
 
     def hands(self) -> dict[Hand, int]:
         """The weights of the kept faces, from high to low. Counting successes does not hide them."""
-        return self._hands([modifier for modifier in self.pool.modifiers if not isinstance(modifier, Count)])
+        modifiers = list(self.pool.modifiers)
+        while modifiers and isinstance(modifiers[-1], Count):
+            modifiers.pop()
+        if any(isinstance(modifier, Count) for modifier in modifiers):
+            raise QuintainError(f'"{self.pool}" keeps successes, not faces, so it has no list of faces.')
+        return self._hands(modifiers)
 
     def _hands(self, modifiers: Modifiers) -> dict[Hand, int]:
-        hands: dict[Hand, int] | None = None
-        waiting: list[Modifier] = []
-        for modifier in [*modifiers, None]:
-            if modifier and not isinstance(modifier, Keep):
-                waiting.append(modifier)
-                continue
-            tally = Hands(self.budget, _part(modifier))
-            if hands is None:
-                hands = self._rolled(waiting, tally)
-            elif waiting:
-                hands = self._continued(hands, waiting, tally)
-            if modifier:
-                hands = _kept(hands, modifier)
-            waiting = []
-        assert hands is not None
-        return hands
+        """Works back from the last keep: each stretch of other modifiers acts on the hands that a keep has left."""
+        keep = modifiers[-1] if modifiers and isinstance(modifiers[-1], Keep) else None
+        rest = modifiers[:-1] if keep else modifiers
+        start = max((place + 1 for place, modifier in enumerate(rest) if isinstance(modifier, Keep)), default=0)
+        tally = Hands(self.budget, _part(keep))
+        hands = self._hands(rest[:start]) if start else self._rolled(rest, tally)
+        if 0 < start < len(rest):
+            hands = self._continued(hands, rest[start:], tally)
+        return _kept(hands, keep) if keep else hands
 
     def _rolled(self, modifiers: Modifiers, tally: Tally[K]) -> dict[K, int]:
         """The whole pool, thrown afresh, under modifiers that keep every die."""
@@ -101,7 +100,7 @@ class PoolOdds:
 
     def _continued(self, hands: dict[Hand, int], modifiers: Modifiers, tally: Tally[K]) -> dict[K, int]:
         """Dice that already lie on the table, under further modifiers that keep every die."""
-        self.budget.spend(20 * sum(map(len, hands)))
+        self.budget.spend(40 * sum(map(len, hands)))
         dice = {face: self._die({face: 1}, modifiers, tally) for face in set().union(*hands)}
         rolls = (
             (weight, reduce(tally.add, [dice[face] for face in hand], {tally.nothing: 1}))

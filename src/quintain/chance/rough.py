@@ -1,13 +1,12 @@
 """Floating point in place of exact weights, for rolls that are too large. Only this module needs numpy."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
 from quintain.chance.convolution import Weights, span
 
 _NOISE = 1e-14  # below this share of the likeliest outcome, a Fourier transform gives only its own rounding
+_NEGLIGIBLE = 1e-19
 
 
 def convolve(first: Weights, second: Weights) -> Weights:
@@ -18,14 +17,30 @@ def convolve(first: Weights, second: Weights) -> Weights:
     return _weights(chances, min(first) + min(second))
 
 
-def follow(layers: Iterable[Iterable[tuple[int, int, float, int]]], end: int, outcomes: int) -> Weights:
-    """Nearly the weights of the scores with which moves (source, target, chance, gain) lead from state 0 to `end`."""
-    states = np.zeros((end + 1, outcomes))
-    states[0, 0] = 1
-    for layer in layers:
-        for source, target, chance, gain in layer:
-            states[target, gain:] += chance * states[source, : outcomes - gain]
-    return _weights(states[end], 0)
+def ranked_sum(scores: list[tuple[int, int]], dice: int, ranks: range, outcomes: int) -> Weights:
+    """Nearly the summed scores at these ranks. Row n has the chances of each score when n dice have been placed."""
+    rows = np.zeros((ranks.stop + 1, outcomes))
+    rows[0, 0] = 1
+    remaining = sum(weight for _, weight in scores)
+    for score, weight in scores:
+        for old in reversed(range(ranks.stop)):
+            if (reached := rows[old].sum()) < _NEGLIGIBLE:
+                continue
+            row, rows[old] = rows[old].copy(), 0
+            showing = _binomial(dice - old, weight, remaining)
+            chances = np.append(showing[: ranks.stop - old], showing[ranks.stop - old :].sum())
+            for placed in np.flatnonzero(chances * reached > _NEGLIGIBLE).tolist():
+                gain = score * max(old + placed - max(old, ranks.start), 0)
+                rows[old + placed, gain:] += chances[placed] * row[: outcomes - gain]
+        remaining -= weight
+    return _weights(rows[ranks.stop], 0)
+
+
+def _binomial(dice: int, weight: int, total: int) -> NDArray[np.float64]:
+    """The chance that each number of the dice shows a face. For 1,000 dice, the ways still fit in a float."""
+    showing = np.arange(dice + 1)
+    ways = np.append(1.0, np.cumprod((dice - showing[:-1]) / showing[1:]))
+    return np.asarray(ways * (weight / total) ** showing * ((total - weight) / total) ** (dice - showing))
 
 
 def _chances(weights: Weights) -> NDArray[np.float64]:

@@ -100,7 +100,7 @@ class Sums(Tally[int]):
 class Hands(Tally[Hand]):
     """Remembers the faces, or only the part of them that a keep will leave."""
 
-    nothing = ()
+    nothing: Hand = ()
 
     def __init__(self, budget: Budget, part: slice = slice(None)) -> None:
         super().__init__(budget)
@@ -133,7 +133,7 @@ class Hands(Tally[Hand]):
 class Drops(Hands):
     """Remembers the few faces that a drop will take, after the summed score of all the others."""
 
-    nothing = (0,)
+    nothing: Hand = (0,)
 
     def __init__(self, budget: Budget, number: int, highest: bool, score: Callable[[int], int]) -> None:
         super().__init__(budget)

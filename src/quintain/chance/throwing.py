@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from quintain.chance.arithmetic import FUNCTIONS, OPERATIONS, Value, check_value, division_by_zero, not_whole
+from quintain.chance.arithmetic import FUNCTIONS, OPERATIONS, Value, check_values, division_by_zero, not_whole
 from quintain.chance.handling import Handling, describe, handled
 from quintain.chance.tree import (
     Call,
@@ -89,7 +89,7 @@ class _Table:
                     self._modify(dice, modifier, expression)
                 self.dice += dice
                 value: Value = sum(die.worth for die in dice if die.kept)
-                check_value(value, expression)
+                check_values([value], expression)
                 return value
             case Call(function, inner):
                 return FUNCTIONS[function](self.value(inner))
@@ -100,7 +100,7 @@ class _Table:
                     if sign == "/" and other == 0:
                         raise division_by_zero(part)
                     value = OPERATIONS[sign](value, other)
-                    check_value(value, expression)
+                    check_values([value], expression)
                 return value
 
     def _face(self, pool: Pool) -> int:

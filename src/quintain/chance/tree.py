@@ -69,7 +69,7 @@ class Count:
 
 @dataclass(frozen=True, slots=True)
 class Reroll:
-    """Rerolls the dice that match. With `most`, which only a pool's first modifier has, only that many of the lowest."""
+    """Rerolls the dice that match. A pool's first modifier may reroll only the lowest `most` of them."""
 
     match: Match
     repeats: bool = False
