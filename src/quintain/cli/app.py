@@ -1,0 +1,63 @@
+"""The `quintain` command: finds the commands, and turns a user's mistake into a message and status 2."""
+
+import io
+import pkgutil
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from quintain.cli import commands
+from quintain.cli.output import showing_progress
+from quintain.errors import QuintainError
+from quintain.views.document import printable
+
+app = typer.Typer(
+    help="Exact odds, whole fights and balance studies for tabletop RPGs. Start with: quintain games",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+_modules = [import_module(f"{commands.__name__}.{found.name}") for found in pkgutil.iter_modules(commands.__path__)]
+for _module in sorted(_modules, key=lambda module: module.ORDER):
+    _settings = getattr(_module, "CONTEXT", {})
+    app.command(_module.__name__.rpartition(".")[2], rich_help_panel=_module.PANEL, context_settings=_settings)(
+        _module.command
+    )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"quintain {version('quintain')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> int:
+    # An exact fraction can have more digits than Python prints by default; our own limit bounds them.
+    sys.set_int_max_str_digits(0)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with showing_progress():
+            app(prog_name="quintain")
+    except QuintainError as error:
+        print(printable(str(error)), file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"Quintain could not read or write: {printable(str(error))}", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,36 @@
+"""The arguments and options that several commands share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+LOOK, BALANCE, FIGHT, MAKE = "Look things up", "Balance a game", "Fights", "Your own game"
+
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A bundled game's name, or a pack's folder.")]
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")]
+RuleOption = Annotated[list[str] | None, typer.Option("--rule", metavar="NAME=VALUE", help="Set a ruling.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="TABLE.ROW.COLUMN=VALUE", help="Change one cell or trait, for this run."),
+]
+VaryOption = Annotated[
+    list[str] | None,
+    typer.Option("--vary", metavar="NAME=1..5", help="Ask again for each value of a field, number, ruling or cell."),
+]
+MaxStepsOption = Annotated[int, typer.Option("--max-steps", min=1, help="Raise the limit on work.")]
+MaxPositionsOption = Annotated[int, typer.Option("--max-positions", min=1, help="Raise the limit on positions.")]
+ApartOption = Annotated[int, typer.Option("--distance", help="How far apart the sides start.")]
+FirstOption = Annotated[
+    str | None, typer.Option("--first", metavar="a|b", help="That side leads every round, in place of initiative.")
+]
+RoundsOption = Annotated[int, typer.Option("--rounds", help="After this many rounds it is a draw.")]
+JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, help="How many cores to use.", show_default="all")]

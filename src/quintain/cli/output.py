@@ -1,0 +1,94 @@
+"""Results go to stdout, and progress to stderr."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from quintain.cli.options import Format
+from quintain.views.document import Document, printable
+from quintain.views.exports import as_csv, as_data, as_markdown
+from quintain.views.terminal import print_document
+from quintain.work.progress import Task, reporting
+
+Result = TypeVar("Result")
+_QUIET_SECONDS = 0.5
+_LOG_SECONDS = 10
+
+
+def emit(
+    result: Result, format: Format, document: Callable[[Result], Document], data: Callable[[Result], object] = as_data
+) -> None:
+    if format is Format.JSON:
+        sys.stdout.write(json.dumps(data(result), indent=2) + "\n")
+    elif format is Format.CSV:
+        sys.stdout.write(as_csv(document(result).main_table))
+    elif format is Format.MARKDOWN:
+        sys.stdout.write(as_markdown(document(result)))
+    else:
+        print_document(document(result), Console(highlight=False, width=None if sys.stdout.isatty() else 110))
+    sys.stdout.flush()
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    with reporting(_Bars() if sys.stderr.isatty() else _Lines()):
+        yield
+
+
+class _Bars:
+    """Bars appear only once a task has proved slow, and vanish when the last one ends."""
+
+    def __init__(self) -> None:
+        columns = (
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeRemainingColumn(),
+        )
+        self._progress = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        self._bars: dict[Task, tuple[TaskID, float]] = {}
+
+    def begin(self, task: Task) -> None:
+        self._bars[task] = (
+            self._progress.add_task(printable(task.title), total=task.total, visible=False),
+            time.monotonic(),
+        )
+
+    def advance(self, task: Task) -> None:
+        bar, began = self._bars[task]
+        is_slow = time.monotonic() - began > _QUIET_SECONDS
+        self._progress.update(bar, completed=task.done, visible=is_slow)
+        if is_slow:
+            self._progress.start()
+
+    def end(self, task: Task) -> None:
+        self._progress.remove_task(self._bars.pop(task)[0])
+        if not self._bars:
+            self._progress.stop()
+
+
+class _Lines:
+    """Where stderr is a log, a line now and then."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def begin(self, task: Task) -> None:
+        pass
+
+    def advance(self, task: Task) -> None:
+        if time.monotonic() - self._last > _LOG_SECONDS:
+            self._last = time.monotonic()
+            print(
+                f"{printable(task.title)}: {task.done:,}" + (f" of {task.total:,}" if task.total else ""),
+                file=sys.stderr,
+            )
+
+    def end(self, task: Task) -> None:
+        pass

@@ -1,0 +1,117 @@
+"""The fighters and numbers of one question, as the sheet and the shape that a program needs."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from quintain import limits
+from quintain.engine.fighters import Fighter
+from quintain.engine.narration import Narrator
+from quintain.errors import ForbiddenError, LimitError, QuintainError
+from quintain.language.layout import Mode, Policy, Shape
+from quintain.packs.game import Game
+
+
+class Terms(NamedTuple):
+    """How the sides meet. `first` is "a" or "b" if that side leads every round."""
+
+    distance: int = 1
+    first: str | None = None
+    rounds: int = 100
+    frontage: int = 3
+    attacks: int = 1
+
+
+def within(name: str, value: int, low: int, high: int) -> int:
+    if value < low:
+        raise QuintainError(f"{name} must be {low} or more, not {value}.")
+    if value > high:
+        raise LimitError(f"{name} is {value:,}, past the limit of {high:,}.")
+    return value
+
+
+@dataclass(frozen=True)
+class Cast:
+    """`deciding` and `absent` hold seats: who is asked for its choices, and who is not yet in the fight."""
+
+    game: Game
+    fighters: Sequence[Fighter]
+    sides: Sequence[int]
+    terms: Terms
+    deciding: Collection[int] = ()
+    absent: Collection[int] = ()
+
+    def __post_init__(self) -> None:
+        terms = self.terms
+        within("The number of fighters", len(self.fighters), 2, limits.FIGHTERS)
+        within("The distance", terms.distance, 1, limits.VALUE)
+        within("The number of rounds", terms.rounds, 1, limits.ROUNDS)
+        within("The frontage", terms.frontage, 1, limits.FIGHTERS)
+        within("The number of attacks", terms.attacks, 1, limits.ATTACKS)
+        if terms.first not in (None, "a", "b"):
+            raise QuintainError(f'The side that goes first can be a or b, not "{terms.first}".')
+
+    @cached_property
+    def policies(self) -> tuple[Policy, ...]:
+        rich = (pins for fighter in self.fighters for pins in fighter.pins.values() if not _fits_a_cell(pins))
+        return tuple(dict.fromkeys(rich))
+
+    @cached_property
+    def sheet(self) -> list[int]:
+        columns = self.game.rules.vocabulary.fighter.columns
+        sheet: list[int] = []
+        for seat, fighter in enumerate(self.fighters):
+            start = len(sheet)
+            sheet += fighter.numbers
+            sheet[start + columns["_side"].offset] = self.sides[seat]
+            sheet[start + columns["_decides"].offset] = int(seat in self.deciding)
+            sheet[start + columns["_absent"].offset] = int(seat in self.absent)
+            for choice, pins in fighter.pins.items():
+                if _fits_a_cell(pins):
+                    sheet[start + columns[f"_pin {choice}"].offset] = pins[0].value
+                else:
+                    sheet[start + columns[f"_policy {choice}"].offset] = self.policies.index(pins) + 1
+        terms = self.terms
+        first = {None: -1, "a": 0, "b": 1}[terms.first]
+        return [*sheet, *self.game.encoder.lookups, terms.distance, terms.attacks, first, terms.frontage, terms.rounds]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Fighters that share a name are numbered."""
+        counts, seen = Counter(fighter.name for fighter in self.fighters), Counter[str]()
+        names = []
+        for fighter in self.fighters:
+            seen[fighter.name] += 1
+            names.append(f"{fighter.name} {seen[fighter.name]}" if counts[fighter.name] > 1 else fighter.name)
+        return names
+
+    @property
+    def narrator(self) -> Narrator:
+        return Narrator(self.game, self.names, self.sheet)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for fighter in self.fighters for note in fighter.notes))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(warning for fighter in self.fighters for warning in fighter.warnings))
+
+    def health(self, seat: int) -> int:
+        vocabulary = self.game.rules.vocabulary
+        return self.fighters[seat].numbers[vocabulary.fighter.columns[vocabulary.health].offset]
+
+    def shape(self, mode: Mode, narrated: bool = False) -> Shape:
+        is_odds = mode is Mode.ODDS
+        for seat, fighter in enumerate(() if is_odds else self.fighters):
+            if self.health(seat) <= 0:
+                raise ForbiddenError(f"{fighter.name} has no {self.game.spec.health}, so it has fallen already.")
+        swaps = not is_odds and any(fighter.values.get("carry") for fighter in self.fighters)
+        entry, one_attack = ("_attack_run", self.terms.attacks == 1) if is_odds else ("_fight", False)
+        return Shape(entry, mode, len(self.fighters), self.game.rulings, self.policies, narrated, swaps, one_attack)
+
+
+def _fits_a_cell(pins: Policy) -> bool:
+    return len(pins) == 1 and not pins[0].bars and not pins[0].condition

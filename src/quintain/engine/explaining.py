@@ -1,0 +1,90 @@
+"""Each step of an attack with its chance, read from the same positions that give its odds."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from quintain.chance import describe
+from quintain.engine.cast import Cast
+from quintain.engine.odds import Budget, attack_positions
+from quintain.engine.positions import Notes
+from quintain.language.program import Roll
+from quintain.packs.rulebook import trait_key
+
+
+@dataclass(frozen=True)
+class Step:
+    """`times` is how often it happens on average, which is its chance if it can happen only once."""
+
+    kind: Literal["roll", "choice", "event", "trait"]
+    text: str
+    times: Fraction
+
+
+@dataclass(frozen=True)
+class TraitUse:
+    """`applied` is None for a trait that has no entry of its own, but that the rules read."""
+
+    name: str
+    fighter: str
+    applied: bool | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    steps: tuple[Step, ...]
+    traits: tuple[TraitUse, ...]
+
+
+def explain(cast: Cast, budget: Budget) -> Explanation:
+    program, positions = attack_positions(cast, budget, narrated=True)
+    narrator, game = cast.narrator, cast.game
+    noted: dict[tuple[int, tuple[int, ...]], Fraction] = defaultdict(Fraction)
+    rolled: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
+
+    def count(notes: Notes, chance: Fraction) -> None:
+        for note in notes:
+            noted[note] += chance
+
+    count(positions.opening, Fraction(1))
+    chances: dict[int, Fraction] = defaultdict(Fraction, {0: Fraction(1)})
+    for position in reversed(positions.last_to_first()):
+        pause, edges = positions.pauses[position], positions.edges[position]
+        if isinstance(pause.step, Roll):
+            asked = positions.asked[position]
+            roller, (_, dice, handling) = pause.inputs(asked)[1], pause.dice(asked)[0]
+            label = program.topics[pause.step.site].name
+            text = f"{cast.names[roller] if roller >= 0 else 'Someone'} rolls {describe(dice, handling)}"
+            if handling.times > 0:
+                rolled[pause.step.site, text + (f" ({label})." if label else ".")] += chances[position]
+        total = sum(edge[1] for edge in edges)
+        for _, weight, notes, reached in edges:
+            chances[reached] += chances[position] * weight / total
+            count(notes, chances[position] * weight / total)
+
+    # Topics are numbered in the order of the rules.
+    steps: list[tuple[tuple[int, tuple[int, ...], str], Step]] = [
+        ((site, (), text), Step("roll", text, times)) for (site, text), times in rolled.items()
+    ]
+    fired = set()
+    for (number, values), times in noted.items():
+        topic, step = program.topics[number], None
+        if topic.kind == "say":
+            step = Step("event", narrator.sentence(topic, values), times)
+        elif topic.kind == "chose":
+            step = Step("choice", narrator.choice(topic, values), times)
+        elif topic.kind == "fired":
+            fired.add((min(values[0], 1), topic.name))
+            step = Step("trait", narrator.firing(topic, values), times)
+        steps += [((number, values, ""), step)] if step else []
+
+    traits = []
+    for seat, fighter in enumerate(cast.fighters[:2]):
+        for name in fighter.traits:
+            trait = game.spec.traits[name]
+            is_read = not trait.effects and ("trait", trait_key(name)) in game.rules.used
+            applied = None if is_read else (seat, trait_key(name)) in fired
+            traits.append(TraitUse(name, cast.names[seat], applied, trait.text if trait.modelled else "Not modelled."))
+    return Explanation(tuple(step for _, step in sorted(steps, key=lambda pair: pair[0])), tuple(traits))

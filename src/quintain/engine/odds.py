@@ -1,0 +1,148 @@
+"""The exact odds of a run of attacks, with each measure kept apart."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+from typing import Any, NamedTuple
+
+from quintain import limits
+from quintain.chance import Distribution
+from quintain.engine.cast import Cast, Terms, within
+from quintain.engine.fighters import Described, evaluate, machine_for, prepare
+from quintain.engine.machine import out_of_steps
+from quintain.engine.positions import Notes, Positions, list_positions
+from quintain.errors import ForbiddenError, LimitError
+from quintain.language.layout import PINNED_TO_USUAL, Mode
+from quintain.language.program import Program
+from quintain.packs.game import Game
+
+_FIRST_TARGET = "_tally_first"
+_ROUGH_SCALE = 2**200
+_SUMS_A_STEP = 8
+
+
+class Budget(NamedTuple):
+    steps: int = limits.STEPS
+    positions: int = limits.POSITIONS
+
+
+BUDGET = Budget()
+
+
+@dataclass(frozen=True)
+class AttackOdds:
+    """`hurt` is the health that the first target loses, out of `health`. `fired` names the traits that can act."""
+
+    measures: dict[str, Distribution]
+    hurt: Distribution
+    health: int
+    distance: int
+    fired: frozenset[str]
+
+    @property
+    def chance_to_fell(self) -> Fraction:
+        return self.hurt.at_least(self.health)
+
+
+def attack_cast(
+    game: Game, attacker: Described, target: Described, distance: int | None = None, targets: int = 1, attacks: int = 1
+) -> Cast:
+    """An attacker and copies of its target, at the game's usual distance unless one is given."""
+    within("The number of targets", targets, 1, limits.FIGHTERS - 1)
+    me, foe = prepare(game, attacker), prepare(game, target)
+    if distance is None:
+        distance = max(1, evaluate(game, "_usual_distance", me.numbers, me.name))
+    return Cast(game, [me, *[foe] * targets], [0, *[1] * targets], Terms(distance, attacks=attacks))
+
+
+def attack_odds(
+    game: Game, attacker: Described, target: Described, distance: int | None = None, targets: int = 1, attacks: int = 1
+) -> AttackOdds:
+    return odds_of(attack_cast(game, attacker, target, distance, targets, attacks))
+
+
+def attack_positions(cast: Cast, budget: Budget = BUDGET, narrated: bool = False) -> tuple[Program, Positions]:
+    machine = machine_for(cast.game.rules, cast.shape(Mode.ODDS, narrated))
+    memory = machine.memory(cast.sheet, budget.steps)
+    return machine.program, list_positions(machine, memory, lambda: cast.narrator, budget.positions)
+
+
+def odds_of(cast: Cast, budget: Budget = BUDGET, approximate: bool = False, idle_pins: bool = False) -> AttackOdds:
+    """With `idle_pins`, a pin that is never open is let pass."""
+    program, positions = attack_positions(cast, budget)
+    names = [*program.vocabulary.measures, _FIRST_TARGET]
+    tallies = {n: names.index(topic.name) for n, topic in enumerate(program.topics) if topic.kind == "tally"}
+    all_notes = {positions.opening, *(edge[2] for edges in positions.edges for edge in edges)}
+    noted = {note for notes in all_notes for note in notes if note[0] not in tallies}
+    seen = [(program.topics[topic], values) for topic, values in noted]
+    if not idle_pins:
+        _refuse_idle_pins(cast, {(t.name, min(values[0], 1), values[1]) for t, values in seen if t.kind == "pin"})
+    shifts = {notes: _shifts(notes, tallies, len(names)) for notes in all_notes}
+    sums = _sums(positions, shifts, len(names), budget.steps * _SUMS_A_STEP, approximate)
+    distributions = [
+        Distribution(
+            {value + shift: round(weight * _ROUGH_SCALE) if approximate else weight for value, weight in one.items()}
+        )
+        for one, shift in zip(sums, shifts[positions.opening], strict=True)
+    ]
+    fired = frozenset(cast.game.book.trait_names[topic.name] for topic, _ in seen if topic.kind == "fired")
+    measures = dict(zip(names, distributions[:-1], strict=False))
+    return AttackOdds(measures, distributions[-1], cast.health(1), cast.terms.distance, fired)
+
+
+def _shifts(notes: Notes, tallies: dict[int, int], count: int) -> list[int]:
+    shifts = [0] * count
+    for topic, values in notes:
+        if topic in tallies:
+            shifts[tallies[topic]] += values[0]
+    return shifts
+
+
+def _sums(
+    positions: Positions, shifts: dict[Notes, list[int]], count: int, work: int, approximate: bool
+) -> list[dict[int, Any]]:
+    """From the last position back: the weights of all that is still to be tallied, over one total."""
+    ahead: dict[int, tuple[int, list[dict[int, Any]]]] = {}
+    ways_in = [0] * len(positions.edges)
+    for edges in positions.edges:
+        for edge in edges:
+            ways_in[edge[3]] += 1
+    for position in positions.last_to_first():
+        edges = positions.edges[position]
+        if not edges:
+            ahead[position] = (1, [{0: 1}] * count)
+            continue
+        common, total = lcm(*[ahead[edge[3]][0] for edge in edges]), sum([edge[1] for edge in edges])
+        sums: list[dict[int, Any]] = [defaultdict(int) for _ in range(count)]
+        for _, weight, notes, reached in edges:
+            ways_in[reached] -= 1
+            below, later = ahead[reached] if ways_in[reached] else ahead.pop(reached)
+            scale = weight / total if approximate else weight * (common // below)
+            for into, shift, weights in zip(sums, shifts[notes], later, strict=True):
+                for value, share in weights.items():
+                    into[value + shift] += share * scale
+        ahead[position] = (1 if approximate else common * total, sums)
+        outcomes, digits = sum(map(len, sums)), common.bit_length() * 3 // 10
+        work -= outcomes * len(edges) * (1 + digits // 300)
+        if outcomes * digits > limits.EXACT_SIZE or (work < 0 and not approximate):
+            raise LimitError(
+                f"The exact answer passes the limit of {limits.EXACT_SIZE:,} outcomes times digits, or of --max-steps. "
+                "--approximate works in floating point instead."
+            )
+        if work < 0:
+            raise out_of_steps()
+    return ahead[0][1]
+
+
+def _refuse_idle_pins(cast: Cast, opened: set[tuple[str, int, int]]) -> None:
+    for side, fighter in enumerate(cast.fighters[:2]):
+        for choice, pins in fighter.pins.items():
+            for pin in pins:
+                is_harmless = pin.bars or pin.value == PINNED_TO_USUAL or choice == "focus"
+                if not is_harmless and (choice, side, pin.value) not in opened:
+                    meaning = cast.game.spec.choices[choice].text
+                    raise ForbiddenError(
+                        f"{fighter.name} can never take {pin.text} in this attack: that option is not open."
+                        + (f" ({choice}: {meaning})" if meaning else "")
+                    )

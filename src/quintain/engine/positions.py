@@ -1,0 +1,95 @@
+"""Lists every position that a program can reach, taking every face and every open option."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from quintain.engine.closures import NOTES, STEPS_LEFT, Memory
+from quintain.engine.machine import Asked, Machine, Pause, out_of_steps
+from quintain.engine.narration import Narrator
+from quintain.errors import LimitError
+from quintain.language.program import Choose, Fail
+
+Notes = tuple[tuple[int, tuple[int, ...]], ...]
+Edge = tuple[int, int, Notes, int]  # the answer, its weight, what was noted on the way, and the position reached
+Tick = Callable[[int], None]
+_TICK_EVERY = 4096
+
+
+class TooManyPositionsError(LimitError):
+    """A question with more positions than the limit."""
+
+
+@dataclass
+class Positions:
+    """Position 0 is the first pause; `opening` is what was noted before it."""
+
+    pauses: list[Pause] = field(default_factory=list)
+    asked: list[Asked] = field(default_factory=list)
+    edges: list[list[Edge]] = field(default_factory=list)
+    opening: Notes = ()
+
+    def last_to_first(self, roots: Iterable[int] = (0,), stops: Callable[[int], bool] | None = None) -> list[int]:
+        """The positions, each after all that it leads to. Where `stops`, a position is taken to lead nowhere."""
+        order: list[int] = []
+        seen = bytearray(len(self.pauses))
+        waiting = list(roots)
+        while waiting:
+            position = waiting.pop()
+            if position < 0:
+                order.append(~position)
+            elif not seen[position]:
+                seen[position] = 1
+                waiting.append(~position)
+                if not (stops and stops(position)):
+                    waiting += [edge[3] for edge in self.edges[position] if not seen[edge[3]]]
+        return order
+
+
+def list_positions(
+    machine: Machine, memory: Memory, narrator: Callable[[], Narrator], most: int, tick: Tick | None = None
+) -> Positions:
+    found = Positions()
+    pauses, questions, all_edges = found.pauses, found.asked, found.edges
+    numbers: dict[object, int] = {}
+    waiting: list[tuple[int, Memory]] = []
+    size, run, noted = machine.program.registers, machine.run, memory[NOTES]
+
+    def settle(at: int) -> int:
+        pause = run(memory, at)
+        asked = pause.ask(memory)
+        while type(pause.step) is Choose and len(answers := pause.answers(asked)) == 1:
+            memory[pause.target] = answers[0][0]
+            pause = run(memory, pause.resume)
+            asked = pause.ask(memory)
+        number = numbers.setdefault((pause, asked, pause.position(memory)), len(pauses))
+        if number == len(pauses):
+            if type(pause.step) is Fail:
+                raise narrator().failure(machine.program.topics[pause.step.topic], pause.inputs(asked))
+            if number >= most:
+                raise TooManyPositionsError(
+                    f"This has more positions than the limit of {most:,}. Raise it with --max-positions."
+                )
+            if tick and not number % _TICK_EVERY:
+                tick(_TICK_EVERY if number else 0)
+            pauses.append(pause)
+            questions.append(asked)
+            all_edges.append([])
+            waiting.append((number, memory[:size]))
+        return number
+
+    settle(0)
+    found.opening = tuple(noted)
+    noted.clear()
+    while waiting:
+        number, saved = waiting.pop()
+        pause, edges = pauses[number], all_edges[number]
+        for answer, weight in pause.answers(questions[number]):
+            memory[:size] = saved
+            memory[pause.target] = answer
+            reached = settle(pause.resume)
+            edges.append((answer, weight, tuple(noted), reached))
+            noted.clear()
+        memory[STEPS_LEFT] -= len(edges)
+        if memory[STEPS_LEFT] < 0:
+            raise out_of_steps()
+    return found

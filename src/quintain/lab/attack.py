@@ -1,0 +1,62 @@
+"""The odds of an attack, with all that a reader needs beside them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from quintain.chance import Distribution
+from quintain.engine.cast import Cast
+from quintain.engine.explaining import Explanation, explain
+from quintain.engine.odds import Budget, odds_of
+
+
+@dataclass(frozen=True)
+class AtLeast:
+    amount: int
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Odds:
+    """`main` names the measure that is damage. `chance_to_fell` is for the first target, from its `health`."""
+
+    attacker: str
+    target: str
+    distance: int
+    distance_unit: str
+    targets: int
+    attacks: int
+    measures: dict[str, Distribution]
+    units: dict[str, str]
+    main: str
+    health: int
+    chance_to_fell: Fraction
+    exact: bool
+    at_least: AtLeast | None
+    explanation: Explanation | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def answer(cast: Cast, budget: Budget, at_least: int | None, explained: bool, approximate: bool) -> Odds:
+    spec, (me, foe) = cast.game.spec, cast.fighters[:2]
+    found = odds_of(cast, budget, approximate)
+    measures = found.measures or {"damage": found.hurt}
+    main = spec.compare.damage if spec.compare.damage in measures else next(iter(measures))
+    return Odds(
+        me.text,
+        foe.text,
+        found.distance,
+        spec.distance_unit,
+        len(cast.fighters) - 1,
+        cast.terms.attacks,
+        measures,
+        {name: spec.measures[name].unit if name in spec.measures else spec.health for name in measures},
+        main,
+        found.health,
+        found.chance_to_fell,
+        not approximate,
+        None if at_least is None else AtLeast(at_least, measures[main].at_least(at_least)),
+        explain(cast, budget) if explained else None,
+        cast.notes,
+        cast.warnings,
+    )

@@ -1,0 +1,107 @@
+"""`--vary`: one question, asked again for each value of a field, a number, a ruling or a cell."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Generic, TypeVar
+
+from quintain.errors import LimitError, QuintainError, listed, suggest
+from quintain.packs.cells import whole_number
+from quintain.packs.game import Game, Settings, pairs
+from quintain.packs.grids import column_key
+from quintain.work.progress import task
+
+Result = TypeVar("Result")
+_MOST = 1_000
+
+
+@dataclass(frozen=True)
+class Variation:
+    """One way to ask: the game as changed, further words for each fighter, and the question's own numbers."""
+
+    game: Game
+    words: dict[str, str]
+    numbers: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Case(Generic[Result]):
+    values: dict[str, str]
+    result: Result
+
+
+@dataclass(frozen=True)
+class Varied(Generic[Result]):
+    cases: tuple[Case[Result], ...]
+
+
+def each_variation(
+    game: Game, vary: Settings, fighters: Sequence[str], numbers: Sequence[str], ask: Callable[[Variation], Result]
+) -> Result | Varied[Result]:
+    """`fighters` and `numbers` are what the command calls its own. With nothing to vary, it gives the one result."""
+    if isinstance(vary, Mapping):
+        vary = {name: v if isinstance(v, str | int) else ",".join(map(str, v)) for name, v in vary.items()}  # type: ignore[call-overload]
+    axes = {name: _values(name, text) for name, text in pairs(vary, "--vary")}
+    if not axes:
+        return ask(_variation(game, {}, fighters, numbers))
+    count = prod(map(len, axes.values()))
+    if count > _MOST:
+        raise LimitError(f"--vary asks {count:,} questions, past the limit of {_MOST:,}.")
+    cases = []
+    with task("Trying each value", count) as advance:
+        for combination in product(*axes.values()):
+            values = dict(zip(axes, combination, strict=True))
+            variation = _variation(game, values, fighters, numbers)
+            try:
+                cases.append(Case(values, ask(variation)))
+            except QuintainError as error:
+                lead = listed(f"{name}={value}" for name, value in values.items())
+                raise type(error)(f"With {lead}: {error.message}", error.place) from None
+            advance(1)
+    return Varied(tuple(cases))
+
+
+def _values(name: str, text: str) -> list[str]:
+    """
+    >>> _values("x", "1..3,10"), _values("x", "2..0")
+    (['1', '2', '3', '10'], ['2', '1', '0'])
+    """
+    values: list[str] = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        ends = (
+            [whole_number(name, end) for end in re.split(r"\.\.+|…", part, maxsplit=1)]
+            if re.search(r"\.\.|…", part)
+            else []
+        )
+        if ends and abs(ends[1] - ends[0]) >= _MOST:
+            raise LimitError(f"--vary {name}={text} is past the limit of {_MOST:,} values.")
+        step = 1 if ends and ends[0] <= ends[1] else -1
+        values += map(str, range(ends[0], ends[1] + step, step)) if ends else [part]
+    if not values:
+        raise QuintainError(f"--vary {name} needs values, as in {name}=2..6 or {name}=1,3,5.")
+    return values
+
+
+def _variation(game: Game, values: dict[str, str], fighters: Sequence[str], numbers: Sequence[str]) -> Variation:
+    words: dict[str, list[str]] = {fighter: [] for fighter in fighters}
+    varied_numbers = {}
+    for name, value in values.items():
+        owner, _, rest = name.partition(".")
+        owner = column_key(owner)
+        if rest and owner in words:
+            words[owner].append(f"{rest}={value}")
+        elif not rest and owner in numbers:
+            varied_numbers[owner] = whole_number(name, value)
+        elif not rest and owner in game.spec.rulings:
+            game = game.changed(rules={name: value})
+        elif rest and owner in game.tables:
+            game = game.changed(sets={name: value})
+        else:
+            valid = [*(f"{fighter}.{rest or name}" for fighter in fighters), *numbers, *game.spec.rulings]
+            raise QuintainError(
+                f'--vary cannot vary "{name}".{suggest(name, valid)} It takes '
+                f"{listed([*(f'{fighter}.FIELD' for fighter in fighters), *numbers, 'a ruling', 'TABLE.ROW.COLUMN'], 'or')}."
+            )
+    return Variation(game, {fighter: ", ".join(said) for fighter, said in words.items()}, varied_numbers)

@@ -1,0 +1,121 @@
+"""Writes blocks in order, leaving out what cannot be reached and keeping track of registers with a known value."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from quintain import limits
+from quintain.errors import LimitError
+from quintain.language.formulas import Formula, is_atom, register
+from quintain.language.program import Block, Branch, Exit, Instruction, Jump, Set
+from quintain.language.tree import Topic
+
+
+@dataclass(slots=True)
+class Label:
+    """A place to jump to: the blocks that do, and what is known on all of those ways."""
+
+    sources: list[tuple[Block, str]] = field(default_factory=list)
+    known: dict[int, int] = field(default_factory=dict)
+
+
+class Builder:
+    def __init__(self, first_register: int) -> None:
+        self.blocks = [Block()]
+        self.block: Block | None = self.blocks[0]
+        self.known: dict[int, int] = {}
+        self.topics: dict[Topic, int] = {}
+        self.free = self.registers = first_register
+        self._work = 0
+
+    def spend(self) -> None:
+        self._work += 1
+        if self._work > 10 * limits.PROGRAM_SIZE:
+            raise LimitError(
+                f"With every function written out, these rules pass the limit of {limits.PROGRAM_SIZE:,} "
+                "instructions. Use a loop where a function is called many times over."
+            )
+
+    def topic(self, topic: Topic) -> int:
+        return self.topics.setdefault(topic, len(self.topics))
+
+    def new_register(self) -> int:
+        """Registers are given back by lowering `free`, like a stack."""
+        self.known.pop(self.free, None)
+        self.free += 1
+        self.registers = max(self.registers, self.free)
+        return self.free - 1
+
+    def emit(self, instruction: Instruction) -> None:
+        if self.block:
+            self.block.instructions.append(instruction)
+
+    def set(self, target: int, value: Formula) -> None:
+        self.emit(Set(target, value))
+        if isinstance(value, int):
+            self.known[target] = value
+        else:
+            self.known.pop(target, None)
+
+    def read(self, number: int) -> Formula:
+        return self.known[number] if number in self.known else register(number)
+
+    def hold(self, value: Formula) -> Formula:
+        """The value as it is now, whatever is changed later."""
+        if isinstance(value, int):
+            return value
+        target = self.new_register()
+        self.emit(Set(target, value))
+        return register(target)
+
+    def atom(self, value: Formula) -> Formula:
+        return value if is_atom(value) else self.hold(value)
+
+    def finish(self, exit: Exit) -> None:
+        if self.block:
+            self.block.exit = exit
+        self.block = None
+
+    def jump(self, label: Label) -> None:
+        self._arrive(label, "to")
+        self.finish(Jump(-1))
+
+    def branch(self, test: Formula, yes: Label, no: Label) -> None:
+        if isinstance(test, int):
+            self.jump(yes if test else no)
+            return
+        self._arrive(yes, "yes")
+        self._arrive(no, "no")
+        self.finish(Branch(test, -1, -1))
+
+    def enter(self, label: Label) -> bool:
+        """Goes on from a label, and says whether it can be reached."""
+        self.jump(label)
+        self.known = label.known
+        match label.sources:
+            case []:
+                return False
+            case [(block, "to")]:
+                self.block = block
+            case sources:
+                for block, way in sources:
+                    setattr(block.exit, way, len(self.blocks))
+                self._new_block()
+        return True
+
+    def start_loop(self, changed: Iterable[int]) -> int:
+        """Starts a block that later ones jump back to."""
+        self.finish(Jump(len(self.blocks)))
+        for number in changed:
+            self.known.pop(number, None)
+        self._new_block()
+        return len(self.blocks) - 1
+
+    def _new_block(self) -> None:
+        self.block = Block()
+        self.blocks.append(self.block)
+
+    def _arrive(self, label: Label, way: str) -> None:
+        if self.block:
+            shared = label.known.items() & self.known.items() if label.sources else self.known
+            label.known = dict(shared)
+            label.sources.append((self.block, way))

@@ -1,0 +1,28 @@
+"""Checked rules to a finished program."""
+
+from collections.abc import Sequence
+
+from quintain.language.checker import Rules
+from quintain.language.fusing import fuse_rolls
+from quintain.language.layout import Mode, Shape
+from quintain.language.lowering import Lowering
+from quintain.language.program import Program
+from quintain.language.source import too_deep
+from quintain.language.tidying import tidy
+
+
+def compile_rules(rules: Rules, shape: Shape, sheet: Sequence[int] | None = None) -> Program:
+    """A program for any sheet of this shape, or a faster one for only the sheet given."""
+    try:
+        program = Lowering(rules, shape, sheet).program()
+    except RecursionError:
+        raise too_deep(None) from None
+    regions = program.layout.regions
+    if shape.mode is Mode.TABLE:
+        program.kept = program.shown = (1 << program.layout.size) - 1
+    elif shape.mode is Mode.SAMPLE:
+        program.kept = regions[rules.vocabulary.health].mask | regions["_round"].mask
+    live = tidy(program)
+    if not shape.narrated:
+        fuse_rolls(program, live)
+    return program

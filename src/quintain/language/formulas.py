@@ -1,0 +1,128 @@
+"""Formulas: the integer expressions of a flat program, simplified as they are built."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from quintain import limits
+from quintain.errors import LimitError
+from quintain.language.layout import Region
+
+_LARGEST = 1_200
+
+
+class Node(NamedTuple):
+    """`reads` has a bit set for each register that the formula can read.
+
+    Besides arithmetic, `op` is `reg` (a register), `at` (start, size and index in a region of registers), `cell` (a
+    place on the sheet), `pick` (test, then, otherwise), `bit`, and `face` and `faces` (of a list of dice). `checked`,
+    `div`, `mod` and `face` can fail, and end with the number of the topic that says where.
+    """
+
+    op: str
+    args: tuple[Formula, ...]
+    reads: int
+    size: int
+
+
+Formula = int | Node
+
+CAN_FAIL = ("checked", "div", "mod", "face")
+TESTS = ("lt", "le", "eq", "ne", "not", "bit")
+PLAIN: Mapping[str, Callable[..., int]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "lt": operator.lt,
+    "le": operator.le,
+    "eq": operator.eq,
+    "ne": operator.ne,
+    "not": operator.not_,
+    "min": min,
+    "max": max,
+    "bit": lambda mask, bit: mask >> bit & 1,
+    "faces": lambda packed: packed >> 4 & 31,
+}
+
+
+def register(number: int) -> Node:
+    return Node("reg", (number,), 1 << number, 1)
+
+
+def entry(region: Region, index: Formula) -> Node:
+    if isinstance(index, int):
+        return register(region.start + index)
+    return Node("at", (region.start, region.size, index), region.mask | index.reads, index.size + 1)
+
+
+def reads(formula: Formula) -> int:
+    return 0 if isinstance(formula, int) else formula.reads
+
+
+def is_atom(formula: Formula) -> bool:
+    return isinstance(formula, int) or formula.op == "reg"
+
+
+def can_fail(formula: Formula) -> bool:
+    return not isinstance(formula, int) and (formula.op in CAN_FAIL or any(map(can_fail, formula.args)))
+
+
+def build(op: str, *args: Formula) -> Formula:
+    """The simplest formula that is known to mean this.
+
+    >>> build("add", 2, 3), build("mul", register(7), 0), build("pick", 1, 10, 20)
+    (5, 0, 10)
+    """
+    mask, size = 0, 1
+    for arg in args:
+        if not isinstance(arg, int):
+            mask |= arg.reads
+            size += arg.size
+    if size == 1 and op in PLAIN:
+        return int(PLAIN[op](*args))
+    if (simpler := _simplified(op, args)) is not None:
+        return simpler
+    if size > _LARGEST:
+        raise LimitError(f"An expression passes the limit of {_LARGEST:,} parts. Split it into named steps.")
+    return Node(op, args, mask, size)
+
+
+def both(one: Formula, other: Formula) -> Formula:
+    return build("pick", one, other, 0)
+
+
+def one_of(one: Formula, other: Formula) -> Formula:
+    return build("pick", one, 1, other)
+
+
+def _simplified(op: str, args: tuple[Formula, ...]) -> Formula | None:
+    match op, *args:
+        case "pick", int(test), then, otherwise:
+            return then if test else otherwise
+        case "pick", _, then, otherwise if then == otherwise:
+            return then
+        case "pick", test, 1, 0:
+            return test
+        case "pick", Node("not", (test,)), then, otherwise:
+            return build("pick", test, otherwise, then)
+        case "not", Node("not", (test,)):
+            return test
+        case "not", Node("lt" | "le" as order, (left, right)):
+            return build("le" if order == "lt" else "lt", right, left)
+        case "not", Node("eq" | "ne" as sameness, operands):
+            return build("ne" if sameness == "eq" else "eq", *operands)
+        case ("add" | "sub", value, 0) | ("add", 0, value) | ("mul", value, 1) | ("mul", 1, value):
+            return value
+        case ("mul", _, 0) | ("mul", 0, _):
+            return 0
+        case "add", Node("add", (value, int(one))), int(other):
+            return build("add", value, one + other)
+        case "checked", int(value), _ if abs(value) <= limits.VALUE:
+            return value
+        case "checked", Node("reg" | "at" | "cell" | "checked" | "div" | "mod") as value, _:
+            return value
+        case "div" | "mod", int(value), int(divisor), _ if divisor:
+            return value // divisor if op == "div" else value % divisor
+    return None

@@ -1,0 +1,102 @@
+"""Joins rolls that are only added up or compared into one roll, so that `a + 3 > b + c` is one step with two outcomes."""
+
+from dataclasses import replace
+
+from quintain.language.formulas import Formula, Node, build, reads, register
+from quintain.language.liveness import live_at_exit, live_before
+from quintain.language.program import Block, Branch, Choose, Exit, Instruction, Program, Put, Roll, Set, Signal, Term
+
+
+def fuse_rolls(program: Program, live: list[int]) -> None:
+    for block in program.blocks:
+        position = 0
+        while position < len(block.instructions):
+            if not _fuse(program, block, position, live):
+                position += 1
+
+
+def _fuse(program: Program, block: Block, position: int, live: list[int]) -> bool:
+    """Moves the roll at this position into the one step that uses it, if that can be done."""
+    roll = block.instructions[position]
+    if not isinstance(roll, Roll) or roll.faces or roll.test:
+        return False
+    steps: list[Instruction | Exit] = [*block.instructions, block.exit]
+    used_at = _only_use(program, block, roll, position, live)
+    if used_at is None:
+        return False
+    user = steps[used_at]
+    fused = _fused(roll, user)
+    if fused is None:
+        return False
+    if isinstance(user, Branch):
+        block.instructions.append(fused)
+        user.test = register(fused.target)
+    else:
+        block.instructions[used_at] = fused
+    del block.instructions[position]
+    return True
+
+
+def _only_use(program: Program, block: Block, roll: Roll, position: int, live: list[int]) -> int | None:
+    bit = 1 << roll.target
+    needs = bit
+    for formula in roll.inputs():
+        needs |= reads(formula)
+    for at, step in enumerate(block.instructions[position + 1 :], start=position + 1):
+        if any(reads(formula) & bit for formula in step.inputs()):
+            after = live_at_exit(program, block, live)
+            for later in reversed(block.instructions[at + 1 :]):
+                after = live_before(program, later, after)
+            return at if not after & bit or getattr(step, "target", None) == roll.target else None
+        # A fighter that chooses in between has seen the roll.
+        if isinstance(step, Choose | Signal):
+            return None
+        if needs & (
+            step.region.mask if isinstance(step, Put) else 1 << step.target if isinstance(step, Set | Roll) else 0
+        ):
+            return None
+    return None if any(live[successor] & bit for successor in block.successors()) else len(block.instructions)
+
+
+def _fused(roll: Roll, user: Instruction | Exit) -> Roll | None:
+    if isinstance(user, Roll):
+        others = replace(user, plus=0).inputs()
+        joined = None if any(reads(other) >> roll.target & 1 for other in others) else _into(roll, user.plus)
+        return joined and replace(user, terms=joined.terms + user.terms, plus=joined.plus)
+    if not isinstance(user, Set | Branch):
+        return None
+    formula, target = (user.value, user.target) if isinstance(user, Set) else (user.test, roll.target)
+    if isinstance(formula, Node) and formula.op in ("lt", "le"):
+        margin = build("sub", build("sub", formula.args[1], formula.args[0]), int(formula.op == "lt"))
+        joined = _into(roll, margin)
+        return joined and replace(joined, target=target, test=True)
+    joined = _into(roll, formula) if isinstance(user, Set) else None
+    return joined and replace(joined, target=target)
+
+
+def _into(roll: Roll, formula: Formula) -> Roll | None:
+    """A roll that gives the formula's value, if the formula is the roll plus or minus something else."""
+    split = _split(formula, roll.target)
+    if split is None:
+        return None
+    sign, rest = split
+    terms = tuple(Term(sign * term.sign, term.dice, term.handling) for term in roll.terms)
+    return replace(roll, terms=terms, plus=build("add" if sign > 0 else "sub", rest, roll.plus))
+
+
+def _split(formula: Formula, number: int) -> tuple[int, Formula] | None:
+    """The sign that a register has in a sum, and the rest of the sum."""
+    if isinstance(formula, int) or not formula.reads >> number & 1:
+        return None
+    if formula.op == "reg":
+        return 1, 0
+    if formula.op == "checked":
+        return _split(formula.args[0], number)
+    if formula.op not in ("add", "sub"):
+        return None
+    left, right = formula.args
+    if not reads(right) >> number & 1:
+        inner = _split(left, number)
+        return inner and (inner[0], build(formula.op, inner[1], right))
+    inner = None if reads(left) >> number & 1 else _split(right, number)
+    return inner and (inner[0] if formula.op == "add" else -inner[0], build(formula.op, left, inner[1]))

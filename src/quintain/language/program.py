@@ -1,0 +1,168 @@
+"""The flat program: blocks of instructions over integer registers and a sheet of integers that never changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from quintain.language.formulas import Formula
+from quintain.language.layout import Layout, Region, Shape
+from quintain.language.tree import Topic
+from quintain.language.vocabulary import Vocabulary
+
+
+class Term(NamedTuple):
+    sign: int
+    dice: Formula
+    handling: tuple[Formula, ...]
+
+
+@dataclass(slots=True)
+class Set:
+    target: int
+    value: Formula
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return (self.value,)
+
+
+@dataclass(slots=True)
+class Put:
+    region: Region
+    index: Formula
+    value: Formula
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return self.index, self.value
+
+
+@dataclass(slots=True)
+class Note:
+    topic: int
+    values: tuple[Formula, ...]
+    when: Formula = 1
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return self.when, *self.values
+
+
+@dataclass(slots=True)
+class Roll:
+    """Sets the target to the sum of the terms and `plus`; with `test`, to whether that is 0 or more.
+
+    With `faces`, it is set to the packed list of one term's dice. `site` is the topic that says where.
+    """
+
+    target: int
+    terms: tuple[Term, ...]
+    site: int
+    roller: Formula = -1
+    faces: bool = False
+    plus: Formula = 0
+    test: bool = False
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return self.plus, self.roller, *(part for term in self.terms for part in (term.dice, *term.handling))
+
+
+@dataclass(slots=True)
+class Choose:
+    """Open are the options whose test passes, or else the numbers of the span that no bar shuts out."""
+
+    target: int
+    choice: str
+    chooser: Formula
+    usual: Formula
+    options: tuple[tuple[int, Formula], ...] = ()
+    span: tuple[Formula, ...] = ()
+    bars: tuple[tuple[int, Formula], ...] = ()
+    reads: tuple[tuple[str, Formula], ...] = ()
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return self.chooser, self.usual, *self.span, *(pair[1] for pair in (*self.options, *self.bars, *self.reads))
+
+
+@dataclass(slots=True)
+class Signal:
+    """A pause that asks nothing: a `hurt` (who, amount), or the start of a `round` or a `turn` (who)."""
+
+    name: str
+    values: tuple[Formula, ...]
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return self.values
+
+
+@dataclass(slots=True)
+class Jump:
+    to: int
+    counted: bool = False  # a turn of a loop in a pack, which spends the budget of steps
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return ()
+
+
+@dataclass(slots=True)
+class Branch:
+    test: Formula
+    yes: int
+    no: int
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return (self.test,)
+
+
+@dataclass(slots=True)
+class End:
+    """A fight ends with who won (0, 1, or 2 for a draw) and the winner's health; a formula, with its value."""
+
+    values: tuple[Formula, ...]
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return self.values
+
+
+@dataclass(slots=True)
+class Fail:
+    topic: int
+    values: tuple[Formula, ...]
+
+    def inputs(self) -> tuple[Formula, ...]:
+        return self.values
+
+
+Instruction = Set | Put | Note | Roll | Choose | Signal
+Exit = Jump | Branch | End | Fail
+
+
+@dataclass(slots=True)
+class Block:
+    instructions: list[Instruction] = field(default_factory=list)
+    exit: Exit = field(default_factory=lambda: End(()))
+
+    def successors(self) -> tuple[int, ...]:
+        exit = self.exit
+        return (exit.to,) if isinstance(exit, Jump) else (exit.yes, exit.no) if isinstance(exit, Branch) else ()
+
+
+@dataclass(eq=False)
+class Program:
+    """It starts at block 0, and never uses its last register.
+
+    `kept` are the registers that must be right at its end; `shown`, at every pause too.
+    """
+
+    vocabulary: Vocabulary
+    shape: Shape
+    layout: Layout
+    blocks: list[Block]
+    topics: list[Topic]
+    registers: int
+    kept: int = 0
+    shown: int = 0
+
+    def steps(self) -> Iterator[Instruction | Exit]:
+        for block in self.blocks:
+            yield from block.instructions
+            yield block.exit

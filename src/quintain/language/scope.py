@@ -1,0 +1,77 @@
+"""What the checker knows at one place in a function."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from quintain.errors import Place, QuintainError
+from quintain.language import tree
+from quintain.language.kinds import Type, either
+from quintain.language.source import place_of
+
+
+@dataclass
+class Scope:
+    """Variables and their types. A trait's scope borrows some of the function's, and keeps its own under a prefix."""
+
+    function: tree.Function
+    origin: Place
+    built_in: bool = False
+    types: dict[str, Type] = field(default_factory=dict)
+    certain: set[str] = field(default_factory=set)  # set on every way here
+    fixed: dict[str, tree.Value] = field(default_factory=dict)  # names that can be read but not set
+    borrowed: frozenset[str] = frozenset()
+    prefix: str = ""
+    hint: str = ""  # said of a name that is not known here
+    loops: int = 0
+
+    def place(self, node: ast.AST) -> Place:
+        return place_of(node, self.origin)
+
+    def error(self, node: ast.AST, message: str) -> QuintainError:
+        return QuintainError(message, self.place(node))
+
+    def variable(self, name: str) -> str:
+        return name if name in self.borrowed else self.prefix + name
+
+    def known(self, name: str) -> tree.Value | None:
+        if name in self.certain:
+            return tree.Local(self.types[name], self.variable(name))
+        return self.fixed.get(name)
+
+    def set(self, node: ast.AST, name: str, type: Type) -> str:
+        """Records that a variable is given a value, and returns its name in the function."""
+        if name in self.fixed:
+            raise self.error(node, f'"{name}" cannot be changed here.{self.hint}')
+        merged = either(self.types.get(name, type), type)
+        if merged is None:
+            raise self.error(node, f'"{name}" holds {self.types[name]}, so it cannot be given {type}.')
+        self.types[name] = merged
+        self.certain.add(name)
+        variable = self.variable(name)
+        self.function.assignments[variable] = self.function.assignments.get(variable, 0) + 1
+        return variable
+
+    def new_variable(self) -> str:
+        name = f"#{len(self.function.assignments)}"
+        self.function.assignments[name] = 1
+        return name
+
+    def loop(self, make: Callable[[], tree.Loop]) -> tree.Loop:
+        """Checks a loop, noting what it changes. What it alone sets is not certain after it."""
+        before, certain = dict(self.function.assignments), set(self.certain)
+        self.loops += 1
+        loop = make()
+        self.loops -= 1
+        self.certain = certain
+        loop.changes = [name for name, count in self.function.assignments.items() if count != before.get(name)]
+        return loop
+
+    def once(self, value: tree.Value) -> tuple[tree.Value, tree.Value]:
+        """A value for its first use and for its later ones, so that dice in it are rolled only once."""
+        if tree.is_pure(value):
+            return value, value
+        name = self.new_variable()
+        return tree.Bind(value.type, name, value), tree.Local(value.type, name)

@@ -1,0 +1,143 @@
+"""Everything that a game's rules may name, and where each value stands on the sheet.
+
+The sheet is the row of integers that describes one question: a record for each fighter, with the rows that it holds
+written out inside it, then the look-up tables, then the question's own numbers.
+"""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from quintain.chance import Expression
+from quintain.errors import Place
+from quintain.language.kinds import NUMBER, Kind, Type
+
+T = TypeVar("T", bound=Hashable)
+
+Scope = Literal["used", "held", "worn", "own"]
+Ending = Literal["turn_start", "turn_end", "source_turn_start", "source_turn_end", "source_falls"]
+
+QUESTION_NUMBERS = ("_distance", "_attacks", "_first", "_frontage", "_rounds")
+ROW_ID = "_id"
+
+
+class Numbering(Generic[T]):
+    """Gives each distinct thing a number, from 1. Nothing has the number 0."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[T, int] = {}
+        self._things: list[T] = []
+        self._lock = Lock()
+
+    def number(self, thing: T) -> int:
+        with self._lock:
+            if thing not in self._numbers:
+                self._things.append(thing)
+                self._numbers[thing] = len(self._things)
+            return self._numbers[thing]
+
+    def __getitem__(self, number: int) -> T:
+        return self._things[number - 1]
+
+
+class Snippet(NamedTuple):
+    """Rule text, with the place of its first line."""
+
+    text: str
+    place: Place
+
+
+class Column(NamedTuple):
+    """A value in a record. A pool is followed by its maximum, a list of words by its first, a list of rows by them."""
+
+    type: Type
+    offset: int
+    pool: bool = False
+    length: int = 1
+
+
+@dataclass
+class Record:
+    """The layout of a table's row, or of a fighter."""
+
+    columns: dict[str, Column] = field(default_factory=dict)
+    width: int = 0
+
+    def add(self, name: str, type: Type = NUMBER, width: int = 1, pool: bool = False, length: int = 1) -> None:
+        self.columns[name] = Column(type, self.width, pool, length)
+        self.width += width
+
+
+class Lookup(NamedTuple):
+    """A table that rules index, by a number in a range or by a word. It has one record for each key."""
+
+    table: str
+    offset: int
+    keys: range | tuple[str, ...]
+
+
+class Effect(NamedTuple):
+    """What a trait does at one point of the rules."""
+
+    trait: str
+    scope: Scope
+    defender: bool
+    when: Snippet | None
+    do: Snippet
+
+
+class Offer(NamedTuple):
+    """An option that a trait adds to a choice."""
+
+    trait: str
+    scope: Scope
+    option: str
+    when: Snippet | None
+
+
+class Point(NamedTuple):
+    reads: tuple[str, ...]
+    changes: tuple[str, ...]
+    effects: list[Effect]
+
+
+class Choice(NamedTuple):
+    type: Type
+    reads: dict[str, Snippet]
+    offers: list[Offer]
+
+
+@dataclass
+class Vocabulary:
+    health: str
+    fighter: Record = field(default_factory=Record)
+    tables: dict[str, Record] = field(default_factory=dict)
+    lookups: dict[str, Lookup] = field(default_factory=dict)
+    lookup_width: int = 0
+    slots: dict[str, list[str]] = field(default_factory=dict)  # "held" and "worn": the fields that are
+    per_foe: dict[str, Type] = field(default_factory=dict)
+    stays_with_weapon: list[str] = field(default_factory=list)
+    weapon: str = ""  # the field that a carried sidearm is swapped with
+    derived: dict[str, Snippet] = field(default_factory=dict)
+    defaults: dict[str, Snippet] = field(default_factory=dict)
+    conditions: dict[str, tuple[Ending, ...]] = field(default_factory=dict)
+    traits: dict[str, Type] = field(default_factory=dict)
+    choices: dict[str, Choice] = field(default_factory=dict)
+    points: dict[str, Point] = field(default_factory=dict)
+    rulings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    measures: tuple[str, ...] = ()
+    hurt_measures: tuple[str, ...] = ()
+    initiative_every_round: bool = False
+    words: Numbering[str] = field(default_factory=Numbering)
+    dice: Numbering[Expression] = field(default_factory=Numbering)
+
+    def rows_within(self, record: Record, start: int) -> Iterator[tuple[str, int]]:
+        """The table and the place on the sheet of every row that is written out in a record."""
+        for column in record.columns.values():
+            if column.type.kind in (Kind.ROW, Kind.ROWS):
+                table = self.tables[column.type.table]
+                first = start + column.offset + (column.type.kind is Kind.ROWS)
+                for offset in range(first, first + column.length * table.width, table.width):
+                    yield column.type.table, offset
+                    yield from self.rows_within(table, offset)

@@ -1,0 +1,200 @@
+"""One value as people type it, in a table's cell or in a description, to what it means."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from quintain import limits
+from quintain.chance import Expression, is_whole, parse
+from quintain.errors import LimitError, Place, QuintainError, suggest
+from quintain.packs.rulebook import Rulebook, trait_key
+from quintain.packs.schema import ValueSpec
+
+_NOTHING = ("", "-", "–", "—", "none", "n/a")
+_YES = ("yes", "y", "true", "on", "1", "x", "✓")
+_NO = (*_NOTHING, "no", "n", "false", "off", "0")
+_MINUS = str.maketrans("−–", "--")
+# A whole number, perhaps as a spreadsheet or a rule book writes it: 3.0, +3, 3+ or 3".
+_WHOLE = re.compile(r"""([+-]?) ?([0-9]+)(?:[.,]0{1,2})? ?[+"”″]?""")
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A row of a table. `traits` has what each takes, or True; `notes`, the columns that the game does not declare."""
+
+    table: str
+    name: str
+    place: Place
+    cells: dict[str, Value]
+    traits: dict[str, Amount] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Amount = bool | int | Expression | str
+Value = bool | int | Fraction | str | Expression | Row | tuple[str, ...] | tuple[Row, ...] | None
+FindRow = Callable[[str, str], Row]
+
+
+def name_key(name: str) -> str:
+    """Names match whatever their letter case and spacing."""
+    return " ".join(name.casefold().replace(",", ", ").replace("’", "'").split()).replace(" ,", ",")
+
+
+def is_nothing(text: str) -> bool:
+    return text.strip().casefold() in _NOTHING
+
+
+def shown(value: Value | Amount) -> str:
+    """A value as it can be typed back."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return "; ".join(map(str, value))
+    if isinstance(value, Fraction) and Fraction(f"{float(value):.12g}") == value:
+        return f"{float(value):.12g}"
+    return "" if value is None else str(value)
+
+
+def shown_traits(traits: dict[str, Amount]) -> str:
+    return ", ".join(name if amount is True else f"{name} {shown(amount)}" for name, amount in traits.items())
+
+
+def split_outside_brackets(text: str, separators: str) -> Iterator[str]:
+    depth, start = 0, 0
+    for at, letter in enumerate(text):
+        depth = max(0, depth + (letter == "(") - (letter == ")"))
+        if letter in separators and not depth:
+            yield text[start:at]
+            start = at + 1
+    yield text[start:]
+
+
+def whole_number(name: str, text: str, low: int = -limits.VALUE, high: int = limits.VALUE) -> int:
+    found = _WHOLE.fullmatch(text.strip().translate(_MINUS))
+    if not found:
+        raise QuintainError(f'{name} must be a whole number, with no separators, not "{text}".')
+    if len(found[2]) > 30 or int(found[2]) > limits.VALUE:
+        raise LimitError(f"{name} is past the limit of ±{limits.VALUE:,}.")
+    number = int(found[1] + found[2])
+    if not low <= number <= high:
+        bounds = f"from {low} to {high}"
+        bounds = f"{low} or more" if high == limits.VALUE else f"{high} or less" if low == -limits.VALUE else bounds
+        raise QuintainError(f"{name} must be {bounds}, not {number}.")
+    return number
+
+
+def yes_or_no(name: str, text: str) -> bool:
+    if text.strip().casefold() not in (*_YES, *_NO):
+        raise QuintainError(f'{name} must be yes or no, not "{text}".')
+    return text.strip().casefold() in _YES
+
+
+def one_word(name: str, text: str, options: list[str] | tuple[str, ...]) -> str:
+    for option in options:
+        if trait_key(option) == trait_key(text) and (trait_key(text) or option == text):
+            return option
+    raise QuintainError(f'{name} cannot be "{text}".{suggest(text, options)}')
+
+
+def whole_dice(name: str, text: str) -> Expression:
+    try:
+        expression = parse(text)
+    except QuintainError as error:
+        raise type(error)(f"{name} must be dice, such as 2d6+1. {error.message}") from None
+    if not is_whole(expression):
+        raise QuintainError(f'{name} is "{text}", which can give a fraction. Put it inside floor() or ceil().')
+    return expression
+
+
+def _decimal(name: str, text: str) -> Fraction:
+    if not re.fullmatch(r"-?([0-9]{1,12}(\.[0-9]{1,12}|,[0-9]{1,2}|/[1-9][0-9]{0,8})?|\.[0-9]{1,12})", text):
+        raise QuintainError(f'{name} must be a number such as 1500, 0.5 or 1/4, not "{text}".')
+    return Fraction(text.replace(",", "."))
+
+
+def read_value(name: str, text: str, spec: ValueSpec, find_row: FindRow) -> Value:
+    text = text.strip()
+    parts = [] if is_nothing(text) else [part.strip() for part in re.split(r"[;/,|]", text) if part.strip()]
+    match spec.type:
+        case "number" | "pool":
+            return whole_number(name, "0" if is_nothing(text) and text else text, spec.min, spec.max)
+        case "yes/no":
+            return yes_or_no(name, text)
+        case "word":
+            return one_word(name, "none" if is_nothing(text) and "none" in spec.options else text, spec.options)
+        case "words":
+            return tuple(dict.fromkeys(one_word(name, part, spec.options) for part in parts))
+        case "rows":
+            names = [part for part in re.split(r"[;|]", text) if not is_nothing(part)]
+            if len(names) > spec.most:
+                raise LimitError(f"{name} lists {len(names)} rows, past its limit of {spec.most}.")
+            return tuple(find_row(spec.table or "", part.strip()) for part in names)
+        case "text":
+            return text
+    if is_nothing(text):
+        return None
+    if spec.type == "row":
+        return find_row(spec.table or "", text)
+    return whole_dice(name, text) if spec.type == "dice" else _decimal(name, text)
+
+
+def default_value(name: str, spec: ValueSpec, find_row: FindRow) -> Value:
+    """With no default stated: no, nothing, the first word, or the number nearest to 0."""
+    if spec.default is not None:
+        return read_value(name, shown(spec.default), spec, find_row)
+    if spec.type in ("number", "pool"):
+        return min(max(0, spec.min), spec.max)
+    return spec.options[0] if spec.type == "word" else read_value(name, "", spec, find_row)
+
+
+def read_traits(book: Rulebook, owner: str, text: str) -> dict[str, Amount]:
+    """A traits cell as a book prints it: `BRUTAL 2, [Two-handed], Thrown (4")`."""
+    traits: dict[str, Amount] = {}
+    for part in split_outside_brackets(text.replace("[", "").replace("]", ","), ",;|\n"):
+        if is_nothing(part):
+            continue
+        part = part.strip()
+        ends = [found.start() for found in re.finditer(r"[\s(:=+]|(?<=\D)\d|$", part[:200])]
+        end = next((end for end in reversed(ends) if trait_key(part[:end]) in book.trait_names), None)
+        if end is None:
+            raise _unknown_trait(book, owner, part)
+        # Punctuation is not part of a trait's key, so a sign may have been taken for part of the name.
+        end = len(part[:end].rstrip(" (:=+-−–"))
+        name = book.trait_names[trait_key(part[:end])]
+        if name in traits:
+            raise QuintainError(f"{owner} has the trait {name} twice.")
+        amount = read_amount(book, name, re.sub(r"^\((.*)\)$", r"\1", part[end:].strip(" :=")))
+        traits |= {name: amount} if amount else {}
+    return traits
+
+
+def read_amount(book: Rulebook, name: str, text: str) -> Amount:
+    """What a trait takes. A false result means that the row does not have the trait."""
+    trait = book.spec.traits[name]
+    text = text.strip()
+    if text and text.casefold() in _NO:
+        return False
+    if trait.takes is None:
+        is_yes = not text or text.casefold() in _YES
+        if not is_yes and trait.modelled and not trait.flavor:
+            raise QuintainError(f'The trait {name} takes nothing after its name, but is given "{text}".')
+        return is_yes or text
+    if text.casefold() in ("", "yes"):
+        if trait.default is None:
+            raise QuintainError(f"The trait {name} needs {'dice' if trait.takes == 'dice' else 'a number'} after it.")
+        text = str(trait.default)
+    return whole_dice(name, text) if trait.takes == "dice" else whole_number(name, text)
+
+
+def _unknown_trait(book: Rulebook, owner: str, part: str) -> QuintainError:
+    name = re.split(r"[(\d]", part)[0].strip()
+    near = suggest(name, book.spec.traits)
+    if near.endswith('"?'):
+        near = f'{near[:-2]}{part[len(name) :]}"?'
+    return QuintainError(f'{owner} has the trait "{part}", which this game does not define.{near}')

@@ -1,0 +1,140 @@
+"""The game.toml of a pack and of its variants, merged into one set of declarations."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from quintain import limits
+from quintain.errors import Place, QuintainError, suggest
+from quintain.language.source import too_deep
+from quintain.language.vocabulary import Snippet
+from quintain.packs.files import BUNDLED, Layer
+from quintain.packs.schema import FORMAT, GameSpec
+from quintain.packs.toml_text import Document, Key, read_toml, validated
+
+_ADDED_BY_TRAITS = ("fields", "state", "conditions", "choices")
+_EXTRAS: dict[str, dict[str, Any]] = {
+    "fields": {
+        "ammo": {"default": -1, "min": -1, "source": "ours", "text": "Shots or throws in a fight; -1 is no limit."},
+        "skirmisher": {"type": "yes/no", "source": "ours", "text": "May withdraw from the foe, 30 in all in a fight."},
+    },
+    "choices": {
+        "focus": {
+            "options": ["nearest", "weakest", "random"],
+            "source": "ours",
+            "text": "Which foe to attack in a party fight; usually the nearest. Ties go to the least engaged.",
+        }
+    },
+}
+_SIDEARM = {"type": "row", "source": "ours", "text": "A sidearm, which the action swap takes up."}
+EXTRAS = ("carry", "ammo", "skirmisher", "focus")
+
+
+@dataclass(frozen=True)
+class Declarations:
+    spec: GameSpec
+    documents: tuple[Document, ...]
+
+    def place(self, *path: Key) -> Place:
+        return _place(self.documents, *path)
+
+    def snippet(self, text: str, *path: Key) -> Snippet:
+        return Snippet(text, self.place(*path))
+
+
+@cache
+def recipes() -> Document:
+    return read_toml((BUNDLED / "recipes.toml").read_text("utf-8"), "recipes.toml")
+
+
+def read_declarations(layers: tuple[Layer, ...]) -> Declarations:
+    documents = tuple(read_toml(layer.text("game.toml") or "", layer.place("game.toml").file) for layer in layers)
+    data: dict[str, Any] = {}
+    for document in documents:
+        _check_format(document)
+        for section, name in _removals(document):
+            if name in data.get(section, {}) and section in GameSpec.model_fields:
+                data[section] = {key: entry for key, entry in data[section].items() if key != name}
+        if data and "name" not in document.data:
+            data["name"] = f"{data.get('name')} ({document.file.split('/')[-2]})"
+        data = _merged(data, document.data, Place(document.file))
+    _fill_in_recipes(data, documents)
+
+    def place(*path: Key) -> Place:
+        return _place(documents, *path)
+
+    spec = validated(GameSpec, data, place)
+    return Declarations(validated(GameSpec, _with_additions(data, spec, documents), place), documents)
+
+
+def _place(documents: tuple[Document, ...], *path: Key) -> Place:
+    """In the last document that states the most of this path."""
+    for end in range(len(path), 0, -1):
+        for document in reversed(documents):
+            if document.has(*path[:end]):
+                return document.place(*path)
+    return Place(documents[-1].file)
+
+
+def _check_format(document: Document) -> None:
+    stated = document.data.get("format")
+    if isinstance(stated, int) and stated > FORMAT:
+        message = f"This pack has format {stated}, and this Quintain reads up to {FORMAT}. Upgrade Quintain."
+        raise QuintainError(message, document.place("format"))
+    if stated != FORMAT:
+        raise QuintainError(f'game.toml must begin with "format = {FORMAT}".', document.place("format"))
+
+
+def _removals(document: Document) -> Iterator[tuple[str, str]]:
+    entries = document.data.get("remove")
+    for entry in entries if isinstance(entries, list) else ():
+        section, _, name = str(entry).partition(".")
+        yield section, name
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any], place: Place, depth: int = 0) -> dict[str, Any]:
+    if depth > limits.NESTING:
+        raise too_deep(place)
+    merged = dict(base)
+    for key, change in changes.items():
+        below = merged.get(key)
+        is_table = isinstance(change, dict)
+        merged[key] = (
+            _merged(below if isinstance(below, dict) else {}, change, place, depth + 1) if is_table else change
+        )
+    return merged
+
+
+def _fill_in_recipes(data: dict[str, Any], documents: tuple[Document, ...]) -> None:
+    traits = data.get("traits")
+    for name, trait in traits.items() if isinstance(traits, dict) else ():
+        if isinstance(trait, dict) and isinstance(recipe := trait.get("recipe"), str):
+            place = _place(documents, "traits", name, "recipe")
+            if recipe not in recipes().data:
+                raise QuintainError(f'There is no recipe called "{recipe}".{suggest(recipe, recipes().data)}', place)
+            # Adopting a recipe settles a trait that was marked as not modelled.
+            data["traits"][name] = _merged(recipes().data[recipe], trait | {"modelled": True}, place)
+
+
+def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[Document, ...]) -> dict[str, Any]:
+    """Adds what traits declare, and the extras that every game has."""
+    sections = {section: dict(data.get(section, {})) for section in _ADDED_BY_TRAITS}
+    for section, entries in sections.items():
+        for name in set(EXTRAS) & entries.keys():
+            message = f'Every game has "{name}" already. Give this one another name.'
+            raise QuintainError(message, _place(documents, section, name))
+        for trait in data.get("traits", {}).values():
+            entries |= {name: entry for name, entry in trait.get(section, {}).items() if name not in entries}
+        entries |= _EXTRAS.get(section, {})
+    for name, trait in spec.traits.items():
+        if option := trait.option:
+            if option.choice not in sections["choices"]:
+                message = f'There is no choice called "{option.choice}".{suggest(option.choice, sections["choices"])}'
+                raise QuintainError(message, _place(documents, "traits", name, "option"))
+            choice = sections["choices"][option.choice]
+            options = list(dict.fromkeys([*choice.get("options", []), option.name]))
+            sections["choices"][option.choice] = choice | {"options": options}
+    if held := [field.table for field in spec.fields.values() if field.scope == "held"]:
+        sections["fields"]["carry"] = _SIDEARM | {"table": held[0]}
+    return data | sections

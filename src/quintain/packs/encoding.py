@@ -1,0 +1,77 @@
+"""Rows and fighters' values as the integers of a sheet."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from quintain.chance import Expression
+from quintain.errors import QuintainError
+from quintain.language.kinds import Kind
+from quintain.language.vocabulary import ROW_ID, Column, Numbering, Record
+from quintain.packs.cells import Amount, Row, Value
+from quintain.packs.rulebook import Rulebook, shape_of, trait_key
+
+
+class Encoder:
+    def __init__(self, book: Rulebook, tables: Mapping[str, Sequence[Row]]) -> None:
+        self.book = book
+        self.vocabulary = book.vocabulary
+        self.row_names: Numbering[tuple[str, str]] = Numbering()
+        self.row = lru_cache(maxsize=4096)(self._row)
+        self.lookups = [
+            number
+            for name in self.vocabulary.lookups
+            for row in self._keyed(name, tables[name])
+            for number in self.row(row)
+        ]
+
+    def write(self, numbers: list[int], column: Column, value: Value | Amount) -> None:
+        """Puts one value in its place in a record."""
+        encoded = self._encoded(column, value)
+        numbers[column.offset : column.offset + len(encoded)] = encoded
+
+    def write_traits(self, numbers: list[int], record: Record, traits: Mapping[str, Amount]) -> None:
+        for name, amount in traits.items():
+            self.write(numbers, record.columns[trait_key(name)], amount)
+
+    def _encoded(self, column: Column, value: Value | Amount) -> Sequence[int]:
+        vocabulary, kind = self.vocabulary, column.type.kind
+        if kind in (Kind.ROW, Kind.ROWS):
+            rows = [row for row in (value if isinstance(value, tuple) else [value]) if isinstance(row, Row)]
+            numbers = [number for row in rows for number in self.row(row)]
+            numbers += [0] * (vocabulary.tables[column.type.table].width * column.length - len(numbers))
+            return numbers if kind is Kind.ROW else [len(rows), *numbers]
+        if isinstance(value, tuple):
+            mask = sum(1 << column.type.options.index(str(word)) for word in value)
+            return mask, vocabulary.words.number(str(value[0])) if value else 0
+        if isinstance(value, int):
+            return [int(value)] * (1 + column.pool)
+        if isinstance(value, str):
+            return [vocabulary.words.number(value) if kind is Kind.WORD else 1]
+        return [vocabulary.dice.number(value) if isinstance(value, Expression) else 0]
+
+    def _row(self, row: Row) -> tuple[int, ...]:
+        record = self.vocabulary.tables[shape_of(self.book.spec, row.table)]
+        numbers = [0] * record.width
+        numbers[record.columns[ROW_ID].offset] = self.row_names.number((row.table, row.name))
+        for name, value in row.cells.items():
+            if name in record.columns:
+                self.write(numbers, record.columns[name], value)
+        self.write_traits(numbers, record, row.traits)
+        return tuple(numbers)
+
+    def _keyed(self, table: str, rows: Sequence[Row]) -> list[Row]:
+        """The row that serves for each key of a look-up table."""
+        lookup = self.book.spec.tables[table].lookup
+        assert lookup
+        keyed = []
+        for key in self.vocabulary.lookups[table].keys:
+            if isinstance(key, str):
+                serving = [(0, row) for row in rows if trait_key(row.name) == trait_key(key)]
+            else:
+                starts = [(row.cells[lookup.column or ""], row) for row in rows]
+                serving = [(start, row) for start, row in starts if isinstance(start, int) and start <= key]
+            if not serving:
+                place = self.book.declarations.place("tables", table, "lookup")
+                raise QuintainError(f"The table {table} has no row for {key}.", place)
+            keyed.append(max(serving, key=lambda pair: pair[0])[1])
+        return keyed

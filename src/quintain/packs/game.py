@@ -1,0 +1,150 @@
+"""A game: a pack, loaded, with its rulings settled and any cells changed."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from hashlib import sha256
+from os import PathLike
+from typing import NamedTuple
+
+from quintain.errors import Place, QuintainError, listed, suggest
+from quintain.language.checker import Rules
+from quintain.packs.cells import Row, Value, default_value, name_key, one_word, shown
+from quintain.packs.encoding import Encoder
+from quintain.packs.files import Pack, read_pack
+from quintain.packs.grids import column_key
+from quintain.packs.rulebook import Rulebook, read_rulebook
+from quintain.packs.schema import FieldSpec, GameSpec
+from quintain.packs.tables import Tables, placed
+
+Pairs = tuple[tuple[str, str], ...]
+# Either {"name": value}, or "name=value" as on the command line, once or in a list.
+Settings = Mapping[str, object] | Iterable[str] | str
+
+
+class Entrant(NamedTuple):
+    """One of the things that a game compares, and its row if it has one."""
+
+    name: str
+    description: str
+    row: Row | None
+
+
+class Game:
+    """It never changes once loaded. It pickles as its text, so it can be sent to another process or machine."""
+
+    def __init__(self, pack: Pack, rules: Pairs, sets: Pairs) -> None:
+        self.pack, self.given_rules, self.given_sets = pack, rules, sets
+        self.book: Rulebook = read_rulebook(pack.layers)
+        self.spec: GameSpec = self.book.spec
+        self.rules: Rules = self.book.rules
+        self.rulings = self._rulings(rules)
+        self._tables = Tables(self.book, pack.layers, sets)
+        self.find_row = self._tables.find
+        self.tables = {name: tuple(rows.values()) for name, rows in self._tables.rows.items()}
+        self.defaults = dict(self._defaults())
+        self.encoder = Encoder(self.book, self.tables)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _loaded, (self.pack, self.given_rules, self.given_sets)
+
+    @property
+    def name(self) -> str:
+        """The bundled game's name, or the pack's folder. `spec.name` is its title."""
+        return self.pack.layers[-1].folder
+
+    @property
+    def table_warnings(self) -> list[str]:
+        return self._tables.warnings
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(repr((self.pack.digest, self.rulings, self.given_sets)).encode()).hexdigest()
+
+    def changed(self, rules: Settings = (), sets: Settings = ()) -> "Game":
+        """The same game with further rulings and cells set."""
+        rules, sets = pairs(rules, "--rule"), pairs(sets, "--set")
+        return _loaded(self.pack, self.given_rules + rules, self.given_sets + sets) if rules or sets else self
+
+    @cached_property
+    def fighters(self) -> dict[str, Row]:
+        """The ready-made fighters, by the key of their name."""
+        tables = [name for name, table in self.spec.tables.items() if table.fighters]
+        return {name_key(row.name): row for table in tables for row in self.tables[table]}
+
+    @cached_property
+    def gear(self) -> dict[str, list[tuple[str, Row]]]:
+        """The rows that a description can name alone, each with the field that it then fills."""
+        fields = {field.table: name for name, field in reversed(self.spec.fields.items()) if field.type == "row"}
+        gear: dict[str, list[tuple[str, Row]]] = {}
+        for table, field in fields.items():
+            for row in self.tables[table or ""]:
+                gear.setdefault(name_key(row.name), []).append((field, row))
+        return gear
+
+    @cached_property
+    def has_commas(self) -> bool:
+        """Whether any name that a description can use holds a comma."""
+        return any("," in name for name in (*self.gear, *self.fighters))
+
+    @cached_property
+    def entrants(self) -> tuple[Entrant, ...]:
+        compare, weapon = self.spec.compare, self.rules.vocabulary.weapon
+        table = compare.table or (self.spec.fields[weapon].table if weapon else None)
+        if table and table not in self.tables:
+            message = f'There is no table "{table}".{suggest(table, self.tables)}'
+            raise QuintainError(message, self.book.declarations.place("compare", "table"))
+        rows = {row.name: row for row in self.tables[table]} if table else {}
+        descriptions = {name: name for name in rows} | compare.entrants
+        return tuple(Entrant(name, description, rows.get(name)) for name, description in descriptions.items())
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return tuple(self.spec.compare.targets or [row.name for row in self.fighters.values()])
+
+    def _rulings(self, rules: Pairs) -> Pairs:
+        rulings = {name: ruling.default or ruling.values[0] for name, ruling in self.spec.rulings.items()}
+        for name, value in rules:
+            if column_key(name) not in rulings:
+                raise QuintainError(f'This game has no ruling "{name}".{suggest(name, rulings)}')
+            values = self.spec.rulings[column_key(name)].values
+            try:
+                rulings[column_key(name)] = one_word(name, value, values)
+            except QuintainError:
+                raise QuintainError(f'The ruling {name} can be {listed(values, "or")}, not "{value}".') from None
+        return tuple(rulings.items())
+
+    def _defaults(self) -> Iterable[tuple[str, Value]]:
+        state = {n: FieldSpec(type=s.type, default=s.default, options=s.options) for n, s in self.spec.state.items()}
+        for section, specs in (("fields", self.spec.fields), ("state", state)):
+            for name, spec in specs.items():
+                with placed(self.book.declarations.place(section, name, "default")):
+                    yield name, default_value(name, spec, self.find_row)
+
+
+GameLike = str | PathLike[str] | Pack | Game
+
+
+def load_game(game: GameLike, rules: Settings = (), sets: Settings = ()) -> Game:
+    """A folder is read again on every call, so an edit always counts."""
+    if isinstance(game, Game):
+        return game.changed(rules, sets)
+    return _loaded(game if isinstance(game, Pack) else read_pack(game), pairs(rules, "--rule"), pairs(sets, "--set"))
+
+
+@lru_cache(maxsize=32)
+def _loaded(pack: Pack, rules: Pairs, sets: Pairs) -> Game:
+    return Game(pack, rules, sets)
+
+
+def pairs(settings: Settings, flag: str) -> Pairs:
+    if isinstance(settings, Mapping):
+        return tuple(
+            (name, shown(value if isinstance(value, bool) else str(value))) for name, value in settings.items()
+        )
+    found = []
+    for setting in [settings] if isinstance(settings, str) else settings:
+        name, equals, value = setting.rpartition("=")
+        if not equals or not name.strip():
+            raise QuintainError("Write this as NAME=VALUE.", Place(f"{flag} {setting}"))
+        found.append((name.strip(), value.strip()))
+    return tuple(found)

@@ -1,0 +1,38 @@
+"""Descriptions as a command takes them: typed, or `@party.txt` for a file with one on each line."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from quintain import limits
+from quintain.errors import LimitError, QuintainError
+from quintain.packs.grids import decode
+
+
+def read_roster(given: str | Iterable[str]) -> list[str]:
+    """In a file, empty lines and lines that start with # describe nobody."""
+    texts = []
+    for text in [given] if isinstance(given, str) else given:
+        texts += _read_file(Path(text.strip()[1:]).expanduser()) if text.strip().startswith("@") else [text]
+    return texts
+
+
+def read_one(given: str) -> str:
+    texts = read_roster(given)
+    if len(texts) != 1:
+        raise QuintainError(f"{given} describes {len(texts)} fighters, and one is needed here.")
+    return texts[0]
+
+
+def _read_file(path: Path) -> list[str]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise QuintainError(f'"{path}" cannot be read: {getattr(error, "strerror", error)}.') from None
+    if len(data) > limits.FILE_BYTES:
+        raise LimitError(f'"{path}" passes the limit of {limits.FILE_BYTES // 10**6} MB.')
+    lines = [line.strip() for line in decode(data, str(path)).splitlines()]
+    texts = [line for line in lines if line.strip(",; ") and not line.startswith("#")]
+    if not texts:
+        raise QuintainError(f'"{path}" describes nobody. Put one fighter on each line.')
+    return texts

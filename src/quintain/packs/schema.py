@@ -1,0 +1,189 @@
+"""What game.toml may hold."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from quintain import limits
+from quintain.language.vocabulary import Ending, Scope
+
+FORMAT = 1
+
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)]
+Word = Annotated[str, Field(pattern=r"^[^\s,;/=]+( [^\s,;/=]+)*$", max_length=60)]
+Words = Annotated[list[Word], Field(max_length=50)]
+Number = Annotated[int, Field(ge=-limits.VALUE, le=limits.VALUE)]
+Source = Literal["text", "core", "ours"]
+CellType = Literal["number", "yes/no", "word", "words", "dice", "row", "rows", "decimal", "text"]
+FieldType = Literal["number", "yes/no", "word", "words", "dice", "row", "rows", "pool"]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class Described(Strict):
+    text: str = Field("", description="What it means, for people.")
+    source: Source = Field("text", description="The game's text, its core rules, or our own choice.")
+
+
+class Credit(Strict):
+    author: str = "not stated"
+    licence: str = "none stated"
+    url: str = ""
+    note: str = ""
+
+
+class ValueSpec(Described):
+    type: str = "number"
+    default: Number | bool | str | None = None
+    min: Number = -limits.VALUE
+    max: Number = limits.VALUE
+    options: Words = Field([], description="The words that it can be.")
+    table: Name | None = Field(None, description="Where its row comes from.")
+    most: int = Field(4, ge=1, le=20, description="How many rows a list of rows can hold.")
+    unit: str = ""
+
+
+class ColumnSpec(ValueSpec):
+    type: CellType = "number"
+    overrides: list[Name] = Field([], description="Columns that a description also sets when it sets this one.")
+
+
+class FieldSpec(ValueSpec):
+    type: FieldType = "number"
+    formula: str = Field("", description="The default, worked out from other fields.")
+    scope: Literal["held", "worn"] | None = Field(None, description="Which traits of this row take effect.")
+
+
+class StateSpec(Described):
+    type: Literal["number", "yes/no", "word"] = "number"
+    default: Number | bool | str | None = None
+    options: Words = []
+    per_foe: bool = Field(False, description="Kept for each other fighter, from 0 or no: me.name[foe].")
+    stays_with_weapon: bool = Field(False, description="Put away with the weapon when a sidearm is taken up.")
+
+
+class DerivedSpec(Described):
+    formula: str
+
+
+class ConditionSpec(Described):
+    ends: list[Ending] = []
+
+
+class LookupSpec(Strict):
+    """Either `column`, `min` and `max`: a row serves from its number up to the next row's. Or `options`: by name."""
+
+    column: Name | None = None
+    min: int = Field(0, ge=-1000, le=1000)
+    max: int = Field(0, ge=-1000, le=1000)
+    options: Words = []
+
+
+class TableSpec(Described):
+    columns: dict[Name, ColumnSpec] = {}
+    like: Name | None = Field(None, description="Another table, whose columns this one has too.")
+    fighters: bool = Field(False, description="Its rows are ready-made fighters.")
+    lookup: LookupSpec | None = None
+
+
+class ChoiceSpec(Described):
+    type: Literal["word", "number", "yes/no"] = "word"
+    options: Words = []
+    reads: dict[Name, str] = Field({}, description="What a pin's condition may read, as the rules name it there.")
+
+
+class RulingSpec(Described):
+    values: Annotated[Words, Field(min_length=1)]
+    default: Word | None = Field(None, description="The first value, unless given.")
+
+
+class MeasureSpec(Described):
+    unit: str = ""
+    counts_hurt: bool = Field(False, description="Every hurt to a target is added to it.")
+
+
+class PointSpec(Described):
+    reads: list[Name] = []
+    changes: list[Name] = []
+
+
+class EffectSpec(Strict):
+    at: Name | None = None
+    when: str = ""
+    do: str = ""
+    side: Literal["attacker", "defender"] = "attacker"
+    scope: Scope | None = Field(None, description="The trait's own scope, unless given.")
+
+
+class OptionSpec(Strict):
+    choice: Name
+    name: Word
+    when: str = ""
+
+
+class TraitSpec(Described, EffectSpec):
+    takes: Literal["amount", "dice"] | None = None
+    default: Number | str | None = Field(None, description="What it takes when a cell gives nothing.")
+    also: list[EffectSpec] = []
+    option: OptionSpec | None = None
+    fields: dict[Name, FieldSpec] = {}
+    state: dict[Name, StateSpec] = {}
+    conditions: dict[Name, ConditionSpec] = {}
+    choices: dict[Name, ChoiceSpec] = {}
+    recipe: str = Field("", description="A ready-made trait to start from.")
+    flavor: bool = Field(False, description="It has no effect on a fight.")
+    modelled: bool = Field(True, description="False while it has an effect that no rule gives it yet.")
+
+    @property
+    def effects(self) -> list[EffectSpec]:
+        return [self, *self.also] if self.at or self.do or self.when else self.also
+
+
+class CompareSpec(Strict):
+    """What the study and the ratings compare. Everything here that describes a fighter is a description."""
+
+    noun: str = Field("weapon", description="What one entrant is called.")
+    table: Name | None = Field(None, description="Its rows are the entrants; the main weapon's table by default.")
+    entrants: dict[str, str] = Field({}, description="Entrants by name, in place of a table's or refining its rows.")
+    targets: list[str] = Field([], description="Ready-made fighters to attack; all of them by default.")
+    trained: str = Field("", description="Words that make a fighter skilled with its entrant.")
+    loadouts: list[str] = Field([""], min_length=1, description="Gear to try beside an entrant.")
+    bodies: dict[str, str] = Field({"usual": ""}, min_length=1, description="Fighters to try; the first is the usual.")
+    near: int = Field(1, ge=1, le=limits.VALUE)
+    far: int = Field(10, ge=1, le=limits.VALUE)
+    damage: Name = Field("damage", description="The measure that is damage.")
+    cost: Name | None = Field(None, description="The measure that an attack costs.")
+    price: Name | None = Field(None, description="The column that holds an entrant's price.")
+    defenses: dict[Name, Annotated[list[Number], Field(min_length=2, max_length=2)]] = Field(
+        {}, description="A target's fields, each from its weakest value to its strongest."
+    )
+    merits: dict[str, Literal["more", "less"]] = Field(
+        {}, description="Columns and traits that damage leaves out, and whether more or less of each is better."
+    )
+
+
+class GameSpec(Strict):
+    format: int
+    extends: str | None = None
+    name: str
+    about: str = ""
+    credit: Credit = Credit()
+    leaves_out: list[str] = []
+    health: Name = Field("health", description="The pool that hurt() lowers. A fighter falls when it is 0.")
+    distance_unit: str = Field("steps", description="What distances are counted in.")
+    initiative: Literal["once", "every_round"] = "once"
+    tables: dict[Name, TableSpec] = {}
+    fields: dict[Name, FieldSpec] = {}
+    state: dict[Name, StateSpec] = {}
+    derived: dict[Name, DerivedSpec] = {}
+    conditions: dict[Name, ConditionSpec] = {}
+    choices: dict[Name, ChoiceSpec] = {}
+    rulings: dict[Name, RulingSpec] = {}
+    measures: dict[Name, MeasureSpec] = {}
+    points: dict[Name, PointSpec] = {}
+    traits: dict[str, TraitSpec] = {}
+    compare: CompareSpec = CompareSpec()
+    set: dict[str, Number | bool | str] = Field({}, description='Cells to change, such as "weapons.Club.bonus" = 2.')
+    remove: list[str] = Field([], description='Rows and entries of the base to drop: "weapons.Club", "traits.BRUTAL".')

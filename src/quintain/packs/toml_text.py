@@ -1,0 +1,112 @@
+"""TOML, with the line of each key, so that a fault found later can still say where it is."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from quintain.errors import Place, QuintainError, suggest
+from quintain.language.source import too_deep
+
+Model = TypeVar("Model", bound=BaseModel)
+Key = str | int
+
+_PART = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
+_DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
+_LINE = re.compile(rf"\s*(?:(?P<open>\[\[?)\s*(?P<header>{_DOTTED})\s*\]|(?P<key>{_DOTTED})\s*=(?P<rest>.*))")
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """`data` is shared between readers and must not be changed."""
+
+    file: str
+    text: str
+    data: dict[str, Any]
+
+    def has(self, *path: Key) -> bool:
+        found: Any = self.data
+        for key in path:
+            if not (key in found if isinstance(found, dict) else isinstance(found, list) and key in range(len(found))):
+                return False
+            found = found[key]
+        return True
+
+    def place(self, *path: Key) -> Place:
+        """The line of that key, or of the nearest table that holds it."""
+        known = (self._lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in self._lines)
+        return Place(self.file, next(known, 0))
+
+    @cached_property
+    def _lines(self) -> dict[tuple[Key, ...], int]:
+        lines: dict[tuple[Key, ...], int] = {}
+        arrays: Counter[tuple[Key, ...]] = Counter()
+        table: tuple[Key, ...] = ()
+        in_text = False
+        for number, line in enumerate(self.text.split("\n"), start=1):
+            found = None if in_text else _LINE.match(line)
+            in_text ^= (line.count('"""') + line.count("'''")) % 2 == 1
+            if found and found["header"]:
+                table = _keys(found["header"])
+                if found["open"] == "[[":
+                    arrays[table] += 1
+                    table = (*table, arrays[table] - 1)
+                lines[table] = number
+            elif found:
+                # Text that opens on the line after its quotes is placed there.
+                lines[*table, *_keys(found["key"])] = number + (found["rest"].strip() in ('"""', "'''"))
+        return lines
+
+
+def _keys(dotted: str) -> tuple[Key, ...]:
+    return tuple(part.strip("\"'") for part in re.findall(_PART, dotted))
+
+
+@lru_cache(maxsize=32)
+def read_toml(text: str, file: str) -> Document:
+    try:
+        return Document(file, text, tomllib.loads(text))
+    except ValueError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        cause = re.sub(r" \(at .*\)", "", str(error))
+        hint = " Text needs plain double quotes around it." if "Invalid value" in cause else ""
+        raise QuintainError(
+            f"This is not valid TOML: {cause}.{hint}", Place(file, int(line[1]) if line else 0)
+        ) from None
+    except RecursionError:
+        raise too_deep(Place(file)) from None
+
+
+def validated(model: type[Model], data: object, place: Callable[..., Place]) -> Model:
+    """The data as a model, or an error at the place that `place` gives for the keys at fault."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as failure:
+        # A misspelt key also shows as a missing one, and is the better thing to report.
+        error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        path = error["loc"]
+        name = ".".join(map(str, path))
+        if error["type"] == "extra_forbidden":
+            message = f'"{name}" is not a key of this file.{suggest(str(path[-1]), _keys_at(model, path[:-1]))}'
+        elif error["type"] == "missing":
+            message = f'"{name}" is missing.'
+        else:
+            cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+            message = f'"{name}" cannot be {str(error["input"])[:60]!r}: {cause}.'
+        raise QuintainError(message, place(*path)) from None
+
+
+def _keys_at(model: type[BaseModel], path: Sequence[Key]) -> Iterable[str]:
+    for key in path:
+        if field := model.model_fields.get(str(key)):
+            inner = [field.annotation]
+            for annotation in inner:
+                inner.extend(get_args(annotation))
+            models = (kind for kind in inner if isinstance(kind, type) and issubclass(kind, BaseModel))
+            model = next(models, model)
+    return [field.alias or name for name, field in model.model_fields.items()]

@@ -1,0 +1,103 @@
+"""What a result says, apart from how it is shown. The terminal, Markdown, CSV and the workbench all draw this."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+Figure = int | float | Fraction
+Cell = str | bool | Figure | None
+
+
+@dataclass(frozen=True)
+class Text:
+    """`code` is shown as it is, never wrapped; `note` is small print, such as how a result was got."""
+
+    text: str
+    style: Literal["plain", "heading", "note", "warning", "code"] = "plain"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A `chance` is shown as a percentage. With `bar`, the terminal draws a bar beside each figure."""
+
+    title: str
+    kind: Literal["text", "number", "chance"] = "text"
+    digits: int = 2
+    bar: bool = False
+
+    def show(self, cell: Cell) -> str:
+        if cell is None or isinstance(cell, str):
+            return cell or ""
+        if isinstance(cell, bool):
+            return "yes" if cell else "no"
+        return percent(cell) if self.kind == "chance" else figure(cell, self.digits)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells hold whole figures; rounding happens only where they are shown."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    """`data` is what CSV holds; by default it is the first table."""
+
+    blocks: Sequence[Text | Table]
+    data: Table | None = None
+
+    @property
+    def main_table(self) -> Table:
+        tables = [block for block in self.blocks if isinstance(block, Table)]
+        lines = Table([Column("text")], [[block.text] for block in self.blocks if isinstance(block, Text)])
+        return self.data or (tables[0] if tables else lines)
+
+
+def figure(value: Figure, digits: int = 2) -> str:
+    """
+    >>> figure(1200), figure(Fraction(2, 3))
+    ('1,200', '0.67')
+    """
+    return f"{value:,}" if isinstance(value, int) else f"{float(value):z,.{digits}f}"
+
+
+def percent(chance: Figure) -> str:
+    """What is possible never reads as 0%, nor what is uncertain as 100%.
+
+    >>> percent(Fraction(1, 3)), percent(0.00001), percent(1)
+    ('33.3%', '<0.1%', '100%')
+    """
+    if chance in (0, 1):
+        return f"{float(chance):.0%}"
+    return "<0.1%" if 0 < chance < 0.0005 else ">99.9%" if 0.9995 <= chance < 1 else f"{float(chance):.1%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    r"""Text with its control codes spelled out, so that a name cannot give a terminal orders.
+
+    >>> print(printable("red\x1b[31m"))
+    red\x1b[31m
+    """
+    if text.isprintable():
+        return text
+    is_order = {"Cc", "Cs", "Zl", "Zp"}.__contains__
+    reorders = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+    return "".join(
+        ascii(letter)[1:-1]
+        if letter != "\n" and (is_order(unicodedata.category(letter)) or letter in reorders)
+        else letter
+        for letter in text
+    )
+
+
+def caveats(notes: Sequence[str], warnings: Sequence[str]) -> list[Text]:
+    return [*(Text(text, "warning") for text in warnings), *(Text(text, "note") for text in notes)]

@@ -1,0 +1,122 @@
+"""The odds of an attack, for people and for programs."""
+
+from fractions import Fraction
+from typing import Any
+
+from quintain import limits
+from quintain.chance import Distribution
+from quintain.engine.explaining import Explanation
+from quintain.lab.attack import Odds
+from quintain.lab.varying import Varied
+from quintain.views.document import Cell, Column, Document, Table, Text, caveats, counted, figure, percent
+from quintain.views.exports import as_data
+from quintain.views.varied import varied_data, varied_table
+
+
+def odds_document(result: Odds | Varied[Odds]) -> Document:
+    if isinstance(result, Varied):
+        return _varied_document(result)
+    main = result.measures[result.main]
+    blocks: list[Text | Table] = [
+        Text(f"{result.attacker} against {result.target or 'a plain target'}", "heading"),
+        Text(_circumstances(result)),
+        Table(
+            [
+                Column("Measure"),
+                Column("Mean", "number", 3),
+                Column("Unit"),
+                Column("Least", "number"),
+                Column("Most", "number"),
+            ],
+            [[name, one.mean, result.units[name], one.lowest, one.highest] for name, one in result.measures.items()],
+        ),
+        distribution_table(result.main.capitalize(), main),
+    ]
+    if result.at_least:
+        blocks.append(
+            Text(f"Chance of {result.at_least.amount} or more {result.main}: {percent(result.at_least.chance)}.")
+        )
+    whom = "the first target" if result.targets > 1 else "the target"
+    blocks.append(Text(f"Chance that {whom} would fall: {percent(result.chance_to_fell)}."))
+    blocks += _explanation(result.explanation) if result.explanation else []
+    data = Table(
+        [Column("measure"), Column("value", "number"), Column("chance", "chance")],
+        [[name, value, chance] for name, one in result.measures.items() for value, chance in one.chances.items()],
+    )
+    return Document([*blocks, *caveats(result.notes, result.warnings), _method(result)], data)
+
+
+def odds_data(result: Odds | Varied[Odds]) -> dict[str, Any]:
+    """A key for each measure. The rest is under `_about`, which no measure can be called."""
+    if isinstance(result, Varied):
+        return varied_data(result, odds_data)
+
+    def shown(value: Fraction) -> str | float:
+        return str(value) if result.exact else float(value)
+
+    measures = {
+        name: {"mean": shown(one.mean), "distribution": {str(value): shown(p) for value, p in one.chances.items()}}
+        for name, one in result.measures.items()
+    }
+    at_least = result.at_least and {"amount": result.at_least.amount, "chance": shown(result.at_least.chance)}
+    about = {name: as_data(getattr(result, name)) for name in ("distance", "exact", "explanation", "notes", "warnings")}
+    return {**measures, "_about": {"chance_to_fell": shown(result.chance_to_fell), "at_least": at_least, **about}}
+
+
+def distribution_table(title: str, distribution: Distribution) -> Table:
+    """A long distribution is shown in bands of equal width."""
+    low, high = distribution.lowest, distribution.highest
+    width = 1 if len(distribution.weights) <= limits.CHART_ROWS else -((low - high - 1) // limits.CHART_ROWS)
+    bands: dict[int, Fraction] = {}
+    for value, chance in distribution.chances.items():
+        start = value - (value - low) % width
+        bands[start] = bands.get(start, Fraction(0)) + chance
+    rows: list[list[Cell]] = []
+    left = Fraction(1)
+    for start, chance in bands.items():
+        rows.append([figure(start) if width == 1 else f"{start:,} to {min(high, start + width - 1):,}", chance, left])
+        left -= chance
+    return Table(
+        [Column(title, "number"), Column("Chance", "chance", bar=True), Column("This or more", "chance")], rows
+    )
+
+
+def _circumstances(result: Odds) -> str:
+    attacks = "One attack" if result.attacks == 1 else f"{result.attacks} attacks in a row"
+    return f"{attacks} on {counted(result.targets, 'target')}, at distance {result.distance} ({result.distance_unit})."
+
+
+def _method(result: Odds) -> Text:
+    return Text("Exact; rounded for display." if result.exact else "Approximate: worked out in floating point.", "note")
+
+
+def _explanation(explanation: Explanation) -> list[Text | Table]:
+    steps: list[list[Cell]] = [
+        [percent(step.times) if step.times <= 1 else f"{figure(step.times)} times", step.text]
+        for step in explanation.steps
+    ]
+    verdicts = {True: "applied", False: "did not apply", None: "part of the rules"}
+    traits: list[list[Cell]] = [[use.name, use.fighter, verdicts[use.applied], use.text] for use in explanation.traits]
+    return [
+        Table([Column("How often", "number"), Column("What happens")], steps, "Step by step"),
+        Table([Column("Trait"), Column("Whose"), Column("Here"), Column("Meaning")], traits, "Traits")
+        if traits
+        else Text("Neither fighter has a trait."),
+    ]
+
+
+def _varied_document(varied: Varied[Odds]) -> Document:
+    first = varied.cases[0].result
+    columns = [Column(f"Mean {name}", "number", 3, bar=name == first.main) for name in first.measures]
+    columns += [Column(f"{first.at_least.amount} or more", "chance")] if first.at_least else []
+
+    def cells(odds: Odds) -> list[Cell]:
+        at_least = [odds.at_least.chance] if odds.at_least else []
+        return [*(one.mean for one in odds.measures.values()), *at_least, odds.chance_to_fell]
+
+    blocks: list[Text | Table] = [varied_table(varied, [*columns, Column("Would fall", "chance")], cells)]
+    for case in varied.cases:
+        if case.result.explanation:
+            heading = ", ".join(f"{name}={value}" for name, value in case.values.items())
+            blocks += [Text(heading, "heading"), *_explanation(case.result.explanation)]
+    return Document([*blocks, *caveats(first.notes, first.warnings), _method(first)])

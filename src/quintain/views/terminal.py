@@ -1,0 +1,70 @@
+"""A document on the terminal."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text as RichText
+
+from quintain.views.document import Cell, Document, Table, Text, printable
+
+_STYLES = {"plain": "", "heading": "bold", "note": "dim", "warning": "yellow", "code": "cyan"}
+_BAR_WIDTH = 20
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def print_document(document: Document, console: Console) -> None:
+    previous: Text | Table | None = None
+    for block in document.blocks:
+        is_apart = isinstance(block, Table) or isinstance(previous, Table) or block.style == "heading"
+        if previous and is_apart and not (isinstance(previous, Text) and previous.style == "heading"):
+            console.print()
+        if isinstance(block, Table):
+            if block.title:
+                console.print(RichText(printable(block.title), "bold"))
+            _print_table(block, console)
+        else:
+            text = printable(f"Warning: {block.text}" if block.style == "warning" else block.text)
+            console.print(RichText(text, _STYLES[block.style]), soft_wrap=block.style == "code")
+        previous = block
+
+
+def _print_table(table: Table, console: Console) -> None:
+    """Bars give way when there is no room for them. A figure is never cut short."""
+    drawn = _drawn(table, _BAR_WIDTH)
+    unbounded = console.options.update_width(10_000)
+    for width in (_BAR_WIDTH // 2, 0):
+        if console.measure(drawn, options=unbounded).maximum > console.width and any(c.bar for c in table.columns):
+            drawn = _drawn(table, width)
+    needed = console.measure(drawn, options=unbounded).minimum
+    if needed > console.width:
+        drawn.width = needed
+    console.print(drawn, crop=False)
+
+
+def _drawn(table: Table, bar_width: int) -> RichTable:
+    drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    rows: list[list[RichText]] = [[] for _ in table.rows]
+    for index, column in enumerate(table.columns):
+        cells = [row[index] for row in table.rows]
+        drawn.add_column(
+            RichText(printable(column.title)), justify="left" if column.kind == "text" else "right", overflow="fold"
+        )
+        for row, cell in zip(rows, cells, strict=True):
+            row.append(RichText(printable(column.show(cell))))
+        if column.bar and bar_width:
+            drawn.add_column(no_wrap=True)
+            longest = max(map(_size, cells), default=0) or 1
+            for row, cell in zip(rows, cells, strict=True):
+                row.append(RichText(_bar(_size(cell) / longest * bar_width), "blue"))
+    for row in rows:
+        drawn.add_row(*row)
+    return drawn
+
+
+def _size(cell: Cell) -> float:
+    return 0 if cell is None or isinstance(cell, str) else max(0, float(cell))
+
+
+def _bar(length: float) -> str:
+    whole, eighths = divmod(round(length * 8), 8)
+    return ("█" * whole + _EIGHTHS[eighths]).rstrip()
