@@ -1,0 +1,90 @@
+"""The roll at which a program waits, made with faces from the table or from chance."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+from quintain.chance import describe
+from quintain.chance.handling import handled
+from quintain.chance.tree import Pool, pools_of
+from quintain.encounter.log import Event
+from quintain.engine.stepper import Stepper, Thrown
+from quintain.language.program import Roll
+from quintain.packs.cells import whole_number
+
+Faces = str | Iterable[int]
+
+
+def read_faces(given: Faces) -> list[int]:
+    """
+    >>> read_faces("4, 2 6")
+    [4, 2, 6]
+    """
+    words = re.split(r"[\s,;]+", given) if isinstance(given, str) else map(str, given)
+    return [whole_number("A face", word) for word in words if word]
+
+
+class FaceError(Exception):
+    """The next `die` cannot show `face`; or, if that is None, the faces have run out."""
+
+    def __init__(self, die: Pool, face: int | None) -> None:
+        super().__init__(f"A {die_name(die)} shows {die.faces[0]} to {die.faces[-1]}, not {face}.")
+        self.die, self.face = die, face
+
+
+def die_name(pool: Pool) -> str:
+    return "dF" if pool.fudge else f"d{pool.sides}"
+
+
+class WantedRoll:
+    """`roller` is a seat, or -1 if the rules name nobody. `pools` are the dice to pick up, before any reroll."""
+
+    def __init__(self, stepper: Stepper, names: Sequence[str]) -> None:
+        step = stepper.pause.step
+        assert isinstance(step, Roll)
+        self._stepper = stepper
+        self.topic = stepper.machine.program.topics[step.site]
+        self.roller = stepper.inputs[1]
+        self.who = names[self.roller] if self.roller >= 0 else ""
+        ((_, dice, handling),) = stepper.pause.dice(stepper.asked)
+        self.notation = describe(dice, handling)
+        self.pools = [pool for pool in pools_of(handled(dice, handling)) if pool.count]
+        self._gives_list, self._counts = step.faces, handling.count > 0
+
+    def __str__(self) -> str:
+        lead = f"{self.who} rolls" if self.who else "Roll"
+        return f"{lead} {self.notation}" + (f" ({self.topic.name})" if self.topic.name else "")
+
+    def given(self, faces: Iterable[int]) -> tuple[int, Event]:
+        """The value for the rules, and the line for the log. It takes only as many faces as it needs."""
+        left = iter(faces)
+
+        def next_face(die: Pool) -> int:
+            face = next(left, None)
+            if face is None or face not in die.faces:
+                raise FaceError(die, face)
+            return face
+
+        return self._throw(next_face)
+
+    def by_chance(self, random: Random, first: Iterable[int] = ()) -> tuple[int, Event]:
+        """The same with random faces, after any that have been rolled already."""
+        left = iter(first)
+        return self._throw(lambda die: next(left, random.choice(die.faces)))
+
+    def _throw(self, face_of: Callable[[Pool], int]) -> tuple[int, Event]:
+        faces = []
+
+        def face(sides: int) -> int:
+            die = next(pool for pool in self.pools if pool.sides == sides)
+            faces.append(face_of(die))
+            return faces[-1] - die.faces[0] + 1
+
+        thrown = self._stepper.throw(face)
+        return thrown.value, Event("roll", f"{self}: {self._outcome(thrown)}.", tuple(faces))
+
+    def _outcome(self, thrown: Thrown) -> str:
+        (throw,) = thrown.throws
+        if self._counts:
+            return f"{throw.shown}, of which {throw.total} {'counts' if throw.total == 1 else 'count'}"
+        return throw.shown if self._gives_list or throw.shown == str(throw.total) else f"{throw.shown} = {throw.total}"
