@@ -1,0 +1,63 @@
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+from quintain import limits
+from quintain.errors import QuintainError, listed
+from quintain.packs import importing
+from quintain.packs.files import Layer, Pack, bundled_names
+from quintain.packs.game import Settings, load_game, pairs
+
+
+def new(
+    folder: str | PathLike[str],
+    *,
+    from_: str | PathLike[str] | None = None,
+    sheet: str | PathLike[str] | None = None,
+    template: str | None = None,
+    column: Settings = (),
+    trait: Settings = (),
+) -> importing.NewPack:
+    """Starts a variant `from_` a game, or a game from a `template` and the weapons or creatures in a `sheet`.
+
+    `column` gives fields their headings, as in "damage=Dmg". `trait` gives traits a recipe, or calls them "flavor".
+    """
+    path, columns, traits = Path(folder), dict(pairs(column, "--column")), dict(pairs(trait, "--trait"))
+    if path.as_posix().casefold() in bundled_names():
+        raise QuintainError(f'"{path}" is the name of a bundled game. Give the folder another.')
+    if from_ is not None:
+        if sheet is not None or template is not None or columns or traits:
+            raise QuintainError(
+                "--from starts a variant, so it goes without --sheet, --template, --column and --trait."
+            )
+        base = load_game(from_)
+        files = importing.variant_files(path, base)
+        importing.write_folder(path, files)
+        return importing.NewPack(path.as_posix(), tuple(files), base=base.name)
+    if template is None:
+        choice = f"--template {listed(importing.TEMPLATES, 'or')}"
+        raise QuintainError(f"Say which rules to start from: {choice}{'' if sheet else '; or else --from GAME'}.")
+    if sheet is None and (columns or traits):
+        raise QuintainError("--column and --trait say how to read a sheet. Add --sheet FILE.")
+    read = None if sheet is None else importing.read_sheet(_bytes(Path(sheet)), str(sheet), template, columns)
+    return new_game(path, template, read, traits)
+
+
+def new_game(
+    folder: Path, template: str, sheet: importing.Sheet | None, traits: Mapping[str, str]
+) -> importing.NewPack:
+    """Writes the pack for a sheet that has been read. A pack that would not load is not written."""
+    settled = importing.settled_traits(sheet, traits)
+    files = importing.game_files(folder.resolve().name, template, sheet, settled)
+    load_game(Pack((Layer(folder.as_posix(), tuple(sorted(files.items()))),)))
+    importing.write_folder(folder, files)
+    return importing.NewPack(folder.as_posix(), tuple(sorted(files)), template.strip().casefold(), sheet, settled)
+
+
+def _bytes(file: Path) -> bytes:
+    """No more than is needed to tell that a file is too large."""
+    try:
+        with file.open("rb") as opened:
+            return opened.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise QuintainError(f'"{file}" cannot be read: {getattr(error, "strerror", error)}.') from None

@@ -1,0 +1,33 @@
+"""Writes a new pack without overwriting anything."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from quintain.errors import QuintainError
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """All of the files or none. The folder may hold other things, such as the sheet, but no part of a pack."""
+    written: list[Path] = []
+    try:
+        if folder.exists():
+            _refuse_unless_free(folder, files)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            with (folder / name).open("xb") as file:
+                written.append(folder / name)
+                file.write(data)
+    except (OSError, ValueError) as error:
+        for path in written:
+            path.unlink(missing_ok=True)
+        raise QuintainError(f'"{folder}" cannot be written: {getattr(error, "strerror", error)}.') from None
+
+
+def _refuse_unless_free(folder: Path, files: Mapping[str, bytes]) -> None:
+    if not folder.is_dir():
+        raise QuintainError(f'"{folder}" is a file. Name a new folder.')
+    # weapons.xlsx beside weapons.csv would be the same table twice, and any .rules file would join the game.
+    stems = {Path(name).stem for name in files}
+    for path in sorted(folder.iterdir()):
+        if path.stem.casefold() in stems or path.suffix.casefold() == ".rules":
+            raise QuintainError(f'"{folder}" already holds {path.name}, and nothing is overwritten. Name a new folder.')

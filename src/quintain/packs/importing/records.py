@@ -1,0 +1,110 @@
+"""What was read from a designer's sheet, before any pack is written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class Match:
+    """A column of the sheet, and the field that it was read as."""
+
+    field: str
+    heading: str
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something to tell the designer about a row, or about a whole table when `line` is 0."""
+
+    table: str
+    line: int
+    subject: str
+    text: str
+
+    @property
+    def where(self) -> str:
+        return ", ".join(filter(None, [self.table, f"line {self.line}" if self.line else ""]))
+
+
+@dataclass(frozen=True)
+class TraitUse:
+    """One trait of one weapon: its name in the pack, its number or dice if it has any, and the sheet's own words."""
+
+    name: str
+    amount: str
+    written: str
+
+
+@dataclass(frozen=True)
+class Weapon:
+    """A weapon as every template has it. Distances are in squares; a reach of 0 means that it only shoots."""
+
+    name: str
+    damage: str
+    versatile: str
+    damage_type: str
+    accuracy: int
+    hands: int
+    reach: int
+    range: int
+    long_range: int
+    price: Fraction | None
+    traits: tuple[TraitUse, ...]
+    kept: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Target:
+    """A creature to try weapons on."""
+
+    name: str
+    health: int
+    defense: int
+    armor: int
+    kept: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class SheetTrait:
+    """A trait that the sheet uses. `recipe` is one whose name is like it, or empty."""
+
+    name: str
+    weapons: tuple[str, ...]
+    recipe: str
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A sheet, read and matched.
+
+    `kept` are the headings that no rule reads, `skipped` the rows that cannot be used, `notes` what was assumed or
+    changed, and `passed_over` the titles of the tables that hold neither weapons nor creatures.
+    """
+
+    file: str
+    template: str
+    headings: tuple[str, ...]
+    matches: tuple[Match, ...]
+    kept: tuple[str, ...]
+    weapons: tuple[Weapon, ...]
+    targets: tuple[Target, ...]
+    traits: tuple[SheetTrait, ...]
+    skipped: tuple[Remark, ...]
+    notes: tuple[Remark, ...]
+    passed_over: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NewPack:
+    """A pack that was written: a game from a `template`, or a variant of a `base`.
+
+    `settled` has the recipe, or "flavor", of each of the sheet's traits that was given one.
+    """
+
+    folder: str
+    files: tuple[str, ...]
+    template: str = ""
+    sheet: Sheet | None = None
+    settled: Mapping[str, str] = field(default_factory=dict)
+    base: str = ""

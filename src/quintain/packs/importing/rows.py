@@ -1,0 +1,194 @@
+"""One row of a matched table to a weapon or a target."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TypeVar
+
+from quintain.packs.grids import Line
+from quintain.packs.importing import values
+from quintain.packs.importing.damage import Damage, read_damage, read_split_damage, rollable
+from quintain.packs.importing.matching import Layout, names_one_die
+from quintain.packs.importing.records import Target, TraitUse, Weapon
+from quintain.packs.importing.traits import Written, critical_traits, split_traits, trait_name
+from quintain.packs.importing.values import NO, YES, CellError, Distance, plain
+
+T = TypeVar("T")
+
+_TWO_HANDS = {"TWO_HANDED", "TWO_HANDS", "TWOHANDED", "X2H", "X2_HANDED", "X2_HANDS"}
+_SHOOTS = {"AMMUNITION", "RANGED", "RANGE"}
+_USUAL_RANGE = {True: (12, 24), False: (4, 12)}  # shot, thrown
+
+
+class RowError(Exception):
+    """Why a row cannot be used."""
+
+
+@dataclass
+class Row:
+    """A row being read. `units` are those of distances written without one; `notes` gathers what was assumed."""
+
+    layout: Layout
+    line: Line
+    section: str
+    units: Mapping[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def cell(self, name: str) -> str:
+        return self.line.cells[self.layout.columns[name]] if name in self.layout.columns else ""
+
+    def read(self, name: str, reader: Callable[[str], T]) -> T:
+        try:
+            return reader(self.cell(name))
+        except CellError as error:
+            raise RowError(f'{self.layout.heading(name)} "{self.cell(name)[:60]}" {error}.') from None
+
+    def kept(self) -> dict[str, str]:
+        return {self.layout.block.headings[column]: self.line.cells[column] for column in self.layout.free()}
+
+    def traits(self) -> list[Written]:
+        headings, cells = self.layout.block.headings, self.line.cells
+        found = [trait for column in self.layout.trait_lists for trait in split_traits(cells[column])]
+        for column in self.layout.single_traits:
+            value = plain(cells[column])
+            if value not in NO and value != "0":
+                detail = "" if value in YES else value
+                found.append(Written(trait_name(headings[column]), detail, f"{headings[column]} {detail}".strip()))
+        return found + critical_traits(self.cell("critical"))
+
+    def distances(self) -> dict[str, Distance]:
+        """The reach and ranges that the row gives, in columns or in a trait's brackets."""
+        found = {}
+        for trait in self.traits():
+            lengths = re.search(r"\d[\d./ ]*(?:(?:ft|feet|m|yd|squares?)\b|')?", trait.detail)
+            if lengths and (trait.name in ("THROWN", "REACH") or trait.name in _SHOOTS):
+                try:
+                    found["reach" if trait.name == "REACH" else "range"] = values.distance(lengths[0])
+                except CellError as error:
+                    raise RowError(f'"{trait.text}" {error}.') from None
+        for name in "reach", "range", "long_range":
+            if plain(self.cell(name)):
+                found[name] = self._distance(name)
+        return found
+
+    def _distance(self, name: str) -> Distance:
+        return self.read(name, lambda cell: values.distance(cell, self.layout.heading(name)))
+
+
+def read_target(row: Row, name: str) -> Target:
+    """The creature in a row."""
+    for needed in "health", "defense":
+        if not plain(row.cell(needed)):
+            raise RowError(f"It has no {row.layout.heading(needed)}.")
+    if plain(row.layout.heading("health")) == "hit dice" and "(" not in row.cell("health"):
+        raise RowError(f'Hit Dice "{row.cell("health")[:60]}" gives no hit points, as "2d8 (9 hp)" would.')
+    health, defense, armor = (row.read(column, values.leading_number) for column in ("health", "defense", "armor"))
+    if health < 1:
+        raise RowError(f"Its {row.layout.heading('health')} must be at least 1.")
+    return Target(name, health, defense, armor, row.kept() | ({"Section": row.section} if row.section else {}))
+
+
+def read_weapon(row: Row, name: str) -> Weapon:
+    """The weapon in a row."""
+    damage, traits = _damage(row, "damage", "dice"), row.traits()
+    if not damage.dice:
+        raise RowError("It has no damage.")
+    if damage.ability:
+        row.notes.append(f'"{damage.ability}" is left out of the damage, since the rules add the fighter\'s own power.')
+    names = {trait.name for trait in traits}
+    versatile = _versatile(row, damage, traits)
+    bonus = f"{amount:+}" if (amount := row.read("damage_bonus", values.whole)) else ""
+    reach, near, far = _distances(row, names)
+    hands = 2 if names & _TWO_HANDS or "two-handed" in plain(row.section) else row.read("hands", values.hands)
+    kept = row.kept() | ({"Section": row.section} if row.section else {})
+    if details := [trait.text for trait in traits if trait.detail and not trait.amount]:
+        kept["Trait details"] = "; ".join(details)
+    if row.cell("kind") and plain(row.cell("kind")) not in {"melee", "ranged", *YES, *NO}:
+        kept[row.layout.heading("kind")] = row.cell("kind")
+    in_columns = {"MELEE", "ONE_HANDED", *_TWO_HANDS, *_SHOOTS, "THROWN", "REACH", *(["VERSATILE"] * bool(versatile))}
+    return Weapon(
+        name=name,
+        damage=damage.dice + bonus,
+        versatile=versatile and versatile + bonus,
+        damage_type=plain(row.cell("damage_type")) or damage.type,
+        accuracy=row.read("accuracy", values.whole),
+        hands=hands,
+        reach=reach,
+        range=near,
+        long_range=far,
+        price=_price(row, kept),
+        traits=_uses([trait for trait in traits if trait.name not in in_columns]),
+        kept=kept,
+    )
+
+
+def _damage(row: Row, name: str, count: str) -> Damage:
+    if count in row.layout.columns or names_one_die(row.layout.heading(name)):
+        row.read(count, values.whole)
+        return row.read(name, lambda cell: rollable(read_split_damage(row.cell(count), cell)))
+    return row.read(name, lambda cell: rollable(read_damage(cell)))
+
+
+def _versatile(row: Row, damage: Damage, traits: list[Written]) -> str:
+    if dice := _damage(row, "versatile", "versatile_dice").dice:
+        return dice
+    for trait in traits:
+        if trait.name == "VERSATILE" and "d" in trait.amount:
+            return read_damage(trait.amount).dice
+    if damage.second:
+        row.notes.append("The second roll in the damage is read as the damage in two hands.")
+    return damage.second
+
+
+def _distances(row: Row, traits: set[str]) -> tuple[int, int, int]:
+    """Reach, range and long range."""
+    given = row.distances()
+    for name, distance in given.items():
+        if distance.unit == "band" and (length := distance.squares("")[0]) > 1:
+            row.notes.append(f'The {name} "{plain(row.cell(name))}" is read as {length} squares.')
+    squares = {name: distance.squares(row.units.get(name, "")) for name, distance in given.items()}
+    ranges = (*squares.get("range", ()), *squares.get("long_range", ()))
+    reach = max(squares.get("reach") or [2 if "REACH" in traits else 1])
+    shoots = _shoots(row, traits)
+    if ranges and max(ranges) <= 2 and not shoots and "THROWN" not in traits:
+        return max(reach, *ranges), 0, 0
+    if shoots is None:
+        shoots = bool(ranges) and "THROWN" not in traits and not squares.get("reach")
+    if not ranges and (shoots or "THROWN" in traits):
+        ranges = _USUAL_RANGE["THROWN" not in traits]
+        row.notes.append(f"No range is given, so it is {ranges[0]} squares, or {ranges[1]} at long range.")
+    return 0 if shoots else reach, min(ranges, default=0), max(ranges, default=0)
+
+
+def _shoots(row: Row, traits: set[str]) -> bool | None:
+    """Whether the weapon is only for a distance, if the row, its section or its table's title says."""
+    kind = plain(row.cell("kind"))
+    if kind and kind in YES | NO:
+        return (kind in YES) == (plain(row.layout.heading("kind")) == "ranged")
+    for words in kind, " ".join(traits & {"MELEE", "RANGED", "AMMUNITION"}).lower(), plain(row.section):
+        melee, ranged = "melee" in words, bool(re.search("ranged|missile|ammunition", words))
+        if melee != ranged:
+            return ranged
+    return None
+
+
+def _price(row: Row, kept: dict[str, str]) -> Fraction | None:
+    """The price. No fight depends on it, so one that cannot be read does not cost the row."""
+    try:
+        amount, currency = row.read("price", values.price) or (None, "")
+    except RowError as error:
+        row.notes.append(f"{error} The price is left empty.")
+        amount, currency = None, "?"
+    if currency not in ("", "gp"):
+        kept["Price as written"] = row.cell("price")
+    return None if amount is None else round(Fraction(amount), 4)
+
+
+def _uses(traits: list[Written]) -> tuple[TraitUse, ...]:
+    uses: dict[str, TraitUse] = {}
+    for trait in traits:
+        first = uses.setdefault(trait.name, TraitUse(trait.name, trait.amount, trait.text))
+        if first.amount != trait.amount:
+            raise RowError(f'It has both "{first.written}" and "{trait.text}".')
+    return tuple(uses.values())

@@ -1,0 +1,85 @@
+"""What `new` made, and what it made of the sheet."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+
+from quintain.errors import listed
+from quintain.packs.importing import NOTES_FILE, NewPack, Remark, Sheet
+from quintain.views.document import Column, Document, Table, Text, counted
+
+_MOST_ROWS = 30
+
+
+def new_document(made: NewPack) -> Document:
+    folder = shlex.quote(made.folder)
+    if made.base:
+        return Document(
+            [
+                Text(f"Started {made.folder}, a variant of {made.base}", "heading"),
+                Text(f"State your changes in {made.folder}/game.toml, then see what they do:"),
+                Text(f"quintain diff {folder}", "code"),
+            ]
+        )
+    blocks: list[Text | Table] = [Text(f"Started {made.folder} from the {made.template} template", "heading")]
+    if made.sheet:
+        blocks += sheet_blocks(made.sheet, made.settled)
+    if not (made.sheet and made.sheet.weapons):
+        blocks.append(Text("The weapons in weapons.csv are samples. Put your own in their place."))
+    blocks += [Text(f"Wrote {listed(made.files)}. Next:"), Text(f"quintain study {folder}", "code")]
+    return Document(blocks)
+
+
+def sheet_blocks(sheet: Sheet, settled: Mapping[str, str]) -> Iterator[Text | Table]:
+    """What was matched, kept, left out and assumed."""
+    counts = [counted(len(rows), noun) for rows, noun in [(sheet.weapons, "weapon"), (sheet.targets, "target")] if rows]
+    yield Text(f"Read {listed(counts)}.")
+    matches = [(match.heading, match.field) for match in sheet.matches]
+    yield Table([Column("Your column"), Column("Read as")], matches)
+    if sheet.kept:
+        yield Text(f"Kept, but read by no rule: {listed(sheet.kept, most=_MOST_ROWS)}.")
+    if sheet.passed_over:
+        titles = listed((f'"{title}"' for title in sheet.passed_over), most=4)
+        yield Text(
+            f"Passed over {counted(len(sheet.passed_over), 'table')} of neither weapons nor creatures: {titles}."
+        )
+    if sheet.targets:
+        yield Text("A target cannot attack until it is given a weapon, or dice in the column natural of fighters.csv.")
+    if sheet.skipped:
+        rows = [(remark.where, remark.subject, remark.text) for remark in sheet.skipped]
+        yield from _shortened("Rows that are not used", ["Where", "Row", "Why"], rows)
+    if sheet.notes:
+        yield from _shortened("Notes", ["About", "Note"], _grouped(sheet.notes))
+    if sheet.traits:
+        yield from _traits(sheet, settled)
+
+
+def _traits(sheet: Sheet, settled: Mapping[str, str]) -> Iterator[Text | Table]:
+    rows = [
+        (
+            trait.name,
+            listed(trait.weapons, most=2),
+            settled.get(trait.name, "not modelled"),
+            "" if trait.name in settled else trait.recipe,
+        )
+        for trait in sheet.traits
+    ]
+    yield Table([Column("Trait"), Column("On"), Column("Rule"), Column("Recipe to try")], rows, "Traits")
+    if len(settled) < len(sheet.traits):
+        yield Text(
+            "A trait that is not modelled has no effect yet, and is marked wherever its weapon appears. In game.toml, "
+            'replace its "modelled = false" with recipe = "NAME", with flavor = true, or with a rule of your own.',
+            "warning",
+        )
+
+
+def _grouped(notes: Sequence[Remark]) -> list[tuple[str, ...]]:
+    subjects: dict[str, list[str]] = {}
+    for note in notes:
+        subjects.setdefault(note.text, []).append(note.subject + (f" (line {note.line})" if note.line else ""))
+    return [(listed(about, most=2), text) for text, about in subjects.items()]
+
+
+def _shortened(title: str, columns: list[str], rows: Sequence[Sequence[str]]) -> Iterator[Text | Table]:
+    yield Table([Column(column) for column in columns], rows[:_MOST_ROWS], title)
+    if len(rows) > _MOST_ROWS:
+        yield Text(f"{len(rows) - _MOST_ROWS:,} more are in {NOTES_FILE}.", "warning")
