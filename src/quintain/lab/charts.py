@@ -63,7 +63,7 @@ class Chart:
             rows.setdefault(self._key(point), []).append(point)
         if len(rows) <= limits.CHART_ROWS:
             return self.points
-        ranked = sorted(rows, key=lambda key: -self._weight(rows[key]))
+        ranked = sorted(rows, key=lambda key: self.size(rows[key]), reverse=not self.low_is_good)
         ends = limits.CHART_ROWS if self.kind == "change" else limits.CHART_ROWS * 2 // 3
         telling = [key for key in ranked if key[1] in self.focus] + ranked[:ends] + ranked[::-1]
         kept = set(list(dict.fromkeys(telling))[: limits.CHART_ROWS])
@@ -76,12 +76,13 @@ class Chart:
     def _key(self, point: Point) -> tuple[str, str]:
         return "" if self.kind == "lines" else point.panel, self.row(point)
 
-    def _weight(self, points: list[Point]) -> float:
+    def size(self, row: list[Point]) -> float:
+        """One figure for a whole row: its mean, or for before and after, how far it moved."""
         if self.kind == "change":
-            return abs(points[-1].y - points[0].y)
+            return abs(row[-1].y - row[0].y)
         if self.kind == "distribution":
-            return sum(float(point.x) * point.y for point in points)
-        return sum(point.y for point in points) / len(points) * (-1 if self.low_is_good else 1)
+            return sum(float(point.x) * point.y for point in row)
+        return sum(point.y for point in row) / len(row)
 
 
 def in_order(names: Iterable[str]) -> list[str]:

@@ -14,6 +14,7 @@ from quintain.lab.expressions.values import (
     Number,
     Record,
     Series,
+    UndefinedError,
     Value,
     as_number,
     as_series,
@@ -85,6 +86,13 @@ class Evaluator:
         except RecursionError:
             raise LimitError("Definitions use each other too deeply.", expression.place) from None
 
+    def bind(self, named: Mapping[str, Expression], scope: Scope | None = None) -> Scope:
+        """The scope with further named values, each of which may use those before it."""
+        values = dict(scope or {})
+        for name, expression in named.items():
+            values[name] = self.value(expression, values)
+        return values
+
     def sentence(self, template: Template, scope: Scope | None = None) -> str:
         text = "".join(part if isinstance(part, str) else show(self.value(part, scope)) for part in template.parts)
         return " ".join(text.split())
@@ -151,7 +159,7 @@ class Evaluator:
             case ast.Subscript():
                 items, index = as_series(value(node.value)).values, as_whole(value(node.slice))
                 if not -len(items) <= index < len(items):
-                    raise QuintainError(f"A list of {len(items)} has no item {index}. The first is item 0.")
+                    raise UndefinedError(f"A list of {len(items)} has no item {index}. The first is item 0.")
                 return items[index]
             case ast.FormattedValue():
                 return value(node.value)

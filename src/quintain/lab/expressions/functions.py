@@ -24,9 +24,9 @@ from quintain.lab.expressions.values import (
 def _filled(name: str, items: Value) -> Series:
     series = as_series(items)
     if not series.values:
-        raise QuintainError(
-            f"{name}() was given nothing to look at: its list is empty. Check the `if` that filters it."
-        )
+        # A test of nothing would pass or fail whatever the game does, so it is a fault. A figure of nothing is a gap.
+        error = QuintainError if name in ("all", "any") else UndefinedError
+        raise error(f"{name}() was given nothing to look at: its list is empty. Check the `if` that filters it.")
     return series
 
 
@@ -51,7 +51,7 @@ def _sources(name: str, items: Value, sign: int) -> Series:
 def _steps(name: str, items: Value) -> list[Number]:
     numbers = _numbers(name, items)
     if len(numbers) < 2:
-        raise QuintainError(f"{name}() needs two values or more.")
+        raise UndefinedError(f"{name}() needs two values or more.")
     return [after - before for before, after in pairwise(numbers)]
 
 

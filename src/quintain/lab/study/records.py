@@ -90,6 +90,7 @@ class Study:
     intro: str
     changes: tuple[str, ...]
     entrants: int
+    noun: str
     attacks: int
     findings: tuple[Finding, ...]
     claims: dict[str, Verdict]

@@ -28,6 +28,22 @@ def plain(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
+def breadth(text: str) -> float:
+    """About how many pixels a label takes."""
+    return sum(
+        3.3
+        if letter in " iljtfI.,:;'()-"
+        else 4
+        if letter == "r"
+        else 10.5
+        if letter in "mwMW" or letter > "ſ"
+        else 8.4
+        if letter.isupper()
+        else 6.6
+        for letter in text
+    )
+
+
 def wrapped(text: str, width: float, letter: float = LETTER) -> list[str]:
     return textwrap.wrap(plain(text), max(int(width / letter), 4), max_lines=5, placeholder="…") or [""]
 

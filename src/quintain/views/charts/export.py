@@ -1,7 +1,5 @@
-"""A chart record as a Vega-Lite specification, a picture or a table."""
+"""A chart record as a Vega-Lite specification or as a picture."""
 
-import csv
-import io
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -53,26 +51,3 @@ def to_svg(chart: Chart, width: int = WIDE, *, titled: bool = False) -> str:
 def to_png(chart: Chart, width: int = WIDE, scale: float = 2) -> bytes:
     """The picture with its title, as PNG."""
     return vl_convert.svg_to_png(to_svg(chart, width, titled=True), scale=scale)
-
-
-def to_csv(chart: Chart) -> str:
-    """Every point, drawn or not, one to a line."""
-    headings = {
-        "panel": "Group",
-        "x": chart.x_title,
-        "series": chart.series_title or "Series",
-        "y": chart.y_title,
-        "note": "Note",
-    }
-    used = [part for part in headings if any(getattr(point, part) != "" for point in chart.points)]
-    text = io.StringIO()
-    lines = [[headings[part] for part in used], *([getattr(point, part) for part in used] for point in chart.points)]
-    csv.writer(text).writerows(map(_cell, line) for line in lines)
-    return text.getvalue()
-
-
-def _cell(value: str | float) -> str:
-    if not isinstance(value, str):
-        return f"{value:.12g}"
-    # A spreadsheet would run such text as a formula.
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

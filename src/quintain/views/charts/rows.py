@@ -21,6 +21,7 @@ from quintain.views.charts.canvas import (
     TYPE,
     Canvas,
     Row,
+    breadth,
     wrapped,
 )
 
@@ -47,17 +48,16 @@ class Rows:
 
     @staticmethod
     def margin(canvas: Canvas, share: float = 0.5) -> float:
-        longest = max(len(canvas.chart.row(point)) for point in canvas.points)
-        return min(longest * LETTER + 16, canvas.width * share)
+        return min(max(breadth(canvas.chart.row(point)) for point in canvas.points) + 14, canvas.width * share)
 
     def middle(self, point: Point) -> float:
         return self.middles[point.panel, self.canvas.chart.row(point)]
 
     def finish(self, *layers: alt.Chart) -> Any:
         labels: list[Row] = [{"text": row, "y": y} for (_, row), y in self.middles.items()]
-        names = self.canvas.layer(labels).mark_text(x=self.left - 6, align="right", limit=self.left - 6)
+        names = self.canvas.layer(labels).mark_text(x=self.left - 6, align="right", limit=_limit(labels, self.left - 6))
         headings = self.canvas.layer(self.headings).mark_text(
-            x=0, align="left", fontWeight="bold", limit=self.canvas.width - 10
+            x=0, align="left", fontWeight="bold", limit=_limit(self.headings, self.canvas.width - 40)
         )
         return alt.layer(
             *layers,
@@ -87,6 +87,11 @@ class Rows:
         if len(guides) == 1:
             return [layer.mark_rule(color=MUTED, strokeDash=[4, 3], aria=False).encode(x=x)]
         return [layer.mark_rect(color=BAND, aria=False).encode(x=x, x2=alt.X2("end:Q"))]
+
+
+def _limit(texts: list[Row], room: float) -> float:
+    """The width at which to cut texts short, or 0 if they all fit: a limit makes Vega measure each one twice more."""
+    return room if any(breadth(str(text["text"])) > room for text in texts) else 0
 
 
 def _at(field: str) -> alt.Y:
@@ -191,7 +196,7 @@ def heat(canvas: Canvas) -> Any:
         drawn = {point.x for point in canvas.points}
         columns = sorted(columns, key=lambda column: column not in drawn)[: limits.CHART_ROWS]
         canvas.points = tuple(point for point in canvas.points if point.series in columns)
-    share = 0.45 if len(columns) <= 5 else 0.3
+    share = 0.52 if len(columns) <= 5 else 0.3
     cell = min((canvas.width - 10 - Rows.margin(canvas, share)) / len(columns), 130)
     upright = max(len(word) for column in columns for word in column.split() or [""]) * LETTER > cell
     heads = [[column] if upright else wrapped(column, cell) for column in columns]
@@ -258,7 +263,7 @@ def _bands(outcomes: list[float]) -> dict[float, str]:
 
 def distribution(canvas: Canvas) -> Any:
     """Each row is a bar of 100%, cut into its outcomes."""
-    rows = Rows(canvas, pitch=22, share=0.42)
+    rows = Rows(canvas, pitch=22, share=0.52)
     band = _bands(sorted({float(point.x) for point in canvas.points}))
     names = in_order(band.values())
     shades = [round(index * (len(RAMP) - 1) / max(len(names) - 1, 1)) for index in range(len(names))]

@@ -1,9 +1,9 @@
-"""Fills the report's template. Every chart is drawn twice, for a wide and for a narrow screen, so that none shrinks."""
+"""Fills the report's template."""
 
 import re
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterable
+from contextlib import nullcontext
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -11,9 +11,9 @@ from markupsafe import Markup, escape
 from quintain.errors import listed
 from quintain.lab.charts import Chart
 from quintain.lab.study.records import Finding, Study
-from quintain.views.charts import NARROW, WIDE, to_csv, to_svg
+from quintain.views.chart_data import to_csv
+from quintain.views.report.drawing import Easel, easel
 from quintain.views.verdicts import MOST_READINGS, verdict_word
-from quintain.work.progress import task
 
 _TEMPLATES = Environment(
     loader=PackageLoader("quintain.views.report", "templates"),
@@ -37,25 +37,17 @@ def _download(chart: Chart) -> str:
 _TEMPLATES.filters |= {"prose": _prose, "download": _download, "listed": listed, "verdict": verdict_word}
 
 
-def _pictures(charts: Iterable[Chart], count: int) -> dict[str, tuple[Markup, Markup]]:
-    pictures = {}
-    with task("Drawing charts", count) as advance:
-        for chart in charts:
-            # Vega has escaped the text in its SVG.
-            pictures[chart.name] = Markup(to_svg(chart, WIDE)), Markup(to_svg(chart, NARROW))
-            advance(1)
-    return pictures
-
-
-def render_report(study: Study) -> str:
-    """The whole page."""
+def render_report(study: Study, drawing: Easel | None = None) -> str:
+    """The whole page. Its charts are drawn on the easel, which may have begun on them, or else in this process."""
+    with nullcontext(drawing) if drawing else easel(beside=False) as used:
+        pictures = used.finish(study.charts)
     topics: dict[str, list[Finding]] = {}
     for finding in study.findings:
         topics.setdefault(finding.topic, []).append(finding)
     return _TEMPLATES.get_template("report.html").render(
         study=study,
         charts=study.charts,
-        pictures=_pictures(study.charts.values(), len(study.charts)),
+        pictures=pictures,
         topics=topics,
         claims=sorted(study.claims.items(), key=lambda entry: entry[1].holds is True),
         tally=Counter(map(verdict_word, study.claims.values())),

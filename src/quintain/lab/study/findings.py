@@ -1,0 +1,162 @@
+"""What the profiles show: leaders, entrants that are beaten everywhere, twins, and numbers that work backward."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from quintain.errors import listed
+from quintain.lab.expressions.values import figure
+from quintain.lab.study.profiles import Curve, Profile
+from quintain.lab.study.records import Finding
+
+MOST_TOLD = 5
+
+
+class Beaten(NamedTuple):
+    """An entrant that a rival outdoes in all that is measured. `amends` is what it has over the closest one."""
+
+    name: str
+    rival: str
+    amends: tuple[str, ...]
+
+
+def leaders(scores: Mapping[str, Fraction] | Mapping[str, float]) -> list[str]:
+    """Every name that has the highest score."""
+    top = max(scores.values(), default=0)
+    return [name for name, score in scores.items() if score == top]
+
+
+def against(profiles: Sequence[Profile], target: str) -> dict[str, Fraction]:
+    return {profile.name: profile.blows[target].damage for profile in profiles if target in profile.blows}
+
+
+def spoken(field: str) -> str:
+    """A field's name as it stands in a sentence.
+
+    >>> spoken("guard_dc"), spoken("LONG_HAFT")
+    ('guard DC', 'LONG_HAFT')
+    """
+    words = (word.upper() if word in ("dc", "ac", "hp") else word for word in field.rpartition(".")[2].split("_"))
+    return field if field.isupper() else " ".join(words)
+
+
+def lead_findings(profiles: Sequence[Profile], targets: Sequence[str]) -> Iterator[Finding]:
+    led: dict[tuple[str, ...], list[str]] = {}
+    for target in targets:
+        if any(against(profiles, target).values()):
+            led.setdefault(tuple(leaders(against(profiles, target))), []).append(target)
+        else:
+            yield Finding("What leads", f"Nothing can harm {target}.", "by-target")
+    for names, those in led.items():
+        figures = (f"{target} ({figure(against(profiles, target)[names[0]], 2)})" for target in those)
+        verb = "deals" if len(names) == 1 else "tie for"
+        text = f"{listed(names, most=4)} {verb} the most mean damage against {listed(figures)}."
+        yield Finding("What leads", text, "by-target")
+
+
+def _marks(profiles: Sequence[Profile]) -> list[list[int]]:
+    """Each entrant's rank in everything that is measured, a higher rank being better: ranks compare faster."""
+    scores: list[dict[object, Fraction]] = []
+    for profile in profiles:
+        own: dict[object, Fraction] = {("damage", target): blow.damage for target, blow in profile.blows.items()}
+        own |= {("cost", target): -blow.cost for target, blow in profile.blows.items()}
+        own |= {("trained", target): damage for target, damage in profile.trained.items()}
+        for kind, curves in enumerate((profile.by_defense, profile.by_skill)):
+            own |= {(kind, field, step): damage for field, curve in curves.items() for step, damage in curve.items()}
+        scores.append(own)
+    marks: list[list[int]] = [[] for _ in profiles]
+    for key in dict.fromkeys(key for own in scores for key in own):
+        rank = {value: index for index, value in enumerate(sorted({own[key] for own in scores if key in own}))}
+        for row, own in zip(marks, scores, strict=True):
+            row.append(rank[own[key]] if key in own else -1)
+    return marks
+
+
+def _amends(weaker: Profile, rival: Profile) -> tuple[str, ...]:
+    found = [
+        spoken(name) if amount > 0 else f"{'no' if amount == 0 else 'less'} {spoken(name)}"
+        for name, amount in weaker.merits.items()
+        if amount > rival.merits[name]
+    ]
+    if not found:
+        better = [str(away) for away, damage in weaker.by_distance.items() if damage > rival.by_distance.get(away, -1)]
+        found += [f"damage at distance {listed(better, most=3)}"] if better else []
+    return (*found, *([] if weaker.is_modelled else ["traits that are not modelled"]))
+
+
+def beaten(profiles: Sequence[Profile]) -> list[Beaten]:
+    """The entrants that some rival outdoes, the weakest first."""
+    ranked = sorted(zip(_marks(profiles), profiles, strict=True), key=lambda entry: -sum(entry[0]))
+    # Whatever a trap beats, its own rival beats too, so traps and copies need not be tried as rivals.
+    rivals: dict[object, tuple[list[int], Profile]] = {}
+    found = []
+    for marks, profile in ranked:
+        closest: Beaten | None = None
+        for other, rival in rivals.values():
+            if other != marks and all(map(int.__ge__, other, marks)):
+                amends = _amends(profile, rival)
+                if closest is None or len(amends) <= len(closest.amends):
+                    closest = Beaten(profile.name, rival.name, amends)
+        if closest:
+            found.append(closest)
+        if not closest or closest.amends:
+            rivals.setdefault((*marks, *profile.merits.values(), *profile.by_distance.items()), (marks, profile))
+    return found[::-1]
+
+
+def beaten_findings(profiles: Sequence[Profile], noun: str) -> Iterator[Finding]:
+    topic, found = "Beaten everywhere", beaten(profiles)
+    traps, excused = [one for one in found if not one.amends], [one for one in found if one.amends]
+    for trap in traps[:MOST_TOLD]:
+        text = (
+            f"{trap.name} looks like a trap: {trap.rival} deals as much or more against every target and defense, "
+            "at no greater cost, and gives up nothing that this study knows of."
+        )
+        yield Finding(topic, text, "by-target")
+    if rest := traps[MOST_TOLD:]:
+        yield Finding(topic, f"The same goes for {listed((trap.name for trap in rest), most=8)}.", "by-target")
+    if not traps and len(profiles) > 1:
+        why = "has something to make up for it" if excused else "does better somewhere, or costs less"
+        yield Finding(topic, f"No {noun} is a trap: each that deals less than a rival {why}.", "by-target")
+    if excused:
+        cases = (f"{one.name} ({', '.join(one.amends)}, against {one.rival})" for one in excused)
+        text = f"Outdone in damage, but better in something that damage leaves out: {listed(cases, most=MOST_TOLD)}."
+        yield Finding(topic, text, "by-target")
+
+
+def twin_findings(profiles: Sequence[Profile]) -> Iterator[Finding]:
+    groups: dict[object, list[Profile]] = {}
+    for profile in profiles:
+        blows = ((target, tuple(blow.odds.chances.items()), blow.cost) for target, blow in profile.blows.items())
+        curves = (tuple(curve.items()) for curve in (*profile.by_defense.values(), *profile.by_skill.values()))
+        groups.setdefault((*blows, *profile.trained.items(), *curves), []).append(profile)
+    twins = sorted((group for group in groups.values() if len(group) > 1), key=len, reverse=True)
+    for group in twins[:MOST_TOLD]:
+        apart = [spoken(name) for name in group[0].merits if len({twin.merits[name] for twin in group}) > 1]
+        if not apart and any(twin.by_distance != group[0].by_distance for twin in group):
+            apart.append("reach")
+        if not all(twin.is_modelled for twin in group):
+            apart.append("traits that are not modelled")
+        names = listed((twin.name for twin in group), most=5)
+        rest = f"they differ in {listed(apart)}" if apart else "nothing in this study tells them apart"
+        yield Finding("Twins", f"At their best, {names} have the same odds against every target; {rest}.", "by-target")
+    if len(twins) > MOST_TOLD:
+        yield Finding("Twins", f"There are {len(twins) - MOST_TOLD:,} more such groups.", "by-target")
+
+
+def backward_findings(curves: Mapping[str, Curve], field: str, whose: str, sign: int, chart: str) -> Iterator[Finding]:
+    """Steps where a better number moves the damage the wrong way. `sign` is 1 if it should rise, else -1."""
+    steps: dict[tuple[int, int], list[tuple[Fraction, str]]] = {}
+    for name, curve in curves.items():
+        for before, after in pairwise(curve):
+            if (wrong := (curve[before] - curve[after]) * sign) > 0:
+                steps.setdefault((before, after), []).append((wrong, name))
+    for (before, after), cases in sorted(steps.items(), key=lambda entry: -max(entry[1])[0])[:MOST_TOLD]:
+        name = max(cases)[1]
+        others = f", and {len(cases) - 1:,} more go the same way" if len(cases) > 1 else ""
+        text = (
+            f"{whose} {spoken(field)} of {after} is worse than one of {before}: the mean damage of {name} goes from "
+            f"{figure(curves[name][before])} to {figure(curves[name][after])}{others}."
+        )
+        yield Finding("Better, but worse", text, chart)

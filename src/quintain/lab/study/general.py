@@ -1,0 +1,284 @@
+"""The general study, which every pack gets with no set-up."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from quintain.engine.fighters import prepare
+from quintain.errors import listed
+from quintain.lab.charts import Chart, Point, in_order, spanning
+from quintain.lab.expressions.values import figure, percentage
+from quintain.lab.study import findings
+from quintain.lab.study.bench import Bench
+from quintain.lab.study.findings import against, leaders, spoken
+from quintain.lab.study.profiles import Curve, Profile, measure_profiles, target_label, targets_of
+from quintain.lab.study.questions import named, slug, sorted_rows
+from quintain.lab.study.records import Finding, Part, Section
+
+LINES_IN_COLOUR = 6
+
+
+def chart_names(bench: Bench) -> list[str]:
+    """The name of every chart that the general study can have."""
+    return [
+        *("by-target", "for-cost", "for-price", "spread", "to-fell", "by-distance"),
+        *(_curve_name("against", field) for field in bench.game.spec.compare.defenses),
+        *(_curve_name("with", field) for field in bench.plan.spec.attacks.rising),
+    ]
+
+
+def _curve_name(lead: str, field: str) -> str:
+    return slug(f"{lead} {field.replace('_', ' ')}")
+
+
+def general_study(bench: Bench) -> Part:
+    noun = bench.game.spec.compare.noun
+    profiles = sorted(measure_profiles(bench), key=lambda profile: -profile.mean_damage)
+    warnings = bench.warnings()
+    if not profiles:
+        return Part(warnings=(f"There is no {noun} that can attack, so there is nothing to compare.", *warnings))
+    general = _General(bench, profiles)
+    for target in general.targets.values():
+        warnings += prepare(bench.game, target).warnings
+    several = any(len(ways) > 1 for ways in bench.roster.values())
+    intro = f"Where a {noun} can attack in several ways, each figure is that of its most damaging way." * several
+    return Part(
+        (Section(f"Every {noun} at a glance", tuple(general.overview()), intro), Section(*general.curves())),
+        tuple(general.findings()),
+        tuple(general.method()),
+        tuple(warnings),
+    )
+
+
+class _General:
+    def __init__(self, bench: Bench, profiles: list[Profile]) -> None:
+        self.bench, self.profiles = bench, profiles
+        self.spec, self.compare = bench.game.spec, bench.game.spec.compare
+        self.targets = targets_of(bench.game)
+        self.usual = target_label(bench.target)
+        self.noun = self.compare.noun.capitalize()
+        unit = self.spec.measures[self.compare.damage].unit
+        self.unit = f" ({unit})" if unit and unit != "damage" else ""
+        self.damage = f"Mean damage{self.unit}"
+        self.led = {target: leaders(against(profiles, target)) for target in self.targets}
+        self.returns = {
+            profile.name: profile.mean_damage * len(profile.blows) / cost
+            for profile in profiles
+            if (cost := sum(blow.cost for blow in profile.blows.values())) > 0
+        }
+        self.cost = (
+            (self.spec.measures[self.compare.cost].unit or self.compare.cost) if self.compare.cost else "attacks"
+        )
+
+    def overview(self) -> Iterator[Chart]:
+        yield self._by_target()
+        if self.returns:
+            yield self._for_cost()
+        if len({profile.price for profile in self.profiles}) > 1:
+            yield self._for_price()
+        yield self._spread()
+        if any(blow.to_fell for profile in self.profiles for blow in profile.blows.values()):
+            yield self._to_fell()
+
+    def curves(self) -> tuple[str, tuple[Chart, ...]]:
+        charts = list(self._by_distance())
+        for field in self.compare.defenses:
+            curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
+            charts += self._lines("against", field, curves, f"Target's {spoken(field)}, from weak to strong")
+        for field in self.bench.plan.spec.attacks.rising:
+            curves = {profile.name: profile.by_skill[field] for profile in self.profiles}
+            charts += self._lines("with", field, curves, f"Attacker's {spoken(field)}")
+        return "Distance and defenses", tuple(charts)
+
+    def findings(self) -> Iterator[Finding]:
+        yield from findings.lead_findings(self.profiles, list(self.targets))
+        if len({blow.cost for profile in self.profiles for blow in profile.blows.values()}) > 1 and self.returns:
+            yield Finding("What leads", f"{self._cost_title()}.", "for-cost")
+        yield from findings.beaten_findings(self.profiles, self.compare.noun)
+        yield from findings.twin_findings(self.profiles)
+        for field in self.compare.defenses:
+            curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
+            yield from findings.backward_findings(curves, field, "A target's", -1, _curve_name("against", field))
+        for field in self.bench.plan.spec.attacks.rising:
+            curves = {profile.name: profile.by_skill[field] for profile in self.profiles}
+            yield from findings.backward_findings(curves, field, "An attacker's", 1, _curve_name("with", field))
+
+    def method(self) -> Iterator[str]:
+        merits = listed(map(spoken, [*self.compare.merits, *filter(None, [self.compare.price])]), "or")
+        yield (
+            f"A {self.compare.noun} is outdone when a rival deals as much against every target, trained or not, "
+            "and at every step of each defense, costs no more, and is better in one of these. It is called a trap only if it also has no edge at "
+            f"any distance{merits and f', or in {merits}'}."
+        )
+        if len(self.bench.game.targets) > len(self.targets):
+            yield f"The general charts use {len(self.targets)} of the game's {len(self.bench.game.targets):,} targets."
+        yield from (note for target in self.targets.values() for note in prepare(self.bench.game, target).notes)
+
+    def _by_target(self) -> Chart:
+        wins: dict[str, int] = {}
+        for name in (name for names in self.led.values() for name in names):
+            wins[name] = wins.get(name, 0) + 1
+        best, count = leaders(wins), len(self.targets)
+        share = f"{wins[best[0]]} of the {count} targets" if wins[best[0]] < count else "every target"
+        points = (
+            Point(profile.name, float(profile.blows[target].damage), target, note=profile.blows[target].options)
+            for target in self.targets
+            for profile in self.profiles
+            if target in profile.blows
+        )
+        return Chart(
+            "by-target",
+            "heat",
+            f"{named(best)} {'leads' if len(best) == 1 else 'each lead'} against {share}",
+            tuple(points),
+            self.noun,
+            self.damage,
+            "Target",
+            "The mean damage of one attack, with the highest over all targets first.",
+            focus=tuple(names[0] for names in self.led.values() if names),
+        )
+
+    def _cost_title(self) -> str:
+        best, worst = leaders(self.returns), leaders({name: -value for name, value in self.returns.items()})
+        most, least = figure(self.returns[best[0]], 2), figure(self.returns[worst[0]], 2)
+        if best == worst:
+            return f"Every {self.compare.noun} returns {most} damage for its cost"
+        verb = "returns" if len(best) == 1 else "return"
+        return (
+            f"For the {self.cost} spent, {named(best)} {verb} the most damage ({most}), "
+            f"and {named(worst)} the least ({least})"
+        )
+
+    def _for_cost(self) -> Chart:
+        points = sorted((Point(name, float(value)) for name, value in self.returns.items()), key=lambda point: -point.y)
+        caption = f"Mean damage over all the targets, divided by the mean number of {self.cost} that the attack takes."
+        per = f"Damage for each of the {self.cost} spent"
+        return Chart("for-cost", "bars", self._cost_title(), tuple(points), self.noun, per, caption=caption)
+
+    def _for_price(self) -> Chart:
+        column = self.compare.price or ""
+        bargains: list[Profile] = []
+        for profile in sorted(self.profiles, key=lambda profile: (profile.price or 0, -profile.mean_damage)):
+            if not bargains or profile.mean_damage > bargains[-1].mean_damage:
+                bargains.append(profile)
+        focus = tuple(profile.name for profile in bargains)
+        return Chart(
+            "for-price",
+            "scatter",
+            f"As the {spoken(column)} rises, the best buy is {listed(focus, 'and then', most=5)}",
+            tuple(
+                Point(float(one.price or 0), float(one.mean_damage), "Best buy" if best else "Others", note=one.name)
+                for best in (True, False)
+                for one in self.profiles
+                if (one.name in focus) == best
+            ),
+            spoken(column).capitalize(),
+            self.damage,
+            caption="Mean damage over all the targets. A best buy deals more than everything that is as cheap.",
+            focus=focus,
+        )
+
+    def _spread(self) -> Chart:
+        reached = in_order(target for profile in self.profiles for target in profile.blows)
+        target = self.usual if self.usual in reached else reached[0]
+        odds = {profile.name: profile.blows[target].odds for profile in self.profiles if target in profile.blows}
+        misses = [1 - one.at_least(1) for one in odds.values()]
+        widest = leaders({name: one.spread for name, one in odds.items()})
+        low, high = percentage(min(misses)), percentage(max(misses))
+        nothing = low if low == high else f"from {low} to {high}"
+        chart = Chart(
+            "spread",
+            "distribution",
+            f"Against {target}, damage swings the most with {named(widest)}",
+            tuple(
+                Point(lost, float(chance), name) for name, one in odds.items() for lost, chance in one.chances.items()
+            ),
+            f"Damage{self.unit}",
+            "Chance",
+            self.noun,
+            f"Every outcome of one attack. The chance of no damage is {nothing}.",
+            percent=True,
+            focus=tuple(widest[:3]),
+        )
+        return replace(chart, points=sorted_rows(chart, highest_first=True))
+
+    def _to_fell(self) -> Chart:
+        points = tuple(
+            Point(profile.name, needed, target)
+            for target in self.targets
+            for profile in self.profiles
+            if target in profile.blows and (needed := profile.blows[target].to_fell)
+        )
+        quickest = {
+            target: min(point.y for point in points if point.series == target)
+            for target in in_order(point.series for point in points)
+        }
+        toughest = leaders(quickest)
+        return Chart(
+            "to-fell",
+            "heat",
+            f"{named(toughest)} can last the longest: {figure(quickest[toughest[0]], 1)} attacks, even against the "
+            f"best {self.compare.noun} for the job",
+            points,
+            self.noun,
+            "Mean attacks needed to fell",
+            "Target",
+            "From full health, with all else fresh for each attack. Darker is quicker; a blank is never.",
+            low_is_good=True,
+        )
+
+    def _by_distance(self) -> Iterator[Chart]:
+        steps = sorted({away for profile in self.profiles for away in profile.by_distance})
+        if len(steps) < 2:
+            return
+        near, far = (
+            leaders(_at({p.name: p.by_distance for p in self.profiles}, away)) for away in (steps[0], steps[-1])
+        )
+        points = (
+            Point(profile.name, float(profile.by_distance[away]), str(away))
+            for away in steps
+            for profile in sorted(self.profiles, key=lambda profile: -len(profile.by_distance))
+            if away in profile.by_distance
+        )
+        yield Chart(
+            "by-distance",
+            "heat",
+            _lead_change(near, far, f"at distance {steps[0]}", f"at {steps[-1]}"),
+            tuple(points),
+            self.noun,
+            self.damage,
+            f"Distance ({self.spec.distance_unit})",
+            f"Against {self.usual}. A blank is out of reach.",
+            focus=(*near[:1], *far[:1]),
+        )
+
+    def _lines(self, lead: str, field: str, curves: Mapping[str, Curve], x_title: str) -> Iterable[Chart]:
+        steps = max((list(curve) for curve in curves.values()), key=len)
+        if len(steps) < 2:
+            return
+        tops = [leaders(_at(curves, step)) for step in steps]
+        means = {name: float(sum(curve.values()) / len(curve)) for name, curve in curves.items() if curve}
+        focus = in_order([tops[0][0], tops[-1][0], *(names[0] for names in tops)])[:LINES_IN_COLOUR]
+        focus = in_order([*focus, *reversed(spanning(means, LINES_IN_COLOUR))])[:LINES_IN_COLOUR]
+        grey = f" The leaders and a few others are in colour; every other {self.compare.noun} is a grey line."
+        yield Chart(
+            _curve_name(lead, field),
+            "lines",
+            _lead_change(tops[0], tops[-1], f"at {spoken(field)} {steps[0]}", f"at {steps[-1]}"),
+            tuple(Point(step, float(damage), name) for name, curve in curves.items() for step, damage in curve.items()),
+            x_title,
+            self.damage,
+            caption=f"Against {self.usual}, with only this number changed.{grey * (len(means) > len(focus))}",
+            focus=tuple(focus),
+        )
+
+
+def _at(curves: Mapping[str, Curve], step: int) -> dict[str, Fraction]:
+    return {name: curve[step] for name, curve in curves.items() if step in curve}
+
+
+def _lead_change(first: list[str], last: list[str], here: str, there: str) -> str:
+    verb = "leads" if len(first) == 1 else "lead"
+    if first == last:
+        return f"{named(first)} {verb} both {here} and {there}"
+    return f"{named(first)} {verb} {here}, and {named(last)} {there}"

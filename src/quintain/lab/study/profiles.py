@@ -1,0 +1,196 @@
+"""What each entrant does against every target, at each distance, and as each number rises: the general study's data."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from quintain.chance import Distribution
+from quintain.engine.odds import AttackOdds
+from quintain.errors import QuintainError, suggest
+from quintain.lab.study.bench import Bench, Setup, Way
+from quintain.lab.study.subjects import MARK, attacks_to_fell
+from quintain.packs.cells import Row, Value, name_key
+from quintain.packs.game import Game
+from quintain.packs.rulebook import columns_of, trait_key
+from quintain.packs.tables import placed
+from quintain.work.progress import task
+
+MOST_TARGETS = 12
+MOST_STEPS = 21
+MOST_DISTANCES = 8
+
+Curve = dict[int, Fraction]
+
+
+@dataclass(frozen=True)
+class Blow:
+    """An entrant's most damaging way against one target. `options` says which, if it has several."""
+
+    options: str
+    odds: Distribution
+    damage: Fraction
+    cost: Fraction
+    to_fell: float | None
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A curve is mean damage by a number, with a gap where the attack is forbidden. More of a merit is better."""
+
+    name: str
+    blows: dict[str, Blow]
+    trained: dict[str, Fraction]
+    by_distance: Curve
+    by_defense: dict[str, Curve]
+    by_skill: dict[str, Curve]
+    merits: dict[str, Fraction]
+    price: Fraction | None
+
+    @property
+    def is_modelled(self) -> bool:
+        return MARK not in self.name
+
+    @property
+    def mean_damage(self) -> Fraction:
+        return Fraction(sum(blow.damage for blow in self.blows.values()), len(self.blows) or 1)
+
+
+def spaced(first: int, last: int, most: int) -> list[int]:
+    """Whole numbers from first to last, evenly thinned to at most so many.
+
+    >>> spaced(6, 2, most=9), spaced(0, 100, most=3)
+    ([6, 5, 4, 3, 2], [0, 50, 100])
+    """
+    count = min(abs(last - first) + 1, most)
+    return [first + round(index * (last - first) / max(count - 1, 1)) for index in range(count)]
+
+
+def distances(near: int, far: int) -> list[int]:
+    """Close together at first, since that is where reach tells.
+
+    >>> distances(1, 12)
+    [1, 2, 3, 4, 6, 8, 10, 12]
+    """
+    near, far = sorted((near, far))
+    if far - near < MOST_DISTANCES:
+        return list(range(near, far + 1))
+    return [*range(near, near + 3), *spaced(near + 3, far, MOST_DISTANCES - 3)]
+
+
+def targets_of(game: Game) -> dict[str, str]:
+    """The description of each target, by its label."""
+    targets = game.targets or ("",)
+    chosen = (targets[index] for index in spaced(0, len(targets) - 1, MOST_TARGETS))
+    return {target_label(target): target for target in chosen}
+
+
+def target_label(description: str) -> str:
+    return description.partition(":")[0].strip() or "a plain fighter"
+
+
+def measure_profiles(bench: Bench) -> list[Profile]:
+    entrants = [entrant for entrant in bench.game.entrants if name_key(entrant.name) in bench.roster]
+    profiler, profiles = _Profiler(bench), []
+    with task("Working out attacks", len(entrants)) as advance:
+        for entrant in entrants:
+            profiles.append(profiler.profile(bench.roster[name_key(entrant.name)], entrant.row))
+            advance(1)
+    return [profile for profile in profiles if profile.blows]
+
+
+def check_comparison(bench: Bench) -> None:
+    """Finds any fault in what the pack asks to compare, by trying it on one entrant."""
+    for entrant in bench.game.entrants:
+        if ways := bench.roster.get(name_key(entrant.name)):
+            _Profiler(bench).profile(ways, entrant.row)
+            return
+
+
+class _Profiler:
+    def __init__(self, bench: Bench) -> None:
+        self.bench, self.game, self.compare = bench, bench.game, bench.game.spec.compare
+        self.targets = targets_of(bench.game)
+        self.place = bench.game.book.declarations.place
+
+    def profile(self, ways: list[Way], row: Row | None) -> Profile:
+        compare = self.compare
+        with placed(self.place("compare", "targets")):
+            blows = {label: self._blow(ways, target) for label, target in self.targets.items()}
+        with placed(self.place("compare", "trained")):
+            skilled = [
+                way._replace(setup=replace(way.setup, attacker=(*way.setup.attacker, compare.trained))) for way in ways
+            ]
+            trained = {label: self._blow(skilled, text) for label, text in self.targets.items() if compare.trained}
+        with placed(self.place("compare", "defenses")):
+            by_defense = self._curves(ways, compare.defenses, lambda s, word: replace(s, target=(*s.target, word)))
+        with placed(self.bench.plan.place("attacks", "rising")):
+            rising = self.bench.plan.spec.attacks.rising
+            by_skill = self._curves(ways, rising, lambda s, word: replace(s, attacker=(*s.attacker, word)))
+        with placed(self.place("compare", "merits")):
+            sign = {"more": 1, "less": -1}
+            merits = {name: self._amount(row, name) * sign[better] for name, better in compare.merits.items()}
+        with placed(self.place("compare", "price")):
+            price = self._amount(row, compare.price) if compare.price else None
+        return Profile(
+            ways[0].entrant.label,
+            {label: blow for label, blow in blows.items() if blow},
+            {label: blow.damage for label, blow in trained.items() if blow},
+            self._curve(ways, distances(compare.near, compare.far), lambda s, away: replace(s, distance=away)),
+            by_defense,
+            by_skill,
+            merits | ({compare.price: -price} if compare.price and price is not None else {}),
+            price,
+        )
+
+    def _best(self, tries: Iterable[tuple[Way, Setup]]) -> tuple[Way, AttackOdds] | None:
+        allowed = [(way, odds) for way, setup in tries if (odds := self.bench.allowed(setup))]
+        return max(allowed, key=lambda found: (self._damage(found[1]), -self._cost(found[1])), default=None)
+
+    def _damage(self, odds: AttackOdds) -> Fraction:
+        return odds.measures[self.compare.damage].mean
+
+    def _cost(self, odds: AttackOdds) -> Fraction:
+        return odds.measures[self.compare.cost].mean if self.compare.cost else Fraction(1)
+
+    def _blow(self, ways: list[Way], target: str) -> Blow | None:
+        if not (best := self._best((way, replace(way.setup, target=(target,))) for way in ways)):
+            return None
+        way, odds = best
+        options = way.label.removeprefix(way.entrant.label).strip(" ()")
+        to_fell = attacks_to_fell(odds.hurt, odds.health)
+        return Blow(options, odds.measures[self.compare.damage], self._damage(odds), self._cost(odds), to_fell)
+
+    def _curve(self, ways: list[Way], steps: list[int], change: Callable[[Setup, int], Setup]) -> Curve:
+        bests = {step: self._best((way, change(way.setup, step)) for way in ways) for step in steps}
+        return {step: self._damage(best[1]) for step, best in bests.items() if best}
+
+    def _curves(
+        self, ways: list[Way], ranges: Mapping[str, list[int]], add: Callable[[Setup, str], Setup]
+    ) -> dict[str, Curve]:
+        def curve(field: str, first: int, last: int) -> Curve:
+            return self._curve(ways, spaced(first, last, MOST_STEPS), lambda setup, step: add(setup, f"{field}={step}"))
+
+        return {field: curve(field, *ends) for field, ends in ranges.items()}
+
+    def _amount(self, row: Row | None, name: str) -> Fraction:
+        """A column's or a trait's value as a number. Words count by their place among the column's options."""
+        if row is None:
+            return Fraction(0)
+        columns = columns_of(self.game.spec, row.table)
+        link, _, rest = name.partition(".")
+        value: Value
+        if rest and link in columns:
+            linked = row.cells[link]
+            return self._amount(linked if isinstance(linked, Row) else None, rest)
+        if name in columns:
+            value, options = row.cells[name], columns[name].options
+            if isinstance(value, str) and value in options:
+                return Fraction(options.index(value))
+        elif trait := self.game.book.trait_names.get(trait_key(name)):
+            value = row.traits.get(trait)
+        else:
+            near = suggest(name, [*columns, *self.game.spec.traits])
+            raise QuintainError(f'The {row.table} have no column or trait "{name}".{near}')
+        if isinstance(value, int | Fraction):
+            return Fraction(value)
+        return Fraction(len(value) if isinstance(value, tuple) else bool(value))

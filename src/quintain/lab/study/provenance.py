@@ -1,0 +1,22 @@
+"""Where a study's rules come from: the changes, the rulings, our own choices and the credit."""
+
+from quintain.packs.game import Game
+from quintain.packs.review import our_choices
+
+
+def changes(game: Game) -> tuple[str, ...]:
+    return tuple(f"{name}={value}" for name, value in (*game.given_rules, *game.given_sets))
+
+
+def rulings(game: Game) -> dict[str, str]:
+    return {f"{name}={value}": game.spec.rulings[name].text for name, value in game.rulings}
+
+
+def credit(game: Game) -> tuple[str, ...]:
+    given = game.spec.credit
+    source = f" Source: {given.url}" if given.url else ""
+    return tuple(filter(None, (f"Author: {given.author}. Licence: {given.licence}.{source}", given.note)))
+
+
+def our_rules(game: Game) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(rule.text or f"`{rule.name}`" for rule in our_choices(game)))

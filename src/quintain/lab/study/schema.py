@@ -1,0 +1,69 @@
+"""The keys of study.toml."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from quintain import limits
+from quintain.lab.charts import Kind
+
+Distance = Annotated[int, Field(ge=1, le=limits.VALUE)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class AttacksTable(_Table):
+    """What the standard attack is, and which ways of making it are told apart."""
+
+    text: str = ""
+    attacker: str | None = None
+    target: str | None = None
+    choices: list[str] = Field(default=[], max_length=4)
+    distances: list[Distance] = Field(default=[], max_length=10)
+    if_open: list[str] = Field(default=[], max_length=10)
+    rising: dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]] = {}
+
+
+class ChartTable(_Table):
+    kind: Kind
+    loop: str = Field(alias="for")
+    x: str
+    y: str | Annotated[dict[str, str], Field(min_length=1)]
+    series: str | None = None
+    panel: str | None = None
+    note: str | None = None
+    each: str | None = None
+    let: dict[str, str] = {}
+    combine: Literal["mean", "min", "max", "sum"] | None = None
+    sort: Literal["high", "low"] | None = None
+    section: str = "The designer's questions"
+    title: str | None = None
+    caption: str = ""
+    finding: str | None = None
+    x_title: str
+    y_title: str
+    series_title: str = ""
+    guides: list[float] = Field(default=[], max_length=2)
+    low_is_good: bool = False
+    deep: bool = False
+
+
+class ClaimTable(_Table):
+    says: str
+    test: str
+    let: dict[str, str] = {}
+    figures: dict[str, str] = {}
+    expect: Literal["holds", "fails"] = "holds"
+    note: str = ""
+    chart: str = ""
+
+
+class StudyFile(_Table):
+    intro: str = ""
+    hide: list[str] = []
+    attacks: AttacksTable = AttacksTable()
+    define: dict[str, str] = {}
+    charts: dict[str, ChartTable] = {}
+    claims: dict[str, ClaimTable] = {}

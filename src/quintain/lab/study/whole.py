@@ -1,0 +1,170 @@
+"""Puts a study, or a check, together from its parts."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from quintain.engine.fighters import prepare
+from quintain.errors import ForbiddenError, QuintainError, suggest
+from quintain.lab.charts import Chart
+from quintain.lab.study import general
+from quintain.lab.study.bench import Bench
+from quintain.lab.study.idle import trait_warnings, unmodelled_warning
+from quintain.lab.study.inquiry import Inquiry
+from quintain.lab.study.profiles import check_comparison
+from quintain.lab.study.provenance import changes, credit, our_rules, rulings
+from quintain.lab.study.questions import Question, answer
+from quintain.lab.study.records import Check, Finding, Part, Section, Study, Verdict
+from quintain.lab.study.subjects import MARK
+from quintain.packs.descriptions import describe
+from quintain.packs.game import Game
+from quintain.packs.review import pack_warnings
+from quintain.packs.tables import placed
+from quintain.work.progress import task
+
+_EXACT = (
+    "Nothing here is sampled. Each attack is worked out from the game's rules over every face of every die, in exact "
+    "fractions, and is rounded only to be shown."
+)
+
+
+def run_check(game: Game) -> Check:
+    """Tests the claims. The charts' names are checked too, but the charts are not worked out."""
+    inquiry = _open(game)
+    warnings = (*pack_warnings(game), *trait_warnings(game), *_fighter_warnings(inquiry.bench))
+    return Check(game.name, inquiry.verdicts(), warnings)
+
+
+def _fighter_warnings(bench: Bench) -> Iterator[str]:
+    """Reads every description in the pack, since each is otherwise read only when it is used."""
+    game, compare = bench.game, bench.game.spec.compare
+    place = game.book.declarations.place
+    described = [
+        *((row.name, row.place) for row in game.fighters.values()),
+        *((text, place("compare", "targets")) for text in compare.targets),
+        *((text, place("compare", "bodies", name)) for name, text in compare.bodies.items()),
+    ]
+    for text, at in described:
+        try:
+            with placed(at):
+                prepare(game, text)
+        except ForbiddenError as error:
+            yield str(error)
+    for key, texts in {"loadouts": compare.loadouts, "trained": [compare.trained]}.items():
+        for text in texts:
+            with placed(place("compare", key)):
+                describe(game, [text])
+    check_comparison(bench)
+    yield from bench.warnings()
+
+
+def run_study(
+    game: Game, deep: bool = False, jobs: int | None = None, on_chart: Callable[[Chart], object] = lambda chart: None
+) -> Study:
+    """`on_chart` is given each chart soon after it is worked out, so that it can be drawn meanwhile."""
+    inquiry = _open(game)
+    spec, bench = inquiry.plan.spec, inquiry.bench
+    parts = []
+    for part in _parts(inquiry, deep, jobs):
+        sections = [replace(one, charts=tuple(map(_with_footnote, one.charts))) for one in part.sections]
+        parts.append(replace(part, sections=tuple(sections)))
+        for chart in (chart for section in sections for chart in section.charts):
+            on_chart(chart)
+    titled: dict[str, Section] = {}
+    for section in (section for part in parts for section in part.sections if section.charts):
+        earlier = titled.get(section.title)
+        titled[section.title] = replace(earlier, charts=earlier.charts + section.charts) if earlier else section
+    drawn = [chart.name for section in titled.values() for chart in section.charts]
+    claims = {name: replace(one, chart=_linked(one.chart, drawn)) for name, one in inquiry.verdicts().items()}
+    findings = [*(finding for part in parts for finding in part.findings), *_claim_findings(claims)]
+    standard = (
+        " ".join(spec.attacks.text.split()) or "Each attack is made at its usual distance, with the usual choices."
+    )
+    return Study(
+        game=game.name,
+        title=game.spec.name,
+        intro=" ".join((spec.intro or game.spec.about).split()),
+        changes=changes(game),
+        entrants=len(bench.roster),
+        noun=game.spec.compare.noun,
+        attacks=bench.count,
+        findings=tuple(replace(finding, chart=_linked(finding.chart, drawn)) for finding in findings),
+        claims=claims,
+        sections=tuple(titled.values()),
+        method=(
+            _EXACT,
+            standard + (f" The attacker is `{bench.attacker}`." if bench.attacker else ""),
+            *(paragraph for part in parts for paragraph in part.method),
+            *(f"Left out: {text}" for text in game.spec.leaves_out),
+        ),
+        rulings=rulings(game),
+        our_rules=our_rules(game),
+        credit=credit(game),
+        warnings=(*unmodelled_warning(game), *(warning for part in parts for warning in part.warnings)),
+    )
+
+
+def _open(game: Game) -> Inquiry:
+    """The inquiry, once every chart and claim that study.toml names is known to exist."""
+    inquiry = Inquiry(game)
+    plan = inquiry.plan
+    charts = [*plan.spec.charts, *general.chart_names(inquiry.bench)]
+    for name in plan.spec.hide:
+        if name not in (*charts, *plan.spec.claims) and not plan.inherits("hide"):
+            near = suggest(name, [*charts, *plan.spec.claims])
+            raise QuintainError(f'There is no chart or claim "{name}" to hide.{near}', plan.place("hide"))
+    several = tuple(f"{name}-" for name, table in plan.spec.charts.items() if table.each)
+    for name, claim in inquiry.claims.items():
+        if claim.chart and claim.chart not in charts and not claim.chart.startswith(several):
+            message = f'There is no chart called "{claim.chart}".{suggest(claim.chart, charts)}'
+            raise QuintainError(message, plan.place("claims", name, "chart"))
+    return inquiry
+
+
+def _parts(inquiry: Inquiry, deep: bool, jobs: int | None) -> Iterator[Part]:
+    spec = inquiry.plan.spec
+    replaced = {*spec.hide, *spec.charts}
+    yield _without(general.general_study(inquiry.bench), replaced)
+    questions = [question for question in inquiry.questions if deep or not question.table.deep]
+    with task("Working out charts", len(questions)) as advance:
+        for question in questions:
+            yield _answered(question, inquiry)
+            advance(1)
+    if waiting := len(inquiry.questions) - len(questions):
+        yield Part(method=(f"`--deep` adds the charts that take longer: {waiting} more.",))
+
+
+def _answered(question: Question, inquiry: Inquiry) -> Part:
+    try:
+        answers = list(answer(question, inquiry.evaluator))
+    except QuintainError as error:
+        return Part(warnings=(f'The chart "{question.name}" is left out. {inquiry.excuse(error, question.inherited)}',))
+    section = Section(question.table.section, tuple(chart for chart, _ in answers))
+    return Part((section,), tuple(finding for _, finding in answers if finding))
+
+
+def _without(part: Part, names: set[str]) -> Part:
+    kept = (replace(one, charts=tuple(c for c in one.charts if c.name not in names)) for one in part.sections)
+    return replace(part, sections=tuple(kept))
+
+
+def _with_footnote(chart: Chart) -> Chart:
+    if not any(MARK in f"{point.x}{point.series}{point.note}" for point in chart.points):
+        return chart
+    return replace(chart, caption=f"{chart.caption}{MARK} has a trait that is not modelled.".strip())
+
+
+def _linked(name: str, drawn: list[str]) -> str:
+    """The chart of that name or the first that its `each` made, if it is in this study."""
+    return name if name in drawn else next((chart for chart in drawn if name and chart.startswith(f"{name}-")), "")
+
+
+def _claim_findings(claims: Mapping[str, Verdict]) -> Iterator[Finding]:
+    for name, verdict in claims.items():
+        says = f"“{verdict.says}”"
+        turns = " or ".join(f"`{flip.ruling}={flip.value}`" for flip in verdict.flips)
+        if verdict.holds is None:
+            yield Finding("Claims not tested", f"{says} {verdict.problem}", claim=name)
+        elif not verdict.holds:
+            yield Finding("Claims that fail", says + f" It holds under {turns}." * bool(turns), verdict.chart, name)
+        elif not verdict.expected:
+            yield Finding("Claims that now hold", f"{says} It was expected to fail.", verdict.chart, name)
