@@ -104,27 +104,27 @@ class Closures:
             return lambda m: formula
         if (address := self._address(formula)) is not None:
             return itemgetter(address)
-        match formula.op, *formula.args:
-            case "cell", Node("add", (index, int(offset))):
+        match formula:
+            case Node("cell", (Node("add", (index, int(offset))),)):
                 return self._indexed(self.program.registers + offset, index)
-            case "cell", index:
+            case Node("cell", (index,)):
                 return self._indexed(self.program.registers, index)
-            case "at", int(start), _, index:
+            case Node("at", (int(start), _, index)):
                 return self._indexed(start, index)
-            case "pick", test, then, otherwise:
+            case Node("pick", (test, then, otherwise)):
                 return self._pick(self.reader(test), then, otherwise)
-            case "checked", value, int(site):
+            case Node("checked", (value, int(site))):
                 return _checked(self.reader(value), self.program.topics[site])
-            case "div" | "mod" | "face" as op, left, right, int(site):
-                return _fallible(op, self.reader(left), self.reader(right), self.program.topics[site])
-            case op, left, right:
+            case Node("div" | "mod" | "face", (left, right, int(site))):
+                return _fallible(formula.op, self.reader(left), self.reader(right), self.program.topics[site])
+            case Node(op, (left, right)):
                 return self._binary(op, left, right)
         function, operand = PLAIN[formula.op], self.reader(formula.args[0])
         return lambda m: function(operand(m))
 
     def _indexed(self, start: int, index: Formula) -> Reader:
         if (address := self._address(index)) is not None:
-            return lambda m: m[start + m[address]]  # type: ignore[no-any-return]
+            return lambda m: m[start + m[address]]
         read = self.reader(index)
         return lambda m: m[start + read(m)]
 

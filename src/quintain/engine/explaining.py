@@ -85,6 +85,6 @@ def explain(cast: Cast, budget: Budget) -> Explanation:
         for name in fighter.traits:
             trait = game.spec.traits[name]
             is_read = not trait.effects and ("trait", trait_key(name)) in game.rules.used
-            applied = None if is_read else (seat, trait_key(name)) in fired
+            applied = (seat, trait_key(name)) in fired or (None if is_read else False)
             traits.append(TraitUse(name, cast.names[seat], applied, trait.text if trait.modelled else "Not modelled."))
     return Explanation(tuple(step for _, step in sorted(steps, key=lambda pair: pair[0])), tuple(traits))

@@ -133,10 +133,10 @@ class Machine:
             if isinstance(instruction, flat.Set | flat.Put | flat.Note):
                 work.append(self._work(instruction))
             else:
-                self._segments.append((tuple(reversed(work)), *onward))
+                self._segments.append((tuple(reversed(work)), onward[0], onward[1], onward[2]))
                 work, onward = [], self._pause(instruction, len(self._segments) - 1, mask, (number, at))
             mask = live_before(program, instruction, mask)
-        self._segments[number] = (tuple(reversed(work)), *onward)
+        self._segments[number] = (tuple(reversed(work)), onward[0], onward[1], onward[2])
 
     def _pause(
         self, step: flat.Instruction | flat.Exit, resume: int, live: int, spot: tuple[int, int]

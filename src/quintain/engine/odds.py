@@ -73,7 +73,7 @@ def odds_of(cast: Cast, budget: Budget = BUDGET, approximate: bool = False, idle
     program, positions = attack_positions(cast, budget)
     names = [*program.vocabulary.measures, _FIRST_TARGET]
     tallies = {n: names.index(topic.name) for n, topic in enumerate(program.topics) if topic.kind == "tally"}
-    all_notes = {positions.opening, *(edge[2] for edges in positions.edges for edge in edges)}
+    all_notes = positions.notes()
     noted = {note for notes in all_notes for note in notes if note[0] not in tallies}
     seen = [(program.topics[topic], values) for topic, values in noted]
     if not idle_pins:

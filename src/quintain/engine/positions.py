@@ -28,6 +28,9 @@ class Positions:
     edges: list[list[Edge]] = field(default_factory=list)
     opening: Notes = ()
 
+    def notes(self) -> set[Notes]:
+        return {self.opening, *(edge[2] for edges in self.edges for edge in edges)}
+
     def last_to_first(self, roots: Iterable[int] = (0,), stops: Callable[[int], bool] | None = None) -> list[int]:
         """The positions, each after all that it leads to. Where `stops`, a position is taken to lead nowhere."""
         order: list[int] = []

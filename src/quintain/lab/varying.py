@@ -100,8 +100,6 @@ def _variation(game: Game, values: dict[str, str], fighters: Sequence[str], numb
             game = game.changed(sets={name: value})
         else:
             valid = [*(f"{fighter}.{rest or name}" for fighter in fighters), *numbers, *game.spec.rulings]
-            raise QuintainError(
-                f'--vary cannot vary "{name}".{suggest(name, valid)} It takes '
-                f"{listed([*(f'{fighter}.FIELD' for fighter in fighters), *numbers, 'a ruling', 'TABLE.ROW.COLUMN'], 'or')}."
-            )
+            forms = [*(f"{fighter}.FIELD" for fighter in fighters), *numbers, "a ruling", "TABLE.ROW.COLUMN"]
+            raise QuintainError(f'--vary cannot vary "{name}".{suggest(name, valid)} It takes {listed(forms, "or")}.')
     return Variation(game, {fighter: ", ".join(said) for fighter, said in words.items()}, varied_numbers)

@@ -74,7 +74,7 @@ def choose(lowering: Lowering, node: tree.Choose, frame: Frame) -> Formula:
     for value, own, applies in reversed([(simple, 1, 1), *tries]):
         is_usual = build("eq", value, PINNED_TO_USUAL)
         is_open = code.atom(both(own, one_of(options.is_open(value), is_usual)))
-        if shape.mode is Mode.ODDS:
+        if shape.mode in (Mode.ODDS, Mode.SOLVE):
             code.emit(flat.Note(code.topic(tree.Topic("pin", node.choice)), (who, value), is_open))
         taken = build("pick", is_usual, code.read(usual), value)
         code.set(picked, build("pick", both(is_open, applies), taken, code.read(picked)))

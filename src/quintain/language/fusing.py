@@ -1,4 +1,4 @@
-"""Joins rolls that are only added up or compared into one roll, so that `a + 3 > b + c` is one step with two outcomes."""
+"""Joins rolls that are only added up or compared, so that `a + 3 > b + c` is one step with two outcomes."""
 
 from dataclasses import replace
 

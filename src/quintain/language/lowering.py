@@ -246,7 +246,7 @@ class Lowering:
         kind, is_odds = node.topic.kind, self.shape.mode is Mode.ODDS
         if kind == "refusal":
             self.code.finish(flat.Fail(self.code.topic(node.topic), tuple(self.values(node.values, frame))))
-        elif {"tally": is_odds, "fired": is_odds or self.shape.narrated}.get(kind, self.shape.narrated):
+        elif {"tally": is_odds, "fired": self.shape.mode is not Mode.SAMPLE}.get(kind, self.shape.narrated):
             self.code.emit(flat.Note(self.code.topic(node.topic), tuple(self.values(node.values, frame))))
         else:
             self.values([value for value in node.values if not tree.is_pure(value)], frame)

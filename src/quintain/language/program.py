@@ -85,7 +85,7 @@ class Choose:
 
 @dataclass(slots=True)
 class Signal:
-    """A pause that asks nothing: a `hurt` (who, amount), or the start of a `round` or a `turn` (who)."""
+    """A pause that asks nothing: a `hurt` (who, amount, the other's health), or the start of a `round` or a `turn` (who)."""
 
     name: str
     values: tuple[Formula, ...]

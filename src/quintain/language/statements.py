@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from quintain.language import actions, attributes, calls, tree
+from quintain.language import actions, attributes, calls, traits, tree
 from quintain.language.expressions import Expressions
 from quintain.language.kinds import FIGHTER, NOTHING, NUMBER, Kind, Type, either
 from quintain.language.layout import ENGINE_REGIONS
@@ -98,7 +98,7 @@ class Statements:
         return tree.Store(stored.region, stored.index, self.check.fits(source, value, stored.type))
 
     def _if(self, node: ast.If) -> tree.Statement:
-        test = self.check.test(node.test)
+        test, fired = self.check.test(node.test), traits.tested(self.check, node.test)
         before, ways, blocks = self.scope.certain, [], []
         for body in (node.body, node.orelse):
             self.scope.certain = set(before)
@@ -106,7 +106,7 @@ class Statements:
             if not _leaves(blocks[-1]):
                 ways.append(self.scope.certain)
         self.scope.certain = set.intersection(*ways) if ways else before
-        return tree.If(test, *blocks)
+        return tree.If(test, [*fired, *blocks[0]], blocks[1])
 
     def _for(self, node: ast.For, name: str, source: ast.expr, body: list[ast.stmt]) -> list[tree.Statement]:
         def loop(over: tuple[tree.Value, tree.Value] | tree.Call | None, type: Type) -> tree.Loop:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from quintain.errors import Place, QuintainError, listed
 from quintain.language import attributes, tree
-from quintain.language.kinds import FIGHTER, YES_NO, Kind, either
+from quintain.language.kinds import FIGHTER, NUMBER, YES_NO, Kind, either
 from quintain.language.scope import Scope
 from quintain.language.source import parse_expression, parse_statements
-from quintain.language.values import both, compare, number
+from quintain.language.values import both, compare, compute, number
 from quintain.language.vocabulary import Effect, Snippet
 from quintain.language.vocabulary import Scope as TraitScope
 
@@ -43,6 +43,23 @@ def attach(
             written.append(tree.If(has, [tree.If(test, [*fired, *done])]))
             check.scope.types |= {variable: inner.types[variable] for variable in point.changes}
     return written
+
+
+def tested(check: Expressions, test: ast.expr) -> list[tree.Statement]:
+    """Notes that a trait with no effect of its own has come into play, where an `if` requires it."""
+    noted: list[tree.Statement] = []
+    for part in test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]:
+        if isinstance(part, ast.Attribute) and part.attr in check.vocabulary.traits:
+            bearer = check.value(part.value)
+            has_effects = any(e.trait == part.attr for point in check.vocabulary.points.values() for e in point.effects)
+            if tree.is_pure(bearer) and not has_effects:
+                width = number(check.vocabulary.fighter.width)
+                seat = (
+                    bearer if bearer.type == FIGHTER else compute("div", bearer, width, place=check.scope.place(part))
+                )
+                last = compute("sub", tree.Setting(NUMBER, "_count"), number(1))
+                noted.append(tree.Tell(tree.Topic("fired", part.attr, (FIGHTER,)), (compute("min", seat, last),)))
+    return noted
 
 
 def offers(check: Expressions, node: ast.Call, choice: str, chooser: tree.Value) -> Iterator[tuple[int, tree.Value]]:

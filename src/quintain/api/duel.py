@@ -1,0 +1,32 @@
+from quintain import limits
+from quintain.engine.cast import Terms
+from quintain.engine.odds import Budget
+from quintain.lab.duel import Duel, duel_cast, fight_duel
+from quintain.lab.varying import Variation, Varied, each_variation
+from quintain.packs.game import GameLike, Settings, load_game
+from quintain.packs.rosters import read_one
+
+
+def duel(
+    game: GameLike,
+    a: str,
+    b: str,
+    *,
+    distance: int = 1,
+    first: str | None = None,
+    rounds: int = 100,
+    best: str | None = None,
+    rule: Settings = (),
+    set: Settings = (),
+    vary: Settings = (),
+    max_positions: int = limits.POSITIONS,
+) -> Duel | Varied[Duel]:
+    """Who wins, exactly. `best` is "a", "b" or "both": that side makes the best of every choice that it has not pinned."""
+    a, b = read_one(a), read_one(b)
+
+    def ask(way: Variation) -> Duel:
+        terms = Terms(way.numbers.get("distance", distance), first, way.numbers.get("rounds", rounds))
+        cast = duel_cast(way.game, (a, way.words["a"]), (b, way.words["b"]), terms, best)
+        return fight_duel(cast, Budget(positions=max_positions))
+
+    return each_variation(load_game(game, rule, set), vary, ("a", "b"), ("distance", "rounds"), ask)

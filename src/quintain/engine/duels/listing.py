@@ -1,0 +1,74 @@
+"""Lists the positions of a duel, with each side's health kept out of them wherever the rules allow."""
+
+from dataclasses import dataclass
+
+from quintain.engine.cast import Cast
+from quintain.engine.machine import Machine
+from quintain.engine.odds import Budget
+from quintain.engine.positions import Positions, Tick, TooManyPositionsError, list_positions
+from quintain.language.compiling import compile_rules
+from quintain.language.formulas import reads
+from quintain.language.layout import Mode
+from quintain.language.program import Program, Put, Set
+
+# Values are arrays over both healths. This many numbers take about the memory of one position.
+_CELLS_A_POSITION = 240
+
+
+@dataclass(frozen=True)
+class Listing:
+    """`healths` is the size of each side's axis of health: 1 where health is part of the position."""
+
+    cast: Cast
+    program: Program
+    positions: Positions
+    healths: tuple[int, int]
+    budget: Budget
+
+    def insist_on_room(self, rows: int) -> None:
+        if rows * self.healths[0] * self.healths[1] > self.budget.positions * _CELLS_A_POSITION:
+            raise too_large(self.budget)
+
+    def noted(self, kind: str) -> set[tuple[str, tuple[int, ...]]]:
+        """The name and values of every note of that kind that can be made."""
+        topics = self.program.topics
+        notes = {note for notes in self.positions.notes() for note in notes}
+        return {(topics[topic].name, values) for topic, values in notes if topics[topic].kind == kind}
+
+
+def too_large(budget: Budget) -> TooManyPositionsError:
+    return TooManyPositionsError(
+        f"This duel has more positions than the limit of {budget.positions:,}. Raise it with --max-positions, "
+        "pin some choices, or sample it with `quintain fight`."
+    )
+
+
+def list_duel(
+    cast: Cast, budget: Budget, tick: Tick | None = None, shown: frozenset[tuple[str, str]] = frozenset()
+) -> Listing:
+    """`shown` names, by choice, the readings that positions must tell apart."""
+    shape = cast.shape(Mode.SOLVE)._replace(apart=(True, True), reads=shown)
+    program = compile_rules(cast.game.rules, shape, cast.sheet)
+    touched = _registers_touched(program) >> program.layout.regions[program.vocabulary.health].start
+    apart = (not touched & 1, not touched & 2)
+    if apart != shape.apart:
+        program = compile_rules(cast.game.rules, shape._replace(apart=apart), cast.sheet)
+    healths = (cast.health(0) if apart[0] else 1, cast.health(1) if apart[1] else 1)
+    if healths[0] * healths[1] > budget.positions * _CELLS_A_POSITION // 10:
+        raise too_large(budget)
+    machine = Machine(program)
+    memory = machine.memory(cast.sheet, max(budget.steps, 20 * budget.positions))
+    try:
+        positions = list_positions(machine, memory, lambda: cast.narrator, budget.positions, tick)
+    except TooManyPositionsError:
+        raise too_large(budget) from None
+    return Listing(cast, program, positions, healths, budget)
+
+
+def _registers_touched(program: Program) -> int:
+    touched = 0
+    for step in program.steps():
+        touched |= 1 << step.target if isinstance(step, Set) else step.region.mask if isinstance(step, Put) else 0
+        for formula in step.inputs():
+            touched |= reads(formula)
+    return touched

@@ -1,0 +1,1 @@
+"""Fights sampled by machine code that is made from the flat program. Only integers reach it."""

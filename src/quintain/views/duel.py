@@ -1,0 +1,76 @@
+"""A solved duel."""
+
+from itertools import accumulate
+from typing import Any
+
+from quintain.errors import listed
+from quintain.lab.duel import Duel, Duelist
+from quintain.lab.varying import Varied
+from quintain.views.document import Cell, Column, Document, Table, Text, caveats, counted, figure, percent
+from quintain.views.exports import as_data
+from quintain.views.varied import varied_data, varied_table
+
+
+def duel_document(result: Duel | Varied[Duel]) -> Document:
+    if isinstance(result, Varied):
+        chances = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
+        table = varied_table(
+            result, [*chances, Column("Rounds", "number", 1)], lambda d: [d.a, d.b, d.draw, d.mean_rounds]
+        )
+        duels = [case.result for case in result.cases]
+        warnings = [warning for warning in duels[0].warnings if all(warning in duel.warnings for duel in duels)]
+        ways = [
+            Text(f"{side} is {one.name}, and {_way(one, False)}.")
+            for side, one in zip("AB", duels[0].fighters, strict=True)
+        ]
+        return Document([table, *ways, *caveats(duels[0].notes, warnings), Text("Exact.", "note")])
+    rows: list[list[Cell]] = [
+        [f"{side}: {one.description} wins", chance, one.health_left, one.health]
+        for side, one, chance in zip("AB", result.fighters, (result.a, result.b), strict=True)
+    ]
+    rows += [[f"Draw after {counted(result.rounds, 'round')}", result.draw, None, None]] if result.draw else []
+    columns = [
+        Column("Outcome"),
+        Column("Chance", "chance", bar=True),
+        Column("Health left", "number", 1),
+        Column("of", "number"),
+    ]
+    return Document(
+        [
+            Table(columns, rows),
+            Text(_length(result)),
+            Text(f"They start {result.distance} apart, and {leader(result.first)}."),
+            *(Text(f"{one.name} {_way(one, True)}.") for one in result.fighters),
+            *caveats(result.notes, result.warnings),
+            Text(
+                f"Exact, over {counted(result.positions, 'position')}. Health left is the mean when that side wins.",
+                "note",
+            ),
+        ]
+    )
+
+
+def duel_data(result: Duel | Varied[Duel]) -> Any:
+    return varied_data(result, as_data) if isinstance(result, Varied) else as_data(result)
+
+
+def leader(first: str | None) -> str:
+    return f"{first.upper()} leads every round" if first else "initiative decides who leads"
+
+
+def _way(fighter: Duelist, with_pins: bool) -> str:
+    way = "makes the best choice every time" if fighter.play == "best" else "makes the usual choices"
+    if not fighter.pins:
+        return way
+    return f"{way}, apart from {listed(fighter.pins) if with_pins else 'its pins'}"
+
+
+def _length(duel: Duel) -> str:
+    if duel.a == duel.b == 0:
+        return "Neither can win."
+    over = list(accumulate(duel.ends))
+    marks = [(share, next((n for n, done in enumerate(over, 1) if done >= share), None)) for share in (0.5, 0.9)]
+    said = [f"{percent(over[number - 1])} are over by round {number}" for _, number in marks if number]
+    return f"It lasts {figure(duel.mean_rounds, 1)} rounds on average" + (
+        f"; {listed(dict.fromkeys(said))}." if said else "."
+    )
