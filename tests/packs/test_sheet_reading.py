@@ -104,6 +104,9 @@ def test_damage_in_two_hands(cells):
         ({"Range": "12"}, (0, 12, 12)),
         ({"Range": "10 ft"}, (2, 0, 0)),
         ({"Range": "Melee"}, (1, 0, 0)),
+        ({"Reach": "Long"}, (2, 0, 0)),
+        ({"Reach": "Short"}, (1, 0, 0)),
+        ({"Range": "Thrown"}, (1, 6, 6)),
         ({"Range": "Far"}, (0, 24, 24)),
         ({"Range": "—"}, (1, 0, 0)),
         ({"Type": "Simple melee", "Range": "20/60"}, (1, 4, 12)),
@@ -181,6 +184,11 @@ def test_sections_stacked_tables_and_totals():
     assert [(row.line, row.text) for row in sheet.skipped] == [(8, "It sums up other rows."), (9, "It has no name.")]
 
 
+@pytest.mark.parametrize(("title", "hands"), [("Two-Handed Melee", 2), ("One- and two-handed", 1), ("One-handed", 1)])
+def test_a_section_can_give_the_hands(title, hands):
+    assert read(f"Name,Damage\n{title}\nClub,1d4\n").weapons[0].hands == hands
+
+
 def test_names_are_made_distinct_and_typeable():
     sheet = read('Name,Damage\nAxe,1d6\naxe,1d8\nAxe,1d6\n"Bow, long",1d8\n2x Knife,1d4\n')
     assert [weapon.name for weapon in sheet.weapons] == ["Axe", "axe 2", "Bow, long", "2-Knife"]
@@ -236,6 +244,7 @@ def test_a_workbook_gives_weapons_and_targets(write, file):
         ("Name,HP,Speed\nImp,3,30\n", {}, "A table of creatures needs a column for its defense."),
         ("Name,HP,AC\nImp,3,12\n", {"template": "pool"}, "An armor class is read only by --template d20."),
         ("Name,Damage\nAxe,big\n", {}, 'No row can be used:\n  line 2, Axe: Damage "big" is not dice'),
+        ("Name,HP,Damage\nImp,3,1d4\n", {}, 'If these are weapons, say so with --column "damage=Damage".'),
         ("Name,Damage\n", {}, "There are no usable rows below this header."),
     ],
 )

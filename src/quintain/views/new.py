@@ -39,9 +39,8 @@ def sheet_blocks(sheet: Sheet, settled: Mapping[str, str]) -> Iterator[Text | Ta
         yield Text(f"Kept, but read by no rule: {listed(sheet.kept, most=_MOST_ROWS)}.")
     if sheet.passed_over:
         titles = listed((f'"{title}"' for title in sheet.passed_over), most=4)
-        yield Text(
-            f"Passed over {counted(len(sheet.passed_over), 'table')} of neither weapons nor creatures: {titles}."
-        )
+        count = counted(len(sheet.passed_over), "table")
+        yield Text(f"Passed over {count} without the columns of weapons or creatures: {titles}.")
     if sheet.targets:
         yield Text("A target cannot attack until it is given a weapon, or dice in the column natural of fighters.csv.")
     if sheet.skipped:

@@ -40,8 +40,8 @@ def decode(data: bytes, file: str) -> str:
 def tidy(cell: str) -> str:
     r"""A cell as it looks: on one line, with single plain spaces and nothing invisible.
 
-    >>> tidy("\tLong\u00a0 bow\n")
-    'Long bow'
+    >>> tidy("\tBig\u00a0 prod\n")
+    'Big prod'
     """
     if not (cell.isascii() and cell.isprintable()):
         cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))

@@ -17,8 +17,8 @@ SUFFIXES = (".csv", ".tsv", ".txt", *_WORKBOOKS, *_PAGES)
 def read_grids(data: bytes, file: str) -> list[Grid]:
     r"""The tables in a file, which is read as its suffix says. Those that hold nothing are left out.
 
-    >>> read_grids(b"name;cost\n\nPike;3\n", "gear.csv")[0].lines
-    [Line(number=1, cells=('name', 'cost')), Line(number=3, cells=('Pike', '3'))]
+    >>> read_grids(b"name;cost\n\nProd;3\n", "gear.csv")[0].lines
+    [Line(number=1, cells=('name', 'cost')), Line(number=3, cells=('Prod', '3'))]
     """
     suffix = PurePath(file).suffix.lower()
     if suffix not in SUFFIXES:

@@ -30,8 +30,8 @@ def column_key(heading: str) -> str:
 def read_table(data: bytes, file: str, known: Collection[str]) -> Table:
     r"""The table under the header that has a name column. `known` are the columns that the pack declares.
 
-    >>> read_table(b"My gear\nName,Long Range\nPike\n", "gear.csv", ["long_range"]).rows
-    [(3, {'name': 'Pike', 'long_range': ''})]
+    >>> read_table(b"My gear\nName,Long Range\nProd\n", "gear.csv", ["long_range"]).rows
+    [(3, {'name': 'Prod', 'long_range': ''})]
     """
     grid, start = _find_header(read_grids(data, file), file, known)
     header = grid.lines[start]

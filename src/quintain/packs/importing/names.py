@@ -18,8 +18,8 @@ class Names:
         """A name as near to the written one as can be.
 
         >>> names = Names(["shield"])
-        >>> [names.give(name) for name in ("Bow", "bow", "Shield")]
-        ['Bow', 'bow 2', 'Shield 2']
+        >>> [names.give(name) for name in ("Prod", "prod", "Shield")]
+        ['Prod', 'prod 2', 'Shield 2']
         """
         name = wanted = typeable(written)
         while name_key(name) in self._counts:
@@ -32,8 +32,8 @@ class Names:
 def typeable(written: str) -> str:
     """A name that a description cannot take for a file, a count, several words or an open bracket.
 
-    >>> typeable("Bow, long"), typeable("2x Knife (small")
-    ('Bow, long', '2-Knife small')
+    >>> typeable("Prod, long"), typeable("2x Prod (small")
+    ('Prod, long', '2-Prod small')
     """
     name = re.sub(r",[ ,]+", ", ", written[:_LONGEST]).strip(", ").lstrip("@ ")
     if name.count(",") > 2:

@@ -137,7 +137,7 @@ class _Account:
         units = {name: "ft" if all(fives) else "squares" for name, fives in bare.items()}
         for name, unit in units.items():
             read_as = "feet, 5 to a square" if unit == "ft" else "squares"
-            text = f'Distances without a unit are read as {read_as}. A heading such as "{name.title()} (m)" says otherwise.'
+            text = f'Distances without a unit are read as {read_as}. A heading can give one: "{name.title()} (m)".'
             self.notes.append(Remark("", 0, name.title(), text))
         return units | {"long_range": units.get("range", "")}
 
@@ -177,8 +177,8 @@ def _layout(block: Block, columns: Mapping[str, str], template: str) -> Layout |
     is_weapons = {"name", "damage"} <= weapons.columns.keys()
     surely_weapons = "damage" in columns or "weapon" in heading_key(weapons.heading("name"))
     surely_weapons = surely_weapons or bool({"hands", "price"} & weapons.columns.keys())
-    if {"name", "health", "defense"} <= targets.columns.keys() and not (is_weapons and surely_weapons):
-        return targets
+    if "health" in targets.columns and not (is_weapons and surely_weapons):
+        return targets if {"name", "defense"} <= targets.columns.keys() else None
     return weapons if is_weapons else None
 
 
@@ -190,10 +190,10 @@ def _matches(layout: Layout) -> list[Match]:
 
 def _what_it_lacks(blocks: list[Block], columns: Mapping[str, str], template: str, file: str) -> ColumnError:
     """The message for a file with no usable table, about the table that comes nearest to being one."""
-    attempts = [(match_weapons(block, columns), "weapons", ("name", "damage")) for block in blocks]
-    needs = ("name", "health", "defense")
+    attempts = [(match_weapons(block, columns), "weapons", ["name", "damage"]) for block in blocks]
+    attempts += [(match_targets(b, columns, template), "creatures", ["name", "health", "defense"]) for b in blocks]
     layout, kind, needed = max(
-        [*attempts, *((match_targets(block, columns, template), "creatures", needs) for block in blocks)],
+        (attempt for attempt in attempts if not attempt[0].columns.keys() >= set(attempt[2])),
         key=lambda attempt: (len(attempt[0].columns.keys() & attempt[2]), len(attempt[0].block.headings)),
     )
     headings = layout.block.headings
@@ -205,4 +205,6 @@ def _what_it_lacks(blocks: list[Block], columns: Mapping[str, str], template: st
     )
     if "defense" in lacking and any(rank(heading, ARMOR_CLASS) is not None for heading in headings):
         message += " An armor class is read only by --template d20."
+    if kind == "creatures" and (damage := match_weapons(layout.block, columns).heading("damage")):
+        message += f' If these are weapons, say so with --column "damage={damage}".'
     return ColumnError(message, Place(file, layout.block.line), headings)

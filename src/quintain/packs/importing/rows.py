@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 _TWO_HANDS = {"TWO_HANDED", "TWO_HANDS", "TWOHANDED", "X2H", "X2_HANDED", "X2_HANDS"}
 _SHOOTS = {"AMMUNITION", "RANGED", "RANGE"}
+_LONG_REACH = {"reach", "long", "far", "extreme"}
 _USUAL_RANGE = {True: (12, 24), False: (4, 12)}  # shot, thrown
 
 
@@ -73,7 +74,11 @@ class Row:
         return found
 
     def _distance(self, name: str) -> Distance:
-        return self.read(name, lambda cell: values.distance(cell, self.layout.heading(name)))
+        found = self.read(name, lambda cell: values.distance(cell, self.layout.heading(name)))
+        if name == "reach" and found.unit == "band":
+            # A long reach is not a long range.
+            return found._replace(lengths=(Fraction(2 if plain(self.cell(name)) in _LONG_REACH else 1),))
+        return found
 
 
 def read_target(row: Row, name: str) -> Target:
@@ -96,11 +101,12 @@ def read_weapon(row: Row, name: str) -> Weapon:
         raise RowError("It has no damage.")
     if damage.ability:
         row.notes.append(f'"{damage.ability}" is left out of the damage, since the rules add the fighter\'s own power.')
-    names = {trait.name for trait in traits}
+    names = {trait.name for trait in traits} | ({"THROWN"} if plain(row.cell("range")) == "thrown" else set())
     versatile = _versatile(row, damage, traits)
     bonus = f"{amount:+}" if (amount := row.read("damage_bonus", values.whole)) else ""
     reach, near, far = _distances(row, names)
-    hands = 2 if names & _TWO_HANDS or "two-handed" in plain(row.section) else row.read("hands", values.hands)
+    by_section = re.findall(r"(?:one|two)(?=- and|.handed)", plain(row.section)) == ["two"] and not row.cell("hands")
+    hands = 2 if names & _TWO_HANDS or by_section else row.read("hands", values.hands)
     kept = row.kept() | ({"Section": row.section} if row.section else {})
     if details := [trait.text for trait in traits if trait.detail and not trait.amount]:
         kept["Trait details"] = "; ".join(details)

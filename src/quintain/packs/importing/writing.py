@@ -66,8 +66,8 @@ def game_files(name: str, template: str, sheet: Sheet | None, traits: Mapping[st
         **{f"{kind}_columns": table.declarations for kind, table in tables.items()},
     )
     files |= {f"{kind}s.csv": table.text for kind, table in tables.items()}
-    if sheet and (sheet.skipped or sheet.notes):
-        files[NOTES_FILE] = _remarks("Rows that are not used", sheet.skipped) + _remarks("Notes", sheet.notes)
+    if sheet and (notes := _notes(sheet)):
+        files[NOTES_FILE] = notes
     # Without a byte-order mark, a spreadsheet on Windows garbles accents.
     return {
         file: text.encode("utf-8-sig" if file.endswith(".csv") and not text.isascii() else "utf-8", "replace")
@@ -167,9 +167,16 @@ def _trait_entries(sheet: Sheet, settled: Mapping[str, str]) -> str:
     return "".join(entries)
 
 
-def _remarks(title: str, remarks: Sequence[Remark]) -> str:
-    lines = [f"{f'{remark.where}, ' if remark.where else ''}{remark.subject}: {remark.text}\n" for remark in remarks]
-    return f"{title}\n{'-' * len(title)}\n{''.join(lines)}\n" if lines else ""
+def _notes(sheet: Sheet) -> str:
+    def told(remark: Remark) -> str:
+        return f"{', '.join(filter(None, [remark.where, remark.subject]))}: {remark.text}"
+
+    parts = {
+        "Rows that are not used": list(map(told, sheet.skipped)),
+        "Notes": list(map(told, sheet.notes)),
+        "Tables that are passed over": list(sheet.passed_over),
+    }
+    return "\n".join("\n".join([title, "-" * len(title), *lines, ""]) for title, lines in parts.items() if lines)
 
 
 def _comment(text: str) -> str:
