@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from random import Random
 
 from quintain.chance import describe
 from quintain.chance.handling import handled
-from quintain.chance.tree import Pool, pools_of
+from quintain.chance.tree import Explode, Pool, Reroll, pools_of
 from quintain.encounter.log import Event
 from quintain.engine.stepper import Stepper, Thrown
 from quintain.language.program import Roll
@@ -36,6 +37,10 @@ def die_name(pool: Pool) -> str:
     return "dF" if pool.fudge else f"d{pool.sides}"
 
 
+def _may_roll_more(pool: Pool) -> bool:
+    return any(isinstance(modifier, Reroll | Explode) for modifier in pool.modifiers)
+
+
 class WantedRoll:
     """`roller` is a seat, or -1 if the rules name nobody. `pools` are the dice to pick up, before any reroll."""
 
@@ -43,7 +48,10 @@ class WantedRoll:
         step = stepper.pause.step
         assert isinstance(step, Roll)
         self._stepper = stepper
-        self.topic = stepper.machine.program.topics[step.site]
+        topic = stepper.machine.program.topics[step.site]
+        self.label = topic.name
+        # A pack's files are always named with their folder, and the engine's own rules never are.
+        self.is_the_engines = not topic.place or "/" not in topic.place.file
         self.roller = stepper.inputs[1]
         self.who = names[self.roller] if self.roller >= 0 else ""
         ((_, dice, handling),) = stepper.pause.dice(stepper.asked)
@@ -53,7 +61,7 @@ class WantedRoll:
 
     def __str__(self) -> str:
         lead = f"{self.who} rolls" if self.who else "Roll"
-        return f"{lead} {self.notation}" + (f" ({self.topic.name})" if self.topic.name else "")
+        return f"{lead} {self.notation}" + (f" ({self.label})" if self.label else "")
 
     def given(self, faces: Iterable[int]) -> tuple[int, Event]:
         """The value for the rules, and the line for the log. It takes only as many faces as it needs."""
@@ -66,6 +74,17 @@ class WantedRoll:
             return face
 
         return self._throw(next_face)
+
+    def next_dice(self, faces: Sequence[int]) -> list[Pool]:
+        """The dice that are sure to be wanted after these faces, each as the pool that it is part of."""
+        try:
+            self.given(faces)
+        except FaceError as error:
+            # A pool's rerolls and explosions come before the next pool, so the count is known only up to the first.
+            plain = len(list(takewhile(lambda pool: not _may_roll_more(pool), self.pools)))
+            sure = [pool for pool in self.pools[: plain + 1] for _ in range(pool.count)]
+            return sure[len(faces) :] or [error.die]
+        return []
 
     def by_chance(self, random: Random, first: Iterable[int] = ()) -> tuple[int, Event]:
         """The same with random faces, after any that have been rolled already."""

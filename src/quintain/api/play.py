@@ -1,0 +1,80 @@
+from collections.abc import Iterable
+from random import randrange
+from typing import get_args
+
+from quintain.encounter.record import FORMAT, SIDES, Record, Roller, SavedLayer
+from quintain.encounter.saves import PathLike, last_played, unused_path
+from quintain.encounter.session import Encounter, one_of
+from quintain.engine.cast import Terms
+from quintain.errors import QuintainError, listed
+from quintain.packs.game import GameLike, Settings, load_game
+from quintain.packs.rosters import read_party
+
+_USUAL = Terms()
+
+
+def play(
+    game: GameLike | None = None,
+    a: str | Iterable[str] = (),
+    b: str | Iterable[str] = (),
+    *,
+    resume: PathLike | bool = False,
+    dice: str | None = None,
+    auto: str | None = None,
+    seed: int | None = None,
+    save: PathLike | None = None,
+    distance: int = _USUAL.distance,
+    first: str | None = None,
+    rounds: int = _USUAL.rounds,
+    frontage: int = _USUAL.frontage,
+    rule: Settings = (),
+    set: Settings = (),
+) -> Encounter:
+    """A fight to run turn by turn, saved at every step. `resume` opens a saved one: its file, or True for the last.
+
+    `dice` says who rolls: "ask", "auto" or "monsters" (the default: the program rolls for side B). `auto` names who
+    takes every usual option unasked: "a", "b", "both" or "none"; by default, side B if `dice` is "monsters".
+    """
+    roller: Roller = one_of("--dice", dice or "monsters", get_args(Roller))
+    unasked = one_of("--auto", auto or ("b" if roller == "monsters" else "none"), (*SIDES, "both", "none"))
+    terms = Terms(distance, first, rounds, frontage)
+    if resume:
+        settled = {"GAME": game, "-a": a, "-b": b, "--seed": seed is not None, "--rule": rule, "--set": set}
+        settled |= {f"--{name}": value != getattr(_USUAL, name) for name, value in terms._asdict().items()}
+        if given := [name for name, is_given in settled.items() if is_given]:
+            raise QuintainError(f"A saved fight has its own game, sides and terms. Leave out {listed(given)}.")
+        return _resumed(last_played() if resume is True else resume, save, dice, auto and unasked)
+    party, foes = read_party(a) if a else [], read_party(b) if b else []
+    if game is None or not party or not foes:
+        raise QuintainError("A fight needs a game and someone on each side: GAME -a ... -b ...; or else --resume.")
+    loaded = load_game(game, rule, set)
+    record = Record(
+        format=FORMAT,
+        a=party,
+        b=foes,
+        distance=distance,
+        first=one_of("--first", first, SIDES) if first else None,
+        rounds=rounds,
+        frontage=frontage,
+        dice=roller,
+        auto=[side for side in SIDES if unasked in (side, "both")],
+        seed=randrange(10**9) if seed is None else seed,
+        rules=[f"{name}={value}" for name, value in loaded.given_rules],
+        sets=[f"{name}={value}" for name, value in loaded.given_sets],
+        log=[],
+        pack=[SavedLayer.of(layer) for layer in loaded.pack.layers],
+    )
+    return Encounter.start(loaded, record, save or unused_path(loaded.name))
+
+
+def _resumed(path: PathLike, save: PathLike | None, dice: str | None, auto: str | None) -> Encounter:
+    encounter = Encounter.resume(path)
+    if save:
+        encounter.save(save)
+    if auto:
+        encounter.set_auto("both", on=False)
+    if dice:
+        encounter.set_dice(dice)
+    if auto and auto != "none":
+        encounter.set_auto(auto)
+    return encounter

@@ -1,0 +1,32 @@
+from collections.abc import Iterable
+
+from quintain import limits
+from quintain.engine.odds import Budget
+from quintain.lab.table import AttackTable, attack_table
+from quintain.lab.varying import Varied, each_variation
+from quintain.packs.game import GameLike, Settings, load_game
+from quintain.packs.rosters import read_roster
+
+
+def table(
+    game: GameLike,
+    *,
+    attacker: str | Iterable[str] = (),
+    target: str | Iterable[str] = (),
+    measure: str | None = None,
+    distance: int | None = None,
+    rule: Settings = (),
+    set: Settings = (),
+    vary: Settings = (),
+    max_steps: int = limits.STEPS,
+    max_positions: int = limits.POSITIONS,
+) -> AttackTable | Varied[AttackTable]:
+    """Every entrant against every ready-made target, or the descriptions given. With `vary`, a table for each value."""
+    attackers, targets, budget = read_roster(attacker), read_roster(target), Budget(max_steps, max_positions)
+    return each_variation(
+        load_game(game, rule, set),
+        vary,
+        ("attacker", "target"),
+        ("distance",),
+        lambda way: attack_table(way, attackers, targets, measure, distance, budget),
+    )

@@ -1,0 +1,133 @@
+"""What a game has, and where each part comes from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from quintain.errors import listed
+from quintain.lab.entries import NOT_MODELLED, Entry, Section
+from quintain.lab.reference import Found, Overview
+from quintain.views.document import Cell, Column, Document, Table, Text
+from quintain.views.games import credit
+from quintain.views.wide import side_by_side
+
+_SOURCES = {"text": "the game's text", "core": "the game's core rules", "ours": "our choice"}
+_KEY = Text("From: text is the game's text, core its other rules, and ours a choice made for this pack.", "note")
+_FOR_DESCRIPTIONS = ("entrants", "fields", "choices", "conditions", "traits", "rulings", "measures")
+_ONLY_ALONE = ("on", "effect")  # facts that would crowd a list
+_MOST_NAMES = 40
+
+
+def show_document(shown: Overview | Found) -> Document:
+    if isinstance(shown, Overview):
+        return _overview(shown)
+    blocks = [block for section in shown.sections for block in _section(section)]
+    blocks += [_KEY] if any(isinstance(b, Table) and Column("From") in b.columns for b in blocks) else []
+    blocks += [block for entry in shown.entries for block in _entry(entry)]
+    entries = [entry for section in shown.sections for entry in section.entries] or shown.entries
+    facts = _facts(entries)
+    data = Table(
+        [Column(title) for title in ("name", *facts, "text", "source", "place")],
+        [[e.name, *(_cell(e.facts.get(fact, "")) for fact in facts), e.text, e.source, e.place] for e in entries],
+    )
+    return Document(blocks, data)
+
+
+def _overview(overview: Overview) -> Document:
+    game, names = overview.game, overview.names
+    main = [name for name in dict.fromkeys((*overview.tables, *_FOR_DESCRIPTIONS)) if names.get(name)]
+    others = [name for name in names if name not in main and names[name]]
+    rows = [[name, _some(names[name], overview.not_modelled if name == "traits" else ())] for name in main]
+    to_try = next((name for name in main if overview.attacker in names[name]), "fields")
+    words = " ".join(map(_quoted, (game.name, overview.attacker, overview.target)))
+    blocks: list[Text | Table] = [
+        Text(game.title, "heading"),
+        *([Text(game.about)] if game.about else []),
+        Table([Column("Section"), Column("What is in it")], rows),
+        Text(
+            "Describe a fighter with words between commas: a row or a ready-made fighter by its name, FIELD=VALUE, "
+            "a yes/no field or a condition alone, or CHOICE=OPTION to pin a choice. Try:"
+        ),
+        Text(f"  quintain odds {words}\n  quintain show {_quoted(game.name)} {to_try}", "code"),
+        Text(f"`show` takes any name above, and also {listed(others, 'or')}." if others else "`show` takes any name."),
+        Text("Credit", "heading"),
+        Text(" ".join(filter(None, (credit(game), game.url))), "note"),
+        *([Text(overview.credit_note, "note")] if overview.credit_note else []),
+        *(Text(f"Left out: {text}", "note") for text in overview.leaves_out),
+    ]
+    pairs = [[section, name] for section, some in names.items() for name in dict.fromkeys(some)]
+    return Document(blocks, Table([Column("section"), Column("name")], pairs))
+
+
+def _some(names: Sequence[str], not_modelled: Sequence[str]) -> str:
+    shown = [f"{name} ({NOT_MODELLED})" if name in not_modelled else name for name in names[:_MOST_NAMES]]
+    more = [f"and {len(names) - _MOST_NAMES:,} more"] if len(names) > _MOST_NAMES else []
+    return ("; " if any("," in name for name in shown) else ", ").join([*shown, *more])
+
+
+def _quoted(word: str) -> str:
+    return word if re.fullmatch(r"[\w./=-]+", word) else f'"{word}"'
+
+
+def _section(section: Section) -> list[Text | Table]:
+    blocks: list[Text | Table] = [Text(section.name.capitalize(), "heading")]
+    blocks += [Text(section.text)] if section.text else []
+    if not section.entries:
+        return [*blocks, Text("This game has none.")]
+    if section.columns is None:
+        return [*blocks, _explained(section.entries)]
+    described = [column for column in section.columns if column.text or column.source != "text"]
+    return [*blocks, *_rows(section.entries), *([_explained(described, "Column")] if described else [])]
+
+
+def _explained(entries: Sequence[Entry], title: str = "Name") -> Table:
+    """Three columns whatever the section, so that the meaning has room in a narrow terminal."""
+    if entries[0].kind == "function":
+        rows = [[entry.name, entry.place.rpartition("/")[2], entry.text] for entry in entries]
+        return Table([Column(title), Column("Where"), Column("What it does")], rows)
+    if entries[0].kind == "entrant":
+        return Table([Column(title), Column("Description")], [[e.name, e.facts["description"]] for e in entries])
+    rows = [[entry.name, entry.source, _meaning(entry)] for entry in entries]
+    return Table([Column(title), Column("From"), Column("Meaning")], rows)
+
+
+def _meaning(entry: Entry) -> str:
+    effect = [f"{entry.facts['effect'].capitalize()}."] if entry.facts.get("effect") == NOT_MODELLED else []
+    facts = "; ".join(f"{name}: {fact}" for name, fact in entry.facts.items() if fact and name not in _ONLY_ALONE)
+    return "\n".join(
+        filter(None, (" ".join([*effect, entry.text]).strip(), facts and f"{facts[0].upper()}{facts[1:]}."))
+    )
+
+
+def _rows(entries: Sequence[Entry]) -> list[Table]:
+    if entries[0].kind == "ready-made fighter":
+        return [_explained(entries)]
+    facts = _facts(entries)
+    columns = [Column("Name"), *(Column(fact, _kind(e.facts.get(fact, "") for e in entries)) for fact in facts)]
+    return side_by_side(Table(columns, [[e.name, *(e.facts.get(fact) for fact in facts)] for e in entries]))
+
+
+def _facts(entries: Sequence[Entry]) -> list[str]:
+    filled = {name for entry in entries for name, fact in entry.facts.items() if fact}
+    return [name for name in dict.fromkeys(name for entry in entries for name in entry.facts) if name in filled]
+
+
+def _kind(texts: Iterable[str]) -> Literal["text", "number"]:
+    return "number" if all(isinstance(_cell(text), int) for text in texts if text) else "text"
+
+
+def _cell(text: str) -> Cell:
+    """A number stays one in CSV, where text that starts with a minus would be guarded as a formula."""
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,9}", text) else text
+
+
+def _entry(entry: Entry) -> list[Text | Table]:
+    source = f"From {_SOURCES.get(entry.source, entry.source)}. " if entry.source else ""
+    where = f"Written at {entry.place}." if entry.place else "Every game has this." if entry.source else ""
+    return [
+        Text(f"{entry.name} ({entry.kind})", "heading"),
+        *([Text(entry.text)] if entry.text and entry.kind != "function" else []),
+        *(Text(f"  {name}: {fact}") for name, fact in entry.facts.items() if fact),
+        *([Text(entry.rule, "code")] if entry.rule else []),
+        *([Text(source + where, "note")] if where else []),
+    ]
