@@ -131,7 +131,7 @@ def test_prices(cell, price):
 def test_a_price_that_is_not_clear_is_kept_as_text_with_a_note(cell):
     sheet = read(f"Name;Damage;Cost\nClub;1d4;1\nOdd;1d6;{cell}\n")
     assert (sheet.weapons[1].price, sheet.weapons[1].kept["Price as written"]) == (None, cell)
-    assert [note.line for note in sheet.notes] == [3]
+    assert [note.line for note in sheet.notes if note.line] == [3]
 
 
 @pytest.mark.parametrize("separator", [", ", ";", " | ", "\\59\\", " / ", " • "])
@@ -153,6 +153,27 @@ def test_traits_come_from_every_column_that_holds_them():
         "BIG_CRITICAL": "1",
     }
     assert weapon.hands == 2
+
+
+def test_numbered_columns_of_traits():
+    assert traits(one(**{"Trait 1": "Loud", "Trait 2": "Burn 2"}).weapons[0]) == {"LOUD": "", "BURN": "2"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "note"),
+    [
+        ({}, "No column says which weapons shoot"),
+        ({"Range": "10 ft"}, "is read as reach in melee"),
+        ({"Range": "30"}, "are read as feet"),
+        ({"Range": "Far"}, "is read as 24 squares"),
+        ({"Type": "Ranged"}, "No range is given"),
+        ({"Damage": "Str+2"}, "is left out of the damage"),
+        ({"Damage": "1d6/1d8"}, "the damage in two hands"),
+        ({"": "stray"}, "Column 3 has no heading"),
+    ],
+)
+def test_every_assumption_is_noted(cells, note):
+    assert note in one(**cells).notes[0].text
 
 
 def test_it_says_what_it_matched_and_keeps_the_rest():
@@ -192,7 +213,7 @@ def test_a_section_can_give_the_hands(title, hands):
 def test_names_are_made_distinct_and_typeable():
     sheet = read('Name,Damage\nAxe,1d6\naxe,1d8\nAxe,1d6\n"Bow, long",1d8\n2x Knife,1d4\n')
     assert [weapon.name for weapon in sheet.weapons] == ["Axe", "axe 2", "Bow, long", "2-Knife"]
-    assert [note.line for note in sheet.notes] == [3, 6]
+    assert [note.line for note in sheet.notes if note.line] == [3, 6]
     assert [(row.line, row.text) for row in sheet.skipped] == [(4, "It repeats line 2.")]
 
 

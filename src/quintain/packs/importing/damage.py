@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from quintain.chance import parse
 from quintain.errors import QuintainError
-from quintain.packs.importing.values import CellError, short, whole
+from quintain.packs.importing.values import CellError, remembered, short, whole
 
 _ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|might|brawn|body|agi(?:lity)?|sb|db|mod)(?: (?:mod(?:ifier)?|bonus))?\b"
 _DICE = r"\d*d\d+(?:(?:kh|kl|dh|dl|min|max|ro|rr|cs|!)(?:[<>]=?)?\d*)*"
@@ -22,6 +22,7 @@ class Damage(NamedTuple):
     ability: str = ""
 
 
+@remembered
 def read_damage(cell: str) -> Damage:
     """The damage in one cell.
 
@@ -64,6 +65,7 @@ def read_split_damage(count: str, die: str) -> Damage:
     raise CellError(f"does not agree with its number of dice, {dice}")
 
 
+@remembered
 def rollable(damage: Damage) -> Damage:
     """The same damage, if its dice can be rolled."""
     try:

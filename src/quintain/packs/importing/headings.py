@@ -61,12 +61,12 @@ def heading_key(heading: str) -> str:
 
 
 def rank(heading: str, names: tuple[str, ...]) -> int | None:
-    """How early among a field's names a heading comes, with or without what it has in brackets.
+    """How early among a field's names a heading comes, with or without its brackets or a number at its end.
 
-    >>> rank("Cost (gp)", ("price", "cost")), rank("Weight", ("price", "cost"))
-    (1, None)
+    >>> [rank(heading, ("price", "cost")) for heading in ("Cost (gp)", "Price 2", "Weight")]
+    [1, 0, None]
     """
-    for key in heading_key(heading), heading_key(re.split(r"[(\[]", heading)[0]):
+    for key in heading_key(heading), heading_key(re.split(r"[(\[]", heading)[0]).rstrip("0123456789"):
         if key in names:
             return names.index(key)
     return None

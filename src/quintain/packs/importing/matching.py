@@ -134,7 +134,7 @@ def _take_best(layout: Layout, name: str, ranks: dict[int, int]) -> None:
 
 def _guess_field(layout: Layout, key: str, cells: list[str]) -> str:
     """The field of a column whose heading does not settle it, going by its cells."""
-    if key in VAGUE and cells:
+    if key.rstrip("0123456789") in VAGUE and cells:
         for name, pattern in ("kind", _MELEE_OR_RANGED), ("damage_type", _DAMAGE_TYPE):
             if sum(bool(pattern.search(cell)) for cell in cells) > len(cells) / 2:
                 return name

@@ -55,6 +55,9 @@ def read_sheet(data: bytes, file: str, template: str, columns: Mapping[str, str]
         reasons = "".join(f"\n  line {row.line}, {row.subject}: {row.text}" for row in account.skipped[:5])
         message = f"No row can be used:{reasons}" if reasons else "There are no usable rows below this header."
         raise ColumnError(message, Place(file, layouts[0].block.line), headings)
+    says_what_shoots = any({"range", "kind"} & layout.columns.keys() for layout in of_weapons)
+    if weapons and not says_what_shoots and all(weapon.reach for weapon in weapons):
+        account.notes.append(Remark("", 0, "Range", "No column says which weapons shoot, so all strike in melee."))
     read = {id(layout.block) for layout in layouts}
     return Sheet(
         file=file,

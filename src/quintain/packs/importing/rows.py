@@ -158,6 +158,8 @@ def _distances(row: Row, traits: set[str]) -> tuple[int, int, int]:
     reach = max(squares.get("reach") or [2 if "REACH" in traits else 1])
     shoots = _shoots(row, traits)
     if ranges and max(ranges) <= 2 and not shoots and "THROWN" not in traits:
+        if max(ranges) > 1:
+            row.notes.append("A range of 2 squares is read as reach in melee. If it is thrown, add the trait Thrown.")
         return max(reach, *ranges), 0, 0
     if shoots is None:
         shoots = bool(ranges) and "THROWN" not in traits and not squares.get("reach")

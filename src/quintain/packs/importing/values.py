@@ -4,6 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from quintain import limits
@@ -13,6 +14,9 @@ YES = {"yes", "y", "true", "x", "✓", "✔", "✅", "☑"}
 NO = {"no", "n", "false", "☐", "✗", *_NOTHING}
 _SIGNS = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"×": "x", "⁄": "/", "’": "'", "′": "'", "\ufe0f": ""})
 _LONGEST_CELL = 200
+
+# A column repeats a few values, and is read once to match it and again for its rows.
+remembered = lru_cache(maxsize=4096)
 
 _GOLD_A_COIN = {
     name: Decimal(worth)
@@ -47,6 +51,7 @@ class CellError(Exception):
     """A cell cannot be read. The message follows the quoted cell: `"lots" is not a number`."""
 
 
+@remembered
 def plain(cell: str) -> str:
     """A cell in lower case, with typographic signs and wide digits as typed ones; empty if it means nothing.
 
@@ -86,6 +91,7 @@ def number(text: str) -> Decimal:
     return sign * value
 
 
+@remembered
 def whole(cell: str) -> int:
     """A whole number; a cell that means nothing is 0."""
     value = number(short(cell) or "0")
@@ -94,6 +100,7 @@ def whole(cell: str) -> int:
     return int(value)
 
 
+@remembered
 def price(cell: str) -> tuple[Decimal, str] | None:
     """An amount and its currency. Coins are added up in gold.
 
@@ -124,6 +131,7 @@ class Distance(NamedTuple):
         return tuple(max(1, round(length * size)) for length in self.lengths if length)
 
 
+@remembered
 def distance(cell: str, heading: str = "") -> Distance:
     """A reach or a range, in the unit that the cell or its heading gives. Of several steps, the first and the last.
 
