@@ -21,7 +21,7 @@ def duel(
     vary: Settings = (),
     max_positions: int = limits.POSITIONS,
 ) -> Duel | Varied[Duel]:
-    """Who wins, exactly. `best` is "a", "b" or "both": that side makes the best of every choice that it has not pinned."""
+    """Who wins, exactly. `best` is "a", "b" or "both": that side plays its best wherever it has no pin."""
     a, b = read_one(a), read_one(b)
 
     def ask(way: Variation) -> Duel:

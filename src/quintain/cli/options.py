@@ -34,3 +34,6 @@ FirstOption = Annotated[
 ]
 RoundsOption = Annotated[int, typer.Option("--rounds", help="After this many rounds it is a draw.")]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, help="How many cores to use.", show_default="all")]
+EffortOption = Annotated[
+    str, typer.Option("--effort", metavar="quick|normal|thorough", help="A fixed amount of work, so results repeat.")
+]

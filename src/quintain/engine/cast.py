@@ -42,6 +42,7 @@ class Cast:
     terms: Terms
     deciding: Collection[int] = ()
     absent: Collection[int] = ()
+    shared_policies: tuple[Policy, ...] = ()  # for several casts that one program is to serve
 
     def __post_init__(self) -> None:
         terms = self.terms
@@ -56,7 +57,7 @@ class Cast:
     @cached_property
     def policies(self) -> tuple[Policy, ...]:
         rich = (pins for fighter in self.fighters for pins in fighter.pins.values() if not _fits_a_cell(pins))
-        return tuple(dict.fromkeys(rich))
+        return tuple(dict.fromkeys((*self.shared_policies, *rich)))
 
     @cached_property
     def sheet(self) -> list[int]:

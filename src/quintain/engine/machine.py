@@ -101,10 +101,7 @@ class Machine:
             self._add_block(number, live)
 
     def memory(self, sheet: Sequence[int], steps: int) -> Memory:
-        memory: Memory = [0] * self.program.registers
-        for register, cell in self.program.layout.starts:
-            memory[register] = sheet[cell]
-        return [*memory, *sheet, steps, []]
+        return [*self.program.starting_registers(sheet), *sheet, steps, []]
 
     def run(self, memory: Memory, at: int = 0) -> Pause:
         segments = self._segments

@@ -136,7 +136,7 @@ def _idle_from_this_start(listing: Listing) -> Iterator[str]:
             continue
         for seat, trait in [pair for pair in idle if (trait_key(pair[1]), (pair[0],)) in elsewhere.noted("fired")]:
             idle.remove((seat, trait))
-            yield f"From distance {start}, {cast.names[seat]}'s {trait} never comes into play. Try --distance {distance}."
+            yield f"From distance {start}, {cast.names[seat]}'s {trait} never acts. Try --distance {distance}."
     for name, fighter in zip(cast.names, cast.fighters, strict=True):
         if start < (usual := evaluate(game, "_usual_distance", fighter.numbers, name)):
             yield f"{name} usually attacks from {usual} or more away, so starting at distance {start} wastes its reach."

@@ -9,13 +9,14 @@ from quintain.errors import suggest
 from quintain.language import tree
 from quintain.language.kinds import FIGHTER, NUMBER, YES_NO, Kind, Type, word_type
 from quintain.language.layout import ENGINE_REGIONS
-from quintain.language.values import compare, compute, number
+from quintain.language.values import both, compare, compute, number
 from quintain.language.vocabulary import QUESTION_NUMBERS, Column, Vocabulary
 
 if TYPE_CHECKING:
     from quintain.language.expressions import Expressions
 
 _COUNT = tree.Setting(NUMBER, "_count")
+NO_ROW = tree.Setting(Type(Kind.ROW), "_lookups")
 
 
 def fighter_names(vocabulary: Vocabulary) -> list[str]:
@@ -117,8 +118,13 @@ def entry(check: Expressions, node: ast.Subscript) -> tree.Value:
         case ast.Attribute(owner, name) if name in vocabulary.per_foe or (name == "_struck" and check.scope.built_in):
             index = pair(check.fighter(owner), check.of_kind(node.slice, FIGHTER.kind))
             return tree.Stored(vocabulary.per_foe.get(name, NUMBER), name, index)
-    faces = check.of_kind(node.value, Kind.FACES)
-    return compute("face", faces, check.number(node.slice), place=check.scope.place(node))
+    listed = check.of_kind(node.value, Kind.FACES, Kind.ROWS)
+    if listed.type.kind is Kind.FACES:
+        return compute("face", listed, check.number(node.slice), place=check.scope.place(node))
+    (rows, same_rows), (index, same_index) = check.scope.once(listed), check.scope.once(check.number(node.slice))
+    is_there = both(compare("lt", index, length(rows)), compare("le", number(0), same_index))
+    row = nth_row(vocabulary, same_rows, same_index)
+    return compute("pick", is_there, row, NO_ROW, type=row.type)
 
 
 def _looked_up(check: Expressions, node: ast.Subscript, name: str) -> tree.Value:

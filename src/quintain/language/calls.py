@@ -196,6 +196,11 @@ def _die(check: Expressions, node: ast.Call) -> tree.Value:
     return compute("sub", number(0), compute("max", check.number(_only(check, node)), number(0)), type=DICE)
 
 
+def _nothing(check: Expressions, node: ast.Call) -> tree.Value:
+    table = check.named(_only(check, node), "table", dict(check.vocabulary.tables))
+    return retyped(attributes.NO_ROW, Type(Kind.ROW, table=table))
+
+
 def _giver(check: Expressions, node: ast.Call) -> tree.Value:
     given = arguments(check, node, ["who", "condition"])
     who, later = check.scope.once(check.fighter(given["who"]))
@@ -226,6 +231,7 @@ _BUILT_IN: dict[str, Callable[[Expressions, ast.Call], tree.Value]] = {
     "dice": lambda check, node: check.dice(_only(check, node)),
     "first": lambda check, node: attributes.first_word(check, _only(check, node)),
     "giver": _giver,
+    "nothing": _nothing,
     "_fighter": lambda check, node: retyped(check.number(node.args[0]), FIGHTER),
     "_index": lambda check, node: retyped(check.fighter(node.args[0]), NUMBER),
     "_checked": lambda check, node: compute("checked", check.number(node.args[0]), place=check.scope.place(node)),

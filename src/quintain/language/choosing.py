@@ -45,6 +45,9 @@ def choose(lowering: Lowering, node: tree.Choose, frame: Frame) -> Formula:
     def held(value: tree.Value) -> Formula:
         return code.hold(lowering.value(value, frame))
 
+    if shape.mode is Mode.TABLE:
+        # After an edit, the table comes back here to see anew what is open.
+        code.emit(flat.Signal("choice", ()))
     who = held(node.chooser)
     options = _Options([(option, held(test)) for option, test in node.options], tuple(map(held, node.span or ())), [])
     named_usual = held(node.usual) if node.usual else UNPINNED

@@ -11,8 +11,8 @@ from quintain.language.source import too_deep
 from quintain.language.tidying import tidy
 
 
-def compile_rules(rules: Rules, shape: Shape, sheet: Sequence[int] | None = None) -> Program:
-    """A program for any sheet of this shape, or a faster one for only the sheet given."""
+def compile_rules(rules: Rules, shape: Shape, sheet: Sequence[int | None] | None = None) -> Program:
+    """A program for any sheet of this shape, or a faster one for only those that have the numbers given."""
     try:
         program = Lowering(rules, shape, sheet).program()
     except RecursionError:

@@ -118,8 +118,10 @@ class Expressions:
         return compare("eq", self._identity(left), self._identity(right))
 
     def _share_a_word(self, node: ast.AST, one: Type, other: Type) -> None:
-        few, many = sorted((one.options, other.options), key=len)
-        if few and not set(few) & set(many):
+        few, many = sorted((other.options, one.options), key=len)
+        # A function that is given one word may well compare it with the other words of its kind.
+        kinds = (many, *self.vocabulary.lists_of_words())
+        if few and many and not any(set(few) & set(kind) and set(many) & set(kind) for kind in kinds):
             raise self.scope.error(node, f'This can never be "{few[0]}".{suggest(few[0], many)}')
 
     def _identity(self, value: tree.Value) -> tree.Value:

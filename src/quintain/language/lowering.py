@@ -42,7 +42,7 @@ class Frame:
 
 
 class Lowering:
-    def __init__(self, rules: Rules, shape: Shape, sheet: Sequence[int] | None) -> None:
+    def __init__(self, rules: Rules, shape: Shape, sheet: Sequence[int | None] | None) -> None:
         vocabulary = rules.vocabulary
         self.rules = rules
         self.shape = shape
@@ -175,6 +175,8 @@ class Lowering:
         self._block(function.body, frame)
         code.enter(frame.exit)
         code.free = first_own
+        for number in frame.registers.values():
+            self.memory.slots.pop(number, None)
         return code.read(frame.result)
 
     def _assign(self, name: str, value: Formula, frame: Frame) -> None:
@@ -183,6 +185,10 @@ class Lowering:
         else:
             frame.bound.pop(name, None)
             self.code.set(frame.registers[name], value)
+            if frame.function.assignments[name] == 1 and (slot := self.memory.slot_of(value)) is not None:
+                self.memory.slots[frame.registers[name]] = slot
+            else:
+                self.memory.slots.pop(frame.registers[name], None)
 
     def _block(self, statements: Iterable[tree.Statement], frame: Frame) -> None:
         code = self.code

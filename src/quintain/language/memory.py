@@ -4,17 +4,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from quintain.language.formulas import Formula, build, entry
+from quintain.language.formulas import Formula, Node, build, entry
 from quintain.language.layout import Layout
 from quintain.language.vocabulary import Vocabulary
 
 
 class Memory:
-    def __init__(self, vocabulary: Vocabulary, layout: Layout, count: int, sheet: Sequence[int] | None) -> None:
+    def __init__(self, vocabulary: Vocabulary, layout: Layout, count: int, sheet: Sequence[int | None] | None) -> None:
         self.vocabulary = vocabulary
         self.layout = layout
         self.count = count
         self.sheet = sheet
+        self.slots: dict[int, int] = {}  # registers that point to the same place in some fighter's record
+
+    def slot_of(self, address: Formula) -> int | None:
+        """Where in a fighter's record an address points, if that is known although the fighter is not."""
+        match address:
+            case Node("mul", (_, self.vocabulary.fighter.width)):
+                return 0
+            case Node("add", (start, int(offset))) if (slot := self.slot_of(start)) is not None:
+                return slot + offset if 0 <= slot + offset < self.vocabulary.fighter.width else None
+            case Node("reg", (int(number),)):
+                return self.slots.get(number)
+        return None
 
     def stored(self, region: str, index: Formula) -> Formula:
         if region in self.layout.regions:
@@ -26,10 +38,14 @@ class Memory:
         address = build("add", start, offset + (self.layout.question if table == "_question" else 0))
         if self.sheet is not None:
             if isinstance(address, int):
-                return self.sheet[address]
-            possible = {self.sheet[record + offset] for record in self._records[table]}
-            if len(possible) == 1:
-                return possible.pop()
+                places = [address]
+            elif (slot := self.slot_of(address)) is not None:
+                places = [start + slot for start in self._records[""]]
+            else:
+                places = [start + offset for start in self._records[table]]
+            match list({self.sheet[place] for place in places}):
+                case [int(only)]:
+                    return only
         return build("cell", address)
 
     @cached_property
@@ -41,6 +57,7 @@ class Memory:
         for lookup in vocabulary.lookups.values():
             start, width = self.layout.lookups + lookup.offset, vocabulary.tables[lookup.table].width
             roots += [(lookup.table, start + key * width) for key in range(len(lookup.keys))]
+        roots += [(table, self.layout.lookups) for table in vocabulary.tables]
         for table, start in roots:
             records[table].append(start)
             record = vocabulary.tables[table] if table else vocabulary.fighter

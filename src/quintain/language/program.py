@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -85,7 +85,7 @@ class Choose:
 
 @dataclass(slots=True)
 class Signal:
-    """A pause that asks nothing: a `hurt` (who, amount, the other's health), or the start of a `round` or a `turn` (who)."""
+    """A pause that asks nothing: a `hurt` (who, amount, the other's health), or a `round`, `turn` (who) or `choice`."""
 
     name: str
     values: tuple[Formula, ...]
@@ -161,6 +161,12 @@ class Program:
     registers: int
     kept: int = 0
     shown: int = 0
+
+    def starting_registers(self, sheet: Sequence[int]) -> list[int]:
+        registers = [0] * self.registers
+        for register, cell in self.layout.starts:
+            registers[register] = sheet[cell]
+        return registers
 
     def steps(self) -> Iterator[Instruction | Exit]:
         for block in self.blocks:

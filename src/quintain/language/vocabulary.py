@@ -1,7 +1,7 @@
 """Everything that a game's rules may name, and where each value stands on the sheet.
 
 The sheet is the row of integers that describes one question: a record for each fighter, with the rows that it holds
-written out inside it, then the look-up tables, then the question's own numbers.
+written out inside it, then a blank row, the look-up tables, and the question's own numbers.
 """
 
 from collections.abc import Hashable, Iterator
@@ -114,7 +114,7 @@ class Vocabulary:
     fighter: Record = field(default_factory=Record)
     tables: dict[str, Record] = field(default_factory=dict)
     lookups: dict[str, Lookup] = field(default_factory=dict)
-    lookup_width: int = 0
+    lookup_width: int = 0  # a blank row, and then the look-up tables
     slots: dict[str, list[str]] = field(default_factory=dict)  # "held" and "worn": the fields that are
     per_foe: dict[str, Type] = field(default_factory=dict)
     stays_with_weapon: list[str] = field(default_factory=list)
@@ -131,6 +131,12 @@ class Vocabulary:
     initiative_every_round: bool = False
     words: Numbering[str] = field(default_factory=Numbering)
     dice: Numbering[Expression] = field(default_factory=Numbering)
+
+    def lists_of_words(self) -> Iterator[tuple[str, ...]]:
+        """Every set of options that the game declares."""
+        yield from (column.type.options for r in (self.fighter, *self.tables.values()) for column in r.columns.values())
+        yield from (choice.type.options for choice in self.choices.values())
+        yield from self.rulings.values()
 
     def rows_within(self, record: Record, start: int) -> Iterator[tuple[str, int]]:
         """The table and the place on the sheet of every row that is written out in a record."""

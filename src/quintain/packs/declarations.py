@@ -37,7 +37,7 @@ class Declarations:
     documents: tuple[Document, ...]
 
     def place(self, *path: Key) -> Place:
-        return _place(self.documents, *path)
+        return place_in(self.documents, *path)
 
     def snippet(self, text: str, *path: Key) -> Snippet:
         return Snippet(text, self.place(*path))
@@ -58,17 +58,17 @@ def read_declarations(layers: tuple[Layer, ...]) -> Declarations:
                 data[section] = {key: entry for key, entry in data[section].items() if key != name}
         if data and "name" not in document.data:
             data["name"] = f"{data.get('name')} ({document.file.split('/')[-2]})"
-        data = _merged(data, document.data, Place(document.file))
+        data = merged_tables(data, document.data, Place(document.file))
     _fill_in_recipes(data, documents)
 
     def place(*path: Key) -> Place:
-        return _place(documents, *path)
+        return place_in(documents, *path)
 
     spec = validated(GameSpec, data, place)
     return Declarations(validated(GameSpec, _with_additions(data, spec, documents), place), documents)
 
 
-def _place(documents: tuple[Document, ...], *path: Key) -> Place:
+def place_in(documents: tuple[Document, ...], *path: Key) -> Place:
     """In the last document that states the most of this path."""
     for end in range(len(path), 0, -1):
         for document in reversed(documents):
@@ -93,7 +93,7 @@ def _removals(document: Document) -> Iterator[tuple[str, str]]:
         yield section, name
 
 
-def _merged(base: Mapping[str, Any], changes: Mapping[str, Any], place: Place, depth: int = 0) -> dict[str, Any]:
+def merged_tables(base: Mapping[str, Any], changes: Mapping[str, Any], place: Place, depth: int = 0) -> dict[str, Any]:
     if depth > limits.NESTING:
         raise too_deep(place)
     merged = dict(base)
@@ -101,7 +101,7 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any], place: Place, d
         below = merged.get(key)
         is_table = isinstance(change, dict)
         merged[key] = (
-            _merged(below if isinstance(below, dict) else {}, change, place, depth + 1) if is_table else change
+            merged_tables(below if isinstance(below, dict) else {}, change, place, depth + 1) if is_table else change
         )
     return merged
 
@@ -110,11 +110,11 @@ def _fill_in_recipes(data: dict[str, Any], documents: tuple[Document, ...]) -> N
     traits = data.get("traits")
     for name, trait in traits.items() if isinstance(traits, dict) else ():
         if isinstance(trait, dict) and isinstance(recipe := trait.get("recipe"), str):
-            place = _place(documents, "traits", name, "recipe")
+            place = place_in(documents, "traits", name, "recipe")
             if recipe not in recipes().data:
                 raise QuintainError(f'There is no recipe called "{recipe}".{suggest(recipe, recipes().data)}', place)
             # Adopting a recipe settles a trait that was marked as not modelled.
-            data["traits"][name] = _merged(recipes().data[recipe], trait | {"modelled": True}, place)
+            data["traits"][name] = merged_tables(recipes().data[recipe], trait | {"modelled": True}, place)
 
 
 def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[Document, ...]) -> dict[str, Any]:
@@ -123,7 +123,7 @@ def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[Docum
     for section, entries in sections.items():
         for name in set(EXTRAS) & entries.keys():
             message = f'Every game has "{name}" already. Give this one another name.'
-            raise QuintainError(message, _place(documents, section, name))
+            raise QuintainError(message, place_in(documents, section, name))
         for trait in data.get("traits", {}).values():
             entries |= {name: entry for name, entry in trait.get(section, {}).items() if name not in entries}
         entries |= _EXTRAS.get(section, {})
@@ -131,7 +131,7 @@ def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[Docum
         if option := trait.option:
             if option.choice not in sections["choices"]:
                 message = f'There is no choice called "{option.choice}".{suggest(option.choice, sections["choices"])}'
-                raise QuintainError(message, _place(documents, "traits", name, "option"))
+                raise QuintainError(message, place_in(documents, "traits", name, "option"))
             choice = sections["choices"][option.choice]
             options = list(dict.fromkeys([*choice.get("options", []), option.name]))
             sections["choices"][option.choice] = choice | {"options": options}

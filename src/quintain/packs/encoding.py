@@ -17,12 +17,9 @@ class Encoder:
         self.vocabulary = book.vocabulary
         self.row_names: Numbering[tuple[str, str]] = Numbering()
         self.row = lru_cache(maxsize=4096)(self._row)
-        self.lookups = [
-            number
-            for name in self.vocabulary.lookups
-            for row in self._keyed(name, tables[name])
-            for number in self.row(row)
-        ]
+        keyed = [row for name in self.vocabulary.lookups for row in self._keyed(name, tables[name])]
+        numbers = [number for row in keyed for number in self.row(row)]
+        self.lookups = [0] * (self.vocabulary.lookup_width - len(numbers)) + numbers
 
     def write(self, numbers: list[int], column: Column, value: Value | Amount) -> None:
         """Puts one value in its place in a record."""

@@ -199,8 +199,10 @@ class _Translation:
         for name, table in self.spec.tables.items():
             if table.like and (table.columns or self._known_table(table.like, "tables", name, "like") != table.like):
                 raise self._error('A table is "like" one that has its own columns, and adds none.', "tables", name)
+        records = {name: self._table(shape_of(self.spec, name)) for name in self.spec.tables}
+        vocabulary.lookup_width = max((record.width for record in records.values()), default=0)
         for name, table in self.spec.tables.items():
-            record = self._table(shape_of(self.spec, name))
+            record = records[name]
             if lookup := table.lookup:
                 by_number = lookup.column and lookup.column in record.columns and lookup.min <= lookup.max
                 if not (lookup.options or (by_number and record.columns[lookup.column or ""].type == NUMBER)):

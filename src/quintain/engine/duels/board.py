@@ -32,7 +32,7 @@ class Role(IntEnum):
 
 
 class Kind(NamedTuple):
-    """`side` is who wins, is hurt or chooses. `amount` is the hurt. `health` is the winner's, if the position has it."""
+    """`side` is who wins, is hurt or chooses. `amount` is the hurt. `health` is the winner's, if it is known."""
 
     level: int
     role: Role
@@ -94,7 +94,7 @@ class _Maker:
         side: int = 0,
         amount: int = 0,
         health: int = 0,
-        own: int | None = None,
+        own: object = None,
     ) -> int:
         number = self._nodes.setdefault((role, ports, side, amount, health, own), len(self.kinds))
         if number == len(self.kinds):
@@ -145,7 +145,12 @@ class _Maker:
             return self.node(Role.END, (), inputs[0], health=inputs[1])
         if isinstance(pause.step, Signal):
             return self.node(Role.HURT, ports, *inputs)
-        node = self.node(Role.RELAY, ports, own=position) if self.decide else self.node(Role.CHOICE, ports, inputs[0])
+        if self.decide:
+            node = self.node(Role.RELAY, ports, own=position)
+        else:
+            # Where pins are to be tried, only choices that every pin would treat alike can be merged.
+            own = (pause, self.positions.asked[position]) if pause.program.shape.reads else None
+            node = self.node(Role.CHOICE, ports, inputs[0], own=own)
         self.choices[position] = node
         return node
 

@@ -8,7 +8,7 @@ from quintain.engine.positions import Tick
 
 Array = NDArray[np.float64]
 Picks = dict[int, NDArray[np.bool_]]  # by a group's first node: for each node, port and health, whether it is taken
-_SETTLED = 2e-11
+_SETTLED, _ROUGHLY_SETTLED = 2e-11, 1e-2
 _EQUALLY_GOOD = 1e-12
 
 
@@ -16,10 +16,14 @@ class Values:
     """Scores are arrays of [node, A's health - 1, B's health - 1].
 
     `at_round[r]` holds the scores of the round nodes with r rounds to go, up to where more rounds change nothing.
+    With `fixed`, the port to take at each node, they are the scores of that play, and only rough.
     """
 
-    def __init__(self, board: Board, rounds: int, tick: Tick | None = None) -> None:
+    def __init__(
+        self, board: Board, rounds: int, tick: Tick | None = None, fixed: NDArray[np.intp] | None = None
+    ) -> None:
         self.board = board
+        self._fixed = fixed
         self.scores: Array = np.zeros((board.chances.shape[1], *board.healths))
         self._flat = self.scores.reshape(len(self.scores), -1)
         self._steps = [board.chances[level[0].ports.start : level[-1].ports.stop] for level in board.levels]
@@ -34,7 +38,7 @@ class Values:
             if tick:
                 tick(1)
             # No later round can change a score by more than this one did.
-            if np.abs(self.at_round[-1] - self.at_round[-2]).max(initial=0) * (rounds - to_go) < _SETTLED:
+            if self.drift(to_go, to_go + 1) * (rounds - to_go) < (_SETTLED if fixed is None else _ROUGHLY_SETTLED):
                 break
 
     def drift(self, to_go: int, other: int) -> float:
@@ -54,7 +58,9 @@ class Values:
             first = level[0].ports.start
             for kind, nodes, ports in level:
                 here, there = scores[nodes], onward[ports.start - first : ports.stop - first]
-                if kind.role is Role.CHOICE:
+                if kind.role is Role.CHOICE and self._fixed is not None:
+                    here[:] = there[np.arange(0, len(there), kind.ports) + self._fixed[nodes]]
+                elif kind.role is Role.CHOICE:
                     better = np.minimum if kind.side else np.maximum
                     better(there[:: kind.ports], there[1 :: kind.ports], out=here)
                     for port in range(2, kind.ports):

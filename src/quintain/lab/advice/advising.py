@@ -1,0 +1,128 @@
+"""The answer to `advise`, and smart play, which follows its rules of thumb."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from quintain.engine.cast import Cast, Terms
+from quintain.engine.fighters import Fighter
+from quintain.engine.odds import Budget
+from quintain.engine.positions import TooManyPositionsError
+from quintain.lab.advice.thumbs import Thumb, with_pins
+from quintain.lab.effort import for_effort
+from quintain.packs.game import Game
+
+if TYPE_CHECKING:
+    from quintain.lab.advice.solving import Solved
+
+# How many rules are tried exactly at each step, and how many positions are listed before sampling takes over.
+_EFFORTS = {"quick": (2, 40_000), "normal": (4, 150_000), "thorough": (10, 500_000)}
+
+
+@dataclass(frozen=True)
+class Option:
+    """`score` is the chance to win, plus half that of a draw, with best play afterwards."""
+
+    name: str
+    score: float
+    usual: bool
+
+
+@dataclass(frozen=True)
+class NextChoice:
+    """If dice come first, `chance` is below 1, and this is only the likeliest choice to come up."""
+
+    choice: str
+    meaning: str
+    options: tuple[Option, ...]
+    circumstances: dict[str, str]
+    chance: float
+
+
+@dataclass(frozen=True)
+class RuleOfThumb:
+    """`adds` is the score that it adds to the rules below it."""
+
+    pin: str
+    adds: float
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`kept` is the share of best play's gain over usual play that the rules keep.
+
+    A duel that is too large is sampled, `fights` times for each score; best play is then not known.
+    """
+
+    me: str
+    foe: str
+    distance: int
+    first: str | None
+    next_choice: NextChoice | None
+    rules: tuple[RuleOfThumb, ...]
+    usual_score: float
+    rules_score: float
+    best_score: float | None
+    kept: float | None
+    fights: int | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def give_advice(cast: Cast, effort: str, max_positions: int | None = None) -> Advice:
+    # numpy, scipy and llvmlite load only for the commands that need them.
+    from quintain.lab.advice.sampling import CONFIRMING_FIGHTS, sampled_thumbs
+    from quintain.lab.advice.solving import Solved
+
+    tries, positions = for_effort(effort, _EFFORTS)
+    cast = replace(cast, deciding=(0,))
+    steps: Iterator[tuple[tuple[Thumb, ...], float]]
+    try:
+        solved = Solved(cast, Budget(positions=max_positions or positions))
+        next_choice, steps = _next_choice(solved), solved.thumbs(tries)
+    except TooManyPositionsError:
+        solved, next_choice, steps = None, None, sampled_thumbs(cast, tries)
+    (_, usual), *added = steps
+    scores = [usual, *(score for _, score in added)]
+    rules = [RuleOfThumb(thumbs[0].text(cast.game), score - scores[n]) for n, (thumbs, score) in enumerate(added)]
+    gain = solved.best_score - usual if solved else 0
+    return Advice(
+        cast.fighters[0].text,
+        cast.fighters[1].text,
+        cast.terms.distance,
+        cast.terms.first,
+        next_choice,
+        tuple(reversed(rules)),
+        usual,
+        scores[-1],
+        solved.best_score if solved else None,
+        min(1.0, (scores[-1] - usual) / gain) if gain > 1e-9 else None,
+        None if solved else CONFIRMING_FIGHTS,
+        cast.notes,
+        cast.warnings,
+    )
+
+
+def smart_pins(game: Game, me: Fighter, foe: Fighter, terms: Terms, effort: str = "quick") -> tuple[str, ...]:
+    """The rules of thumb for one kind of fighter, to be given to `with_pins`.
+
+    The choice `action` is left as usual: two sides that had each learnt to wait for the other would never meet.
+    """
+    me = with_pins(game, me, ["action=usual"] if "action" in game.spec.choices else [])
+    return tuple(rule.pin for rule in give_advice(Cast(game, [me, foe], [0, 1], terms), effort).rules)
+
+
+def _next_choice(solved: "Solved") -> NextChoice | None:
+    move = solved.next_move()
+    if move is None:
+        return None
+    game, word = solved.cast.game, solved.cast.narrator.word
+    choice, options, readings = move.moment
+    type = game.rules.vocabulary.choices[choice].type
+    return NextChoice(
+        choice,
+        game.spec.choices[choice].text,
+        tuple(Option(word(type, o), score, o == options[0]) for o, score in zip(options, move.scores, strict=True)),
+        {name: word(type, readings[name]) for name, type in game.rules.readable[choice].items() if name in readings},
+        move.chance,
+    )

@@ -1,0 +1,57 @@
+"""Advice for a player."""
+
+from quintain.errors import listed
+from quintain.lab.advice.advising import Advice, NextChoice
+from quintain.views.document import Cell, Column, Document, Table, Text, caveats, percent
+
+
+def advice_document(advice: Advice) -> Document:
+    turn = "you act first" if advice.first == "a" else "the foe acts first"
+    blocks: list[Text | Table] = [
+        Text(f"{advice.me} against {advice.foe}", "heading"),
+        Text(f"You start {advice.distance} apart, and {turn} in each round. The foe makes the usual choices."),
+        *(_next_choice(advice.next_choice) if advice.next_choice else []),
+        Text("Rules of thumb", "heading"),
+    ]
+    if advice.rules:
+        rows: list[list[Cell]] = [[rule.pin, 100 * rule.adds] for rule in advice.rules]
+        blocks += [
+            Table([Column("The first that fits applies"), Column("Points of win chance", "number", 1, bar=True)], rows),
+            Text(_worth(advice)),
+            Text("To play by them, add this to your description:"),
+            Text(", ".join(rule.pin for rule in advice.rules), "code"),
+        ]
+    else:
+        best = f", and best play {percent(advice.best_score)}" if advice.best_score is not None else ""
+        blocks.append(Text(f"None is worth remembering. The usual choices win {percent(advice.usual_score)}{best}."))
+    method = "Exact. A draw counts as half a win."
+    if advice.fights:
+        method = (
+            f"Sampled, with {advice.fights:,} fights for each figure (within 0.7 points): this duel has too many "
+            "positions to solve. --effort thorough or --max-positions raises the limit."
+        )
+    return Document([*blocks, *caveats(advice.notes, advice.warnings), Text(method, "note")])
+
+
+def _next_choice(choice: NextChoice) -> list[Text | Table]:
+    best = max(choice.options, key=lambda option: round(option.score, 9))
+    rows: list[list[Cell]] = [
+        [f"{choice.choice}={option.name}", option.score, listed(["best"] * (option is best) + ["usual"] * option.usual)]
+        for option in choice.options
+    ]
+    heading = (
+        "Your next choice" if choice.chance > 1 - 1e-9 else "Your likeliest next choice, once some dice are rolled"
+    )
+    where = f" Here {listed(f'{name} is {value}' for name, value in choice.circumstances.items())}."
+    return [
+        Text(heading, "heading"),
+        Text(choice.meaning + (where if choice.circumstances else "")),
+        Table([Column("Option"), Column("You win, with best play after it", "chance", bar=True), Column("")], rows),
+    ]
+
+
+def _worth(advice: Advice) -> str:
+    said = f"You win {percent(advice.usual_score)} with the usual choices and {percent(advice.rules_score)} by these rules."
+    if advice.best_score is None or advice.kept is None:
+        return said
+    return f"{said} Best play wins {percent(advice.best_score)}, so they keep {advice.kept:.0%} of its gain."
