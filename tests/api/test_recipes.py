@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from quintain.api.duel import duel
+from quintain.api.fight import fight
 from quintain.api.new import new
 from quintain.api.roll import roll
 from quintain.engine.odds import attack_odds
@@ -207,6 +208,16 @@ def test_opening(lab):
 def test_drain(lab):
     drainer = "drain stick, weapon.DRAIN=50, armor=0, health=1/60"
     assert lab.duel(drainer, "Stick, armor=0, health=60", rounds=1).b == near((1 - lab.hits()) * lab.hits())
+
+
+def test_all_the_recipes_fight_in_one_party(lab):
+    party = [f"{recipe} stick" for recipe in recipe_texts()]
+    result = fight(lab.game, party, party, distance=8, fights=1000, jobs=1)
+    assert (result.a.chance, result.draw.chance) == (pytest.approx(0.5, abs=0.06), 0)
+
+
+def test_cleave_pays_in_a_party(lab):
+    assert fight(lab.game, "6x cleave stick", "6x Stick", fights=1000, jobs=1).a.low > 0.7
 
 
 def test_the_manual_gives_every_recipe():

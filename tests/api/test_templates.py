@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from quintain.api.duel import duel
+from quintain.api.fight import fight
 from quintain.api.new import new
 from quintain.engine.odds import attack_odds
 from quintain.errors import ForbiddenError
@@ -128,3 +129,15 @@ def test_best_play_does_no_worse_than_the_usual(game):
     assert (
         duel(game, *fighters, distance=8, rounds=4, best="a").score >= duel(game, *fighters, distance=8, rounds=4).score
     )
+
+
+def test_a_sampled_duel_agrees_with_the_exact_one(game):
+    a, b = "Bow, carry=Sword, skirmisher, ammo=2", "Knife, shield"
+    exact = duel(game, a, b, distance=14).a
+    assert fight(game, a, b, distance=14, fights=20_000, jobs=1).a.chance == pytest.approx(exact, abs=0.015)
+
+
+def test_parties_fight_to_the_end(game):
+    party = ["2x Sword, shield", "Polearm", "Bow, carry=Knife, ammo=3, skirmisher"]
+    result = fight(game, party, party, distance=10, fights=10_000, jobs=1)
+    assert (result.a.chance, result.draw.chance) == (pytest.approx(0.5, abs=0.02), 0)

@@ -6,19 +6,22 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TypeVar
 
 from quintain import limits
 from quintain.chance import Expression, is_whole, parse
 from quintain.errors import LimitError, Place, QuintainError, suggest
+from quintain.packs.numbers import CellError, TooLargeError, is_ambiguous, read_number, read_whole
 from quintain.packs.rulebook import Rulebook, trait_key
 from quintain.packs.schema import ValueSpec
 
 _NOTHING = ("", "-", "–", "—", "none", "n/a")
 _YES = ("yes", "y", "true", "on", "1", "x", "✓")
 _NO = (*_NOTHING, "no", "n", "false", "off", "0")
-_MINUS = str.maketrans("−–", "--")
-# A whole number, perhaps as a spreadsheet or a rule book writes it: 3.0, +3, 3+ or 3".
-_WHOLE = re.compile(r"""([+-]?) ?([0-9]+)(?:[.,]0{1,2})? ?[+"”″]?""")
+# A rule book may write a whole number as 3+ or 3".
+_BOOK_SUFFIX = re.compile(r'(?<=\d) ?[+"”″]$')
+
+_Number = TypeVar("_Number", int, Fraction)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +60,8 @@ def shown(value: Value | Amount) -> str:
     if isinstance(value, tuple):
         return "; ".join(map(str, value))
     if isinstance(value, Fraction) and Fraction(f"{float(value):.12g}") == value:
-        return f"{float(value):.12g}"
+        text = f"{float(value):.12g}"
+        return f"{text}0" if is_ambiguous(text) else text
     return "" if value is None else str(value)
 
 
@@ -76,12 +80,7 @@ def split_outside_brackets(text: str, separators: str) -> Iterator[str]:
 
 
 def whole_number(name: str, text: str, low: int = -limits.VALUE, high: int = limits.VALUE) -> int:
-    found = _WHOLE.fullmatch(text.strip().translate(_MINUS))
-    if not found:
-        raise QuintainError(f'{name} must be a whole number, with no separators, not "{text}".')
-    if len(found[2]) > 30 or int(found[2]) > limits.VALUE:
-        raise LimitError(f"{name} is past the limit of ±{limits.VALUE:,}.")
-    number = int(found[1] + found[2])
+    number = _number(name, _BOOK_SUFFIX.sub("", text.strip()), read_whole, "a whole number")
     if not low <= number <= high:
         bounds = f"from {low} to {high}"
         bounds = f"{low} or more" if high == limits.VALUE else f"{high} or less" if low == -limits.VALUE else bounds
@@ -112,10 +111,15 @@ def whole_dice(name: str, text: str) -> Expression:
     return expression
 
 
-def _decimal(name: str, text: str) -> Fraction:
-    if not re.fullmatch(r"-?([0-9]{1,12}(\.[0-9]{1,12}|,[0-9]{1,2}|/[1-9][0-9]{0,8})?|\.[0-9]{1,12})", text):
-        raise QuintainError(f'{name} must be a number such as 1500, 0.5 or 1/4, not "{text}".')
-    return Fraction(text.replace(",", "."))
+def _number(name: str, text: str, read: Callable[[str], _Number], wanted: str) -> _Number:
+    try:
+        return read(text)
+    except TooLargeError as error:
+        raise LimitError(f"{name} {error}.") from None
+    except CellError as error:
+        if is_ambiguous(text):
+            raise QuintainError(f'{name}, "{text}", {error}.') from None
+        raise QuintainError(f'{name} must be {wanted}, not "{text}".') from None
 
 
 def read_value(name: str, text: str, spec: ValueSpec, find_row: FindRow) -> Value:
@@ -141,7 +145,9 @@ def read_value(name: str, text: str, spec: ValueSpec, find_row: FindRow) -> Valu
         return None
     if spec.type == "row":
         return find_row(spec.table or "", text)
-    return whole_dice(name, text) if spec.type == "dice" else _decimal(name, text)
+    if spec.type == "dice":
+        return whole_dice(name, text)
+    return _number(name, text, read_number, "a number such as 1500, 0.5 or 1/4")
 
 
 def default_value(name: str, spec: ValueSpec, find_row: FindRow) -> Value:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from quintain.chance import parse
 from quintain.errors import QuintainError
-from quintain.packs.importing.values import CellError, remembered, short, whole
+from quintain.packs.importing.values import remembered, short, whole
+from quintain.packs.numbers import CellError
 
 _ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|might|brawn|body|agi(?:lity)?|sb|db|mod)(?: (?:mod(?:ifier)?|bonus))?\b"
 _DICE = r"\d*d\d+(?:(?:kh|kl|dh|dl|min|max|ro|rr|cs|!)(?:[<>]=?)?\d*)*"

@@ -12,7 +12,8 @@ from quintain.packs.importing.damage import Damage, read_damage, read_split_dama
 from quintain.packs.importing.matching import Layout, names_one_die
 from quintain.packs.importing.records import Target, TraitUse, Weapon
 from quintain.packs.importing.traits import Written, critical_traits, split_traits, trait_name
-from quintain.packs.importing.values import NO, YES, CellError, Distance, plain
+from quintain.packs.importing.values import NO, YES, Distance, plain
+from quintain.packs.numbers import CellError
 
 T = TypeVar("T")
 
@@ -190,7 +191,7 @@ def _price(row: Row, kept: dict[str, str]) -> Fraction | None:
         amount, currency = None, "?"
     if currency not in ("", "gp"):
         kept["Price as written"] = row.cell("price")
-    return None if amount is None else round(Fraction(amount), 4)
+    return None if amount is None else round(amount, 4)
 
 
 def _uses(traits: list[Written]) -> tuple[TraitUse, ...]:

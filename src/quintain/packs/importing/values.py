@@ -1,25 +1,22 @@
 """Numbers, prices and distances as people type them."""
 
 import re
-import unicodedata
-from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from quintain import limits
+from quintain.packs.numbers import CellError, as_typed, read_number, read_whole
 
 _NOTHING = {"", "-", "--", "---", "n/a", "na", "none", "nil"}
 YES = {"yes", "y", "true", "x", "✓", "✔", "✅", "☑"}
 NO = {"no", "n", "false", "☐", "✗", *_NOTHING}
-_SIGNS = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"×": "x", "⁄": "/", "’": "'", "′": "'", "\ufe0f": ""})
 _LONGEST_CELL = 200
 
 # A column repeats a few values, and is read once to match it and again for its rows.
 remembered = lru_cache(maxsize=4096)
 
 _GOLD_A_COIN = {
-    name: Decimal(worth)
+    name: Fraction(worth)
     for worth, names in {"0.01": "cp copper", "0.1": "sp silver", "0.5": "ep", "1": "gp gold", "10": "pp"}.items()
     for name in names.split()
 }
@@ -47,10 +44,6 @@ _SQUARES_A_BAND = {
 }
 
 
-class CellError(Exception):
-    """A cell cannot be read. The message follows the quoted cell: `"lots" is not a number`."""
-
-
 @remembered
 def plain(cell: str) -> str:
     """A cell in lower case, with typographic signs and wide digits as typed ones; empty if it means nothing.
@@ -58,7 +51,7 @@ def plain(cell: str) -> str:
     >>> plain("１D6 − 1"), plain("—")
     ('1d6 - 1', '')
     """
-    text = unicodedata.normalize("NFKC", cell.replace("½", " 1/2")).translate(_SIGNS).casefold().strip()
+    text = as_typed(cell).casefold()
     return "" if text in _NOTHING else text
 
 
@@ -69,54 +62,29 @@ def short(cell: str) -> str:
     return plain(cell)
 
 
-def number(text: str) -> Decimal:
-    """A number with either decimal mark, and thousands set apart in any usual way.
-
-    >>> [str(number(text)) for text in ("1,500", "2,5", "1.234,5", "1/4", "+3")]
-    ['1500', '2.5', '1234.5', '0.25', '3']
-    """
-    sign, digits = -1 if text.startswith("-") else 1, (text[1:] if text.startswith(("+", "-")) else text).strip()
-    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):
-        raise CellError(f"could be {digits.replace('.', '')} or about {digits.split('.')[0]}; write it without a point")
-    if grouped := re.fullmatch(r"([1-9]\d{0,2}([,. '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?", digits):
-        value = Decimal(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}")
-    elif share := re.fullmatch(r"(?:(\d+) +)?(\d+)/([1-9]\d*)", digits):
-        value = Decimal(share[1] or 0) + Decimal(share[2]) / Decimal(share[3])
-    elif re.fullmatch(r"(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[+-]?\d{1,2})?", digits):
-        value = Decimal(digits.replace(",", "."))
-    else:
-        raise CellError("is not a number")
-    if value > limits.VALUE:
-        raise CellError(f"is beyond the limit of {limits.VALUE:,}")
-    return sign * value
-
-
 @remembered
 def whole(cell: str) -> int:
     """A whole number; a cell that means nothing is 0."""
-    value = number(short(cell) or "0")
-    if value != int(value):
-        raise CellError("is not a whole number")
-    return int(value)
+    return read_whole(short(cell) or "0")
 
 
 @remembered
-def price(cell: str) -> tuple[Decimal, str] | None:
+def price(cell: str) -> tuple[Fraction, str] | None:
     """An amount and its currency. Coins are added up in gold.
 
     >>> price("1 gp 5 sp"), price("$20")
-    ((Decimal('1.5'), 'gp'), (Decimal('20'), '$'))
+    ((Fraction(3, 2), 'gp'), (Fraction(20, 1), '$'))
     """
     text = short(cell)
     if not text:
         return None
     coins = re.findall(r"(\d[\d,./ ]*)([a-z]+)[., ]*", text)
     if re.fullmatch(r"(?:\d[\d,./ ]*[a-z]+[., ]*)+", text) and all(coin in _GOLD_A_COIN for _, coin in coins):
-        return sum((number(amount) * _GOLD_A_COIN[coin] for amount, coin in coins), Decimal(0)), "gp"
+        return sum((read_number(amount) * _GOLD_A_COIN[coin] for amount, coin in coins), Fraction(0)), "gp"
     parts = re.fullmatch(r"([$£€¥]?) ?(\d.*?) ?([^\W\d]+|[$£€¥])?\.?", "0" if text == "free" else text)
     if not parts or parts[3] == "k":
         raise CellError("is not a price")
-    return number(parts[2]), parts[1] or parts[3] or ""
+    return read_number(parts[2]), parts[1] or parts[3] or ""
 
 
 class Distance(NamedTuple):
@@ -145,7 +113,7 @@ def distance(cell: str, heading: str = "") -> Distance:
     units = {step[2] if step else "?" for step in steps} - {""}
     if len(units) > 1 or not units <= _SQUARES_A_UNIT.keys():
         raise CellError("is not a distance such as 30 ft, 20/60 or 6 squares")
-    lengths = [Fraction(number(step[1])) for step in steps if step]
+    lengths = [read_number(step[1]) for step in steps if step]
     if lengths != sorted(lengths):
         raise CellError("has its longer distance first")
     in_heading = [word for word in re.findall(r"[a-z]+", heading.casefold()) if word in _SQUARES_A_UNIT]
