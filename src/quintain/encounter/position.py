@@ -10,7 +10,7 @@ from quintain.encounter.rolling import FaceError, WantedRoll
 from quintain.engine.cast import Cast, Terms
 from quintain.engine.fighters import machine_for, prepare
 from quintain.engine.stepper import Stepper
-from quintain.errors import QuintainError
+from quintain.errors import QuintainError, listed
 from quintain.language.layout import Mode
 from quintain.language.program import Choose, End, Roll, Signal
 from quintain.packs.game import Game
@@ -65,7 +65,7 @@ class Position:
             case steps.HandingOver():
                 seats = set(map(self._seat, step.fighters))
                 self.self_playing = self.self_playing | seats if step.on else self.self_playing - seats
-                names = ", ".join(self.board.names[seat] for seat in step.fighters)
+                names = listed(self.board.names[seat] for seat in step.fighters)
                 self.events.append(Event("edit", f"Choices are now {'automatic' if step.on else 'asked'} for {names}."))
             case _:
                 self.events += [Event("edit", line) for line in self._edit(step)]

@@ -11,6 +11,8 @@ from quintain.language.kinds import FIGHTER, Kind
 from quintain.language.program import Choose
 from quintain.packs.cells import name_key
 
+HINT_FIGHTS = 10_000  # for each option
+
 
 @dataclass(frozen=True)
 class RollQuestion:

@@ -9,7 +9,7 @@ from quintain.encounter import record as steps
 from quintain.encounter.board import Status
 from quintain.encounter.log import Event
 from quintain.encounter.position import Position
-from quintain.encounter.questions import Question, WantedChoice, find_fighter, roll_question
+from quintain.encounter.questions import HINT_FIGHTS, Question, WantedChoice, find_fighter, roll_question
 from quintain.encounter.record import SIDES, Record, Roller, Step
 from quintain.encounter.rolling import Faces, WantedRoll, read_faces
 from quintain.encounter.saves import PathLike, SaveFile, damaged
@@ -139,6 +139,8 @@ class Encounter:
 
     def add(self, side: str, descriptions: str | Iterable[str]) -> None:
         party = read_party(descriptions)
+        if not party:
+            raise QuintainError("That describes nobody to add.")
         self._take(steps.Adding(step="add", side=one_of("The side", side, SIDES), descriptions=party))
 
     def remove(self, fighter: str) -> None:
@@ -154,13 +156,13 @@ class Encounter:
         self._take(steps.PassingDice(step="dice", dice=one_of("Who rolls the dice", dice, get_args(Roller))))
 
     def hint(self) -> dict[str, float]:
-        """For each open option, the chance that the chooser's side wins if everyone then plays as usual. Sampled."""
+        """For each open option, the sampled chance that the chooser's side wins in usual play. A draw counts half."""
         from quintain.engine.lookahead import option_chances
 
         wanted = self._position.wanted
         if not isinstance(wanted, WantedChoice):
             raise QuintainError("There is a hint only when a choice is asked.")
-        chances = option_chances(self._position.stepper)
+        chances = option_chances(self._position.stepper, HINT_FIGHTS)
         return {name: chances[value] for value, name in wanted.options.items()}
 
     def save(self, path: PathLike) -> None:

@@ -67,7 +67,7 @@ def look_up(game: Game, name: str) -> Found:
     named = [
         section for section in sections if _key(section.name) in wanted or (key == "TABLES" and _is_table(section))
     ]
-    entries = [entry for section in sections for entry in section.entries if entry.kind != "rule"]
+    entries = [entry for section in sections for entry in section.entries if not _repeats_another(entry)]
     found = [entry for entry in entries if _key(entry.name) == key]
     columns = [column for section in sections for column in section.columns or ()]
     found = found or list({column.place: column for column in columns if _key(column.name) == key}.values())
@@ -79,13 +79,14 @@ def look_up(game: Game, name: str) -> Found:
 
 
 def _sections(game: Game) -> list[Section]:
-    entrants = tuple(
-        Entry("entrant", one.name, "", "", "", {"description": one.description})
-        for one in game.entrants
-        if one.description != one.name
-    )
-    compared = [Section("entrants", "What table, study and rate compare.", entrants)] if entrants else []
+    entrants = tuple(Entry("entrant", one.name, "", "", "", {"description": one.description}) for one in game.entrants)
+    are_more_than_rows = bool(game.spec.compare.entrants)
+    compared = [Section("entrants", "What table, study and rate compare.", entrants)] if are_more_than_rows else []
     return [*tables(game), *compared, *declared_sections(game), *rule_sections(game)]
+
+
+def _repeats_another(entry: Entry) -> bool:
+    return entry.kind == "rule" or (entry.kind == "entrant" and entry.facts["description"] == entry.name)
 
 
 def _is_table(section: Section) -> bool:

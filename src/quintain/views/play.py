@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from quintain.encounter.board import Status
-from quintain.encounter.questions import ChoiceQuestion, RollQuestion
+from quintain.encounter.questions import HINT_FIGHTS, ChoiceQuestion, RollQuestion
 from quintain.errors import listed
 from quintain.views.document import Cell, Column, Document, Table, Text
 
@@ -61,4 +61,5 @@ def hint_document(question: ChoiceQuestion, chances: Mapping[str, float]) -> Doc
         for option, chance in sorted(chances.items(), key=lambda pair: -pair[1])
     ]
     table = Table([Column(question.choice), Column(f"{question.who}'s side wins", "chance", bar=True)], rows)
-    return Document([table, Text("Sampled from here, with usual play afterwards; a small gap may be luck.", "note")])
+    method = f"From {HINT_FIGHTS:,} fights for each option, with usual play afterwards. A draw counts half."
+    return Document([table, Text(method, "note")])

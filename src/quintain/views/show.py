@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from quintain import limits
 from quintain.errors import listed
 from quintain.lab.entries import NOT_MODELLED, Entry, Section
 from quintain.lab.reference import Found, Overview
@@ -15,13 +16,14 @@ _SOURCES = {"text": "the game's text", "core": "the game's core rules", "ours": 
 _KEY = Text("From: text is the game's text, core its other rules, and ours a choice made for this pack.", "note")
 _FOR_DESCRIPTIONS = ("entrants", "fields", "choices", "conditions", "traits", "rulings", "measures")
 _ONLY_ALONE = ("on", "effect")  # facts that would crowd a list
-_MOST_NAMES = 40
+_A_TASTE = 6
 
 
-def show_document(shown: Overview | Found) -> Document:
+def show_document(shown: Overview | Found, page: int | None = None) -> Document:
+    """A table that is wider than `page` is cut into several."""
     if isinstance(shown, Overview):
         return _overview(shown)
-    blocks = [block for section in shown.sections for block in _section(section)]
+    blocks = [block for section in shown.sections for block in _section(section, page)]
     blocks += [_KEY] if any(isinstance(b, Table) and Column("From") in b.columns for b in blocks) else []
     blocks += [block for entry in shown.entries for block in _entry(entry)]
     entries = [entry for section in shown.sections for entry in section.entries] or shown.entries
@@ -60,16 +62,17 @@ def _overview(overview: Overview) -> Document:
 
 
 def _some(names: Sequence[str], not_modelled: Sequence[str]) -> str:
-    shown = [f"{name} ({NOT_MODELLED})" if name in not_modelled else name for name in names[:_MOST_NAMES]]
-    more = [f"and {len(names) - _MOST_NAMES:,} more"] if len(names) > _MOST_NAMES else []
-    return ("; " if any("," in name for name in shown) else ", ").join([*shown, *more])
+    shown = [f"{name} ({NOT_MODELLED})" if name in not_modelled else name for name in names]
+    if len(shown) > limits.CHART_ROWS:
+        shown = [*shown[:_A_TASTE], f"and {len(shown) - _A_TASTE:,} more"]
+    return ("; " if any("," in name for name in shown) else ", ").join(shown)
 
 
 def _quoted(word: str) -> str:
     return word if re.fullmatch(r"[\w./=-]+", word) else f'"{word}"'
 
 
-def _section(section: Section) -> list[Text | Table]:
+def _section(section: Section, page: int | None) -> list[Text | Table]:
     blocks: list[Text | Table] = [Text(section.name.capitalize(), "heading")]
     blocks += [Text(section.text)] if section.text else []
     if not section.entries:
@@ -77,7 +80,7 @@ def _section(section: Section) -> list[Text | Table]:
     if section.columns is None:
         return [*blocks, _explained(section.entries)]
     described = [column for column in section.columns if column.text or column.source != "text"]
-    return [*blocks, *_rows(section.entries), *([_explained(described, "Column")] if described else [])]
+    return [*blocks, *_rows(section.entries, page), *([_explained(described, "Column")] if described else [])]
 
 
 def _explained(entries: Sequence[Entry], title: str = "Name") -> Table:
@@ -99,12 +102,22 @@ def _meaning(entry: Entry) -> str:
     )
 
 
-def _rows(entries: Sequence[Entry]) -> list[Table]:
+def _rows(entries: Sequence[Entry], page: int | None) -> list[Text | Table]:
     if entries[0].kind == "ready-made fighter":
-        return [_explained(entries)]
+        return [_explained(entries)] if len(entries) <= limits.CHART_ROWS else _roll_call(entries)
     facts = _facts(entries)
+    alike = [fact for fact in facts if len(entries) > 3 and len({entry.facts.get(fact) for entry in entries}) == 1]
+    facts = [fact for fact in facts if fact not in alike]
     columns = [Column("Name"), *(Column(fact, _kind(e.facts.get(fact, "") for e in entries)) for fact in facts)]
-    return side_by_side(Table(columns, [[e.name, *(e.facts.get(fact) for fact in facts)] for e in entries]))
+    table = Table(columns, [[entry.name, *map(entry.facts.get, facts)] for entry in entries])
+    same = ", ".join(f"{fact}={entries[0].facts[fact]}" for fact in alike)
+    return [*side_by_side(table, page), *([Text(f"In every row: {same}.", "note")] if same else [])]
+
+
+def _roll_call(fighters: Sequence[Entry]) -> list[Text | Table]:
+    rows = [[entry.name, entry.text, "yes" if entry.facts[NOT_MODELLED] else ""] for entry in fighters]
+    advice = Text("Give one's name for its description and what is not modelled; --format csv has them all.", "note")
+    return [Table([Column("Name"), Column("What it is"), Column("Partly modelled")], rows), advice]
 
 
 def _facts(entries: Sequence[Entry]) -> list[str]:
@@ -122,12 +135,12 @@ def _cell(text: str) -> Cell:
 
 
 def _entry(entry: Entry) -> list[Text | Table]:
-    source = f"From {_SOURCES.get(entry.source, entry.source)}. " if entry.source else ""
+    source = f"Source: {_SOURCES.get(entry.source, entry.source)}. " if entry.source else ""
     where = f"Written at {entry.place}." if entry.place else "Every game has this." if entry.source else ""
     return [
         Text(f"{entry.name} ({entry.kind})", "heading"),
         *([Text(entry.text)] if entry.text and entry.kind != "function" else []),
-        *(Text(f"  {name}: {fact}") for name, fact in entry.facts.items() if fact),
+        *(Text(f"{name}: {fact}") for name, fact in entry.facts.items() if fact),
         *([Text(entry.rule, "code")] if entry.rule else []),
         *([Text(source + where, "note")] if where else []),
     ]

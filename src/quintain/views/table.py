@@ -11,7 +11,8 @@ from quintain.views.varied import varied_data
 from quintain.views.wide import side_by_side
 
 
-def table_document(result: AttackTable | Varied[AttackTable]) -> Document:
+def table_document(result: AttackTable | Varied[AttackTable], page: int | None = None) -> Document:
+    """A grid that is wider than `page` is cut into several."""
     cases = result.cases if isinstance(result, Varied) else (Case({}, result),)
     first = cases[0].result
     attacks = [attack for case in cases for attack in case.result.attacks]
@@ -36,7 +37,7 @@ def table_document(result: AttackTable | Varied[AttackTable]) -> Document:
     where = f"At distance {min(filter(None, distances))}," if len(distances) == 1 else "Distances are"
     blocks: list[Text | Table] = [
         Text(f"Mean {first.measure}{unit} of one attack, by target", "heading"),
-        *side_by_side(Table(columns, rows), len(keys)),
+        *side_by_side(Table(columns, rows), page, len(keys)),
         *(Text(f"({number}) Forbidden: {reason}") for reason, number in reasons.items()),
         *caveats(
             list(dict.fromkeys(note for case in cases for note in case.result.notes)),

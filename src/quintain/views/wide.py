@@ -2,17 +2,18 @@
 
 from quintain.views.document import Table
 
-_PAGE = 80
 _WRAPS_AT = 20
 _GAP = 2
 
 
-def side_by_side(table: Table, keys: int = 1) -> list[Table]:
-    """Each part repeats the first `keys` columns, and fits a narrow terminal once long text has wrapped."""
+def side_by_side(table: Table, page: int | None, keys: int = 1) -> list[Table]:
+    """Each part repeats the first `keys` columns, and fits the page once long text has wrapped."""
+    if page is None:
+        return [table]
     widths = [_width(table, index) + _GAP for index in range(len(table.columns))]
     parts: list[list[int]] = [[*range(keys)]]
     for index in range(keys, len(widths)):
-        if len(parts[-1]) > keys and sum(widths[at] for at in (*parts[-1], index)) > _PAGE:
+        if len(parts[-1]) > keys and sum(widths[at] for at in (*parts[-1], index)) > page + _GAP:
             parts.append([*range(keys)])
         parts[-1].append(index)
     return [

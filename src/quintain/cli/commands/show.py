@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -5,6 +6,7 @@ import typer
 from quintain.api.show import show
 from quintain.cli import options
 from quintain.cli.output import emit
+from quintain.cli.paging import page_width
 from quintain.views.show import show_document
 
 PANEL, ORDER = options.LOOK, 20
@@ -26,4 +28,4 @@ def command(
 
     Example: quintain show GAME traits
     """
-    emit(show(game, name, rule=rule or (), set=set or ()), format, show_document)
+    emit(show(game, name, rule=rule or (), set=set or ()), format, partial(show_document, page=page_width(format)))

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -6,6 +7,7 @@ from quintain import limits
 from quintain.api.table import table
 from quintain.cli import options
 from quintain.cli.output import emit
+from quintain.cli.paging import page_width
 from quintain.views.table import table_data, table_document
 
 PANEL, ORDER = options.LOOK, 50
@@ -46,4 +48,4 @@ def command(
         max_steps=max_steps,
         max_positions=max_positions,
     )
-    emit(result, format, table_document, table_data)
+    emit(result, format, partial(table_document, page=page_width(format)), table_data)

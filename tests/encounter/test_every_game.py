@@ -1,0 +1,85 @@
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from quintain.api.play import play
+from quintain.api.roll import roll
+from quintain.engine.cast import Cast, Terms
+from quintain.engine.fighters import machine_for, prepare
+from quintain.engine.odds import attack_odds
+from quintain.engine.stepper import Stepper
+from quintain.errors import QuintainError
+from quintain.language.layout import Mode
+from quintain.language.program import Roll
+from quintain.packs.files import bundled_names
+from quintain.packs.game import load_game
+
+
+@pytest.fixture(params=bundled_names())
+def game(request):
+    return load_game(request.param)
+
+
+def party(game, random, count):
+    return [entrant.description for entrant in random.sample(game.entrants, count)]
+
+
+def everything(fight):
+    return fight.question, fight.fighters, fight.log, fight.winner
+
+
+def test_usual_play_at_the_table_is_the_fight_that_is_sampled(game):
+    random = Random(1)
+    for seed in range(4):
+        a, b = party(game, random, 2), party(game, random, 2)
+        fight = play(game, a, b, dice="auto", auto="both", seed=seed, distance=5)
+        faces = iter([face for event in fight.log for face in event.faces])
+        cast = Cast(game, [prepare(game, text) for text in (*a, *b)], [0, 0, 1, 1], Terms(distance=5))
+        stepper = Stepper(machine_for(game.rules, cast.shape(Mode.SAMPLE, narrated=True)), cast)
+        while isinstance(stepper.pause.step, Roll):
+            stepper.answer(stepper.throw(lambda sides, faces=faces: next(faces)).value)
+        assert next(faces, None) is None
+        assert stepper.region(game.spec.health) == [one.pools[game.spec.health].now for one in fight.fighters]
+
+
+def meddle(fight, random):
+    game, question = fight.game, fight.question
+    name, number = random.choice(fight.fighters).name, random.randrange(9)
+    edits = [
+        lambda: fight.edit(name, f"{random.choice(list(fight.fighters[0].pools))}={number}"),
+        lambda: fight.edit(name, random.choice([*game.spec.conditions, *party(game, random, 1)])),
+        lambda: fight.set_distance(number, random.choice([name, None])),
+        lambda: fight.remove(name) if number < 3 else fight.always(),
+        lambda: fight.add(random.choice("ab"), party(game, random, 1 if len(fight.fighters) < 5 else 0)),
+    ]
+    if not question or random.random() < 0.25:
+        random.choice(edits)()
+    else:
+        fight.answer(random.choice(getattr(question, "options", ["", 1, 2])))
+
+
+def test_whatever_is_done_can_be_undone_and_resumed(game):
+    random = Random(2)
+    fight = play(game, party(game, random, 2), party(game, random, 2), dice="ask", seed=2, distance=2)
+    history = [everything(fight)]
+    for _ in range(70):
+        with suppress(QuintainError):
+            meddle(fight, random)
+            history.append(everything(fight))
+        assert everything(fight) == history[-1]
+        assert all(one.distance is None or one.distance >= 1 for one in fight.fighters)
+    assert len(history) > 35
+    fight = play(resume=fight.path)
+    while fight.can_undo:
+        assert everything(fight) == history.pop()
+        fight.undo()
+    assert history == [everything(fight)]
+
+
+def test_a_rolled_attack_is_one_that_the_odds_allow_and_its_faces_repeat_it(game):
+    for seed, attacker in enumerate(party(game, Random(3), 5) * 4):
+        rolled = roll(game, attacker, game.targets[0], seed=seed)
+        odds = attack_odds(game, attacker, game.targets[0])
+        assert all(rolled.measures[name] in one.weights for name, one in odds.measures.items())
+        assert roll(game, attacker, game.targets[0], dice=rolled.dice).log == rolled.log
