@@ -7,6 +7,7 @@ from support import write_pack
 
 from quintain.api.check import check
 from quintain.api.duel import duel
+from quintain.api.fight import fight
 from quintain.api.roll import roll
 from quintain.engine.fighters import prepare
 from quintain.engine.odds import attack_odds
@@ -316,6 +317,21 @@ def test_initiative_is_a_d20_and_dex_with_ties_to_chance():
     leads = (sum(mine + 3 > theirs for mine in range(1, 21) for theirs in range(1, 21)) + 17 / 2) / 400
     result = fought(f"Mace, dex=20, {FRAIL}", f"Mace, {FRAIL}", first=None)
     assert result.a == pytest.approx(leads / 2 + (1 - leads) / 4)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "frontage", "chance"),
+    [
+        pytest.param("Wolf", "ac=15, hp=1", 3, 1 / 2, id="no Pack Tactics alone"),
+        pytest.param("2x Wolf", "ac=15, hp=1", 3, 1 - 1 / 4 * 1 / 4, id="Pack Tactics"),
+        pytest.param("2x Goblin Warrior", "ac=15, hp=1", 1, 1 - 1 / 2 * 3 / 4, id="who finds no room shoots"),
+        pytest.param("Greataxe, mastery", f"2x {FRAIL}", 3, 1 / 4, id="Cleave goes on from a fallen foe"),
+        pytest.param(f"Rapier, mastery, {TWICE}", f"2x {FRAIL}", 3, 1 / 4, id="Vex is for one foe"),
+    ],
+)
+def test_the_first_round_of_a_party(a, b, frontage, chance):
+    result = fight(GAME, a, b, frontage=frontage, first="a", rounds=1, fights=20_000, seed=1, jobs=1)
+    assert result.a.chance == pytest.approx(chance, abs=0.015)
 
 
 PUBLISHED = {
