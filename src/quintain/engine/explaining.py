@@ -1,16 +1,23 @@
 """Each step of an attack with its chance, read from the same positions that give its odds."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import compress
 from typing import Literal
 
 from quintain.chance import describe
 from quintain.engine.cast import Cast
+from quintain.engine.narration import Narrator
 from quintain.engine.odds import Budget, attack_positions
 from quintain.engine.positions import Notes
+from quintain.language.kinds import FACES, NUMBER
 from quintain.language.program import Roll
+from quintain.language.tree import Topic
 from quintain.packs.rulebook import trait_key
+
+_MOST_WAYS = 6
 
 
 @dataclass(frozen=True)
@@ -69,16 +76,20 @@ def explain(cast: Cast, budget: Budget) -> Explanation:
         ((site, (), text), Step("roll", text, times)) for (site, text), times in rolled.items()
     ]
     fired = set()
+    said: dict[int, dict[tuple[int, ...], Fraction]] = defaultdict(dict)
     for (number, values), times in noted.items():
         topic, step = program.topics[number], None
         if topic.kind == "say":
-            step = Step("event", narrator.sentence(topic, values), times)
+            said[number][values] = times
         elif topic.kind == "chose":
             step = Step("choice", narrator.choice(topic, values), times)
         elif topic.kind == "fired":
             fired.add((min(values[0], 1), topic.name))
             step = Step("trait", narrator.firing(topic, values), times)
         steps += [((number, values, ""), step)] if step else []
+
+    for number, ways in said.items():
+        steps += [((number, values, ""), step) for values, step in _events(narrator, program.topics[number], ways)]
 
     traits = []
     for seat, fighter in enumerate(cast.fighters[:2]):
@@ -88,3 +99,21 @@ def explain(cast: Cast, budget: Budget) -> Explanation:
             applied = (seat, trait_key(name)) in fired or (None if is_read else False)
             traits.append(TraitUse(name, cast.names[seat], applied, trait.text if trait.modelled else "Not modelled."))
     return Explanation(tuple(step for _, step in sorted(steps, key=lambda pair: pair[0])), tuple(traits))
+
+
+def _events(
+    narrator: Narrator, topic: Topic, ways: dict[tuple[int, ...], Fraction]
+) -> Iterator[tuple[tuple[int, ...], Step]]:
+    """A line for each way that a `say` reads; if there are many, those that differ only in numbers share a line."""
+    types = [part for part in topic.parts if not isinstance(part, str)]
+    is_kept = [len(ways) <= _MOST_WAYS or type not in (NUMBER, FACES) for type in types]
+    alike: dict[tuple[int, ...], list[tuple[int, ...]]] = defaultdict(list)
+    for values in ways:
+        alike[tuple(compress(values, is_kept))].append(values)
+    for members in alike.values():
+        spans = (
+            " to ".join(dict.fromkeys(narrator.word(type, end(column)) for end in (min, max)))
+            for type, column in zip(types, zip(*members, strict=True), strict=True)
+        )
+        text = "".join(part if isinstance(part, str) else next(spans) for part in topic.parts)
+        yield min(members), Step("event", text, sum((ways[values] for values in members), Fraction(0)))

@@ -88,6 +88,7 @@ def _prepared(game: Game, texts: tuple[str, ...]) -> Fighter:
         swapped = list(numbers)
         encoder.write(swapped, columns[vocabulary.weapon], values["carry"])
         encoder.write(swapped, columns["carry"], None)
+        encoder.write(swapped, columns["_tries_sidearm"], True)
         evaluate(game, "_check_fighter", swapped, name)
     rows = [row for value in values.values() for row in (value if isinstance(value, tuple) else [value])]
     traits = tuple(

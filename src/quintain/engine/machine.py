@@ -5,8 +5,9 @@ from operator import itemgetter
 
 from quintain.engine.closures import NOTES, STEPS_LEFT, Closures, Memory, Reader
 from quintain.engine.rolls import Dice, Outcomes, outcomes, terms_of
-from quintain.errors import LimitError
+from quintain.errors import LimitError, QuintainError
 from quintain.language import program as flat
+from quintain.language.fusing import uses_of_roll
 from quintain.language.liveness import live_at_exit, live_at_starts, live_before
 from quintain.packs.tables import placed
 
@@ -39,6 +40,7 @@ class Pause:
         registers = [number for number, bit in enumerate(reversed(bin(live))) if bit == "1"]
         self.position: Callable[[Memory], object] = itemgetter(*registers) if registers else lambda memory: None
         self._answers: dict[Asked, Outcomes] = {}
+        self.seen_as: Callable[[Memory], object] | None = None  # all that the rules make of a roll, if that is known
 
     def inputs(self, asked: Asked) -> list[int]:
         varying = iter(asked)
@@ -80,11 +82,26 @@ class Pause:
             place = self.program.topics[step.site].place
             assert place
             with placed(place):
-                return outcomes(self.dice(asked), step.faces, self.inputs(asked)[0], step.test)
+                return self._merged(outcomes(self.dice(asked), step.faces, self.inputs(asked)[0], step.test))
         if isinstance(step, flat.Choose):
             usual = self.inputs(asked)[1]
             return tuple((option, 0) for option in sorted(self.options(asked), key=lambda option: option != usual))
         return ((0, 1),) if isinstance(step, flat.Signal) else ()
+
+    def _merged(self, weighted: Outcomes) -> Outcomes:
+        """One outcome stands for all those that the rules cannot tell from it."""
+        if self.seen_as is None:
+            return weighted
+        merged: dict[object, tuple[int, int]] = {}
+        memory: Memory = [0] * (self.target + 1)
+        try:
+            for memory[self.target], weight in weighted:
+                value, so_far = merged.get(key := self.seen_as(memory), (memory[self.target], 0))
+                merged[key] = value, so_far + weight
+        except QuintainError:
+            # The rules may well guard against this fault; if not, they will meet it themselves.
+            return weighted
+        return tuple(merged.values())
 
 
 class Machine:
@@ -132,6 +149,8 @@ class Machine:
             else:
                 self._segments.append((tuple(reversed(work)), onward[0], onward[1], onward[2]))
                 work, onward = [], self._pause(instruction, len(self._segments) - 1, mask, (number, at))
+            if isinstance(instruction, flat.Roll) and instruction.faces and (uses := uses_of_roll(block, at, live)):
+                self.pauses[-1].seen_as = self._closures.tuple_reader(uses)
             mask = live_before(program, instruction, mask)
         self._segments[number] = (tuple(reversed(work)), onward[0], onward[1], onward[2])
 

@@ -32,11 +32,15 @@ BUDGET = Budget()
 
 @dataclass(frozen=True)
 class AttackOdds:
-    """`hurt` is the health that the first target loses, out of `health`. `fired` names the traits that can act."""
+    """`hurt` is the health that the first target loses, out of `health`. `fired` names the traits that can act.
+
+    `endurance` is the damage that fells it, which is more than its health if another pool drains first.
+    """
 
     measures: dict[str, Distribution]
     hurt: Distribution
     health: int
+    endurance: int
     distance: int
     fired: frozenset[str]
 
@@ -88,7 +92,9 @@ def odds_of(cast: Cast, budget: Budget = BUDGET, approximate: bool = False, idle
     ]
     fired = frozenset(cast.game.book.trait_names[topic.name] for topic, _ in seen if topic.kind == "fired")
     measures = dict(zip(names, distributions[:-1], strict=False))
-    return AttackOdds(measures, distributions[-1], cast.health(1), cast.terms.distance, fired)
+    derived, target = cast.game.spec.endurance, cast.fighters[1]
+    endurance = evaluate(cast.game, f"field {derived}", target.numbers, target.name) if derived else cast.health(1)
+    return AttackOdds(measures, distributions[-1], cast.health(1), endurance, cast.terms.distance, fired)
 
 
 def _shifts(notes: Notes, tallies: dict[int, int], count: int) -> list[int]:

@@ -44,6 +44,7 @@ class Duel:
     mean_rounds: float
     ends: tuple[float, ...]
     fighters: tuple[Duelist, ...]
+    health_pool: str
     distance: int
     first: str | None
     rounds: int
@@ -101,6 +102,7 @@ def fight_duel(cast: Cast, budget: Budget) -> Duel:
         mean_rounds,
         course.ends,
         fighters,
+        cast.game.spec.health,
         terms.distance,
         terms.first,
         terms.rounds,

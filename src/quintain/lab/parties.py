@@ -68,6 +68,7 @@ class Fight:
     draw: Chance
     mean_rounds: float
     fighters: tuple[Fate, ...]
+    health_pool: str
     fights: int
     seed: int
     play: str
@@ -176,7 +177,7 @@ def _fight(described: Cast, rules: Sequence[tuple[str, ...]], sampling: Sampling
         for seat, fighter in enumerate(described.fighters)
     )
     a, b, draw = (estimate(count, fights) for count in totals.results)
-    how = (fights, sampling.seed, sampling.play, terms.distance, terms.first)
+    how = (described.game.spec.health, fights, sampling.seed, sampling.play, terms.distance, terms.first)
     return Fight(a, b, draw, totals.rounds / fights, fates, *how, described.notes, described.warnings)
 
 

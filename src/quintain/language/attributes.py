@@ -46,8 +46,8 @@ def read(check: Expressions, node: ast.expr, owner: tree.Value, name: str) -> tr
         raise check.scope.error(node, f'Only a fighter or a row has parts such as ".{name}", and this is {owner.type}.')
     if check.scope.built_in and name in ENGINE_REGIONS:
         return tree.Stored(NUMBER, name, owner)
-    if name == "_health" and not hidden:
-        name = vocabulary.health
+    if not hidden:
+        name = {"_health": vocabulary.health, "_endurance": vocabulary.endurance}.get(name, name)
     if name in vocabulary.derived:
         function = check.rules.formula(name, vocabulary.derived[name])
         return tree.Call(function.result, function, (owner,))

@@ -197,8 +197,10 @@ def _die(check: Expressions, node: ast.Call) -> tree.Value:
 
 
 def _nothing(check: Expressions, node: ast.Call) -> tree.Value:
-    table = check.named(_only(check, node), "table", dict(check.vocabulary.tables))
-    return retyped(attributes.NO_ROW, Type(Kind.ROW, table=table))
+    shapes = check.vocabulary.table_shapes
+    return retyped(
+        attributes.NO_ROW, Type(Kind.ROW, table=shapes[check.named(_only(check, node), "table", (*shapes,))])
+    )
 
 
 def _giver(check: Expressions, node: ast.Call) -> tree.Value:

@@ -87,7 +87,8 @@ def choose(lowering: Lowering, node: tree.Choose, frame: Frame) -> Formula:
     ask, settle, done = Label(), Label(), Label()
     code.branch(both(lowering.memory.stored("_decides", who), is_free) if may_ask else 0, ask, settle)
     if code.enter(ask):
-        shown = [(name, held(value)) for name, value in node.reads.items() if (node.choice, name) in shape.reads]
+        wanted = {name: value for name, value in node.reads.items() if (node.choice, name) in shape.reads}
+        shown = [(name, code.atom(lowering.value(value, frame))) for name, value in wanted.items()]
         named, bars = tuple(options.named), tuple(options.bars)
         code.emit(flat.Choose(picked, node.choice, who, code.read(usual), named, options.span, bars, tuple(shown)))
         code.known.pop(picked, None)

@@ -22,6 +22,9 @@ def compile_rules(rules: Rules, shape: Shape, sheet: Sequence[int | None] | None
         program.kept = program.shown = (1 << program.layout.size) - 1
     elif shape.mode is Mode.SAMPLE:
         program.kept = regions[rules.vocabulary.health].mask | regions["_round"].mask
+    elif shape.mode is Mode.SOLVE:
+        # The solver reads the health that it keeps apart, so a rule that changes it must not look needless.
+        program.shown = (shape.apart[0] | shape.apart[1] << 1) << regions[rules.vocabulary.health].start
     live = tidy(program)
     if not shape.narrated:
         fuse_rolls(program, live)

@@ -15,6 +15,27 @@ def fuse_rolls(program: Program, live: list[int]) -> None:
                 position += 1
 
 
+def uses_of_roll(block: Block, position: int, live: list[int]) -> list[Formula]:
+    """The largest formulas over the roll alone through which the rules see it; none if it outlives its block."""
+    roll = block.instructions[position]
+    assert isinstance(roll, Roll)
+    bit, uses = 1 << roll.target, list[Formula]()
+    steps: list[Instruction | Exit] = [*block.instructions[position + 1 :], block.exit]
+    for step in steps:
+        waiting = list(step.inputs())
+        while waiting:
+            if isinstance(formula := waiting.pop(), Node) and formula.reads & bit:
+                is_whole_use = formula.reads == bit and not _reads_the_sheet(formula)
+                (uses if is_whole_use else waiting).extend([formula] if is_whole_use else formula.args)
+        if getattr(step, "target", None) == roll.target:
+            return uses
+    return [] if any(live[successor] & bit for successor in block.successors()) else uses
+
+
+def _reads_the_sheet(formula: Formula) -> bool:
+    return isinstance(formula, Node) and (formula.op == "cell" or any(map(_reads_the_sheet, formula.args)))
+
+
 def _fuse(program: Program, block: Block, position: int, live: list[int]) -> bool:
     """Moves the roll at this position into the one step that uses it, if that can be done."""
     roll = block.instructions[position]

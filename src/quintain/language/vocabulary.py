@@ -111,8 +111,10 @@ class Choice(NamedTuple):
 @dataclass
 class Vocabulary:
     health: str
+    endurance: str
     fighter: Record = field(default_factory=Record)
     tables: dict[str, Record] = field(default_factory=dict)
+    table_shapes: dict[str, str] = field(default_factory=dict)  # for each table, the one whose record it uses
     lookups: dict[str, Lookup] = field(default_factory=dict)
     lookup_width: int = 0  # a blank row, and then the look-up tables
     slots: dict[str, list[str]] = field(default_factory=dict)  # "held" and "worn": the fields that are

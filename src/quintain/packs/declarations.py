@@ -109,12 +109,16 @@ def merged_tables(base: Mapping[str, Any], changes: Mapping[str, Any], place: Pl
 def _fill_in_recipes(data: dict[str, Any], documents: tuple[Document, ...]) -> None:
     traits = data.get("traits")
     for name, trait in traits.items() if isinstance(traits, dict) else ():
-        if isinstance(trait, dict) and isinstance(recipe := trait.get("recipe"), str):
+        if not isinstance(trait, dict):
+            continue
+        # A rule, or calling it flavor, settles a trait that was marked as not modelled.
+        if any(trait.get(key) for key in ("recipe", "flavor", "do", "also", "option")):
+            trait["modelled"] = True
+        if isinstance(recipe := trait.get("recipe"), str):
             place = place_in(documents, "traits", name, "recipe")
             if recipe not in recipes().data:
                 raise QuintainError(f'There is no recipe called "{recipe}".{suggest(recipe, recipes().data)}', place)
-            # Adopting a recipe settles a trait that was marked as not modelled.
-            data["traits"][name] = merged_tables(recipes().data[recipe], trait | {"modelled": True}, place)
+            data["traits"][name] = merged_tables(recipes().data[recipe], trait, place)
 
 
 def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[Document, ...]) -> dict[str, Any]:

@@ -87,7 +87,7 @@ class _Translation:
     def __init__(self, declarations: Declarations) -> None:
         self.declarations = declarations
         self.spec = spec = declarations.spec
-        self.vocabulary = vocabulary = Vocabulary(spec.health)
+        self.vocabulary = vocabulary = Vocabulary(spec.health, spec.endurance or spec.health)
         vocabulary.rulings = {name: tuple(ruling.values) for name, ruling in spec.rulings.items()}
         vocabulary.measures = tuple(spec.measures)
         vocabulary.hurt_measures = tuple(name for name, measure in spec.measures.items() if measure.counts_hurt)
@@ -121,6 +121,10 @@ class _Translation:
         if spec.health not in pools:
             message = f'A game needs a field "{spec.health}" with type = "pool", or health = "NAME" to name another.'
             raise self._error(message + suggest(spec.health, pools), "health")
+        if spec.endurance and spec.endurance not in spec.derived:
+            raise self._error(
+                f'"{spec.endurance}" is not a derived field.{suggest(spec.endurance, spec.derived)}', "endurance"
+            )
         for name, ruling in spec.rulings.items():
             if ruling.default and ruling.default not in ruling.values:
                 message = f'"{ruling.default}" is not a value of {name}.{suggest(ruling.default, ruling.values)}'
@@ -200,6 +204,7 @@ class _Translation:
             if table.like and (table.columns or self._known_table(table.like, "tables", name, "like") != table.like):
                 raise self._error('A table is "like" one that has its own columns, and adds none.', "tables", name)
         records = {name: self._table(shape_of(self.spec, name)) for name in self.spec.tables}
+        vocabulary.table_shapes = {n: shape_of(self.spec, n) for n, t in self.spec.tables.items() if not t.fighters}
         vocabulary.lookup_width = max((record.width for record in records.values()), default=0)
         for name, table in self.spec.tables.items():
             record = records[name]
@@ -222,7 +227,7 @@ class _Translation:
             record.add(name, YES_NO)
         for name, type in vocabulary.traits.items():
             record.add(name, type)
-        for name in ("_side", "_decides", "_absent"):
+        for name in ("_side", "_decides", "_absent", "_tries_sidearm"):
             record.add(name)
         for choice in vocabulary.choices:
             record.add(f"_pin {choice}")

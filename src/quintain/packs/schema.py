@@ -172,6 +172,9 @@ class GameSpec(Strict):
     credit: Credit = Credit()
     leaves_out: list[str] = []
     health: Name = Field("health", description="The pool that hurt() lowers. A fighter falls when it is 0.")
+    endurance: Name | None = Field(
+        None, description="A derived field: the damage that fells a fighter; else its health."
+    )
     distance_unit: str = Field("steps", description="What distances are counted in.")
     initiative: Literal["once", "every_round"] = "once"
     tables: dict[Name, TableSpec] = {}

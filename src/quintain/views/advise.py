@@ -51,7 +51,7 @@ def _next_choice(choice: NextChoice) -> list[Text | Table]:
 
 
 def _worth(advice: Advice) -> str:
-    said = f"You win {percent(advice.usual_score)} with the usual choices and {percent(advice.rules_score)} by these rules."
+    said = f"You win {percent(advice.usual_score)} as usual, and {percent(advice.rules_score)} by these rules."
     if advice.best_score is None or advice.kept is None:
         return said
     return f"{said} Best play wins {percent(advice.best_score)}, so they keep {advice.kept:.0%} of its gain."

@@ -32,7 +32,7 @@ def duel_document(result: Duel | Varied[Duel]) -> Document:
     columns = [
         Column("Outcome"),
         Column("Chance", "chance", bar=True),
-        Column("Health left", "number", 1),
+        Column(f"{result.health_pool.capitalize()} left", "number", 1),
         Column("of", "number"),
     ]
     return Document(
@@ -43,7 +43,7 @@ def duel_document(result: Duel | Varied[Duel]) -> Document:
             *(Text(f"{one.name} {_way(one, True)}.") for one in result.fighters),
             *caveats(result.notes, result.warnings),
             Text(
-                f"Exact, over {counted(result.positions, 'position')}. Health left is the mean when that side wins.",
+                f"Exact, over {counted(result.positions, 'position')}. What is left is the mean when that side wins.",
                 "note",
             ),
         ]

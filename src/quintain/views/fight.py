@@ -44,7 +44,11 @@ def _one_fight(fight: Fight) -> Document:
         [Column("Outcome"), Column("Chance", "chance", bar=True), Column("From", "chance"), Column("To", "chance")],
         [[name, one.chance, one.low, one.high] for name, one in outcomes],
     )
-    columns = [Column("Falls", "chance", bar=True), Column("Health lost", "number", 1), Column("of", "number")]
+    columns = [
+        Column("Falls", "chance", bar=True),
+        Column(f"{fight.health_pool.capitalize()} lost", "number", 1),
+        Column("of", "number"),
+    ]
     fates = Table(
         [Column("Side"), Column("Fighter"), *columns],
         [[fate.side.upper(), fate.name, fate.falls.chance, fate.health_lost, fate.health] for fate in fight.fighters],

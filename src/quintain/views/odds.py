@@ -74,7 +74,8 @@ def distribution_table(title: str, distribution: Distribution) -> Table:
     rows: list[list[Cell]] = []
     left = Fraction(1)
     for start, chance in bands.items():
-        rows.append([figure(start) if width == 1 else f"{start:,} to {min(high, start + width - 1):,}", chance, left])
+        ends = dict.fromkeys((start, min(high, start + width - 1)))
+        rows.append([" to ".join(map(figure, ends)), chance, left])
         left -= chance
     return Table(
         [Column(title, "number"), Column("Chance", "chance", bar=True), Column("This or more", "chance")], rows

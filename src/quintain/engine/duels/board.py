@@ -18,7 +18,7 @@ from quintain.engine.duels.listing import Listing
 from quintain.engine.positions import Edge
 from quintain.language.program import Choose, End, Roll, Signal
 
-Decide = Callable[[int], Edge]  # the edge to take at a position where there is a choice
+Decide = Callable[[int], list[Edge]]  # the edges that are ever taken at a position where there is a choice
 _Mix = tuple[tuple[int, float], ...]  # nodes, each with its chance
 _WIDEST_MIX = 48
 
@@ -59,13 +59,16 @@ class Board:
     choices: dict[int, int]
     first_ports: list[int]
 
+    def choice_groups(self) -> list[Group]:
+        return [group for level in self.levels for group in level if group.kind.role is Role.CHOICE]
+
     @property
     def can_end(self) -> bool:
         return any(group.kind.role in (Role.END, Role.HURT) for level in self.levels for group in level)
 
 
 def make_board(listing: Listing, decide: Decide | None = None) -> Board:
-    """With `decide`, choices are settled by it, and each keeps a node of its own so that its visits can be counted."""
+    """With `decide`, choices are narrowed by it, and each keeps a node of its own so that its visits can be counted."""
     maker = _Maker(listing, decide)
     start = maker.node(Role.RELAY, (maker.mix_from(0),), own=-1)
     while maker.open_rounds:
@@ -120,7 +123,7 @@ class _Maker:
                 mixes[position] = ((node, 1.0),)
                 continue
             if self.decide and type(step) is Choose:
-                edges = [self.decide(position)]
+                edges = self.decide(position)
             if missing := [edge[3] for edge in edges if edge[3] not in mixes]:
                 waiting += missing
             else:
@@ -146,7 +149,7 @@ class _Maker:
         if isinstance(pause.step, Signal):
             return self.node(Role.HURT, ports, *inputs)
         if self.decide:
-            node = self.node(Role.RELAY, ports, own=position)
+            node = self.node(Role.CHOICE if len(ports) > 1 else Role.RELAY, ports, own=position)
         else:
             # Where pins are to be tried, only choices that every pin would treat alike can be merged.
             own = (pause, self.positions.asked[position]) if pause.program.shape.reads else None

@@ -27,11 +27,11 @@ class Course:
 
 
 def follow(
-    board: Board, rounds: int, values: Values | None = None, count_visits: bool = False, tick: Tick | None = None
+    board: Board, rounds: int, play: Values | Picks | None = None, count_visits: bool = False, tick: Tick | None = None
 ) -> Course:
-    """`values` is needed if the board has choices left."""
+    """If the board has choices, `play` settles them: as the best by these values, or as picked."""
     flow = _Flow(board, count_visits)
-    picks: Picks = {}
+    values, picks = (play, {}) if isinstance(play, Values) else (None, play or {})
     picked_for, ends, going = None, [], 1.0
     # Round 0 is what comes before the first: initiative.
     for number in range(rounds + 1 if board.can_end else 0):

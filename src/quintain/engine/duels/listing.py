@@ -7,9 +7,9 @@ from quintain.engine.machine import Machine
 from quintain.engine.odds import Budget
 from quintain.engine.positions import Positions, Tick, TooManyPositionsError, list_positions
 from quintain.language.compiling import compile_rules
-from quintain.language.formulas import reads
+from quintain.language.formulas import Formula, entry, reads
 from quintain.language.layout import Mode
-from quintain.language.program import Program, Put, Set
+from quintain.language.program import Choose, Program, Put, Set
 
 # Values are arrays over both healths. This many numbers take about the memory of one position.
 _CELLS_A_POSITION = 240
@@ -28,6 +28,11 @@ class Listing:
     def insist_on_room(self, rows: int) -> None:
         if rows * self.healths[0] * self.healths[1] > self.budget.positions * _CELLS_A_POSITION:
             raise too_large(self.budget)
+
+    def healths_read(self, choice: Choose) -> dict[str, int]:
+        """The side, for each reading of a choice that is a health kept out of the position."""
+        sides = {health: side for side, health in enumerate(_healths(self.program)) if self.program.shape.apart[side]}
+        return {name: sides[formula] for name, formula in choice.reads if formula in sides}
 
     def noted(self, kind: str) -> set[tuple[str, tuple[int, ...]]]:
         """The name and values of every note of that kind that can be made."""
@@ -65,10 +70,16 @@ def list_duel(
     return Listing(cast, program, positions, healths, budget)
 
 
+def _healths(program: Program) -> list[Formula]:
+    return [entry(program.layout.regions[program.vocabulary.health], side) for side in (0, 1)]
+
+
 def _registers_touched(program: Program) -> int:
+    """A choice that only shows a health to the solver does not touch it."""
     touched = 0
     for step in program.steps():
         touched |= 1 << step.target if isinstance(step, Set) else step.region.mask if isinstance(step, Put) else 0
         for formula in step.inputs():
-            touched |= reads(formula)
+            if not (isinstance(step, Choose) and formula in _healths(program)):
+                touched |= reads(formula)
     return touched

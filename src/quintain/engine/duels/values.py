@@ -1,7 +1,9 @@
 """Best play: side A's score at every node, worked backward one round at a time."""
 
+from collections.abc import Mapping
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from quintain.engine.duels.board import Board, Role
 from quintain.engine.positions import Tick
@@ -12,16 +14,29 @@ _SETTLED, _ROUGHLY_SETTLED = 2e-11, 1e-2
 _EQUALLY_GOOD = 1e-12
 
 
+def fixed_picks(board: Board, places: Mapping[int, ArrayLike]) -> Picks:
+    """`places` has the port to take at each choice node: one number, or one for each pair of healths."""
+    picks = {}
+    for kind, nodes, _ in board.choice_groups():
+        taken = np.empty((nodes.stop - nodes.start, *board.healths), dtype=np.intp)
+        for node in range(nodes.start, nodes.stop):
+            taken[node - nodes.start] = places[node]
+        picks[nodes.start] = _one_of(taken, kind.ports)
+    return picks
+
+
+def _one_of(taken: NDArray[np.intp], ports: int) -> NDArray[np.bool_]:
+    return np.asarray(taken[:, None] == np.arange(ports)[:, None, None])
+
+
 class Values:
     """Scores are arrays of [node, A's health - 1, B's health - 1].
 
     `at_round[r]` holds the scores of the round nodes with r rounds to go, up to where more rounds change nothing.
-    With `fixed`, the port to take at each node, they are the scores of that play, and only rough.
+    With `fixed` picks, they are the scores of that play, and only rough.
     """
 
-    def __init__(
-        self, board: Board, rounds: int, tick: Tick | None = None, fixed: NDArray[np.intp] | None = None
-    ) -> None:
+    def __init__(self, board: Board, rounds: int, tick: Tick | None = None, fixed: Picks | None = None) -> None:
         self.board = board
         self._fixed = fixed
         self.scores: Array = np.zeros((board.chances.shape[1], *board.healths))
@@ -59,7 +74,8 @@ class Values:
             for kind, nodes, ports in level:
                 here, there = scores[nodes], onward[ports.start - first : ports.stop - first]
                 if kind.role is Role.CHOICE and self._fixed is not None:
-                    here[:] = there[np.arange(0, len(there), kind.ports) + self._fixed[nodes]]
+                    picks = self._fixed[nodes.start]
+                    np.sum(there.reshape(picks.shape) * picks, axis=1, out=here)
                 elif kind.role is Role.CHOICE:
                     better = np.minimum if kind.side else np.maximum
                     better(there[:: kind.ports], there[1 :: kind.ports], out=here)
@@ -78,9 +94,8 @@ class Values:
     def picks(self) -> Picks:
         """The best option everywhere. Among equals it is the first, and ports start with the usual option."""
         picks = {}
-        for kind, nodes, ports in (group for level in self.board.levels for group in level):
-            if kind.role is Role.CHOICE:
-                options = self.of_ports(ports).reshape(-1, kind.ports, *self.board.healths)
-                first_best = (np.abs(options - self.scores[nodes, None]) <= _EQUALLY_GOOD).argmax(axis=1)
-                picks[nodes.start] = first_best[:, None] == np.arange(kind.ports)[:, None, None]
+        for kind, nodes, ports in self.board.choice_groups():
+            options = self.of_ports(ports).reshape(-1, kind.ports, *self.board.healths)
+            is_best = np.abs(options - self.scores[nodes, None]) <= _EQUALLY_GOOD
+            picks[nodes.start] = _one_of(is_best.argmax(axis=1), kind.ports)
         return picks

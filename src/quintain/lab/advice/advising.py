@@ -1,6 +1,5 @@
 """The answer to `advise`, and smart play, which follows its rules of thumb."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -8,15 +7,16 @@ from quintain.engine.cast import Cast, Terms
 from quintain.engine.fighters import Fighter
 from quintain.engine.odds import Budget
 from quintain.engine.positions import TooManyPositionsError
-from quintain.lab.advice.thumbs import Thumb, with_pins
+from quintain.lab.advice.thumbs import with_pins
 from quintain.lab.effort import for_effort
 from quintain.packs.game import Game
 
 if TYPE_CHECKING:
     from quintain.lab.advice.solving import Solved
 
-# How many rules are tried exactly at each step, and how many positions are listed before sampling takes over.
-_EFFORTS = {"quick": (2, 40_000), "normal": (4, 150_000), "thorough": (10, 500_000)}
+# How many options are tried exactly at each step, and how many positions are listed before sampling takes over.
+_EFFORTS = {"quick": (3, 40_000), "normal": (6, 150_000), "thorough": (12, 500_000)}
+_LITTLE = 0.25
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class NextChoice:
 
 @dataclass(frozen=True)
 class RuleOfThumb:
-    """`adds` is the score that it adds to the rules below it."""
+    """`adds` is the score that is lost if this rule alone is forgotten."""
 
     pin: str
     adds: float
@@ -69,22 +69,24 @@ class Advice:
     warnings: tuple[str, ...]
 
 
-def give_advice(cast: Cast, effort: str, max_positions: int | None = None) -> Advice:
+def give_advice(cast: Cast, effort: str, max_positions: int | None = None, spare_health: bool = False) -> Advice:
+    """With `spare_health`, rules read health only if those that do not keep little: it makes later duels larger."""
     # numpy, scipy and llvmlite load only for the commands that need them.
+    from quintain.lab.advice.learning import learn_thumbs
     from quintain.lab.advice.sampling import CONFIRMING_FIGHTS, sampled_thumbs
     from quintain.lab.advice.solving import Solved
 
     tries, positions = for_effort(effort, _EFFORTS)
     cast = replace(cast, deciding=(0,))
-    steps: Iterator[tuple[tuple[Thumb, ...], float]]
     try:
         solved = Solved(cast, Budget(positions=max_positions or positions))
-        next_choice, steps = _next_choice(solved), solved.thumbs(tries)
+        next_choice, learnt = _next_choice(solved), learn_thumbs(solved, tries, read_health=not spare_health)
+        if spare_health and learnt.score - learnt.usual < _LITTLE * (solved.best_score - learnt.usual):
+            learnt = max(learnt, learn_thumbs(solved, tries, read_health=True), key=lambda one: one.score)
     except TooManyPositionsError:
-        solved, next_choice, steps = None, None, sampled_thumbs(cast, tries)
-    (_, usual), *added = steps
-    scores = [usual, *(score for _, score in added)]
-    rules = [RuleOfThumb(thumbs[0].text(cast.game), score - scores[n]) for n, (thumbs, score) in enumerate(added)]
+        solved, next_choice, learnt = None, None, sampled_thumbs(cast, tries)
+    thumbs, usual, score, without = learnt
+    rules = tuple(RuleOfThumb(thumb.text(cast.game), score - less) for thumb, less in zip(thumbs, without, strict=True))
     gain = solved.best_score - usual if solved else 0
     return Advice(
         cast.fighters[0].text,
@@ -92,11 +94,11 @@ def give_advice(cast: Cast, effort: str, max_positions: int | None = None) -> Ad
         cast.terms.distance,
         cast.terms.first,
         next_choice,
-        tuple(reversed(rules)),
+        rules,
         usual,
-        scores[-1],
+        score,
         solved.best_score if solved else None,
-        min(1.0, (scores[-1] - usual) / gain) if gain > 1e-9 else None,
+        min(1.0, (score - usual) / gain) if gain > 1e-9 else None,
         None if solved else CONFIRMING_FIGHTS,
         cast.notes,
         cast.warnings,
@@ -109,7 +111,9 @@ def smart_pins(game: Game, me: Fighter, foe: Fighter, terms: Terms, effort: str 
     The choice `action` is left as usual: two sides that had each learnt to wait for the other would never meet.
     """
     me = with_pins(game, me, ["action=usual"] if "action" in game.spec.choices else [])
-    return tuple(rule.pin for rule in give_advice(Cast(game, [me, foe], [0, 1], terms), effort).rules)
+    return tuple(
+        rule.pin for rule in give_advice(Cast(game, [me, foe], [0, 1], terms), effort, spare_health=True).rules
+    )
 
 
 def _next_choice(solved: "Solved") -> NextChoice | None:
@@ -117,7 +121,7 @@ def _next_choice(solved: "Solved") -> NextChoice | None:
     if move is None:
         return None
     game, word = solved.cast.game, solved.cast.narrator.word
-    choice, options, readings = move.moment
+    choice, options, readings, _ = move.moment
     type = game.rules.vocabulary.choices[choice].type
     return NextChoice(
         choice,

@@ -2,14 +2,22 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 
 from quintain.engine.cast import Cast
 from quintain.engine.machine import Machine
 from quintain.engine.native.sampling import Totals, sample_each
 from quintain.engine.stepper import Stepper
-from quintain.lab.advice.thumbs import MOST_RULES, Test, Thumb, readings_apart_from_health, tests_over, with_pins
+from quintain.lab.advice.thumbs import (
+    MOST_RULES,
+    Learnt,
+    Test,
+    Thumb,
+    all_but_each,
+    tests_over,
+    usable_readings,
+    with_pins,
+)
 from quintain.language.compiling import compile_rules
 from quintain.language.layout import Mode
 from quintain.language.program import Choose, End
@@ -21,12 +29,11 @@ _SCREENING_FIGHTS, CONFIRMING_FIGHTS = 2_000, 20_000
 _CANDIDATES_A_TRY = 10
 
 
-def sampled_thumbs(cast: Cast, tries: int) -> Iterator[tuple[tuple[Thumb, ...], float]]:
-    """No rules, and then one more at a time, each time with their score on fights that played no part in the choice."""
+def sampled_thumbs(cast: Cast, tries: int) -> Learnt:
+    """The scores come from fights that played no part in picking the rules."""
     seen, options = _watch(cast)
     held: tuple[Thumb, ...] = ()
-    plain = [Thumb(choice, option) for choice in seen for option in sorted(options[choice])[:_MOST_OPTIONS]]
-    yield held, _play(cast, [held], CONFIRMING_FIGHTS, 0)[0].score
+    plain = [Thumb(choice, option) for choice in options for option in sorted(options[choice])[:_MOST_OPTIONS]]
     with task("Sampling rules of thumb", MOST_RULES) as advance:
         for step in range(1, MOST_RULES + 1):
             leaders = _ranked(cast, held, plain, step)
@@ -40,10 +47,11 @@ def sampled_thumbs(cast: Cast, tries: int) -> Iterator[tuple[tuple[Thumb, ...], 
             totals = _play(cast, trials, CONFIRMING_FIGHTS, -step)
             best = max(range(len(trials)), key=lambda trial: totals[trial].score)
             if totals[best].score - totals[0].score <= 3 * totals[0].score_error + 1e-3:
-                return
+                break
             held = trials[best]
-            yield held, _play(cast, [held], CONFIRMING_FIGHTS, 0)[0].score
             advance(1)
+    usual, score, *without = (one.score for one in _play(cast, [(), held, *all_but_each(held)], CONFIRMING_FIGHTS, 0))
+    return Learnt(held, usual, score, without)
 
 
 def _spread(tests: list[Test], most: int) -> list[Test]:
@@ -63,11 +71,11 @@ def _play(cast: Cast, trials: list[tuple[Thumb, ...]], fights: int, seed: int) -
     return sample_each([replace(cast, fighters=[fighter, foe], deciding=()) for fighter in fighters], fights, seed)
 
 
-def _watch(cast: Cast) -> tuple[dict[str, list[dict[str, int]]], dict[str, set[int]]]:
+def _watch(cast: Cast) -> tuple[dict[str, dict[str, set[int]]], dict[str, set[int]]]:
     """Plays a few fights step by step, to see which choices come up, with which options, in what circumstances."""
-    shape = cast.shape(Mode.SOLVE)._replace(reads=readings_apart_from_health(cast.game))
+    shape = cast.shape(Mode.SOLVE)._replace(reads=usable_readings(cast.game))
     machine, dice = Machine(compile_rules(cast.game.rules, shape, cast.sheet)), random.Random(0)
-    seen: dict[str, list[dict[str, int]]] = defaultdict(list)
+    seen: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     options: dict[str, set[int]] = defaultdict(set)
     stepper = Stepper(machine, cast)
     for _ in range(_WATCHED_STEPS):
@@ -77,7 +85,8 @@ def _watch(cast: Cast) -> tuple[dict[str, list[dict[str, int]]], dict[str, set[i
         values, weights = zip(*stepper.pause.answers(stepper.asked), strict=True)
         if isinstance(step := stepper.pause.step, Choose):
             if len(values) > 1:
-                seen[step.choice].append(stepper.pause.readings(stepper.asked))
+                for name, value in stepper.pause.readings(stepper.asked).items():
+                    seen[step.choice][name].add(value)
                 options[step.choice].update(values)
             weights = (4 * len(values), *[1] * (len(values) - 1))
         total = sum(weights)

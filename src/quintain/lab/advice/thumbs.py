@@ -3,7 +3,7 @@
 import ast
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from quintain.engine.fighters import Fighter, prepare
 from quintain.engine.narration import Narrator
@@ -13,7 +13,7 @@ from quintain.packs.game import Game
 
 MOST_RULES = 5
 _RELATIONS = {"<": operator.lt, ">=": operator.ge, "==": operator.eq}
-_MOST_THRESHOLDS = 12
+_MOST_THRESHOLDS = 16
 
 
 class Test(NamedTuple):
@@ -21,8 +21,9 @@ class Test(NamedTuple):
     relation: str
     value: int
 
-    def passes(self, readings: Mapping[str, int]) -> bool:
-        return bool(_RELATIONS[self.relation](readings[self.reading], self.value))
+    def passes(self, readings: Mapping[str, Any]) -> Any:
+        """A reading that is an array gives an array."""
+        return _RELATIONS[self.relation](readings[self.reading], self.value)
 
 
 class Thumb(NamedTuple):
@@ -42,34 +43,39 @@ class Thumb(NamedTuple):
         return f"{pin} if {' and '.join(conditions)}" if conditions else pin
 
 
-def taken(thumbs: Iterable[Thumb], choice: str, options: Sequence[int], readings: Mapping[str, int]) -> int:
-    """The place among the options of the one that these rules take; the usual option is the first."""
-    for thumb in thumbs:
-        if thumb.choice == choice and thumb.option in options and all(test.passes(readings) for test in thumb.tests):
-            return options.index(thumb.option)
-    return 0
+class Learnt(NamedTuple):
+    """Rules in the order that they are tried, with the score by none, by all, and by all but each one."""
+
+    thumbs: tuple[Thumb, ...]
+    usual: float
+    score: float
+    without: Sequence[float]
 
 
-def tests_over(game: Game, choice: str, seen: Sequence[Mapping[str, int]]) -> Iterator[Test]:
-    """Each test that splits the circumstances seen."""
-    for reading in sorted(seen[0]):
-        values = sorted({readings[reading] for readings in seen})
+def all_but_each(thumbs: tuple[Thumb, ...]) -> list[tuple[Thumb, ...]]:
+    return [thumbs[:left_out] + thumbs[left_out + 1 :] for left_out in range(len(thumbs))]
+
+
+def tests_over(game: Game, choice: str, seen: Mapping[str, Iterable[int]]) -> Iterator[Test]:
+    """Each test that splits the values seen of some reading."""
+    for reading in sorted(seen):
+        values = sorted(set(seen[reading]))
         if game.rules.readable[choice][reading] != NUMBER:
             yield from (Test(reading, "==", value) for value in values if len(values) > 1)
             continue
         for value in values[1 :: 1 + len(values) // _MOST_THRESHOLDS]:
             yield from (Test(reading, "<", value), Test(reading, ">=", value))
-        yield from (Test(reading, "==", value) for value in values[1:-1] if len(values) <= _MOST_THRESHOLDS)
+        yield from (Test(reading, "==", value) for value in values[1:-1] if len(values) <= _MOST_THRESHOLDS // 2)
 
 
-def readings_apart_from_health(game: Game) -> frozenset[tuple[str, str]]:
-    """A rule that read health would put it in the position, and make every duel under that rule far slower."""
+def usable_readings(game: Game) -> frozenset[tuple[str, str]]:
+    """By choice, all but those worked out from health, which would put it in the position and swell the duel."""
     vocabulary = game.rules.vocabulary
     return frozenset(
         (name, reading)
         for name, choice in vocabulary.choices.items()
         for reading, snippet in choice.reads.items()
-        if all(getattr(node, "attr", "") != vocabulary.health for node in ast.walk(parse_expression(snippet)))
+        if all(getattr(part, "attr", "") != vocabulary.health for part in [*ast.walk(parse_expression(snippet))][1:])
     )
 
 
