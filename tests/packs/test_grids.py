@@ -111,6 +111,26 @@ def test_empty_formatted_cells_do_not_count_towards_a_sheets_extent():
     assert rows_of(data, "gear.xlsx") == [{"name": "Axe"}]
 
 
+ODS_ERROR = (
+    '<table:table-row><table:table-cell office:value-type="string" office:string-value="" calcext:value-type="error">'
+    "<text:p>#DIV/0!</text:p></table:table-cell></table:table-row>"
+)
+
+
+@pytest.mark.parametrize(
+    ("file", "row", "name"),
+    [
+        ("a.xlsx", '<row r="2"><c r="A2" t="e"><f>1/0</f><v>#DIV/0!</v></c></row>', "#DIV/0!"),
+        ("a.xlsx", '<row r="2"><c r="A2"><f>1+1</f><v></v></c></row>', "#FORMULA NOT CALCULATED"),
+        ("a.xlsx", '<row r="2"><c r="A2"><f>1+1</f><v>2</v></c></row>', "2"),
+        ("a.ods", ODS_ERROR, "#DIV/0!"),
+    ],
+)
+def test_a_failed_formula_is_not_an_empty_cell(file, row, name):
+    write = xlsx if file.endswith("xlsx") else ods
+    assert rows_of(write({"S": [["name"]]}, row), file) == [{"name": name}]
+
+
 cells = st.text('ab1,;|"é ', max_size=6).map(lambda text: " ".join(f"x{text}x".split()).replace('" ', '"'))
 
 

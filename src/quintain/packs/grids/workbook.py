@@ -11,6 +11,15 @@ from quintain.packs.grids.cells import Grid, gather
 # A sheet is read as a full rectangle, so one stray cell in a far corner would take gigabytes.
 _SHEET_CELLS = 100 * limits.TABLE_ROWS
 _XLSX_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*?\br=[\"']([A-Z]+)(\d{1,9})[\"'][^<>]*(?<!/)>")
+# Calamine gives these as empty cells, which would then take their column's default without a word.
+_FAILED_FORMULAS = (
+    (re.compile(rb'(<c\s[^<>]*\bt=)"e"'), rb'\1"str"'),
+    (
+        re.compile(rb'<c (r="\w+")(?: s="\d+")?(?: t="n")?><f[^<>]*>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>'),
+        rb'<c \1 t="str"><v>#FORMULA NOT CALCULATED</v></c>',
+    ),
+    (re.compile(rb'office:string-value=""(?= calcext:value-type="error")'), b""),
+)
 
 
 def read_workbook(data: bytes, file: str) -> list[Grid]:
@@ -23,12 +32,7 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
     grids = []
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if sum(part.file_size for part in archive.infolist()) > limits.FILE_BYTES:
-                    message = f"A workbook may have at most {limits.FILE_BYTES:,} bytes, unpacked."
-                    raise LimitError(f"{message} Save the one sheet as CSV.", Place(file))
-                for part in archive.namelist():
-                    _check_extent(*_extent(archive.read(part)), file)
+            data = _checked(data, file)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
@@ -41,6 +45,33 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
         message = f"This cannot be read as a workbook ({error}). Save it again as XLSX or CSV, without a password."
         raise QuintainError(message, Place(file)) from None
     return grids
+
+
+def _checked(data: bytes, file: str) -> bytes:
+    """A zipped workbook that is within the limits, with its failed formulas turned into text."""
+    import zipfile
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limits.FILE_BYTES:
+            message = f"A workbook may have at most {limits.FILE_BYTES:,} bytes, unpacked. Save the one sheet as CSV."
+            raise LimitError(message, Place(file))
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    for xml in parts.values():
+        _check_extent(*_extent(xml), file)
+    mended = {name: _with_failures_as_text(xml) for name, xml in parts.items()}
+    if mended == parts:
+        return data
+    rezipped = io.BytesIO()
+    with zipfile.ZipFile(rezipped, "w") as archive:
+        for name, xml in mended.items():
+            archive.writestr(name, xml)
+    return rezipped.getvalue()
+
+
+def _with_failures_as_text(xml: bytes) -> bytes:
+    for failure, text in _FAILED_FORMULAS:
+        xml = failure.sub(text, xml)
+    return xml
 
 
 def _check_extent(rows: int, columns: int, file: str) -> None:
