@@ -1,0 +1,1 @@
+"""The same questions, answered the way a programmer would without Quintain."""

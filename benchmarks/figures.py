@@ -1,0 +1,54 @@
+"""What the benchmarks share: a figure with its goal, and a way to measure with nothing stored beforehand."""
+
+import multiprocessing
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    unit: str
+    goal: str = ""
+    met: bool = True
+
+
+def at_least(name: str, value: float, unit: str, goal: float) -> Figure:
+    return Figure(name, value, unit, f"at least {goal:,g}", value >= goal)
+
+
+def at_most(name: str, value: float, unit: str, goal: float) -> Figure:
+    return Figure(name, value, unit, f"at most {goal:,.3g}" if goal < 1 else f"at most {goal:,g}", value <= goal)
+
+
+def in_new_process(function: Callable, *arguments):
+    """A new interpreter has loaded no game, compiled no program and remembered no roll."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def timed(function: Callable, *arguments, **options):
+    """The seconds that a call takes, and its result."""
+    began = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - began, result
+
+
+def fastest(runs: int, function: Callable, *arguments):
+    """The quickest of some runs, each in a new process, of a function that returns its seconds first."""
+    return min((in_new_process(function, *arguments) for _ in range(runs)), key=lambda result: result[0])
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held. Not available on Windows."""
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def insist_close(ours: float, theirs: float, tolerance: float = 1e-9) -> None:
+    if abs(ours - theirs) > tolerance:
+        raise SystemExit(f"The baseline gives {theirs} and Quintain {ours}, so their times cannot be compared.")
