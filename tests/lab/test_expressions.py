@@ -62,7 +62,7 @@ def test_value(text, shown):
 
 
 def test_a_list_made_by_for_is_labelled():
-    assert value("t.bite * n for t in tools if t.bite == 2 for n in [1, 2]").labels == ("Adze, n 1", "Adze, n 2")
+    assert value("t.bite * n for t in tools if t.bite == 2 for n in [1, 2]").labels == ("Adze: n 1", "Adze: n 2")
 
 
 def test_a_definition_with_one_parameter_reads_like_a_part():

@@ -23,6 +23,7 @@ from quintain.lab.expressions.values import (
     describe,
     equal,
     show,
+    spoken,
 )
 
 STEPS = 1_000_000
@@ -249,10 +250,10 @@ class Evaluator:
         for turn in self._turns(node.generators, within, scope):
             values.append(self._value(node.elt, within, turn))
             sources.append(turn[names[0]])
-            labels.append(", ".join(_label(name, turn[name]) for name in names))
+            labels.append(": ".join(_label(name, turn[name]) for name in names))
         return Series(tuple(values), tuple(sources), tuple(labels))
 
 
 def _label(name: str, item: Value) -> str:
     """What one turn of a loop is called: a bare number would say too little, so it gets the loop's name."""
-    return f"{name.replace('_', ' ')} {show(item)}" if isinstance(item, int | Fraction) else show(item)
+    return f"{spoken(name)} {show(item)}" if isinstance(item, int | Fraction) else show(item)

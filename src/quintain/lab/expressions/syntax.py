@@ -96,6 +96,14 @@ class Vocabulary:
         checker.visit(draft.tree, frozenset(local), 0)
         return Expression(draft.tree, text, place, frozenset(checker.uses))
 
+    def reaches(self, expressions: Iterable[Expression], name: str) -> bool:
+        """Whether any of them uses a function, itself or through definitions."""
+        used = list({one for expression in expressions for one in expression.uses})
+        for one in used:
+            if one in self.definitions:
+                used += self.definitions[one].body.uses.difference(used)
+        return name in used
+
     def parse_loop(self, text: str, place: Place, local: Iterable[str] = ()) -> tuple[Expression, list[str]]:
         """Check loops that stand alone, as in `a in attacks() if a.hits`. Also gives the names that they bind."""
         loop = self.parse(f"True for {text.removeprefix('for ')}", place, local)
@@ -227,6 +235,7 @@ class _Checker:
             keywords = [keyword.arg or "" for keyword in node.keywords]
             if fault := misfit(name, self.known.functions[name], len(node.args), keywords):
                 raise self.error(fault, node)
+            self.uses.add(name)
         else:
             names = [*self.known.functions, *(own for own, takes in self.known.parameters.items() if takes)]
             raise self.error(f'There is no function "{name}".{suggest(name, names)}', node)

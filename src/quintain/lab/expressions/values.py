@@ -87,6 +87,16 @@ def percentage(value: Number | float) -> str:
     return f"{figure(value * 100, 1)}%"
 
 
+def spoken(field: str) -> str:
+    """A field's name as it stands in a sentence.
+
+    >>> spoken("guard_dc"), spoken("LONG_HAFT")
+    ('guard DC', 'LONG_HAFT')
+    """
+    words = (word.upper() if word in ("dc", "ac", "hp") else word for word in field.rpartition(".")[2].split("_"))
+    return field if field.isupper() else " ".join(words)
+
+
 def show(value: Value) -> str:
     """A value as it stands in a sentence.
 

@@ -16,7 +16,7 @@ from quintain.errors import ForbiddenError, QuintainError, suggest
 from quintain.lab.expressions import Function, Percent, Record, Series, UndefinedError, Value, Word
 from quintain.lab.expressions.values import as_text, as_whole
 from quintain.lab.study.plan import Plan
-from quintain.lab.study.subjects import MARK, Subjects, attacks_to_fell, odds_record
+from quintain.lab.study.subjects import MARK, Subjects, odds_record, to_fell
 from quintain.language.layout import PINNED_TO_USUAL, Pin
 from quintain.packs.cells import Row, name_key, whole_number, yes_or_no
 from quintain.packs.descriptions import describe
@@ -143,10 +143,6 @@ class Bench:
                 yield options, setup
                 break
 
-    @property
-    def functions(self) -> dict[str, Function]:
-        return {"attack": self.attack, "attacks": self.attacks}
-
     def attack(
         self,
         attacker: Value,
@@ -264,7 +260,7 @@ class Attack(Record):
             case "fell":
                 return Percent(odds.chance_to_fell)
             case "to_fell":
-                if (needed := attacks_to_fell(odds.hurt, odds.health)) is None:
+                if (needed := to_fell(game, odds)) is None:
                     raise UndefinedError(f"{self.label} can never fell this target.")
                 return Fraction(needed)
             case "but":

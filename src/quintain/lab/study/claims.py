@@ -28,6 +28,10 @@ class Claim:
     def text(self) -> str:
         return "\n".join([*(f"{name} = {step.text}" for name, step in self.let.items()), self.test.text])
 
+    @property
+    def expressions(self) -> list[Expression]:
+        return [self.test, *self.let.values(), *self.figures.values()]
+
     def untested(self, problem: str) -> Verdict:
         return Verdict(self.says, None, self.expected, note=self.note, problem=problem, test=self.text)
 

@@ -6,11 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from quintain.errors import listed
-from quintain.lab.expressions.values import figure
+from quintain.lab.expressions.values import figure, spoken
 from quintain.lab.study.profiles import Curve, Profile
 from quintain.lab.study.records import Finding
 
 MOST_TOLD = 5
+MOST_TWINS = 3
+TWINS = "Twins"
 
 
 class Beaten(NamedTuple):
@@ -29,16 +31,6 @@ def leaders(scores: Mapping[str, Fraction] | Mapping[str, float]) -> list[str]:
 
 def against(profiles: Sequence[Profile], target: str) -> dict[str, Fraction]:
     return {profile.name: profile.blows[target].damage for profile in profiles if target in profile.blows}
-
-
-def spoken(field: str) -> str:
-    """A field's name as it stands in a sentence.
-
-    >>> spoken("guard_dc"), spoken("LONG_HAFT")
-    ('guard DC', 'LONG_HAFT')
-    """
-    words = (word.upper() if word in ("dc", "ac", "hp") else word for word in field.rpartition(".")[2].split("_"))
-    return field if field.isupper() else " ".join(words)
 
 
 def lead_findings(profiles: Sequence[Profile], targets: Sequence[str]) -> Iterator[Finding]:
@@ -75,10 +67,11 @@ def _marks(profiles: Sequence[Profile]) -> list[list[int]]:
 
 def _amends(weaker: Profile, rival: Profile) -> tuple[str, ...]:
     found = [
-        spoken(name) if amount > 0 else f"{'no' if amount == 0 else 'less'} {spoken(name)}"
+        spoken(name) if amount > 0 else f"{'no' if amount == 0 else 'lower'} {spoken(name)}"
         for name, amount in weaker.merits.items()
         if amount > rival.merits[name]
     ]
+    found = found or [perk for perk in weaker.perks if perk not in rival.perks][:1]
     if not found:
         better = [str(away) for away, damage in weaker.by_distance.items() if damage > rival.by_distance.get(away, -1)]
         found += [f"damage at distance {listed(better, most=3)}"] if better else []
@@ -101,27 +94,27 @@ def beaten(profiles: Sequence[Profile]) -> list[Beaten]:
         if closest:
             found.append(closest)
         if not closest or closest.amends:
-            rivals.setdefault((*marks, *profile.merits.values(), *profile.by_distance.items()), (marks, profile))
+            rivals.setdefault(
+                (*marks, *profile.merits.values(), *profile.perks, *profile.by_distance.items()), (marks, profile)
+            )
     return found[::-1]
 
 
 def beaten_findings(profiles: Sequence[Profile], noun: str) -> Iterator[Finding]:
     topic, found = "Beaten everywhere", beaten(profiles)
     traps, excused = [one for one in found if not one.amends], [one for one in found if one.amends]
-    for trap in traps[:MOST_TOLD]:
-        text = (
-            f"{trap.name} looks like a trap: {trap.rival} deals as much or more against every target and defense, "
-            "at no greater cost, and gives up nothing that this study knows of."
-        )
-        yield Finding(topic, text, "by-target")
+    for index, trap in enumerate(traps[:MOST_TOLD]):
+        why = "deals as much or more against every target and defense, costs no more, and lacks none of its merits"
+        text = f"{trap.name} looks like a trap: {trap.rival} {why}."
+        yield Finding(topic, f"So does {trap.name}, beside {trap.rival}." if index else text, "by-target")
     if rest := traps[MOST_TOLD:]:
         yield Finding(topic, f"The same goes for {listed((trap.name for trap in rest), most=8)}.", "by-target")
     if not traps and len(profiles) > 1:
         why = "has something to make up for it" if excused else "does better somewhere, or costs less"
         yield Finding(topic, f"No {noun} is a trap: each that deals less than a rival {why}.", "by-target")
     if excused:
-        cases = (f"{one.name} ({', '.join(one.amends)}, against {one.rival})" for one in excused)
-        text = f"Outdone in damage, but better in something that damage leaves out: {listed(cases, most=MOST_TOLD)}."
+        cases = (f"{one.name} ({listed(one.amends)}, beside {one.rival})" for one in excused)
+        text = f"These deal less than a rival, but have something that damage leaves out: {listed(cases, most=4)}."
         yield Finding(topic, text, "by-target")
 
 
@@ -132,17 +125,22 @@ def twin_findings(profiles: Sequence[Profile]) -> Iterator[Finding]:
         curves = (tuple(curve.items()) for curve in (*profile.by_defense.values(), *profile.by_skill.values()))
         groups.setdefault((*blows, *profile.trained.items(), *curves), []).append(profile)
     twins = sorted((group for group in groups.values() if len(group) > 1), key=len, reverse=True)
-    for group in twins[:MOST_TOLD]:
+    for group in twins[:MOST_TWINS]:
         apart = [spoken(name) for name in group[0].merits if len({twin.merits[name] for twin in group}) > 1]
+        apart = apart or list(
+            dict.fromkeys(
+                perk for twin in group for perk in twin.perks if any(perk not in other.perks for other in group)
+            )
+        )
         if not apart and any(twin.by_distance != group[0].by_distance for twin in group):
             apart.append("reach")
         if not all(twin.is_modelled for twin in group):
             apart.append("traits that are not modelled")
         names = listed((twin.name for twin in group), most=5)
-        rest = f"they differ in {listed(apart)}" if apart else "nothing in this study tells them apart"
-        yield Finding("Twins", f"At their best, {names} have the same odds against every target; {rest}.", "by-target")
-    if len(twins) > MOST_TOLD:
-        yield Finding("Twins", f"There are {len(twins) - MOST_TOLD:,} more such groups.", "by-target")
+        rest = f"they differ in {listed(apart, most=5)}" if apart else "nothing in this study tells them apart"
+        yield Finding(TWINS, f"At their best, {names} have the same odds against every target; {rest}.", "by-target")
+    if len(twins) > MOST_TWINS:
+        yield Finding(TWINS, f"In all there are {len(twins):,} such groups.", "by-target")
 
 
 def backward_findings(curves: Mapping[str, Curve], field: str, whose: str, sign: int, chart: str) -> Iterator[Finding]:

@@ -7,11 +7,11 @@ from fractions import Fraction
 from quintain.engine.fighters import prepare
 from quintain.errors import listed
 from quintain.lab.charts import Chart, Point, in_order, spanning
-from quintain.lab.expressions.values import figure, percentage
+from quintain.lab.expressions.values import figure, percentage, spoken
 from quintain.lab.study import findings
 from quintain.lab.study.bench import Bench
-from quintain.lab.study.findings import against, leaders, spoken
-from quintain.lab.study.profiles import Curve, Profile, measure_profiles, target_label, targets_of
+from quintain.lab.study.findings import against, leaders
+from quintain.lab.study.profiles import Curve, Profile, target_label, targets_of
 from quintain.lab.study.questions import named, slug, sorted_rows
 from quintain.lab.study.records import Finding, Part, Section
 
@@ -31,9 +31,9 @@ def _curve_name(lead: str, field: str) -> str:
     return slug(f"{lead} {field.replace('_', ' ')}")
 
 
-def general_study(bench: Bench) -> Part:
+def general_study(bench: Bench, measured: list[Profile]) -> Part:
     noun = bench.game.spec.compare.noun
-    profiles = sorted(measure_profiles(bench), key=lambda profile: -profile.mean_damage)
+    profiles = sorted(measured, key=lambda profile: -profile.mean_damage)
     warnings = bench.warnings()
     if not profiles:
         return Part(warnings=(f"There is no {noun} that can attack, so there is nothing to compare.", *warnings))
@@ -72,7 +72,7 @@ class _General:
 
     def overview(self) -> Iterator[Chart]:
         yield self._by_target()
-        if self.returns:
+        if self.returns and self.compare.cost:
             yield self._for_cost()
         if len({profile.price for profile in self.profiles}) > 1:
             yield self._for_price()
@@ -107,7 +107,8 @@ class _General:
         merits = listed(map(spoken, [*self.compare.merits, *filter(None, [self.compare.price])]), "or")
         yield (
             f"A {self.compare.noun} is outdone when a rival deals as much against every target, trained or not, "
-            "and at every step of each defense, costs no more, and is better in one of these. It is called a trap only if it also has no edge at "
+            "and at every step of each defense, costs no more, and is better in one of these. "
+            "It is called a trap only if it also has no edge at "
             f"any distance{merits and f', or in {merits}'}."
         )
         if len(self.bench.game.targets) > len(self.targets):
@@ -152,11 +153,13 @@ class _General:
     def _for_cost(self) -> Chart:
         points = sorted((Point(name, float(value)) for name, value in self.returns.items()), key=lambda point: -point.y)
         caption = f"Mean damage over all the targets, divided by the mean number of {self.cost} that the attack takes."
-        per = f"Damage for each of the {self.cost} spent"
+        per = f"Mean damage ÷ {self.cost} spent"
         return Chart("for-cost", "bars", self._cost_title(), tuple(points), self.noun, per, caption=caption)
 
     def _for_price(self) -> Chart:
         column = self.compare.price or ""
+        specs = (table.columns[column] for table in self.spec.tables.values() if column in table.columns)
+        unit = next((spec.unit for spec in specs), "")
         bargains: list[Profile] = []
         for profile in sorted(self.profiles, key=lambda profile: (profile.price or 0, -profile.mean_damage)):
             if not bargains or profile.mean_damage > bargains[-1].mean_damage:
@@ -172,7 +175,7 @@ class _General:
                 for one in self.profiles
                 if (one.name in focus) == best
             ),
-            spoken(column).capitalize(),
+            spoken(column).capitalize() + (f" ({unit})" if unit else ""),
             self.damage,
             caption="Mean damage over all the targets. A best buy deals more than everything that is as cheap.",
             focus=focus,
@@ -259,7 +262,10 @@ class _General:
         tops = [leaders(_at(curves, step)) for step in steps]
         means = {name: float(sum(curve.values()) / len(curve)) for name, curve in curves.items() if curve}
         focus = in_order([tops[0][0], tops[-1][0], *(names[0] for names in tops)])[:LINES_IN_COLOUR]
-        focus = in_order([*focus, *reversed(spanning(means, LINES_IN_COLOUR))])[:LINES_IN_COLOUR]
+        # Of lines that coincide, only one could be seen.
+        unlike = {tuple(curves[name].items()): name for name in reversed([*focus, *means])}
+        others = spanning({name: means[name] for name in unlike.values()}, LINES_IN_COLOUR)
+        focus = in_order([*focus, *reversed(others)])[:LINES_IN_COLOUR]
         grey = f" The leaders and a few others are in colour; every other {self.compare.noun} is a grey line."
         yield Chart(
             _curve_name(lead, field),

@@ -12,7 +12,7 @@ from quintain.errors import QuintainError, listed
 from quintain.packs.cells import Row
 from quintain.packs.files import Layer, Pack
 from quintain.packs.game import Game, load_game
-from quintain.packs.rulebook import shape_of
+from quintain.packs.rulebook import shape_of, trait_key
 from quintain.packs.schema import FORMAT, TraitSpec
 
 MOST_TRIES = 600
@@ -25,12 +25,8 @@ def trait_warnings(game: Game) -> Iterator[str]:
         for name in row.traits:
             bearers[name].append(row)
     for name, trait in game.spec.traits.items():
-        if (
-            trait.effects
-            and bearers[name]
-            and not trait.option
-            and (why := _why_idle(game, name, trait, bearers[name]))
-        ):
+        is_in_place = trait.effects and not trait.option and ("trait", trait_key(name)) in game.rules.used
+        if is_in_place and bearers[name] and (why := _why_idle(game, name, trait, bearers[name])):
             yield f"{game.book.declarations.place('traits', name)}: the trait {name} {why}"
 
 
@@ -44,9 +40,9 @@ def unmodelled_warning(game: Game) -> Iterator[str]:
 
 
 def _why_idle(game: Game, name: str, trait: TraitSpec, bearers: list[Row]) -> str:
-    scopes = {effect.scope or trait.scope for effect in trait.effects}
+    scopes = {effect.scope or trait.scope or "used" for effect in trait.effects}
     if not any(_can_bear(game, row, scope) for row in bearers for scope in scopes) and "own" not in scopes:
-        return f'can never fire: its scope is "{trait.scope}", but only {listed(bearers, most=3)} has it.'
+        return f'can never fire: its scope is "{min(scopes)}", but only {listed(bearers, most=3)} has it.'
     # A test on the fighters may come true later in a fight, which single attacks cannot rule out.
     if trait.when and not trait.also and not re.search(r"\b(me|foe)\b", trait.when):
         tries = list(islice(_tries(game, trait, bearers), MOST_TRIES))
@@ -55,7 +51,7 @@ def _why_idle(game: Game, name: str, trait: TraitSpec, bearers: list[Row]) -> st
     return ""
 
 
-def _can_bear(game: Game, row: Row, scope: str | None) -> bool:
+def _can_bear(game: Game, row: Row, scope: str) -> bool:
     fields = [field for field in game.spec.fields.values() if field.table]
     held_as = {
         field.scope for field in fields if shape_of(game.spec, field.table or "") == shape_of(game.spec, row.table)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,8 +12,9 @@ from quintain.lab.expressions.evaluator import STEPS
 from quintain.lab.study.bench import ATTACK_PARTS, Bench
 from quintain.lab.study.claims import Claim, holds, judge
 from quintain.lab.study.plan import read_plan
-from quintain.lab.study.questions import POINT_PARTS, Question, slug
+from quintain.lab.study.questions import POINT_PARTS, Question, answer, slug
 from quintain.lab.study.records import Flip, Verdict
+from quintain.lab.study.ring import DUEL_PARTS, Bout, Ring
 from quintain.lab.study.schema import ChartTable, ClaimTable
 from quintain.lab.study.subjects import words
 from quintain.packs.game import Game
@@ -38,13 +39,21 @@ class Inquiry:
     ) -> None:
         self.game, self.plan = game, read_plan(game)
         self.bench = bench = Bench(game, self.plan, roster_from)
+        self.ring = Ring(bench)
         spec, compare = self.plan.spec, game.spec.compare
-        values: dict[str, Value] = {
+        self._values: dict[str, Value] = {
             "targets": words(game.targets),
             "weapons": Series(tuple(map(bench.subjects.entrant, game.entrants))),
         }
-        known = {*bench.subjects.parts(), *ATTACK_PARTS, *POINT_PARTS, *game.spec.measures, *game.spec.choices, *parts}
-        self.vocabulary = Vocabulary(values, {**bench.functions, **(functions or {})}, known)
+        known = {*bench.subjects.parts(), *game.spec.measures, *game.spec.choices}
+        known.update(ATTACK_PARTS, DUEL_PARTS, POINT_PARTS, parts)
+        calls: dict[str, Function] = {
+            "attack": bench.attack,
+            "attacks": bench.attacks,
+            "duel": self.ring.duel,
+            **(functions or {}),
+        }
+        self.vocabulary = Vocabulary(self._values, calls, known)
         usual = f"a.{compare.damage} / a.{compare.cost}" if compare.cost else f"a.{compare.damage}"
         self.vocabulary.define(
             [
@@ -52,10 +61,28 @@ class Inquiry:
                 *((heading, text, self.plan.place("define", heading)) for heading, text in spec.define.items()),
             ]
         )
-        self.evaluator = Evaluator(self.vocabulary, values, STEPS * (1 + len(game.entrants) // _ENTRANTS_A_BUDGET))
-        bench.spend = self.evaluator.spend
+        self.evaluator = self._fresh_evaluator()
         self.claims = {name: self._claim(name, table) for name, table in spec.claims.items() if name not in spec.hide}
         self.questions = [self._question(name, table) for name, table in spec.charts.items() if name not in spec.hide]
+
+    def _fresh_evaluator(self) -> Evaluator:
+        steps = STEPS * (1 + len(self.game.entrants) // _ENTRANTS_A_BUDGET)
+        evaluator = Evaluator(self.vocabulary, self._values, steps)
+        self.bench.spend = evaluator.spend
+        return evaluator
+
+    def needs_duels(self, asker: Question | Claim) -> bool:
+        return self.vocabulary.reaches(asker.expressions, "duel")
+
+    def duels_needed(self, askers: Iterable[Question | Claim]) -> list[Bout]:
+        """The duels that charts and claims will ask for, as far as that can be told without solving any."""
+        with self.ring.rehearsing() as bouts:
+            rehearsal = self._fresh_evaluator()
+            for asker in filter(self.needs_duels, askers):
+                with suppress(QuintainError):  # A real fault comes up again when the duels are solved.
+                    judge(asker, rehearsal) if isinstance(asker, Claim) else list(answer(asker, rehearsal))
+        self.bench.spend = self.evaluator.spend
+        return bouts
 
     def goal(self, text: str, place: Place) -> Claim:
         """The claim of that name or, if there is none, the text as the test of a new claim."""
@@ -150,7 +177,6 @@ class Inquiry:
         let = self._let(table.let, local, *path)
         loop, bound = known.parse_loop(table.loop, place("for"), local)
         parts = {"x": table.x, "series": table.series, "panel": table.panel, "note": table.note}
-        ys = {"": table.y} if isinstance(table.y, str) else table.y
         sentences = {"title": table.title, "caption": table.caption, "finding": table.finding}
         return Question(
             name,
@@ -159,7 +185,7 @@ class Inquiry:
             let,
             loop,
             {key: known.parse(text, place(key), local + bound) for key, text in parts.items() if text is not None},
-            {label: known.parse(text, place("y", label), local + bound) for label, text in ys.items()},
+            {label: known.parse(text, place("y", label), local + bound) for label, text in table.y.items()},
             {key: known.parse_template(text or "", place(key), [*local, "points"]) for key, text in sentences.items()},
             self.plan.inherits(*path, "for"),
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 from quintain.errors import Place
 from quintain.lab.study.schema import StudyFile
-from quintain.packs.declarations import _merged, _place
+from quintain.packs.declarations import merged_tables, place_in
 from quintain.packs.game import Game
 from quintain.packs.toml_text import Document, Key, read_toml, validated
 
@@ -16,7 +16,7 @@ class Plan:
     documents: tuple[Document, ...]
 
     def place(self, *path: Key) -> Place:
-        return _place(self.documents, *path)
+        return place_in(self.documents, *path)
 
     def inherits(self, *path: Key) -> bool:
         """Whether this key was written for a game that the pack extends."""
@@ -29,7 +29,7 @@ def read_plan(game: Game) -> Plan:
     data: dict[str, Any] = {}
     for document in documents:
         hidden = data.get("hide")
-        data = _merged(data, document.data, Place(document.file))
+        data = merged_tables(data, document.data, Place(document.file))
         if isinstance(hidden, list) and isinstance(more := document.data.get("hide"), list):
             data["hide"] = hidden + more
-    return Plan(validated(StudyFile, data, lambda *path: _place(documents, *path)), documents)
+    return Plan(validated(StudyFile, data, lambda *path: place_in(documents, *path)), documents)

@@ -1,14 +1,16 @@
 """What each entrant does against every target, at each distance, and as each number rises: the general study's data."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from quintain.chance import Distribution
+from quintain.engine.fighters import prepare
 from quintain.engine.odds import AttackOdds
-from quintain.errors import QuintainError, suggest
+from quintain.errors import ForbiddenError, QuintainError, suggest
 from quintain.lab.study.bench import Bench, Setup, Way
-from quintain.lab.study.subjects import MARK, attacks_to_fell
+from quintain.lab.study.subjects import MARK, to_fell
 from quintain.packs.cells import Row, Value, name_key
 from quintain.packs.game import Game
 from quintain.packs.rulebook import columns_of, trait_key
@@ -45,6 +47,8 @@ class Profile:
     by_skill: dict[str, Curve]
     merits: dict[str, Fraction]
     price: Fraction | None
+    perks: tuple[str, ...] = ()
+    """Merits in words: what the study says of it, and the gear that it leaves room for."""
 
     @property
     def is_modelled(self) -> bool:
@@ -110,6 +114,7 @@ class _Profiler:
     def __init__(self, bench: Bench) -> None:
         self.bench, self.game, self.compare = bench, bench.game, bench.game.spec.compare
         self.targets = targets_of(bench.game)
+        self.told = {name_key(name): text for name, text in bench.plan.spec.merits.items()}
         self.place = bench.game.book.declarations.place
 
     def profile(self, ways: list[Way], row: Row | None) -> Profile:
@@ -140,7 +145,16 @@ class _Profiler:
             by_skill,
             merits | ({compare.price: -price} if compare.price and price is not None else {}),
             price,
+            tuple(self._perks(ways[0])),
         )
+
+    def _perks(self, way: Way) -> Iterator[str]:
+        if told := self.told.get(name_key(way.entrant.label.removesuffix(MARK))):
+            yield told
+        for gear in filter(None, self.compare.loadouts):
+            with placed(self.place("compare", "loadouts")), suppress(ForbiddenError):
+                prepare(self.game, (*way.setup.attacker, gear))
+                yield f"room for {gear}"
 
     def _best(self, tries: Iterable[tuple[Way, Setup]]) -> tuple[Way, AttackOdds] | None:
         allowed = [(way, odds) for way, setup in tries if (odds := self.bench.allowed(setup))]
@@ -157,8 +171,8 @@ class _Profiler:
             return None
         way, odds = best
         options = way.label.removeprefix(way.entrant.label).strip(" ()")
-        to_fell = attacks_to_fell(odds.hurt, odds.health)
-        return Blow(options, odds.measures[self.compare.damage], self._damage(odds), self._cost(odds), to_fell)
+        needed = to_fell(self.game, odds)
+        return Blow(options, odds.measures[self.compare.damage], self._damage(odds), self._cost(odds), needed)
 
     def _curve(self, ways: list[Way], steps: list[int], change: Callable[[Setup, int], Setup]) -> Curve:
         bests = {step: self._best((way, change(way.setup, step)) for way in ways) for step in steps}

@@ -19,4 +19,9 @@ def credit(game: Game) -> tuple[str, ...]:
 
 
 def our_rules(game: Game) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(rule.text or f"`{rule.name}`" for rule in our_choices(game)))
+    """An entry of game.toml is given with its name, which its text may need; a remark in the rules stands alone."""
+    texts = (
+        rule.text if rule.place.file.casefold().endswith(".rules") else f"`{rule.name}` {rule.text}".strip()
+        for rule in our_choices(game)
+    )
+    return tuple(dict.fromkeys(texts))

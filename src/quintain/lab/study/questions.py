@@ -44,6 +44,12 @@ class Question:
     sentences: Mapping[str, Template]
     inherited: bool
 
+    @property
+    def expressions(self) -> list[Expression]:
+        spoken = (part for one in self.sentences.values() for part in one.parts if isinstance(part, Expression))
+        others = (*self.let.values(), *self.parts.values(), *self.ys.values())
+        return [*filter(None, [self.each]), self.loop, *others, *spoken]
+
 
 def slug(text: str) -> str:
     """Text as part of a file's name or of a link.

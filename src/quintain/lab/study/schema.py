@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from quintain import limits
 from quintain.lab.charts import Kind
@@ -26,11 +26,20 @@ class AttacksTable(_Table):
     rising: dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]] = {}
 
 
+class DuelsTable(_Table):
+    """Who fights in the duels part, and from how far."""
+
+    fighter: str | None = None
+    distance: Distance | None = None
+    weapons: list[str] = Field(default=[], max_length=limits.CHART_ROWS)
+    choosers: list[str] = Field(default=[], max_length=limits.CHART_ROWS)
+
+
 class ChartTable(_Table):
     kind: Kind
     loop: str = Field(alias="for")
     x: str
-    y: str | Annotated[dict[str, str], Field(min_length=1)]
+    y: Annotated[dict[str, str], Field(min_length=1), BeforeValidator(lambda y: y if isinstance(y, dict) else {"": y})]
     series: str | None = None
     panel: str | None = None
     note: str | None = None
@@ -63,7 +72,9 @@ class ClaimTable(_Table):
 class StudyFile(_Table):
     intro: str = ""
     hide: list[str] = []
+    merits: dict[str, str] = {}
     attacks: AttacksTable = AttacksTable()
+    duels: DuelsTable = DuelsTable()
     define: dict[str, str] = {}
     charts: dict[str, ChartTable] = {}
     claims: dict[str, ClaimTable] = {}

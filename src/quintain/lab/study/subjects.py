@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from quintain.chance import Distribution
 from quintain.engine.fighters import Fighter
+from quintain.engine.odds import AttackOdds
 from quintain.lab.expressions import Percent, Record, Series, Value, Word
 from quintain.lab.expressions.values import as_number, as_whole
 from quintain.packs import cells
@@ -97,11 +98,17 @@ def odds_record(name: str, odds: Distribution) -> Record:
     )
 
 
+def to_fell(game: Game, odds: AttackOdds) -> float | None:
+    """Where another pool drains before health, one attack's hurt says too little, and its damage is what counts."""
+    harm = odds.measures[game.spec.compare.damage] if game.spec.endurance else odds.hurt
+    return _attacks_to_fell(harm, odds.endurance)
+
+
 @lru_cache(maxsize=4096)
-def attacks_to_fell(hurt: Distribution, health: int) -> float | None:
+def _attacks_to_fell(hurt: Distribution, health: int) -> float | None:
     """The mean number of such attacks, each independent of the last, that use up the health. None if none would.
 
-    >>> attacks_to_fell(Distribution({0: 1, 2: 1}), health=3)
+    >>> _attacks_to_fell(Distribution({0: 1, 2: 1}), health=3)
     4.0
     """
     harms = [(lost, weight / hurt.total) for lost, weight in hurt.weights.items() if lost > 0]

@@ -1,7 +1,7 @@
 """Notices when a pack's files are saved."""
 
-import time
 from collections.abc import Iterator
+from time import sleep
 
 from quintain.errors import QuintainError
 from quintain.packs.files import Pack, bundled_names, read_pack
@@ -21,7 +21,7 @@ def saves(folder: str) -> Iterator[None]:
         # An editor may save in several steps, so a change counts once two looks agree.
         last, now = seen, _look(folder)
         while _same(now, seen) or not _same(now, last):
-            time.sleep(PAUSE)
+            sleep(PAUSE)
             last, now = now, _look(folder)
         seen = now
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 from quintain.engine.fighters import prepare
 from quintain.errors import ForbiddenError, QuintainError, suggest
 from quintain.lab.charts import Chart
-from quintain.lab.study import general
+from quintain.lab.study import duels, general
 from quintain.lab.study.bench import Bench
+from quintain.lab.study.findings import TWINS
 from quintain.lab.study.idle import trait_warnings, unmodelled_warning
 from quintain.lab.study.inquiry import Inquiry
-from quintain.lab.study.profiles import check_comparison
+from quintain.lab.study.profiles import check_comparison, measure_profiles
 from quintain.lab.study.provenance import changes, credit, our_rules, rulings
 from quintain.lab.study.questions import Question, answer
 from quintain.lab.study.records import Check, Finding, Part, Section, Study, Verdict
@@ -19,8 +20,10 @@ from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
 from quintain.packs.review import pack_warnings
 from quintain.packs.tables import placed
+from quintain.work.executors import workers
 from quintain.work.progress import task
 
+_QUICK_WORKERS = 2  # Each costs about 90 MB, and a quick study should suit any machine.
 _EXACT = (
     "Nothing here is sampled. Each attack is worked out from the game's rules over every face of every die, in exact "
     "fractions, and is rounded only to be shown."
@@ -76,6 +79,7 @@ def run_study(
     drawn = [chart.name for section in titled.values() for chart in section.charts]
     claims = {name: replace(one, chart=_linked(one.chart, drawn)) for name, one in inquiry.verdicts().items()}
     findings = [*(finding for part in parts for finding in part.findings), *_claim_findings(claims)]
+    findings.sort(key=lambda finding: finding.topic == TWINS)
     standard = (
         " ".join(spec.attacks.text.split()) or "Each attack is made at its usual distance, with the usual choices."
     )
@@ -107,7 +111,11 @@ def _open(game: Game) -> Inquiry:
     """The inquiry, once every chart and claim that study.toml names is known to exist."""
     inquiry = Inquiry(game)
     plan = inquiry.plan
-    charts = [*plan.spec.charts, *general.chart_names(inquiry.bench)]
+    charts = [*plan.spec.charts, *general.chart_names(inquiry.bench), *duels.CHART_NAMES]
+    for key, names in {"weapons": plan.spec.duels.weapons, "choosers": plan.spec.duels.choosers}.items():
+        duels.named_entrants(inquiry.ring, names, "duels", key)
+    for name in plan.spec.merits:
+        duels.named_entrants(inquiry.ring, [name], "merits", name)
     for name in plan.spec.hide:
         if name not in (*charts, *plan.spec.claims) and not plan.inherits("hide"):
             near = suggest(name, [*charts, *plan.spec.claims])
@@ -123,14 +131,28 @@ def _open(game: Game) -> Inquiry:
 def _parts(inquiry: Inquiry, deep: bool, jobs: int | None) -> Iterator[Part]:
     spec = inquiry.plan.spec
     replaced = {*spec.hide, *spec.charts}
-    yield _without(general.general_study(inquiry.bench), replaced)
+    profiles = measure_profiles(inquiry.bench)
+    yield _without(general.general_study(inquiry.bench, profiles), replaced)
     questions = [question for question in inquiry.questions if deep or not question.table.deep]
+    yield from _answers([question for question in questions if not inquiry.needs_duels(question)], inquiry)
+    if "turn" in inquiry.game.rules.definitions:
+        tournament = duels.Tournament(inquiry.ring, profiles, deep, replaced)
+        with workers(jobs or (None if deep else _QUICK_WORKERS)) as pool:
+            asked = inquiry.duels_needed([*questions, *inquiry.claims.values()])
+            inquiry.ring.solve([*tournament.bouts(pool), *asked], pool)
+        yield tournament.part()
+    else:
+        yield Part(method=("There are no duels, since the game's rules do not say how a turn goes.",))
+    yield from _answers(list(filter(inquiry.needs_duels, questions)), inquiry)
+    if waiting := len(inquiry.questions) - len(questions):
+        yield Part(method=(f"`--deep` adds the charts that take longer: {waiting} more.",))
+
+
+def _answers(questions: list[Question], inquiry: Inquiry) -> Iterator[Part]:
     with task("Working out charts", len(questions)) as advance:
         for question in questions:
             yield _answered(question, inquiry)
             advance(1)
-    if waiting := len(inquiry.questions) - len(questions):
-        yield Part(method=(f"`--deep` adds the charts that take longer: {waiting} more.",))
 
 
 def _answered(question: Question, inquiry: Inquiry) -> Part:

@@ -14,7 +14,8 @@ from quintain.lab.expressions.values import figure, percentage
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#333333"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"]
 RAMP = ["#EEF4F9", "#C9DFF0", "#9CC7E4", "#63A6D3", "#2679B5", "#0F5A94", "#083A63"]
-OPPOSED = ["#A84B00", "#F0B46B", "#F5F5F2", "#8FC0E0", "#0B5A94"]
+OPPOSED = ["#A84B00", "#E39340", "#F3BF80", "#FAE3C4", "#F4F4F1", "#D3E5F3", "#9CC7E4", "#63A6D3", "#0F5A94"]
+DARK = {*RAMP[4:], OPPOSED[0]}  # These need white text.
 INK, MUTED, FAINT, BAND = "#1D2733", "#566270", "#E3E7EB", "#FBF0D5"
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 TYPE = 12
@@ -36,7 +37,7 @@ def breadth(text: str) -> float:
         else 4
         if letter == "r"
         else 10.5
-        if letter in "mwMW" or letter > "ſ"
+        if letter in "mwMW%" or letter > "ſ"
         else 8.4
         if letter.isupper()
         else 6.6

@@ -8,7 +8,7 @@ import vl_convert
 from altair.utils.schemapi import debug_mode
 
 from quintain.lab.charts import Chart, Kind
-from quintain.views.charts import plots, rows
+from quintain.views.charts import grids, plots, rows
 from quintain.views.charts.canvas import CONFIG, Canvas, wrapped
 
 WIDE = 760
@@ -17,8 +17,8 @@ NARROW = 350
 _DRAWINGS: dict[Kind, Callable[[Canvas], Any]] = {
     "bars": rows.bars,
     "change": rows.change,
-    "heat": rows.heat,
-    "distribution": rows.distribution,
+    "heat": grids.heat,
+    "distribution": grids.distribution,
     "lines": plots.lines,
     "scatter": plots.scatter,
 }

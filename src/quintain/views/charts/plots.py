@@ -1,5 +1,7 @@
 """Charts with a number on each axis: lines, scatters and histograms, alone or as small multiples."""
 
+import math
+from collections.abc import Callable
 from typing import Any
 
 import altair as alt
@@ -33,6 +35,14 @@ class Plot:
         ticks: dict[str, Any] = {"tickCount": max(int(self.width // 60), 3), "tickMinStep": int(whole)}
         if whole and steps[-1] - steps[0] <= self.width / 20:
             ticks = {"values": steps, "tickCount": 2 * int(steps[-1] - steps[0] + 1)}
+        self.place: Callable[[float], float] = float
+        stretch: dict[str, Any] = {}
+        if chart.kind == "scatter" and steps[0] >= 0 and steps[-1] > 100 * (least := next(filter(None, steps), 1)):
+            # Over such a range, a plain scale would heap most dots at one edge.
+            self.place = lambda x: math.log1p(x / least)
+            stretch = {"type": "symlog", "constant": least}
+            powers = range(math.ceil(math.log10(least)), math.floor(math.log10(steps[-1])) + 1)
+            ticks = {"values": [10**power for power in powers]}
         axis = alt.Axis(
             **ticks,
             title=wrapped(chart.x_title, self.width + 16),
@@ -42,7 +52,9 @@ class Plot:
         )
         # Lines whose points run from high to low are drawn that way, so that a defense can improve to the right.
         backward = chart.kind == "lines" and float(points[0].x) == steps[-1] and float(points[-1].x) == steps[0]
-        self.x = alt.X("x:Q", scale=alt.Scale(zero=False, nice=False, padding=10, reverse=backward), axis=axis)
+        self.x = alt.X(
+            "x:Q", scale=alt.Scale(zero=False, nice=False, padding=10, reverse=backward, **stretch), axis=axis
+        )
         self.y = alt.Y("y:Q", scale=alt.Scale(zero=zero), axis=canvas.value_axis(self.height + 30))
 
     def dots(self, size: int) -> alt.Chart:
@@ -93,7 +105,7 @@ def lines(canvas: Canvas) -> Any:
 def scatter(canvas: Canvas) -> Any:
     plot = Plot(canvas, zero=False)
     plot.coloured = in_order(point.series for point in canvas.points)
-    xs, ys = [float(point.x) for point in canvas.points], [point.y for point in canvas.points]
+    xs, ys = [plot.place(float(point.x)) for point in canvas.points], [point.y for point in canvas.points]
     wide, high = max(xs) - min(xs) or 1, max(ys) - min(ys) or 1
     named: list[int] = []
     for index in sorted(range(len(xs)), key=lambda at: (canvas.points[at].note not in canvas.chart.focus, -ys[at])):

@@ -26,7 +26,7 @@ _TEMPLATES = Environment(
 
 def _prose(text: str) -> Markup:
     """Text in which `words between backticks` are set as code, and nothing else is markup."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _download(chart: Chart) -> str:
