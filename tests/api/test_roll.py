@@ -22,7 +22,7 @@ def test_each_die_and_step_is_told(brawl, dice):
     assert (rolled.measures, rolled.would_fall) == ({"damage": 4}, True)
     assert [event.text for event in rolled.log] == [
         "Maul rolls 1d20 (attack): 12.",
-        "Maul rolls 2d6ro1 (damage): 1→5, 4 = 9.",
+        "Maul rolls 2d6ro1 (damage): 1→5, 4, for 9.",
         "Thug takes brace=yes.",
         "Maul hits Thug for 4.",
     ]

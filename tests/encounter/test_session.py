@@ -121,6 +121,7 @@ def test_a_target_is_asked_for_among_those_in_reach(start):
     fight.set_distance(4, "Thug 2")
     fight.answer("attack")
     assert fight.question.options == ("Thug 1", "Thug 3")
+    assert fight.question.circumstances["Thug 3"] == "at 1 with 4 health"
     answer(fight, "3", 15, 2)
     assert [health(fight, f"Thug {n}") for n in (1, 2, 3)] == [4, 4, 2]
 

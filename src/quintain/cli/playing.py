@@ -44,7 +44,7 @@ _HELP = Table(
         ["/COMMAND", "give a command that has the name of an option"],
     ],
 )
-_STYLES = {"turn": "bold", "end": "bold", "choice": "dim", "trait": "dim", "roll": "cyan", "edit": "yellow"}
+_STYLES = {"choice": "dim", "trait": "dim", "roll": "cyan", "edit": "yellow"}
 _RECAP = 8
 
 
@@ -129,9 +129,9 @@ class Terminal:
         self._say(f"{question.who}, {question.choice}: {options_text(question)}?", "bold green")
         if question.meaning and question.choice not in self._explained:
             self._explained.add(question.choice)
-            self._say(f"  {question.meaning}", "dim")
+            self._say(question.meaning, "dim", indent=2)
         if question.circumstances:
-            self._say(f"  Now: {circumstances_text(question)}.", "dim")
+            self._say(f"Now: {circumstances_text(question)}.", "dim", indent=2)
 
     def _heed(self, line: str) -> bool:
         """Whether to go on."""
@@ -217,11 +217,14 @@ class Terminal:
         for kind, run in groupby(events, lambda event: event.kind):
             texts = [event.text for event in run]
             for text in [" ".join(texts)] if kind in ("choice", "trait") else texts:
-                line = RichText(printable(text), _STYLES.get(kind, ""))
-                self.console.print(Padding(line, (1, 0, 0, 0) if kind in ("turn", "end") else (0, 2), expand=False))
+                if kind in ("turn", "end"):
+                    self._say(f"\n{text}", "bold")
+                else:
+                    self._say(text, _STYLES.get(kind, ""), indent=2)
 
-    def _say(self, text: str, style: str = "") -> None:
-        self.console.print(RichText(printable(text), style))
+    def _say(self, text: str, style: str = "", indent: int = 0) -> None:
+        line = RichText(printable(text), style)
+        self.console.print(Padding.indent(line, indent) if indent else line)
 
     def _show(self, *blocks: Text | Table) -> None:
         print_document(Document(blocks), self.console)

@@ -26,7 +26,7 @@ class RollQuestion:
 
 @dataclass(frozen=True)
 class ChoiceQuestion:
-    """`options` are the open ones. `circumstances` are what a pin's condition could read here."""
+    """`options` are the open ones. `circumstances` are what a pin could read here, or else how each foe stands."""
 
     who: str
     choice: str
@@ -60,9 +60,7 @@ class WantedChoice:
         self.options = {value: narrator.word(self._type, value) for value in values}
 
     def question(self) -> ChoiceQuestion:
-        board, stepper = self._board, self._board.stepper
-        types = board.game.rules.readable.get(self.name, {})
-        readings = reversed(stepper.pause.readings(stepper.asked).items())
+        board = self._board
         return ChoiceQuestion(
             board.names[self.chooser],
             self.name,
@@ -70,8 +68,21 @@ class WantedChoice:
             tuple(self.options.values()),
             self.options[self.usual],
             self._type.kind is Kind.NUMBER,
-            {name: board.narrator.word(types[name], value) for name, value in readings},
+            self._foes() if self.is_target else self._readings(),
         )
+
+    def _foes(self) -> dict[str, str]:
+        board, health = self._board, self._board.game.spec.health
+        return {
+            name: f"at {board['_back', self.chooser] + board['_back', seat]} with {board[health, seat]} {health}"
+            for seat, name in self.options.items()
+        }
+
+    def _readings(self) -> dict[str, str]:
+        stepper, narrator = self._board.stepper, self._board.narrator
+        types = self._board.game.rules.readable.get(self.name, {})
+        readings = reversed(stepper.pause.readings(stepper.asked).items())
+        return {name: narrator.word(types[name], value) for name, value in readings}
 
     def read(self, typed: str) -> int:
         """The value of the option that was typed. Nothing is the usual one."""

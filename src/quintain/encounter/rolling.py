@@ -106,4 +106,5 @@ class WantedRoll:
         (throw,) = thrown.throws
         if self._counts:
             return f"{throw.shown}, of which {throw.total} {'counts' if throw.total == 1 else 'count'}"
-        return throw.shown if self._gives_list or throw.shown == str(throw.total) else f"{throw.shown} = {throw.total}"
+        is_plain = self._gives_list or throw.shown == str(throw.total)
+        return throw.shown if is_plain else f"{throw.shown}, for {throw.total}"

@@ -61,5 +61,6 @@ def hint_document(question: ChoiceQuestion, chances: Mapping[str, float]) -> Doc
         for option, chance in sorted(chances.items(), key=lambda pair: -pair[1])
     ]
     table = Table([Column(question.choice), Column(f"{question.who}'s side wins", "chance", bar=True)], rows)
-    method = f"From {HINT_FIGHTS:,} fights for each option, with usual play afterwards. A draw counts half."
+    method = f"From {HINT_FIGHTS:,} fights each, with usual play afterwards; a draw counts half. "
+    method += "A gap of a point or so may be luck."
     return Document([table, Text(method, "note")])
