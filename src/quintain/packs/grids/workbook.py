@@ -18,7 +18,7 @@ _FAILED_FORMULAS = (
         re.compile(rb'<c (r="\w+")(?: s="\d+")?(?: t="n")?><f[^<>]*>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>'),
         rb'<c \1 t="str"><v>#FORMULA NOT CALCULATED</v></c>',
     ),
-    (re.compile(rb'office:string-value=""(?= calcext:value-type="error")'), b""),
+    (re.compile(rb'(?:office:string-value="" )?calcext:value-type="error"'), b""),
 )
 
 
