@@ -87,6 +87,10 @@ def parse(text: str) -> Expression:
     >>> str(parse("2D20 kh [to hit] − 1"))
     '2d20kh1-1'
     """
+    # Most packs roll nothing else, and building the grammar takes as long as loading one.
+    if plain := re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})", text):
+        return Pool(int(plain[1] or 1), int(plain[2]))
+
     from lark import UnexpectedInput, UnexpectedToken
 
     if len(text) > LONGEST_TEXT:

@@ -3,6 +3,7 @@
 import io
 import pkgutil
 import sys
+from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
@@ -58,6 +59,10 @@ def main() -> int:
         print(printable(str(error)), file=sys.stderr)
         return 2
     except OSError as error:
-        print(f"Quintain could not read or write: {printable(str(error))}", file=sys.stderr)
+        cause = " ".join(filter(None, [error.strerror or str(error), error.filename and f'("{error.filename}")']))
+        print(f"Quintain could not read or write: {printable(cause)}.", file=sys.stderr)
+        # Python would try the failed output again on leaving, and complain again.
+        with suppress(OSError):
+            sys.stdout.close()
         return 1
     return 0

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from quintain.cli.options import Format
+from quintain.cli.paging import text_console
 from quintain.views.document import Document, printable
 from quintain.views.exports import as_csv, as_data, as_markdown
 from quintain.views.terminal import print_document
@@ -31,7 +32,7 @@ def emit(
     elif format is Format.MARKDOWN:
         sys.stdout.write(as_markdown(document(result)))
     else:
-        print_document(document(result), Console(highlight=False, width=None if sys.stdout.isatty() else 110))
+        print_document(document(result), text_console())
     sys.stdout.flush()
 
 

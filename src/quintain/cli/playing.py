@@ -10,10 +10,10 @@ from contextlib import suppress
 from importlib import import_module
 from itertools import groupby
 
-from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text as RichText
 
+from quintain.cli.paging import text_console
 from quintain.encounter.log import Event
 from quintain.encounter.position import ROLLERS
 from quintain.encounter.questions import ChoiceQuestion, RollQuestion, matches
@@ -51,7 +51,7 @@ _RECAP = 8
 class Terminal:
     def __init__(self, encounter: Encounter, is_resumed: bool) -> None:
         self.encounter = encounter
-        self.console = Console(highlight=False, width=None if sys.stdout.isatty() else 110)
+        self.console = text_console()
         self._told = max(0, len(encounter.log) - _RECAP) if is_resumed else 0
         self._is_status_due = True
         self._is_saved = True

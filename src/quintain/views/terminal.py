@@ -24,7 +24,9 @@ def print_document(document: Document, console: Console) -> None:
             _print_table(block, console)
         else:
             text = printable(f"Warning: {block.text}" if block.style == "warning" else block.text)
-            console.print(RichText(text, _STYLES[block.style]), soft_wrap=block.style == "code")
+            styled = RichText(text, _STYLES[block.style])
+            for line in [styled] if block.style == "code" else styled.wrap(console, console.width):
+                _print_line(line, console)
         previous = block
 
 
@@ -38,7 +40,15 @@ def _print_table(table: Table, console: Console) -> None:
     needed = console.measure(drawn, options=unbounded).minimum
     if needed > console.width:
         drawn.width = needed
-    console.print(drawn, crop=False)
+    # Line by line, so that what is copied or piped has no padding after it.
+    for segments in console.render_lines(drawn, console.options.update_width(max(needed, console.width)), pad=False):
+        line = RichText.assemble(*((segment.text, segment.style or "") for segment in segments))
+        _print_line(line, console)
+
+
+def _print_line(line: RichText, console: Console) -> None:
+    line.rstrip()
+    console.print(line, soft_wrap=True)
 
 
 def _drawn(table: Table, bar_width: int) -> RichTable:

@@ -121,7 +121,8 @@ def _next_choice(solved: "Solved") -> NextChoice | None:
     if move is None:
         return None
     game, word = solved.cast.game, solved.cast.narrator.word
-    choice, options, readings, _ = move.moment
+    choice, options = move.moment[:2]
+    readings = move.moment.readings | move.healths
     type = game.rules.vocabulary.choices[choice].type
     return NextChoice(
         choice,

@@ -30,6 +30,7 @@ class Moment(NamedTuple):
 
 class NextMove(NamedTuple):
     moment: Moment
+    healths: dict[str, int]
     scores: list[float]
     chance: float  # that the duel comes to this by the likeliest way
 
@@ -74,7 +75,8 @@ class Solved:
             if isinstance(pause.step, Choose):
                 self.values.look_ahead(to_go)
                 scores = self.values.of_ports(self.ports(position))[:, healths[0] - 1, healths[1] - 1]
-                return NextMove(self.moment(position), scores.tolist(), -cost)
+                read = {name: healths[side] for name, side in self.listing.healths_read(pause.step).items()}
+                return NextMove(self.moment(position), read, scores.tolist(), -cost)
             if isinstance(pause.step, Signal) and pause.step.name == "hurt":
                 who, amount, _ = pause.inputs(positions.asked[position])
                 healths[who] -= amount

@@ -1,0 +1,132 @@
+from collections import Counter
+from fractions import Fraction
+from math import sqrt
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import write_pack
+
+from quintain import LimitError, QuintainError, duel, fight
+from quintain.engine.native.tables import alias_table
+
+GAME = "delvers-deep"
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "start"),
+    [
+        ("Longsword, Light Armor", "Warhammer, Medium Armor", {"first": "a", "rounds": 6}),
+        ("Dagger, offhand=Mace", "Greataxe, mastery, boost=1, dodge=no if damage < 2", {}),
+        ("Sling, skirmisher, ammo=3, carry=Mace", "Battleaxe, health=4", {"distance": 12}),
+    ],
+)
+def test_a_sampled_duel_agrees_with_the_exact_one(a, b, start):
+    exact, sampled = duel(GAME, a, b, **start), fight(GAME, a, b, fights=40_000, **start)
+    for chance, found in ((exact.a, sampled.a), (exact.b, sampled.b), (exact.draw, sampled.draw)):
+        assert abs(found.chance - chance) <= 4 * sqrt(chance * (1 - chance) / 40_000) + 1e-4
+    assert sampled.mean_rounds == pytest.approx(exact.mean_rounds, rel=0.02)
+    if exact.draw < 1e-6:
+        assert sampled.fighters[0].health_lost == pytest.approx(10 - exact.a * exact.fighters[0].health_left, abs=0.1)
+
+
+def test_a_seed_gives_the_same_result_on_any_number_of_cores():
+    one, two, other = (
+        fight(GAME, "2x Greataxe", "4x Dagger, health=4", seed=seed, jobs=jobs)
+        for seed, jobs in ((7, 1), (7, 2), (8, 2))
+    )
+    assert one == two
+    assert one.a != other.a
+    assert one.a.high - one.a.chance <= 0.005
+
+
+@pytest.mark.parametrize("extra", ["skirmisher", "ammo=1", "ammo=1, carry=Mace"])
+def test_each_extra_changes_a_duel(extra):
+    base = "Sling" if "carry" not in extra else "Sling, ammo=1"
+    with_it, without = (duel(GAME, a, "Mace", distance=12) for a in (f"Sling, {extra}", base))
+    assert abs(with_it.mean_rounds - without.mean_rounds) > 0.1
+
+
+@pytest.fixture
+def sure_blows(tmp_path):
+    game = """
+        format = 1
+        name = "Sure blows"
+        fields.health = { type = "pool", default = 10 }
+        fields.power.default = 0
+        fields.melee.default = 1
+    """
+    turn = """
+        def turn(me):
+            if me.power and can_reach(me, 1, me.melee):
+                hurt(pick_foe(me, 1, me.melee), me.power)
+    """
+    pack = write_pack(tmp_path / "sure", {"game.toml": game, "turn.rules": turn})
+
+    def lost(a, b, **options):
+        found = fight(pack, a, b, first="a", rounds=1, fights=options.pop("fights", 1), **options)
+        return [fate.health_lost for fate in found.fighters if fate.side == "b"]
+
+    return lost
+
+
+def test_frontage_holds_back_melee_but_not_shots(sure_blows):
+    assert sure_blows("8x power=1", "") == [3]
+    assert sure_blows("8x power=1", "", frontage=5) == [5]
+    assert sure_blows("8x power=1, melee=0", "") == [8]
+
+
+def test_ties_go_to_the_least_engaged(sure_blows):
+    assert sure_blows("5x power=1", "3x health=9") == [2, 2, 1]
+
+
+def test_focus(sure_blows):
+    assert sure_blows("4x power=1, focus=weakest", ["health=9", "health=8"]) == [1, 3]
+    assert sure_blows("power=4, focus=random", "4x health=9", fights=20_000) == pytest.approx([1] * 4, abs=0.06)
+
+
+def test_a_range_of_counts_names_the_fair_one():
+    sizing = fight(GAME, "2x Mace", "1..3x Mace", fights=2_000)
+    scores = [row.fight.a.chance for row in sizing.counts]
+    assert (sizing.fair, sizing.side, scores) == (2, "b", sorted(scores, reverse=True))
+
+
+def test_smart_play_gains_and_says_its_rules():
+    sides = ("2x Longsword, reflex=1, health=4", "2x Rapier, pool=usual, boost=0, dodge=yes, recover=usual, health=4")
+    usual, smart = (fight(GAME, *sides, play=play) for play in ("usual", "smart"))
+    assert (usual.play, usual.fighters[0].rules, smart.play) == ("usual", (), "smart")
+    assert smart.fighters[0].rules == smart.fighters[1].rules != ()
+    assert smart.a.low > usual.a.high
+
+
+def test_a_party_can_come_from_a_file(tmp_path):
+    (tmp_path / "party.txt").write_text("\ufeff# Friday\r\nMira: Longsword\r\n\r\n2x Guard: Mace\r\n", "utf-8")
+    found = fight(GAME, f"@{tmp_path / 'party.txt'}", "Dagger", fights=10)
+    assert [fate.name for fate in found.fighters] == ["Mira", "Guard 1", "Guard 2", "Dagger"]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "options", "error", "words"),
+    [
+        ("100x Mace", "101x Mace", {}, LimitError, "200"),
+        ("1..2x Mace", "1..2x Mace", {}, QuintainError, "Only one"),
+        ("0x Mace", "Mace", {}, QuintainError, "starts at 1"),
+        ([], "Mace", {}, QuintainError, "Side A has nobody"),
+        ("Mace", "Mace", {"play": "smrat"}, QuintainError, '"smart"'),
+        ("Mace", "Mace", {"fights": 0}, QuintainError, "1 or more"),
+    ],
+)
+def test_refusals(a, b, options, error, words):
+    with pytest.raises(error, match=words):
+        fight(GAME, a, b, **options)
+
+
+@given(st.lists(st.integers(1, 10**30), min_size=1, max_size=12))
+def test_an_alias_table_gives_each_outcome_its_chance(weights):
+    count, *columns = alias_table(tuple(enumerate(weights)))
+    chances = Counter()
+    for threshold, below, above in zip(columns[::3], columns[1::3], columns[2::3], strict=True):
+        share = Fraction(threshold % 2**64, 2**64)
+        chances[below] += share / count
+        chances[above] += (1 - share) / count
+    assert all(abs(chances[value] - Fraction(weight, sum(weights))) < 2**-60 for value, weight in enumerate(weights))
