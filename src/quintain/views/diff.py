@@ -1,0 +1,168 @@
+"""The difference between two games, as a document and as charts."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from quintain.errors import listed
+from quintain.lab.charts import Chart, Point
+from quintain.lab.difference.records import Difference, Duels, Edit, Evidence, Move
+from quintain.lab.study.records import Verdict
+from quintain.views.document import Cell, Column, Document, Table, Text, caveats, counted, figure
+from quintain.views.verdicts import MOST_READINGS, figure_text, verdict_word
+
+MOST_ROWS = 10
+MOST_EDITS = 20
+
+
+class Topic(NamedTuple):
+    """One kind of figure, with its moves. `how` says how the figures were got."""
+
+    name: str
+    title: str
+    unit: str
+    moves: Sequence[Move]
+    how: str
+    is_score: bool = False
+
+    def show(self, value: Cell) -> str:
+        return Column("", "chance" if self.is_score else "number", 3).show(value) or "none"
+
+    def change(self, move: Move) -> str:
+        if move.change is None:
+            return ""
+        if not self.is_score:
+            share = f" ({move.change / abs(float(move.before)):+.0%})" if move.before else ""
+            return f"{move.change:+.3f}{share}"
+        margin = f" ±{figure(100 * move.margin, 1)}" if move.margin else ""
+        return f"{100 * move.change:+.1f}{margin} points"
+
+    def sentence(self, move: Move) -> str:
+        return f"{matchup(move)} goes from {self.show(move.before)} to {self.show(move.after)}"
+
+
+def matchup(move: Move) -> str:
+    return f"{move.name} against {move.against}" if move.against else move.name
+
+
+def topics(result: Difference) -> list[Topic]:
+    best = f"The study's standard attack, made in each {result.noun}'s best way. Exact."
+    found = [
+        Topic("damage", "Damage", "Mean damage", result.damage, best),
+        Topic("efficiency", "Efficiency", "Efficiency", result.efficiency, best),
+    ]
+    if duels := result.duels:
+        solved = "The duels that moved most in the sample, then solved exactly unless a margin (95%) is given."
+        found += [
+            Topic("scores", "Mean score in duels", "Mean score", duels.scores, _sampling(duels, result.noun), True),
+            Topic("duels", "Single duels", "Score", duels.pairs, solved, True),
+        ]
+    return [topic for topic in found if topic.moves]
+
+
+def _sampling(duels: Duels, noun: str) -> str:
+    fighter = f" Each fighter is `{duels.fighter}`." if duels.fighter else ""
+    cut = f" Of {counted(duels.touched, noun)} touched, {duels.fought} were fought." * (duels.fought < duels.touched)
+    return (
+        f"Against the others of {counted(duels.foes, noun)}, from distance {duels.distance}, with the usual choices."
+        f"{fighter} Sampled, {duels.fights:,} fights a duel; a move within its margin (95%) is left out.{cut}"
+    )
+
+
+def stillness(result: Difference) -> Iterator[str]:
+    """What was looked at and did not move."""
+    if result.claims_tested and not result.claims:
+        yield f"No claim flips, of {result.claims_tested} tested."
+    if not result.damage:
+        yield f"No {result.noun}'s standard attack changes in damage."
+    if result.duels and not result.duels.fought:
+        yield "The change touches no duel that both games can fight."
+    elif result.duels and not (result.duels.scores or result.duels.pairs):
+        yield f"No duel moves, in {result.duels.fights:,} fights of each that the change can touch."
+
+
+def arrivals(result: Difference) -> Iterator[str]:
+    for word, names in {"Added": result.added, "Removed": result.removed}.items():
+        if names:
+            yield f"{word}: {listed(names)}."
+
+
+def edit_text(edit: Edit) -> str:
+    return f"{edit.what}: {edit.before or 'none'} → {edit.after or 'none'}"
+
+
+def turn(evidence: Evidence) -> str:
+    return f"{verdict_word(evidence.before)} → {verdict_word(evidence.after)}"
+
+
+def reasons(evidence: Evidence) -> Iterator[str]:
+    for word, verdict in {"Before": evidence.before, "After": evidence.after}.items():
+        if grounds := " ".join(_grounds(verdict)):
+            yield f"{word}: {grounds}"
+
+
+def _grounds(verdict: Verdict) -> Iterator[str]:
+    yield from filter(None, [verdict.problem])
+    yield from (f"{figure_text(one)}." for one in verdict.figures)
+    if verdict.exceptions:
+        yield f"Not true of {listed(verdict.exceptions, most=MOST_READINGS)}."
+
+
+def diff_charts(result: Difference) -> list[Chart]:
+    """A before-and-after chart for each kind of figure that moved."""
+    charts = []
+    for topic in topics(result):
+        moves = [move for move in topic.moves if move.change is not None]
+        is_panelled = topic.name == "damage"
+        points = [
+            Point(m.name if is_panelled else matchup(m), float(y or 0), when, f"Against {m.against}" * is_panelled)
+            for m in moves
+            for when, y in (("Before", m.before), ("After", m.after))
+        ]
+        if points:
+            title = f"{topic.title}: {topic.sentence(moves[0])}"
+            noun, guides = result.noun.capitalize(), (0.5,) * topic.is_score
+            chart = Chart(
+                topic.name, "change", title, tuple(points), noun, topic.unit, "", topic.how, topic.is_score, guides
+            )
+            charts.append(chart)
+    return charts
+
+
+def diff_blocks(result: Difference) -> list[Text | Table]:
+    """What the change did, without the list of what was changed."""
+    blocks: list[Text | Table] = []
+    if result.claims:
+        rows = [[name, turn(one), "\n".join([one.after.says, *reasons(one)])] for name, one in result.evidence.items()]
+        columns = [Column("Claim"), Column("Verdict"), Column("What it says, and its figures")]
+        blocks.append(Table(columns, rows, f"Claims that flipped: {len(rows)} of {result.claims_tested}"))
+    for topic in topics(result):
+        more = f" The {MOST_ROWS} largest of {len(topic.moves):,} moves." * (len(topic.moves) > MOST_ROWS)
+        blocks += [_moves_table(topic, result.noun), Text(topic.how + more, "note")]
+    blocks += map(Text, [*arrivals(result), *stillness(result)])
+    return [*blocks, *caveats(result.notes, result.warnings)]
+
+
+def _moves_table(topic: Topic, noun: str) -> Table:
+    columns = [Column(noun.capitalize()), *(Column(title, "number") for title in ("Before", "After", "Change"))]
+    rows = [[matchup(m), topic.show(m.before), topic.show(m.after), topic.change(m)] for m in topic.moves[:MOST_ROWS]]
+    return Table(columns, rows, topic.title)
+
+
+def edits_table(edits: Sequence[Edit], title: str) -> Table:
+    rows = [[edit.what, edit.before or "none", edit.after or "none"] for edit in edits]
+    return Table([Column("What"), Column("Before"), Column("After")], rows, title)
+
+
+def diff_document(result: Difference) -> Document:
+    blocks: list[Text | Table] = [Text(f"From {result.before} to {result.after}", "heading")]
+    more = f": the first {MOST_EDITS} of {len(result.changes):,}" * (len(result.changes) > MOST_EDITS)
+    changed = edits_table(result.changes[:MOST_EDITS], f"What was changed{more}")
+    blocks += [changed if result.changes else Text("Their rules and tables are the same."), *diff_blocks(result)]
+    blocks += [Text(f"The charts are in {file}") for file in result.files]
+    rows: list[Sequence[Cell]] = [
+        *(("change", edit.what, "", edit.before, edit.after, None) for edit in result.changes),
+        *(("claim", name, "", one.before, one.after, None) for name, one in result.claims.items()),
+        *((t.name, m.name, m.against, m.before, m.after, m.margin) for t in topics(result) for m in t.moves),
+    ]
+    columns = [Column(title) for title in ("kind", "name", "against", "before", "after", "margin")]
+    return Document(blocks, Table(columns, rows))
