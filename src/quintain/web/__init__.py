@@ -1,1 +1,1 @@
-"""The workbench in the browser."""
+"""The workbench: every command in a browser, on this machine alone."""

@@ -1,0 +1,103 @@
+"""Puts the pages, the guard and the server together."""
+
+import asyncio
+import inspect
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from nicegui import app, core, ui
+
+from quintain.errors import QuintainError
+from quintain.packs.game import Game, load_game
+from quintain.web import answers
+from quintain.web.design import importer
+from quintain.web.design import page as design
+from quintain.web.guard import MOST_BYTES, Admission, Guard
+from quintain.web.pages import fight, odds, study, table
+from quintain.web.parts.controls import Alert, box
+from quintain.web.parts.form import Form
+from quintain.web.parts.frame import THEME_COOKIE, Page, Visit, address, frame
+from quintain.web.shelf import Entry, Shelf
+from quintain.web.workbench import Workbench, result_of
+
+_STATIC = Path(__file__).parent / "static"
+_PAGES = (*odds.PAGES, design.PAGE, importer.PAGE, *study.PAGES, *fight.PAGES, table.PAGE)
+_PATIENCE = 60  # seconds for a page to load its game, or for a sleeping phone to come back
+
+
+def run(shelf: Shelf, listener: socket.socket, admission: Admission, on_ready: Callable[[], None]) -> None:
+    """Serves until Ctrl-C."""
+    bench = Workbench(shelf)
+    try:
+        site = Guard(_site(bench), admission)
+        bench.slow.prepare()
+        app.on_startup(on_ready)
+        config = uvicorn.Config(site, log_level="warning", ws="wsproto", timeout_graceful_shutdown=2)
+        uvicorn.Server(config).run([listener])
+    finally:
+        bench.close()
+
+
+def _site(bench: Workbench) -> FastAPI:
+    site = FastAPI(openapi_url=None)
+    site.mount("/static", StaticFiles(directory=_STATIC))
+    script = bench.quick.start(answers.vega_script)
+
+    @site.get("/")
+    def home() -> Response:
+        return RedirectResponse(address(_PAGES[0].path, bench.shelf.find(None).name))
+
+    @site.get("/vega.js")
+    async def vega() -> Response:
+        headers = {"Cache-Control": "max-age=3600"}
+        return Response(await asyncio.shield(result_of(script)), media_type="text/javascript", headers=headers)
+
+    for page in _PAGES:
+        _route(bench, page)
+    ui.add_head_html('<link rel="stylesheet" href="/static/workbench.css">', shared=True)
+    core.sio.eio.max_http_buffer_size = MOST_BYTES
+    ui.run_with(
+        site,
+        title="Quintain",
+        favicon=_STATIC / "mark.svg",
+        dark=None,
+        language="en-US",
+        tailwind=False,
+        binding_refresh_interval=None,
+        reconnect_timeout=10,
+        gzip_middleware_factory=None,
+        show_welcome_message=False,
+    )
+    return site
+
+
+def _route(bench: Workbench, page: Page) -> None:
+    @ui.page(page.path, title=f"{page.title} · Quintain", response_timeout=_PATIENCE)
+    async def visit(request: Request) -> None:
+        ui.dark_mode({"dark": True, "light": False}.get(request.cookies.get(THEME_COOKIE, "")))
+        names = list(await asyncio.to_thread(bench.shelf.entries))
+        name = request.query_params.get("game") or bench.shelf.find(None).name
+        with frame(_PAGES, page, names, name) as content:
+            try:
+                entry = bench.shelf.find(name)
+                loaded = await asyncio.to_thread(_loaded, entry)
+                drawing = page.draw(Visit(bench, entry, loaded, Form(page.path, name, request.query_params)))
+                if inspect.isawaitable(drawing):
+                    await drawing
+            except QuintainError as error:
+                with content.clear(), box("card stack"):
+                    Alert(str(error))
+                    if error.place and page is not design.PAGE:
+                        ui.link("Mend it on the Design page", address(design.PAGE.path, name))
+
+
+def _loaded(entry: Entry) -> Game | QuintainError:
+    try:
+        return load_game(entry.source)
+    except QuintainError as error:
+        return error

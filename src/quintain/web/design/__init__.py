@@ -1,0 +1,1 @@
+"""The Design page: edits that are kept in memory until they are saved."""

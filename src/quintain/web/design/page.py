@@ -1,0 +1,163 @@
+"""Design: edits on the left, and what they do on the right."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from nicegui import ui
+
+from quintain.errors import QuintainError
+from quintain.packs.files import read_pack
+from quintain.packs.game import Game, load_game
+from quintain.views.document import counted
+from quintain.web import findings
+from quintain.web.design import saving
+from quintain.web.design.draft import Draft, Edits
+from quintain.web.design.editor import Editor
+from quintain.web.design.grid import Grid
+from quintain.web.parts.controls import Alert, ask_name, box, button, icon_button, main_button, words
+from quintain.web.parts.frame import Page, Visit, address
+from quintain.web.parts.panel import Panel
+from quintain.web.questions import Option, Question
+
+_INVITATION = "Change a cell or a rule, and this shows what it did: the claims that flipped, and before and after."
+
+
+async def _design(visit: Visit) -> None:
+    drafts, name = visit.bench.drafts, visit.entry.name
+    on_disk = await asyncio.to_thread(read_pack, visit.entry.source)
+    if name not in drafts or (not drafts[name].edits and drafts[name].saved != on_disk):
+        drafts[name] = Draft(on_disk)
+    saved, _ = await asyncio.to_thread(_tried, lambda: load_game(drafts[name].saved))
+    await _Design(visit, drafts[name], saved).refresh()
+
+
+class _Design:
+    """`saved` is the game before the edits, unless that does not load."""
+
+    def __init__(self, visit: Visit, draft: Draft, saved: Game | None) -> None:
+        self._visit, self._draft, self._saved = visit, draft, saved
+        with box("line wrapping toolbar"):
+            self._status = words("", "grow note").props('role="status"')
+            self._undo = icon_button("undo", "Undo", partial(self._step, draft.undo))
+            self._redo = icon_button("redo", "Redo", partial(self._step, draft.redo))
+            self._discard = button("Discard", self._start_again)
+            button("Download", self._download, "download")
+            making = button if visit.entry.folder else main_button
+            self._writers = [making("Save as a variant", self._save_variant, "call_split")]
+            self._writers += [main_button("Save", self._save, "save")] if visit.entry.folder else []
+        with box("columns designing"):
+            with box("card stack"):
+                with ui.tabs().props('dense no-caps align="left"') as self._tabs:
+                    ui.tab("Tables").set_enabled(saved is not None)
+                    ui.tab("Traits and rules")
+                with box("line"):
+                    self._alert = Alert().classes("grow")
+                    self._finder = button("Go to it", self._reveal, "my_location")
+                with box("stack") as tables:
+                    self._grid = Grid(draft, saved, self._change) if saved else None
+                with box("stack") as texts:
+                    self._editor = Editor(draft, self._change, with_tables=saved is None)
+            with box("stack"):
+                self._effect = Panel(visit.bench, "What it did", _INVITATION)
+                self._duels = ui.switch("Also compare duels, which takes longer", on_change=self.refresh).props("dense")
+        tables.bind_visibility_from(self._tabs, "value", value="Tables")
+        texts.bind_visibility_from(self._tabs, "value", value="Traits and rules")
+        self._tabs.set_value("Tables" if saved else "Traits and rules")
+
+    async def refresh(self) -> None:
+        draft, edits = self._draft, self._draft.edits
+        pack = edits.applied(draft.saved)
+        self._undo.set_enabled(bool(draft.past))
+        self._redo.set_enabled(bool(draft.future))
+        self._discard.set_enabled(bool(edits))
+        self._status.set_text(f"{counted(len(edits), 'edit')}, not yet saved." if edits else "No unsaved edits.")
+        game, error = await asyncio.to_thread(_tried, lambda: findings.checked(pack))
+        if edits is not draft.edits:
+            return
+        wrong = edits.cell_at(error.place) if error else None
+        self._alert.say(error.message if error and wrong else error or "")
+        self._editor.show(error)
+        self._finder.set_visibility(self._editor.can_reveal())
+        if self._grid:
+            self._grid.show(game, wrong)
+        for writer in self._writers:
+            writer.set_enabled(game is not None)
+        if game is None:
+            self._effect.clear("Once the error is mended, this shows what the edits do.")
+        elif edits and self._saved:
+            work = partial(findings.effect, draft.saved, pack, bool(self._duels.value), self._same_command())
+            self._effect.ask(lambda: work, self._visit.bench.slow)
+        else:
+            self._effect.clear(_INVITATION if self._saved else "The pack loads again. Save it.")
+
+    def _same_command(self) -> str:
+        """Only edits of cells can be said on the command line."""
+        edits = self._draft.edits
+        sets = [f"{cell.path}={text}" for cell, text in edits.cells.items()]
+        options: dict[str, Option] = {"set": sets} if self._duels.value else {"set": sets, "no_duels": True}
+        return Question("diff", (self._visit.entry.source,), options).command_line if len(sets) == len(edits) else ""
+
+    async def _change(self, edits: Edits) -> None:
+        self._draft.change(edits)
+        await self.refresh()
+
+    async def _step(self, step: Callable[[], None]) -> None:
+        await self._editor.commit()
+        step()
+        await self.refresh()
+
+    def _reveal(self) -> None:
+        self._tabs.set_value("Traits and rules")
+        self._editor.reveal()
+
+    async def _start_again(self) -> None:
+        """It can be undone, unless the pack has changed on disk."""
+        await self._step(lambda: self._draft.change(Edits()))
+        with suppress(QuintainError):
+            if await asyncio.to_thread(read_pack, self._visit.entry.source) != self._draft.saved:
+                ui.navigate.reload()
+
+    async def _save(self) -> None:
+        await self._editor.commit()
+        try:
+            await asyncio.to_thread(saving.save, self._draft, self._visit.entry)
+        except QuintainError as error:
+            self._alert.say(error)
+            return
+        self._go_to(self._visit.entry.name)
+
+    async def _save_variant(self) -> None:
+        shelf = self._visit.bench.shelf
+
+        async def write(name: str) -> None:
+            folder = shelf.new_folder(name)
+            await asyncio.to_thread(saving.save_variant, self._draft, folder)
+            self._go_to(folder.name)
+
+        await self._editor.commit()
+        ask_name("Save as a variant", "Name of the variant", "Save", write, f"It becomes a folder in {shelf.home}.")
+
+    async def _download(self) -> None:
+        await self._editor.commit()
+        try:
+            name, data = await asyncio.to_thread(saving.archive, self._draft, self._visit.entry)
+            ui.download.content(data, name, "application/zip")
+        except QuintainError as error:
+            self._alert.say(error)
+
+    def _go_to(self, game: str) -> None:
+        """The edits are saved, so the draft is done with."""
+        self._visit.bench.drafts.pop(self._visit.entry.name, None)
+        ui.navigate.to(address(PAGE.path, game))
+
+
+def _tried(load: Callable[[], Game]) -> tuple[Game | None, QuintainError | None]:
+    try:
+        return load(), None
+    except QuintainError as error:
+        return None, error
+
+
+PAGE = Page("Design", "Edit", "/design", _design)

@@ -1,0 +1,244 @@
+"""A fight in progress: what it asks, everyone's card, and the log."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from nicegui import ui
+
+from quintain.encounter.board import Status
+from quintain.encounter.questions import ChoiceQuestion, RollQuestion
+from quintain.encounter.session import Encounter
+from quintain.errors import QuintainError
+from quintain.lab.charts import Chart, Point
+from quintain.packs.cells import whole_number
+from quintain.views.document import Document, Text, caveats
+from quintain.views.play import circumstances_text, fighters_table, options_text, roll_text
+from quintain.web import answers
+from quintain.web.parts.controls import Alert, box, button, drawer, icon_button, main_button, menu, text_field, words
+from quintain.web.parts.describer import Describer, example
+from quintain.web.parts.documents import as_html
+from quintain.web.parts.frame import Visit
+from quintain.web.parts.panel import AnswerView, Panel
+from quintain.web.questions import Question, refuse_files
+from quintain.web.workbench import OpenFight
+
+ROLLERS = {"monsters": "We roll for side A", "ask": "We roll them all", "auto": "Quintain rolls"}
+Change = Callable[[Encounter], object]
+_MOST_BUTTONS = 24
+_LOG_LINES = 60
+
+
+class Playing:
+    def __init__(self, visit: Visit, fight: OpenFight, way_out: str) -> None:
+        self._visit, self._fight = visit, fight
+        self._version = -1
+        with box("line toolbar"):
+            self._round = words("", "grow", "h2")
+            self._undo = button("Undo", partial(self._change, Encounter.undo), "undo")
+            icon_button("person_add", "Add a fighter", self._adding)
+            icon_button("settings", "Dice and distance", self._settings)
+            icon_button("logout", "Leave the fight", lambda: ui.navigate.to(way_out))
+        with box("playing"):
+            with box("stack asked"):
+                self._alert = Alert()
+                self._asking = box("card asking", "section").props('aria-label="Question" aria-live="polite"')
+                self._hint = Panel(visit.bench, "Hint")
+            self._cards = box("fighters")
+            with box("card told"):
+                words("Log, newest first", tag="h2")
+                self._log = box("log").props('tabindex="0"')
+                with drawer("The whole record").on_value_change(self._draw_record) as self._recording:
+                    self._record = AnswerView(visit.bench, "Fight log")
+        self._dialog = ui.dialog()
+        self._draw()
+        ui.timer(0.5, self._catch_up)
+
+    def _catch_up(self) -> None:
+        """Another device may have played."""
+        if self._version != self._fight.version and not self._fight.lock.locked():
+            self._draw()
+
+    async def _change(self, change: Change, alert: Alert | None = None, asked_at: int | None = None) -> None:
+        """An answer counts only for the question that was `asked_at` that version, so a double tap is one answer."""
+        fight, alert = self._fight, alert or self._alert
+        async with fight.lock:
+            if asked_at not in (None, fight.version):
+                return
+            try:
+                await asyncio.to_thread(change, fight.encounter)
+                alert.say()
+                self._dialog.close()
+            except QuintainError as error:
+                alert.say(error)
+            fight.version += 1
+            self._draw()
+
+    def _draw(self) -> None:
+        encounter, self._version = self._fight.encounter, self._fight.version
+        self._round.set_text(f"Round {encounter.round}" if encounter.round else "Before the first round")
+        self._undo.set_enabled(encounter.can_undo)
+        self._hint.clear()
+        self._hint.root.set_visibility(False)
+        with self._asking.clear():
+            match encounter.question:
+                case RollQuestion() as roll:
+                    self._ask_roll(roll)
+                case ChoiceQuestion() as choice:
+                    self._ask_choice(choice)
+                case None:
+                    winner = encounter.winner or ""
+                    words("It is a draw." if winner == "draw" else f"Side {winner.upper()} wins.", tag="h2")
+        with self._cards.clear():
+            for one in sorted(encounter.fighters, key=lambda one: one.side):
+                self._card(one)
+            ui.html(as_html(caveats((), encounter.warnings))).classes("document across")
+        with self._log.clear():
+            for event in reversed(encounter.log[-_LOG_LINES:]):
+                words(event.text, event.kind + "-line")
+        self._draw_record()
+
+    def _draw_record(self) -> None:
+        if self._recording.value:
+            encounter = self._fight.encounter
+            lines = [Text(event.text, "heading" if event.kind == "turn" else "plain") for event in encounter.log]
+            document = Document([fighters_table(encounter.fighters), *lines, *caveats(encounter.notes, ())])
+            command = Question("play", (), {"resume": str(encounter.path)}).command_line
+            self._record.show(answers.Answer(document, command=command, undrawn=_health_chart(encounter)))
+
+    def _answering(self, change: Change) -> Callable[[], Awaitable[None]]:
+        return partial(self._change, change, asked_at=self._version)
+
+    def _giving(self, given: str) -> Callable[[], Awaitable[None]]:
+        return self._answering(lambda encounter: encounter.answer(given))
+
+    def _ask_roll(self, roll: RollQuestion) -> None:
+        words(roll_text(roll), tag="h2")
+        die = roll.dice[0]
+        faces = range(-1, 2) if die == "dF" else range(1, int(die[1:]) + 1)
+        if len(faces) <= _MOST_BUTTONS:
+            with box("faces").props(f'role="group" aria-label="What the {die} shows"'):
+                for face in faces:
+                    button(str(face), self._giving(str(face))).classes("large")
+        self._typed_answer("Faces rolled" if len(roll.dice) > 1 else "Face rolled")
+        _focus(main_button("Roll for me", self._giving(""), "casino").classes("large"))
+
+    def _ask_choice(self, choice: ChoiceQuestion) -> None:
+        words(f"{choice.who}: {choice.choice.replace('_', ' ')}?", tag="h2")
+        words(" ".join(filter(None, [choice.meaning, circumstances_text(choice).capitalize()])), "note")
+        is_long = choice.is_number and len(choice.options) > _MOST_BUTTONS
+        with box("faces" if choice.is_number else "options"):
+            for option in [choice.usual] if is_long else choice.options:
+                if option == choice.usual:
+                    _focus(main_button(option, self._giving(option)).classes("large").props('title="The usual option"'))
+                else:
+                    button(option, self._giving(option)).classes("large")
+        if is_long:
+            self._typed_answer(options_text(choice))
+        with box("line"):
+            button("Hint", self._ask_hint, "lightbulb")
+            if choice.choice in self._fight.encounter.game.spec.choices:
+                button("Always the usual", self._answering(Encounter.always), "repeat")
+
+    def _typed_answer(self, label: str) -> None:
+        field = text_field(label).props('enterkeyhint="go"')
+        field.on("keydown.enter", self._answering(lambda encounter: encounter.answer(field.value or "")))
+
+    def _ask_hint(self) -> None:
+        self._hint.root.set_visibility(True)
+        self._hint.ask(lambda: partial(answers.hint, self._fight.encounter.path), self._visit.bench.slow)
+
+    def _card(self, one: Status) -> None:
+        with box(f"card fighter side-{one.side} {one.state}" + " to-play" * one.has_turn, "section") as card:
+            card.props["aria-label"] = one.name
+            with box("line"):
+                words(one.side.upper(), "side")
+                words(one.name, "grow", "h3")
+                if one.state != "removed":
+                    icon_button("edit", f"Edit {one.name}", partial(self._editing, one))
+            remarks = [one.weapon] * (one.weapon not in one.name) + list(one.conditions)
+            remarks += [f"{one.distance} from a foe"] * (one.distance is not None) + ["to play"] * one.has_turn
+            words(" · ".join(filter(None, remarks)) if one.state == "standing" else one.state, "note")
+            for pool, level in one.pools.items():
+                if level.most and one.state != "removed":
+                    self._pool(one.name, pool, level.now, level.most)
+
+    def _pool(self, name: str, pool: str, now: int, most: int) -> None:
+        def by_one(sign: str) -> Callable[[], Awaitable[None]]:
+            return partial(self._change, lambda encounter: encounter.edit(name, f"{pool}{sign}=1"))
+
+        with box("pool" + " health" * (pool == self._fight.encounter.game.spec.health)):
+            icon_button("remove", f"Lower {pool} of {name}", by_one("-")).set_enabled(now > 0)
+            with box("gauge grow").style(f"--share: {max(0, now) / most:.1%}"):
+                words(pool.replace("_", " ").capitalize(), tag="span")
+                words(f"{now}/{most}", tag="b")
+            icon_button("add", f"Raise {pool} of {name}", by_one("+")).set_enabled(now < most)
+
+    def _open_dialog(self, title: str) -> tuple[ui.element, Callable[[Change], Callable[[], Awaitable[None]]]]:
+        """The dialog's body, and a maker of handlers whose errors it shows."""
+        with self._dialog.clear(), box("card stack sheet"):
+            with box("line"):
+                words(title, "grow", "h2")
+                icon_button("close", "Close", self._dialog.close)
+            body, alert = box("stack"), Alert()
+        self._dialog.open()
+        return body, lambda change: partial(self._change, change, alert)
+
+    def _editing(self, one: Status) -> None:
+        body, doing = self._open_dialog(one.name)
+        health = self._fight.encounter.game.spec.health
+        with body:
+            said = text_field("Change", placeholder=f"{health}-=3, or any word of a description").props("autofocus")
+            _submits(said, "Apply", doing(lambda encounter: encounter.edit(one.name, said.value or "")))
+            far = text_field("Distance to the nearest foe", placeholder=str(one.distance or ""))
+            _submits(far, "Move", doing(lambda encounter: encounter.set_distance(_distance(far), one.name)))
+            unasked = ui.switch("Takes every usual option unasked", value=one.plays_itself)
+            unasked.on_value_change(doing(lambda encounter: encounter.set_auto(one.name, bool(unasked.value))))
+            button("Remove from the fight", doing(lambda encounter: encounter.remove(one.name)), "person_remove")
+
+    def _adding(self) -> None:
+        body, doing = self._open_dialog("Add a fighter")
+        game = self._fight.encounter.game
+
+        def add(side: str, encounter: Encounter) -> None:
+            refuse_files([describer.text])
+            encounter.add(side, describer.text)
+
+        with body:
+            describer = Describer(game, "Newcomer", example(game, 0), lambda: None)
+            with box("pair"):
+                for side in "ab":
+                    main_button(f"Add to side {side.upper()}", doing(partial(add, side)))
+
+    def _settings(self) -> None:
+        body, doing = self._open_dialog("Dice and distance")
+        with body:
+            dice = menu("Dice", ROLLERS, self._fight.encounter.dice)
+            dice.on_value_change(doing(lambda encounter: encounter.set_dice(dice.value)))
+            far = text_field("Put the sides this far apart")
+            _submits(far, "Move", doing(lambda encounter: encounter.set_distance(_distance(far))))
+
+
+def _submits(field: ui.input, label: str, handler: Callable[[], Awaitable[None]]) -> None:
+    with box("line") as line:
+        field.classes("grow").on("keydown.enter", handler).move(line)
+        button(label, handler)
+
+
+def _distance(field: ui.input) -> int:
+    return whole_number("The distance", field.value or "")
+
+
+def _focus(usual: ui.button) -> None:
+    """So that Enter plays on. Whoever is on another control, such as Undo, stays there."""
+    usual.props("data-usual")
+    ui.run_javascript(
+        "Vue.nextTick(() => document.activeElement === document.body"
+        " && document.querySelector('[data-usual]')?.focus({preventScroll: true}))"
+    )
+
+
+def _health_chart(encounter: Encounter) -> Chart:
+    health = encounter.game.spec.health
+    points = [Point(one.name, one.pools[health].now, panel=f"Side {one.side.upper()}") for one in encounter.fighters]
+    return Chart("health", "bars", f"Round {encounter.round}", tuple(points), "Fighter", health.capitalize())

@@ -1,0 +1,109 @@
+"""The small controls that every page uses, so that they look and behave alike."""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any, Self
+
+from nicegui import ui
+from nicegui.elements.mixins.text_element import TextElement
+
+from quintain.errors import QuintainError
+from quintain.views.document import printable
+from quintain.web.answers import Drawn
+
+Handler = Callable[..., Any]
+
+
+def box(classes: str, tag: str = "div") -> ui.element:
+    return ui.element(tag).classes(classes)
+
+
+def words(text: str, classes: str = "", tag: str = "div") -> TextElement:
+    """Text, which stays text whatever it holds."""
+    return TextElement(tag=tag, text=printable(text)).classes(classes)
+
+
+def main_button(text: str, on_click: Handler, icon: str | None = None) -> ui.button:
+    return ui.button(text, on_click=on_click, icon=icon, color=None).props("unelevated no-caps").classes("main")
+
+
+def button(text: str, on_click: Handler | None = None, icon: str | None = None) -> ui.button:
+    return ui.button(text, on_click=on_click, icon=icon, color=None).props("unelevated no-caps").classes("plain")
+
+
+def icon_button(icon: str, meaning: str, on_click: Handler | None = None) -> ui.button:
+    made = ui.button(icon=icon, on_click=on_click, color=None).props("flat round dense").classes("quiet")
+    made.props.update({"aria-label": meaning, "title": meaning})
+    return made
+
+
+def text_field(label: str, value: str = "", placeholder: str = "") -> ui.input:
+    field = ui.input(label, value=value, placeholder=placeholder or None)
+    return field.props('outlined dense stack-label autocomplete="off" autocapitalize="off" spellcheck="false"')
+
+
+def text_area(label: str, value: str = "", placeholder: str = "") -> ui.textarea:
+    field = ui.textarea(label, value=value, placeholder=placeholder or None)
+    return field.props('outlined dense stack-label autogrow autocapitalize="off" spellcheck="false"')
+
+
+def menu(label: str, options: dict[str, str], value: str = "") -> ui.select:
+    """A long one can be searched by typing."""
+    chosen = value if value in options else next(iter(options))
+    field = ui.select(options, label=label, value=chosen, with_input=len(options) > 15)
+    return field.props('outlined dense stack-label options-dense behavior="menu"')
+
+
+def drawer(title: str, is_open: bool = False) -> ui.expansion:
+    return ui.expansion(title, value=is_open).props("dense dense-toggle").classes("drawer")
+
+
+class Alert(TextElement):
+    """A message about what went wrong, which takes no room while there is none."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(tag="div", text=printable(message))
+        self.classes("alert").props('role="alert"')
+
+    def say(self, message: object = "") -> None:
+        self.set_text(printable(str(message)))
+
+
+def ask_name(title: str, label: str, verb: str, act: Callable[[str], Awaitable[None]], note: str = "") -> None:
+    """A dialog that stays open, and says why, until `act` accepts the name."""
+
+    async def submit() -> None:
+        try:
+            await act(field.value or "")
+            dialog.close()
+        except QuintainError as error:
+            alert.say(error)
+
+    with ui.dialog(value=True) as dialog, box("card stack sheet"):
+        words(title, tag="h2")
+        field = text_field(label).props("autofocus").on("keydown.enter", submit)
+        words(note, "note")
+        alert = Alert()
+        with box("pair"):
+            button("Cancel", dialog.close)
+            main_button(verb, submit)
+    dialog.on("hide", dialog.delete)
+
+
+class CopyButton(ui.button):
+    """It copies within the click itself, as some browsers allow nothing later."""
+
+    def __init__(self, text: str, icon: str = "content_copy") -> None:
+        super().__init__(text, icon=icon, color=None)
+        self.props("unelevated no-caps").classes("plain")
+        copy = "Quasar.copyToClipboard(event.currentTarget.dataset.text)"
+        self.on("click", js_handler=f"(event) => {copy}.then(() => Quasar.Notify.create('Copied.'))")
+
+    def holding(self, text: str) -> Self:
+        self.props["data-text"] = text
+        return self
+
+
+class ChartView(ui.element, component="chart.js"):
+    def show(self, drawn: Drawn) -> None:
+        self.props.update({"wide": json.dumps(drawn.wide), "narrow": json.dumps(drawn.narrow)})

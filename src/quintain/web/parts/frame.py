@@ -1,0 +1,104 @@
+"""What surrounds every page: the menu, the game, and light or dark."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from urllib.parse import urlencode
+
+from nicegui import ui
+
+from quintain.errors import QuintainError
+from quintain.packs.game import Game
+from quintain.web import answers
+from quintain.web.jobs import Crew
+from quintain.web.parts.controls import box, icon_button, words
+from quintain.web.parts.form import Form
+from quintain.web.parts.panel import Panel
+from quintain.web.questions import Question
+from quintain.web.shelf import Entry
+from quintain.web.workbench import Workbench
+
+THEME_COOKIE = "quintain-theme"
+_ICONS = {"Odds": "casino", "Design": "edit_note", "Study": "insights", "Fight": "shield", "Table": "groups"}
+_SWITCH_THEME = f"""() => {{
+    const theme = Quasar.Dark.isActive ? "light" : "dark";
+    setDark(theme === "dark");
+    document.cookie = "{THEME_COOKIE}=" + theme + "; path=/; max-age=31536000; samesite=lax";
+}}"""
+
+
+@dataclass
+class Visit:
+    """One page in one tab. `loaded` is the game, or else why it does not load."""
+
+    bench: Workbench
+    entry: Entry
+    loaded: Game | QuintainError
+    form: Form
+
+    @cached_property
+    def game(self) -> Game:
+        if isinstance(self.loaded, QuintainError):
+            raise self.loaded
+        return self.loaded
+
+    def question(self, command: str, arguments: Sequence[str], options: Sequence[str]) -> Question:
+        """The command for this game, with its further arguments and its options from the form's fields."""
+        given = map(str, self.form.options(*arguments).values())
+        return Question(command, (self.entry.source, *given), self.form.options(*options))
+
+    def keep_answered(self, panel: Panel, crew: Crew, question: Callable[[], Question]) -> None:
+        """Answers the question now, and again after every change of the form."""
+        self.form.listen(lambda: panel.ask(lambda: partial(answers.answer, question()), crew))
+
+
+@dataclass(frozen=True)
+class Page:
+    section: str
+    title: str
+    path: str
+    draw: Callable[[Visit], Awaitable[None] | None]
+
+
+def address(path: str, game: str, **question: str) -> str:
+    return f"{path}?{urlencode({'game': game, **question})}"
+
+
+def frame(pages: Sequence[Page], page: Page, games: Sequence[str], game: str) -> ui.element:
+    """Draws the frame, and gives the place for the page."""
+    with box("masthead", "header"):
+        with ui.link(target=address(pages[0].path, game)).classes("brand"):
+            ui.element("img").props('src="/static/mark.svg" alt=""')
+            words("Quintain", tag="span")
+        with box("sections", "nav").props('aria-label="Sections"'):
+            for section, icon in _ICONS.items():
+                first = next(one for one in pages if one.section == section)
+                with _link(first, game, section == page.section):
+                    ui.icon(icon)
+                    words(section, tag="span")
+        chooser = ui.select(list(games), value=game if game in games else None, label="Game").classes("games")
+        chooser.props('dense dark standout options-dense behavior="menu" :options-dark="Quasar.Dark.isActive"')
+        chooser.on_value_change(lambda event: ui.navigate.to(address(page.path, event.value)))
+        icon_button("contrast", "Light or dark").on("click", js_handler=_SWITCH_THEME)
+    with box("page"):
+        words(f"{page.section}: {page.title}", "unseen", "h1")
+        siblings = [one for one in pages if one.section == page.section]
+        if len(siblings) > 1:
+            with box("tabs", "nav").props(f'aria-label="{page.section}"'):
+                for one in siblings:
+                    with _link(one, game, one is page):
+                        words(one.title, tag="span")
+        content = box("content")
+    ui.skip_link(target=content)
+    return content
+
+
+def _link(page: Page, game: str, is_current: bool) -> ui.link:
+    link = ui.link(target=address(page.path, game))
+    return link.props('aria-current="page"') if is_current else link
+
+
+def columns() -> tuple[ui.element, ui.element]:
+    """The question on the left and its answers on the right, or on a narrow screen one above the other."""
+    with box("columns"):
+        return box("card question"), box("stack")

@@ -1,0 +1,62 @@
+"""What all pages and tabs share while the server runs."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from quintain.encounter.session import Encounter
+from quintain.web.answers import Answer, warm_up
+from quintain.web.design.draft import Draft
+from quintain.web.jobs import Crew, Job
+from quintain.web.shelf import Shelf
+
+Result = TypeVar("Result")
+_KEPT_JOBS = 12
+
+
+@dataclass
+class OpenFight:
+    """One fight, however many devices show it. `version` counts its changes."""
+
+    encounter: Encounter
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    version: int = 0
+
+
+class Workbench:
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.quick = Crew(2, warm_up)
+        self.slow = Crew(4, warm_up, background=True)
+        self.drafts: dict[str, Draft] = {}
+        self.fights: dict[str, OpenFight] = {}
+        self._lasting: dict[str, Job[Answer]] = {}
+
+    def close(self) -> None:
+        self.quick.close()
+        self.slow.close()
+
+    def lasting(self, key: str) -> Job[Answer] | None:
+        """The job that was started under this key, unless it was cancelled or has failed."""
+        job = self._lasting.get(key)
+        return (
+            job if job and not job.cancelled.is_set() and not (job.future.done() and job.future.exception()) else None
+        )
+
+    def start_lasting(self, key: str, work: Callable[[], Answer]) -> Job[Answer]:
+        """A job that goes on when its page is left, and is found again by its key."""
+        job = self._lasting[key] = self.lasting(key) or self.slow.start(work)
+        finished = [other for other, one in self._lasting.items() if one.future.done() and other != key]
+        for other in finished[:-_KEPT_JOBS]:
+            del self._lasting[other]
+        return job
+
+
+async def result_of(job: Job[Result]) -> Result:
+    return await asyncio.wrap_future(job.future)
+
+
+async def ended(job: Job[Any]) -> None:
+    """Waits for a job, however it ends."""
+    await asyncio.gather(asyncio.wrap_future(job.future), return_exceptions=True)
