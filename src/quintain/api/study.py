@@ -31,7 +31,7 @@ def study(
     `images`, such as "png,svg", also writes each chart as a picture, in a folder beside the report.
     """
     loaded, kinds = load_game(game, rule, set), _image_kinds(images)
-    report = _report_path(out, loaded.name)
+    report = report_path(out, loaded.name)
     with easel(beside=jobs != 1) as drawing:
         result = run_study(loaded, deep, jobs, on_chart=drawing.start)
         page = render_report(result, drawing)
@@ -56,7 +56,7 @@ def _image_kinds(images: str | Iterable[str]) -> list[str]:
     return kinds
 
 
-def _report_path(out: str | PathLike[str] | None, game: str) -> Path:
+def report_path(out: str | PathLike[str] | None, game: str) -> Path:
     if out is None:
         return Path(f"{slug(Path(game).resolve().name) or 'game'}-study.html")
     path = Path(out)
@@ -68,3 +68,6 @@ def _report_path(out: str | PathLike[str] | None, game: str) -> Path:
         what = "a folder" if is_folder else "named like one of a pack's own files"
         raise QuintainError(f'--out "{out}" is {what}. The report is one HTML file: name it like study.html.')
     return path
+
+
+_report_path = report_path

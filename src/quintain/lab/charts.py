@@ -64,8 +64,13 @@ class Chart:
         if len(rows) <= limits.CHART_ROWS:
             return self.points
         ranked = sorted(rows, key=lambda key: self.size(rows[key]), reverse=not self.low_is_good)
-        ends = limits.CHART_ROWS if self.kind == "change" else limits.CHART_ROWS * 2 // 3
-        telling = [key for key in ranked if key[1] in self.focus] + ranked[:ends] + ranked[::-1]
+        third = limits.CHART_ROWS // 3
+        telling = [key for key in ranked if key[1] in self.focus][:third]
+        if self.kind != "change":
+            # Both ends, and an even sample of what lies between them.
+            between = ranked[third:-third]
+            telling += [*ranked[:third], *ranked[-third:], *between[:: max(len(between) // third, 1)]]
+        telling += ranked
         kept = set(list(dict.fromkeys(telling))[: limits.CHART_ROWS])
         return tuple(point for point in self.points if self._key(point) in kept)
 

@@ -162,7 +162,7 @@ class Tournament:
             return
         points.sort(key=lambda point: -point.y)
         top, names = points[0], list(dict.fromkeys(point.series for point in points))
-        title = f"The choice that matters most is {top.x}: {figure(top.y, 1)} points of score, with {top.series}"
+        title = f"The choice that matters most is {top.x}, worth {figure(top.y, 1)} points of score with {top.series}"
         caption = (
             f"A best player meets a usual one with the same {self.noun}. Each figure is the percentage points of score "
             "that it loses if it must make that one choice as usual. A choice that never comes up is not shown."

@@ -93,7 +93,8 @@ def beaten(profiles: Sequence[Profile]) -> list[Beaten]:
                     closest = Beaten(profile.name, rival.name, amends)
         if closest:
             found.append(closest)
-        if not closest or closest.amends:
+        # A trait that is not modelled may be a drawback, so its bearer proves nothing against another.
+        if profile.is_modelled and (not closest or closest.amends):
             rivals.setdefault(
                 (*marks, *profile.merits.values(), *profile.perks, *profile.by_distance.items()), (marks, profile)
             )

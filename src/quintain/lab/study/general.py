@@ -168,7 +168,7 @@ class _General:
         return Chart(
             "for-price",
             "scatter",
-            f"As the {spoken(column)} rises, the best buy is {listed(focus, 'and then', most=5)}",
+            f"From the cheapest up, the best {'buy is' if len(focus) == 1 else 'buys are'} {listed(focus, most=5)}",
             tuple(
                 Point(float(one.price or 0), float(one.mean_damage), "Best buy" if best else "Others", note=one.name)
                 for best in (True, False)
@@ -274,7 +274,7 @@ class _General:
             tuple(Point(step, float(damage), name) for name, curve in curves.items() for step, damage in curve.items()),
             x_title,
             self.damage,
-            caption=f"Against {self.usual}, with only this number changed.{grey * (len(means) > len(focus))}",
+            caption=f"In all else, the target is {self.usual}.{grey * (len(means) > len(focus))}",
             focus=tuple(focus),
         )
 

@@ -101,6 +101,7 @@ class Study:
     credit: tuple[str, ...]
     warnings: tuple[str, ...]
     files: tuple[str, ...] = ()
+    kind: str = "A balance study"
 
     @property
     def charts(self) -> dict[str, Chart]:

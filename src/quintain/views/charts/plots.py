@@ -7,9 +7,19 @@ from typing import Any
 import altair as alt
 
 from quintain.lab.charts import in_order
-from quintain.views.charts.canvas import BAND, COLOURS, MUTED, SHAPES, TIPS, Canvas, Row, cycled, plain, wrapped
-
-NAMED_DOTS = 12
+from quintain.views.charts.canvas import (
+    BAND,
+    COLOURS,
+    MUTED,
+    SHAPES,
+    TIPS,
+    Canvas,
+    Row,
+    breadth,
+    cycled,
+    plain,
+    wrapped,
+)
 
 
 class Plot:
@@ -102,22 +112,28 @@ def lines(canvas: Canvas) -> Any:
     )
 
 
+def _pixels(values: list[float], room: float) -> list[float]:
+    least, span = min(values), max(values) - min(values) or 1
+    return [(value - least) / span * room for value in values]
+
+
 def scatter(canvas: Canvas) -> Any:
     plot = Plot(canvas, zero=False)
     plot.coloured = in_order(point.series for point in canvas.points)
-    xs, ys = [plot.place(float(point.x)) for point in canvas.points], [point.y for point in canvas.points]
-    wide, high = max(xs) - min(xs) or 1, max(ys) - min(ys) or 1
-    named: list[int] = []
-    for index in sorted(range(len(xs)), key=lambda at: (canvas.points[at].note not in canvas.chart.focus, -ys[at])):
-        clear = all(
-            abs(xs[index] - xs[other]) / wide * plot.width > 90 or abs(ys[index] - ys[other]) / high * plot.height > 18
-            for other in named
-        )
-        if clear and len(named) < NAMED_DOTS:
-            named.append(index)
-    for index, row in enumerate(plot.rows):
-        row |= {"coloured": True, "name": canvas.points[index].note if index in named else ""}
-        row["right"] = xs[index] - min(xs) > wide * 0.7
+    points = canvas.points
+    xs = _pixels([plot.place(float(point.x)) for point in points], plot.width - 20)
+    ys = _pixels([point.y for point in points], plot.height * 0.8)
+    taken = [(x - 3, x + 3, y) for x, y in zip(xs, ys, strict=True)]
+    for index in sorted(range(len(points)), key=lambda at: (points[at].note not in canvas.chart.focus, -ys[at])):
+        row, x, y, room = plot.rows[index], xs[index], ys[index], min(breadth(points[index].note), 100)
+        row |= {"coloured": True, "name": ""}
+        # A dot is named on whichever side is clear of other dots and names.
+        for right, start in ((False, x + 8), (True, x - 8 - room)):
+            is_clear = all(end < start or begin > start + room or abs(y - level) > 10 for begin, end, level in taken)
+            if is_clear and -10 <= start <= plot.width - 10 - room:
+                row |= {"name": points[index].note, "right": right}
+                taken.append((start, start + room, y))
+                break
     names = alt.Chart().mark_text(
         align=alt.expr("datum.right ? 'right' : 'left'"), dx=alt.expr("datum.right ? -8 : 8"), fontSize=11, limit=100
     )
