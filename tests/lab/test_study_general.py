@@ -72,6 +72,12 @@ def test_a_rival_with_a_trait_that_is_not_modelled_proves_no_trap(tmp_path):
     assert "No weapon is a trap" in said(result, "Beaten everywhere")
 
 
+def test_a_trait_that_pays_later_saves_a_weapon_from_being_a_trap(tmp_path):
+    game = GAME + '[traits.GUARDING]\nscope = "held"\nside = "defender"\nat = "hit"\ndo = "damage -= 1"'
+    result = study(tmp_path, game=game, sets="weapons.Club.GUARDING=yes")
+    assert "Club (GUARDING, beside Axe)" in said(result, "Beaten everywhere")
+
+
 def test_twins(tmp_path):
     assert "Club and Cudgel have the same odds against every target; they differ in price" in said(
         study(tmp_path), "Twins"

@@ -1,5 +1,6 @@
 """What each entrant does against every target, at each distance, and as each number rises: the general study's data."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from quintain.lab.study.subjects import MARK, to_fell
 from quintain.packs.cells import Row, Value, name_key
 from quintain.packs.game import Game
 from quintain.packs.rulebook import columns_of, trait_key
+from quintain.packs.schema import TraitSpec
 from quintain.packs.tables import placed
 from quintain.work.progress import task
 
@@ -48,7 +50,7 @@ class Profile:
     merits: dict[str, Fraction]
     price: Fraction | None
     perks: tuple[str, ...] = ()
-    """Merits in words: what the study says of it, and the gear that it leaves room for."""
+    """Merits in words: what the study says of it, traits that pay later, and the gear that it leaves room for."""
 
     @property
     def is_modelled(self) -> bool:
@@ -110,6 +112,12 @@ def check_comparison(bench: Bench) -> None:
             return
 
 
+def _acts_beyond_the_blow(trait: TraitSpec) -> bool:
+    """Whether a trait defends, adds an option or touches a fighter: one attack's damage cannot show all it is worth."""
+    touches = (effect.side == "defender" or re.search(r"\b(me|foe)\b", effect.do) for effect in trait.effects)
+    return bool(trait.option) or any(touches)
+
+
 class _Profiler:
     def __init__(self, bench: Bench) -> None:
         self.bench, self.game, self.compare = bench, bench.game, bench.game.spec.compare
@@ -145,12 +153,16 @@ class _Profiler:
             by_skill,
             merits | ({compare.price: -price} if compare.price and price is not None else {}),
             price,
-            tuple(self._perks(ways[0])),
+            tuple(self._perks(ways[0], row)),
         )
 
-    def _perks(self, way: Way) -> Iterator[str]:
+    def _perks(self, way: Way, row: Row | None) -> Iterator[str]:
         if told := self.told.get(name_key(way.entrant.label.removesuffix(MARK))):
             yield told
+        weighed = {trait_key(name) for name in self.compare.merits}
+        for name in row.traits if row else ():
+            if trait_key(name) not in weighed and _acts_beyond_the_blow(self.game.spec.traits[name]):
+                yield name
         for gear in filter(None, self.compare.loadouts):
             with placed(self.place("compare", "loadouts")), suppress(ForbiddenError):
                 prepare(self.game, (*way.setup.attacker, gear))
