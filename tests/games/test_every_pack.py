@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 import quintain
-from quintain.api.check import check
 from quintain.api.duel import duel
 from quintain.api.fight import fight
 from quintain.engine.fighters import prepare
 from quintain.engine.odds import attack_odds
 from quintain.errors import ForbiddenError
+from quintain.lab.study.inquiry import Inquiry
 from quintain.packs.files import bundled_names
 from quintain.packs.game import load_game
 from quintain.packs.review import our_choices, pack_warnings
@@ -97,9 +97,10 @@ def test_every_body_and_loadout_suits_some_entrant(game):
 
 
 def test_its_claims_come_out_as_it_expects(game):
-    checked = check(game)
-    assert len(checked.claims) >= 6
-    assert not checked.surprises
+    inquiry = Inquiry(game)
+    verdicts = inquiry.verdicts(flips=False)
+    assert len(verdicts) >= 6
+    assert [name for name, verdict in verdicts.items() if verdict.holds != verdict.expected] == []
 
 
 def test_the_engine_does_not_name_it_or_its_weapons(game):
