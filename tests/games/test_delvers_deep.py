@@ -183,3 +183,17 @@ def test_a_shooter_that_dodges_with_its_last_point_loses_the_shot(start):
 @pytest.mark.parametrize(("bo", "dice", "leader"), [("reflex=5", (4, 3), "Ann"), ("reflex=5", (3, 3), "Bo")])
 def test_initiative_ties_go_to_the_higher_reflex(start, bo, dice, leader):
     assert start("Mace", f"Mace, {bo}", first=None).then([dice[0]], [dice[1]]).asks == (leader, "action")
+
+
+def test_mastery_does_not_pass_to_a_sidearm():
+    trained, plain = (
+        duel("delvers-deep", f"Sling, ammo=0, carry=Mace, mastery={said}", "Mace").a for said in ("yes", "no")
+    )
+    assert trained == plain > 0
+
+
+def test_a_fighter_with_no_reflex_to_throw_strikes_the_foe_beside_it():
+    found = fight(
+        "delvers-deep", "Handaxe, reflex=0, focus=weakest", ["Pike, health=1", "Soft, reflex=0"], first="b", rounds=1
+    )
+    assert found.fighters[2].health_lost > 0 == found.fighters[1].health_lost

@@ -25,7 +25,7 @@ def fight(
     set: Settings = (),
     vary: Settings = (),
 ) -> Fight | Sizing | Varied[Fight | Sizing]:
-    """How one party does against another, sampled. With a range of counts, such as "1..8x Club", a fight for each."""
+    """How one party does against another, sampled. With a range of counts, such as "1..8x Cudgel", a fight for each."""
     parties = {"a": read_counts(a), "b": read_counts(b)}
 
     def ask(way: Variation) -> Fight | Sizing:

@@ -68,6 +68,3 @@ def report_path(out: str | PathLike[str] | None, game: str) -> Path:
         what = "a folder" if is_folder else "named like one of a pack's own files"
         raise QuintainError(f'--out "{out}" is {what}. The report is one HTML file: name it like study.html.')
     return path
-
-
-_report_path = report_path

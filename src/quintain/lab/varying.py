@@ -43,7 +43,7 @@ def each_variation(
     """`fighters` and `numbers` are what the command calls its own. With nothing to vary, it gives the one result."""
     if isinstance(vary, Mapping):
         vary = {name: v if isinstance(v, str | int) else ",".join(map(str, v)) for name, v in vary.items()}  # type: ignore[call-overload]
-    axes = {name: _values(name, text) for name, text in pairs(vary, "--vary")}
+    axes = {name: listed_values(name, text) for name, text in pairs(vary, "--vary")}
     if not axes:
         return ask(_variation(game, {}, fighters, numbers))
     count = prod(map(len, axes.values()))
@@ -63,9 +63,9 @@ def each_variation(
     return Varied(tuple(cases))
 
 
-def _values(name: str, text: str) -> list[str]:
+def listed_values(name: str, text: str) -> list[str]:
     """
-    >>> _values("x", "1..3,10"), _values("x", "2..0")
+    >>> listed_values("x", "1..3,10"), listed_values("x", "2..0")
     (['1', '2', '3', '10'], ['2', '1', '0'])
     """
     values: list[str] = []
@@ -76,11 +76,11 @@ def _values(name: str, text: str) -> list[str]:
             else []
         )
         if ends and abs(ends[1] - ends[0]) >= _MOST:
-            raise LimitError(f"--vary {name}={text} is past the limit of {_MOST:,} values.")
+            raise LimitError(f"{name}={text} is past the limit of {_MOST:,} values.")
         step = 1 if ends and ends[0] <= ends[1] else -1
         values += map(str, range(ends[0], ends[1] + step, step)) if ends else [part]
     if not values:
-        raise QuintainError(f"--vary {name} needs values, as in {name}=2..6 or {name}=1,3,5.")
+        raise QuintainError(f"{name} needs values, as in {name}=2..6 or {name}=1,3,5.")
     return values
 
 
