@@ -1,0 +1,124 @@
+"""What entrants are made of: the traits and numbers that can be added, taken away and priced."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import log2
+from typing import Literal
+
+from quintain import limits
+from quintain.chance import Expression, totals
+from quintain.engine.fighters import prepare
+from quintain.lab.rating.builds import Texts
+from quintain.packs.cells import Amount, Row, Value, shown
+from quintain.packs.descriptions import describe
+from quintain.packs.game import Game
+from quintain.packs.rulebook import columns_of
+from quintain.packs.schema import ValueSpec
+
+Kind = Literal["trait", "amount", "number", "distance", "dice", "yes/no", "option"]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """`name` is as a designer reads it, and `target` as a description sets it. `least` is a trait's smallest amount."""
+
+    name: str
+    kind: Kind
+    target: str
+    bounds: tuple[int, int] = (-limits.VALUE, limits.VALUE)
+    least: Amount = True
+
+    @property
+    def change(self) -> str:
+        """One step of it, in words."""
+        having = self.name if self.least is True else f"{self.name} {shown(self.least)}"
+        if self.kind in ("amount", "number", "dice"):
+            return f"{self.name} +1"
+        return f"{self.name} doubled" if self.kind == "distance" else having
+
+    def level(self, value: Value | Amount) -> float:
+        """How many steps of it a value amounts to."""
+        if self.kind in ("trait", "yes/no", "option"):
+            return float(bool(value))
+        if isinstance(value, Expression):
+            return float(totals(value).mean)
+        number = value if isinstance(value, int) else 0
+        if self.kind == "amount":
+            return number - self.least if number and isinstance(self.least, int) else 0
+        return (log2(number) if number > 0 else 0) if self.kind == "distance" else number
+
+    def trial(self, value: Value | Amount) -> tuple[str, str] | None:
+        """The words that make an entrant one step lower and higher, where "" leaves it as it is."""
+        if self.kind in ("trait", "yes/no"):
+            with_it = "" if value == self.least else self._word(self.least)
+            return self._word(False) if value else "", with_it
+        if isinstance(value, Expression):
+            return "", self._word(f"{value}+1")
+        if self.kind == "option" or not isinstance(value, int) or (self.kind == "distance" and value < 1):
+            return None
+        higher, lower = (2 * value, value // 2) if self.kind == "distance" else (value + 1, value - 1)
+        if higher <= self.bounds[1]:
+            return "", self._word(higher)
+        return (self._word(lower), "") if lower >= self.bounds[0] else None
+
+    def _word(self, value: Amount) -> str:
+        return f"{self.target}={shown(value)}"
+
+
+Makeup = dict[Feature, Value | Amount]
+
+
+def subject_field(game: Game) -> str:
+    """The field that holds an entrant's row: the one for the table that is compared, or else the main weapon."""
+    fields, table = game.spec.fields, game.spec.compare.table
+    holders = (name for name, field in fields.items() if field.type == "row" and field.table == table)
+    return next(holders, game.rules.vocabulary.weapon)
+
+
+def makeups(game: Game, described: Sequence[tuple[Texts, str]], with_fields: bool) -> list[Makeup]:
+    """For each fighter and its entrant's own description, the value of every feature that applies to it."""
+    field = subject_field(game)
+    held = [prepare(game, texts).values.get(field) for texts, _ in described]
+    rows = [row if isinstance(row, Row) else None for row in held]
+    traits = list(_traits(game, field, [row for row in rows if row]))
+    found = []
+    for row, (_, description) in zip(rows, described, strict=True):
+        makeup: Makeup = dict(_columns(game, row, field, "")) if row else {}
+        makeup |= {feature: row.traits.get(feature.name) for feature in traits} if row else {}
+        found.append(makeup | (dict(_fields(game, description)) if with_fields else {}))
+    return found
+
+
+def _traits(game: Game, field: str, rows: Sequence[Row]) -> Iterator[Feature]:
+    """Those that some entrant has. Any other may well belong to another table, or to a monster."""
+    for name, trait in game.spec.traits.items():
+        if amounts := [row.traits[name] for row in rows if name in row.traits]:
+            size = Feature(name, "dice" if trait.takes == "dice" else "number", "").level
+            least = min(amounts, key=lambda one: (abs(size(one)), shown(one))) if trait.takes else True
+            yield Feature(name, "trait", f"{field}.{name}", least=least)
+            if trait.takes == "amount":
+                yield Feature(name, "amount", f"{field}.{name}", least=least)
+
+
+def _columns(game: Game, row: Row, field: str, path: str) -> Iterator[tuple[Feature, Value]]:
+    for column, spec in columns_of(game.spec, row.table).items():
+        name, value = path + column, row.cells[column]
+        if isinstance(value, Row) and not path:
+            yield from _columns(game, value, field, f"{name}.")
+        elif spec.type in ("word", "words"):
+            words = value if isinstance(value, tuple) else (value,)
+            yield from ((Feature(f"{name}={word}", "option", ""), True) for word in words)
+        elif kind := _kind(game, spec):
+            yield Feature(name, kind, f"{field}.{name}", (spec.min, spec.max)), value
+
+
+def _fields(game: Game, description: str) -> Iterator[tuple[Feature, Value]]:
+    """The numbers that an entrant's description sets, which is all there is to one without a row."""
+    for name, value in describe(game, [description]).values.items():
+        if (spec := game.spec.fields.get(name)) and (kind := _kind(game, spec)):
+            yield Feature(name, kind, name, (spec.min, spec.max)), value
+
+
+def _kind(game: Game, spec: ValueSpec) -> Kind | None:
+    kinds: dict[str, Kind] = {"number": "number", "pool": "number", "dice": "dice", "yes/no": "yes/no"}
+    return "distance" if spec.type == "number" and spec.unit == game.spec.distance_unit else kinds.get(spec.type)

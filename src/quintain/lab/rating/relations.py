@@ -1,0 +1,79 @@
+"""How the entries of a league stand to each other: who dominates whom, and which go round in a cycle."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from quintain.lab.rating.league import League
+from quintain.lab.rating.nash import Array
+
+_BEYOND_CHANCE = 3  # standard errors
+_NOISE = 1e-6
+_CLEAR_WIN = 0.01
+
+
+class Relations:
+    """Each entry is in its best loadout, and is known by its name. Tables go by distance, entry and foe."""
+
+    def __init__(self, league: League) -> None:
+        league.complete()
+        self.league = league
+        self.names = [entry.name for entry in league.entries]
+        self.scores = {entry.name: league.score(entry) for entry in league.entries}
+        players = [league.best(entry) for entry in league.entries]
+        cells = np.ix_(range(len(league.table)), players, players)
+        self._table, self._variances = league.table[cells], league.variances[cells]
+        self.head_to_head: Array = self._table.mean(axis=0)
+        errors = np.sqrt(self._variances.sum(axis=0)) / len(self._table)
+        self._leads = self.head_to_head - 0.5 - np.maximum(_BEYOND_CHANCE * errors, _CLEAR_WIN)
+
+    def dominators(self, better_on_paper: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+        """For each entry, the nearest first, those that are better in duels, or else on paper and in their score."""
+        errors = {entry.name: self.league.errors[self.league.best(entry)] for entry in self.league.entries}
+        found = {}
+        for place, name in enumerate(self.names):
+            floor = self.scores[name] - _BEYOND_CHANCE * errors[name]
+            on_paper = [
+                one
+                for one in better_on_paper.get(name, ())
+                if one in errors and self.scores[one] + _BEYOND_CHANCE * errors[one] >= floor
+            ]
+            in_duels = sorted(self._better_in_duels(place), key=lambda one: self.scores[one])
+            found[name] = list(dict.fromkeys([*on_paper, *in_duels]))
+        return found
+
+    def _better_in_duels(self, place: int) -> list[str]:
+        """Those that do no worse against any foe from any distance, and better against some, beyond chance."""
+        gaps = self._table - self._table[:, [place]]
+        chance = _BEYOND_CHANCE * np.sqrt(self._variances + self._variances[:, [place]]) + _NOISE
+        is_better = (gaps >= -chance).all(axis=(0, 2)) & (gaps > 2 * chance).any(axis=(0, 2))
+        return [name for name, better in zip(self.names, is_better, strict=True) if better]
+
+    def cycles(self) -> Iterator[tuple[str, ...]]:
+        """Threes in which each clearly beats the next, the clearest first, and no entry twice."""
+        leads = self._leads.copy()
+        while True:
+            weakest = np.minimum(np.minimum(leads[:, :, None], leads[None, :, :]), leads.T[:, None, :])
+            if weakest.max() <= 0:
+                return
+            cycle = [int(place) for place in np.unravel_index(weakest.argmax(), weakest.shape)]
+            yield tuple(self.names[place] for place in cycle)
+            leads[cycle, :] = -1
+
+    def has_cycle(self, names: Sequence[str]) -> bool:
+        if not set(names) <= set(self.names):
+            return False
+        places = [self.names.index(name) for name in names]
+        return all(self.head_to_head[a, b] > 0.5 for a, b in zip(places, [*places[1:], places[0]], strict=True))
+
+
+def better_on_paper(levels: Mapping[str, Mapping[object, float]], signs: Mapping[object, int]) -> dict[str, list[str]]:
+    """For each entry, those that differ from it only for the better. A feature without a sign must be equal."""
+    found: dict[str, list[str]] = {name: [] for name in levels}
+    for worse, better in permutations(levels, 2):
+        low, high = levels[worse], levels[better]
+        gaps = [(high.get(one, 0) - low.get(one, 0), signs.get(one, 0)) for one in {*low, *high}]
+        if any(gap for gap, _ in gaps) and all(gap * sign > 0 for gap, sign in gaps if gap):
+            found[worse].append(better)
+    return found

@@ -1,0 +1,141 @@
+"""What each trait and each step in a number is worth: every entrant meets the equilibrium mix with it and without."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+from quintain.engine.odds import attack_cast, odds_of
+from quintain.errors import ForbiddenError, LimitError
+from quintain.lab.rating.arena import Pair, Result
+from quintain.lab.rating.builds import Build
+from quintain.lab.rating.entries import Entry, Lineup, legal_builds
+from quintain.lab.rating.features import Feature, Makeup
+from quintain.lab.rating.league import Z95, League
+from quintain.lab.rating.records import Worth
+from quintain.packs.game import Game
+
+_SAMPLE_OF_ENTRANTS = 8
+
+
+class Showing(NamedTuple):
+    """How one version of an entrant did against the mix."""
+
+    build: Build
+    score: float
+    variance: float
+    results: tuple[Result, ...]
+
+
+class Trial(NamedTuple):
+    feature: Feature
+    entry: Entry
+    without: Showing
+    with_it: Showing
+
+    @property
+    def points(self) -> float:
+        return 100 * (self.with_it.score - self.without.score)
+
+    @property
+    def mattered(self) -> bool:
+        """Both versions get the same dice, so what never comes into play leaves every fight just as it was."""
+        return self.without.results != self.with_it.results
+
+
+def trial_foes(league: League) -> dict[int, float]:
+    """The most used players of the mix, as many as the effort allows, with their shares."""
+    return {player: float(league.mix[player]) for player in league.favourites[: league.arena.effort.trial_foes]}
+
+
+def run_trials(league: League, lineup: Lineup, makeups: Sequence[Makeup]) -> list[Trial]:
+    plans = [
+        (feature, entry, [_versions(league, lineup, entry, feature, word) for word in words])
+        for entry, makeup in zip(league.entries, makeups, strict=True)
+        for feature, value in makeup.items()
+        if (words := feature.trial(value))
+    ]
+    plans = [plan for plan in plans if all(plan[2])]
+    lessons = list(dict.fromkeys(lesson for *_, sides in plans for side in sides for lesson in side))
+    showings = dict(zip(lessons, _against_the_mix(league, league.arena.taught(lessons)), strict=True))
+    return [
+        Trial(feature, entry, *(max((showings[one] for one in side), key=lambda one: one.score) for side in sides))
+        for feature, entry, sides in plans
+    ]
+
+
+def _versions(league: League, lineup: Lineup, entry: Entry, feature: Feature, word: str) -> list[Pair]:
+    """The changed entrant, each time with its teacher: in its best loadout that stays legal, and any that opens up."""
+    game, ranked = league.arena.game, league.loadouts(entry)
+    best = entry.builds[ranked[0]]
+    if not word:
+        return [(best, league.teachers[best])]
+    body = next(iter(lineup.bodies))
+    described = {one: (*lineup.texts(body, entry.description, one), word) for one in (*ranked, *lineup.loadouts)}
+    builds, _ = legal_builds(game, described)
+    kept = [one for one in builds if one in ranked][:1] + [one for one in builds if one not in ranked]
+    trait = game.spec.traits[feature.name] if feature.kind == "trait" else None
+    if trait and (trait.option or trait.choices) and builds:
+        # An option is worth nothing until its holder has learnt when to take it.
+        return [(builds[one], builds[next(one for one in lineup.loadouts if one in builds)]) for one in kept]
+    return [(builds[one], league.teachers[best]) for one in kept]
+
+
+def _against_the_mix(league: League, builds: Sequence[Build]) -> Iterator[Showing]:
+    arena, foes = league.arena, trial_foes(league)
+    shares = [share / sum(foes.values()) for share in foes.values()]
+    pairs = [(build, league.players[foe]) for build in builds for foe in foes]
+    results = iter(arena.sampled(pairs, arena.effort.trial_fights, "Trying each trait and number"))
+    for build in builds:
+        own = tuple(next(results) for _ in foes)
+        score = sum(share * result.score for share, result in zip(shares, own, strict=True))
+        variance = sum(share**2 * sum(result.variances) for share, result in zip(shares, own, strict=True))
+        yield Showing(build, score, variance / len(arena.distances) ** 2, own)
+
+
+def worths(league: League, makeups: Sequence[Makeup], trials: Sequence[Trial]) -> dict[Feature, Worth]:
+    """From the most valuable to the least, and then those that were never used."""
+    features = dict.fromkeys(feature for makeup in makeups for feature in makeup if feature.kind != "option")
+    by_feature = {feature: [trial for trial in trials if trial.feature == feature] for feature in features}
+    rate = _points_for_damage(league, by_feature)
+    game = league.arena.game
+    found = {one: _worth(game, one, own, rate) for one, own in by_feature.items() if own or one.kind == "trait"}
+    return dict(sorted(found.items(), key=lambda item: (item[1].points is None, -(item[1].points or 0))))
+
+
+def _worth(game: Game, feature: Feature, trials: Sequence[Trial], points_for_damage: float | None) -> Worth:
+    used = [trial for trial in trials if trial.mattered]
+    if not used:
+        is_modelled = feature.kind not in ("trait", "amount") or game.spec.traits[feature.name].modelled
+        status = "not modelled" if not is_modelled else "unused" if trials else "never legal to change"
+        return Worth(status, feature.change, len(trials), None, None, None, None, None, {})
+    points = [round(trial.points, 2) for trial in used]
+    # All trials share their dice, so their errors are not taken to cancel.
+    margin = 100 * Z95 * fmean(sqrt(trial.without.variance + trial.with_it.variance) for trial in used)
+    damage = round(fmean(points) / points_for_damage, 3) if points_for_damage else None
+    on = {name: gain for trial, gain in zip(used, points, strict=True) for name in trial.entry.names}
+    spread = round(fmean(points), 2), min(points), max(points), round(margin, 2)
+    return Worth("used", feature.change, len(trials), *spread, damage, on)
+
+
+def _points_for_damage(league: League, by_feature: dict[Feature, list[Trial]]) -> float | None:
+    """What one more mean damage an attack is worth, judged by the step in a number that adds the most damage."""
+    game, foe = league.arena.game, league.builds[league.favourites[0]]
+    steps = {one: own for one, own in by_feature.items() if one.kind in ("number", "dice")}
+    named = {one: own for one, own in steps.items() if one.name.rpartition(".")[2] == game.spec.compare.damage}
+    gains = []
+    for trials in (named or steps).values():
+        few = sorted((one for one in trials if one.mattered), key=lambda one: one.without.build)[:_SAMPLE_OF_ENTRANTS]
+        with suppress(ForbiddenError, LimitError):
+            added = [_damage(game, one.with_it.build, foe) - _damage(game, one.without.build, foe) for one in few]
+            gains += [(fmean(added), fmean(one.points for one in trials if one.mattered))] if few else []
+    damage, points = max(gains, default=(0, 0))
+    return points / damage if damage > 0 and points > 0 else None
+
+
+def _damage(game: Game, attacker: Build, target: Build) -> float:
+    """Of one attack with the usual choices."""
+    usual = ", ".join(f"{choice}=usual" for choice in game.spec.choices)
+    odds = odds_of(attack_cast(game, (*attacker.texts, usual), (*target.texts, usual)), idle_pins=True)
+    return float(odds.measures.get(game.spec.compare.damage, odds.hurt).mean)
