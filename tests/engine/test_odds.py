@@ -88,6 +88,8 @@ def test_the_explanation_joins_lines_that_differ_only_in_numbers():
         ("target.health_dc=2..3", {"target": "Nimble, health_dc=3"}),
         ("attacker.boost=0,2", {"attacker": "Mace, boost=2"}),
         ("attacks=1..2", {"attacks": 2}),
+        ("attacker.weapon=*", {"attacker": "Arbalest"}),
+        ("attacker.mastery=*", {"attacker": "Mace, mastery"}),
         ("daze=triggering,next", {"rule": "daze=next"}),
         ("weights.Light.damage=1..4", {"set": {"weights.Light.damage": 4}}),
         ({"attacker.boost": [0, 1]}, {"attacker": "Mace, boost=1"}),

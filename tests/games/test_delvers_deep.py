@@ -3,6 +3,7 @@
 import pytest
 from games.scripted import measures
 
+from quintain import duel, fight
 from quintain.errors import ForbiddenError
 
 GAME = "delvers-deep"

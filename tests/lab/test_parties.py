@@ -130,3 +130,38 @@ def test_an_alias_table_gives_each_outcome_its_chance(weights):
         chances[below] += share / count
         chances[above] += (1 - share) / count
     assert all(abs(chances[value] - Fraction(weight, sum(weights))) < 2**-60 for value, weight in enumerate(weights))
+
+
+def test_every_fault_in_a_party_file_is_told_with_its_line(tmp_path):
+    (tmp_path / "party.txt").write_text("Mira: Lonsword  # tank\nGuard #2: Mace\n3x Dagger, helth=2\n", "utf-8")
+    with pytest.raises(QuintainError, match=r'party.txt:1: .*"Longsword"\?\n.*party.txt:3: .*"health"\?$'):
+        fight(GAME, f"@{tmp_path / 'party.txt'}", "Dagger")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Mace x2", "2x Mace"),
+        ("long sword, lightarmor", "Longsword, Light Armor"),
+        ("Mace, health 3", "Mace, health=3"),
+        ("Mace, dodge if damage > 1, dodge=no", "Mace, dodge=no if damage < 2"),
+    ],
+)
+def test_a_slip_with_only_one_meaning_is_understood(typed, meant):
+    assert fight(GAME, typed, "Dagger", fights=200).a == fight(GAME, meant, "Dagger", fights=200).a
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [("4 guards", '"4x NAME".*"Guard"'), ("party.txt", '"@party.txt"'), ("2x Guard, 1x Soft", "its own -a or -b")],
+)
+def test_other_slips_are_told_how_to_mend(typed, advice):
+    with pytest.raises(QuintainError, match=advice):
+        fight(GAME, "Mace", typed)
+
+
+def test_unarmed_foes_are_pointed_out_and_no_count_is_called_fair():
+    sizing = fight(GAME, "Mace", "1..3x Guard", fights=100, rounds=10_000)
+    assert (sizing.fair, sizing.safe) == (3, 3)
+    assert sizing.counts[0].fight.warnings == ("Side B never hurt anyone in these fights. With no weapon: Guard.",)
+    assert duel(GAME, "Mace", "Guard").warnings[0].startswith("Guard has no weapon")

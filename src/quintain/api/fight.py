@@ -18,6 +18,7 @@ def fight(
     first: str | None = None,
     rounds: int = 100,
     play: str = "usual",
+    effort: str = "quick",
     fights: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
@@ -26,7 +27,8 @@ def fight(
     vary: Settings = (),
 ) -> Fight | Sizing | Varied[Fight | Sizing]:
     """How one party does against another, sampled. With a range of counts, such as "1..8x Cudgel", a fight for each."""
-    parties = {"a": read_counts(a), "b": read_counts(b)}
+    loaded = load_game(game, rule, set)
+    parties = {"a": read_counts(a, loaded), "b": read_counts(b, loaded)}
 
     def ask(way: Variation) -> Fight | Sizing:
         numbers = {"distance": distance, "frontage": frontage, "rounds": rounds} | way.numbers
@@ -36,6 +38,6 @@ def fight(
             for counts, text in parties[letter]
         ]
         terms = Terms(numbers["distance"], first, numbers["rounds"], numbers["frontage"])
-        return fight_parties(way.game, groups, terms, Sampling(fights, seed, jobs, play))
+        return fight_parties(way.game, groups, terms, Sampling(fights, seed, jobs, play, effort))
 
-    return each_variation(load_game(game, rule, set), vary, ("a", "b"), ("distance", "frontage", "rounds"), ask)
+    return each_variation(loaded, vary, ("a", "b"), ("distance", "frontage", "rounds"), ask)

@@ -84,7 +84,7 @@ class _Lines:
         pass
 
     def advance(self, task: Task) -> None:
-        if time.monotonic() - self._last > _LOG_SECONDS:
+        if task.done and time.monotonic() - self._last > _LOG_SECONDS:
             self._last = time.monotonic()
             print(
                 f"{printable(task.title)}: {task.done:,}" + (f" of {task.total:,}" if task.total else ""),

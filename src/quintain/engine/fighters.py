@@ -49,6 +49,14 @@ def prepare(game: Game, described: Described) -> Fighter:
     return _prepared(game, (described,) if isinstance(described, str) else tuple(filter(None, described)))
 
 
+def is_unarmed(game: Game, fighter: Fighter) -> bool:
+    """Whether the game has a main weapon, and this fighter has neither that nor a list of rows to stand in for it."""
+    weapon = game.rules.vocabulary.weapon
+    return bool(weapon) and not any(
+        fighter.values[name] for name, spec in game.spec.fields.items() if name == weapon or spec.type == "rows"
+    )
+
+
 def evaluate(game: Game, entry: str, numbers: Sequence[int], name: str = "") -> int:
     """Runs one of the rules that concern a fighter alone, such as `field NAME` for a derived field."""
     machine = machine_for(game.rules, Shape(entry, Mode.ODDS, 1, game.rulings))

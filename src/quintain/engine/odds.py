@@ -20,6 +20,7 @@ from quintain.packs.game import Game
 _FIRST_TARGET = "_tally_first"
 _ROUGH_SCALE = 2**200
 _SUMS_A_STEP = 8
+_ROUGHLY = "--approximate works in floating point instead."
 
 
 class Budget(NamedTuple):
@@ -114,7 +115,8 @@ def _sums(
     for edges in positions.edges:
         for edge in edges:
             ways_in[edge[3]] += 1
-    for position in positions.last_to_first():
+    order, spent = positions.last_to_first(), 0
+    for done, position in enumerate(order, start=1):
         edges = positions.edges[position]
         if not edges:
             ahead[position] = (1, [{0: 1}] * count)
@@ -130,14 +132,14 @@ def _sums(
                     into[value + shift] += share * scale
         ahead[position] = (1 if approximate else common * total, sums)
         outcomes, digits = sum(map(len, sums)), common.bit_length() * 3 // 10
-        work -= outcomes * len(edges) * (1 + digits // 300)
-        if outcomes * digits > limits.EXACT_SIZE or (work < 0 and not approximate):
+        spent += outcomes * len(edges) * (1 + digits // 300)
+        if outcomes * digits > limits.EXACT_SIZE:
             raise LimitError(
-                f"The exact answer passes the limit of {limits.EXACT_SIZE:,} outcomes times digits, or of --max-steps. "
-                "--approximate works in floating point instead."
+                f"The exact answer passes the limit of {limits.EXACT_SIZE:,} outcomes times digits. {_ROUGHLY}"
             )
-        if work < 0:
-            raise out_of_steps()
+        # Sums only grow from here, so what has been spent on a part shows that the whole cannot be paid for.
+        if spent > work or (spent > work // 20 and spent * len(order) > 2 * work * done):
+            raise out_of_steps() if approximate else LimitError(f"{out_of_steps()} {_ROUGHLY}")
     return ahead[0][1]
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from quintain.chance import Distribution
 from quintain.engine.cast import Cast
 from quintain.engine.explaining import Explanation, explain
+from quintain.engine.fighters import is_unarmed
 from quintain.engine.odds import Budget, odds_of
 
 
@@ -42,6 +43,7 @@ def answer(cast: Cast, budget: Budget, at_least: int | None, explained: bool, ap
     found = odds_of(cast, budget, approximate)
     measures = found.measures or {"damage": found.hurt}
     main = spec.compare.damage if spec.compare.damage in measures else next(iter(measures))
+    unarmed = [f"{me.name} has no weapon."] if is_unarmed(cast.game, me) and not measures[main].highest else []
     return Odds(
         me.text,
         foe.text,
@@ -58,5 +60,5 @@ def answer(cast: Cast, budget: Budget, at_least: int | None, explained: bool, ap
         None if at_least is None else AtLeast(at_least, measures[main].at_least(at_least)),
         explain(cast, budget) if explained else None,
         cast.notes,
-        cast.warnings,
+        (*cast.warnings, *unarmed),
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from quintain.engine.cast import Cast, Terms
 from quintain.engine.duels.listing import Listing, list_duel
-from quintain.engine.fighters import Described, evaluate, prepare
+from quintain.engine.fighters import Described, evaluate, is_unarmed, prepare
 from quintain.engine.odds import BUDGET, Budget
 from quintain.errors import QuintainError
 from quintain.language.layout import PINNED_TO_USUAL
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from quintain.engine.duels.course import Course
 
 _DECIDING = {None: (), "a": (0,), "b": (1,), "both": (0, 1)}
+_MANY_DRAWS = 0.05
 _GLANCE = Budget(positions=20_000)
 
 
@@ -94,7 +95,7 @@ def fight_duel(cast: Cast, budget: Budget) -> Duel:
         for seat, fighter in enumerate(cast.fighters)
     )
     mean_rounds = sum(number * chance for number, chance in enumerate(course.ends, 1)) + course.draw * terms.rounds
-    warnings = (*cast.warnings, *_idle_pins(listing), *_idle_from_this_start(listing))
+    warnings = (*cast.warnings, *_one_sided(cast, course), *_idle_pins(listing), *_idle_from_this_start(listing))
     return Duel(
         *course.wins,
         course.draw,
@@ -110,6 +111,14 @@ def fight_duel(cast: Cast, budget: Budget) -> Duel:
         cast.notes,
         warnings,
     )
+
+
+def _one_sided(cast: Cast, course: "Course") -> Iterator[str]:
+    for name, fighter, wins in zip(cast.names, cast.fighters, course.wins, strict=True):
+        if not wins and is_unarmed(cast.game, fighter):
+            yield f"{name} has no weapon, so it cannot win. Add one to its description."
+    if course.draw > _MANY_DRAWS and any(course.wins) and cast.terms.rounds >= Terms().rounds:
+        yield f"Many of these duels stall. They count as draws that last {cast.terms.rounds} rounds; --rounds sets that."
 
 
 def _idle_pins(listing: Listing) -> Iterator[str]:

@@ -1,25 +1,28 @@
 """Fights between parties, sampled."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from quintain import limits
 from quintain.engine.cast import Cast, Terms, within
-from quintain.engine.fighters import Fighter
-from quintain.errors import QuintainError, suggest
+from quintain.engine.fighters import Described, Fighter, is_unarmed, prepare
+from quintain.errors import QuintainError, listed, suggest
 from quintain.lab.advice.advising import smart_pins
 from quintain.lab.advice.thumbs import with_pins
 from quintain.packs.game import Game
-from quintain.work.progress import task
+from quintain.work.executors import workers
+from quintain.work.jobs import run_jobs
+from quintain.work.progress import reporting, task
 
 if TYPE_CHECKING:
     from quintain.engine.native.sampling import Totals
 
 _Z = 1.959964  # 95% of a normal curve
 _HALF_A_POINT = 0.005
+SAFE = 0.9
 _CHECK_EVERY = 2_000
 _USUAL_FIGHTS = 40_000
 
@@ -37,6 +40,7 @@ class Sampling(NamedTuple):
     seed: int
     jobs: int | None
     play: str
+    effort: str
 
 
 @dataclass(frozen=True)
@@ -90,11 +94,15 @@ class Counted:
 
 @dataclass(frozen=True)
 class Sizing:
-    """A fight for each count of one group. `fair` is the count that comes nearest to even."""
+    """A fight for each count of one group.
+
+    `fair` is the count that comes nearest to even; `safe`, the most that the other side beats nine times in ten.
+    """
 
     group: str
     side: str
     fair: int
+    safe: int | None
     counts: tuple[Counted, ...]
 
 
@@ -112,7 +120,7 @@ def estimate(count: int, fights: int) -> Chance:
 
 def fight_parties(game: Game, groups: Sequence[Group], terms: Terms, sampling: Sampling) -> Fight | Sizing:
     _check(groups, sampling)
-    rules = _rules_of_thumb(game, groups, terms) if sampling.play == "smart" else [()] * len(groups)
+    rules = _rules_of_thumb(game, groups, terms, sampling) if sampling.play == "smart" else [()] * len(groups)
 
     def fight_with(counts: Sequence[int]) -> Fight:
         seats = [(group, pins) for group, pins, count in zip(groups, rules, counts, strict=True) for _ in range(count)]
@@ -127,8 +135,11 @@ def fight_parties(game: Game, groups: Sequence[Group], terms: Terms, sampling: S
         for count in sized.counts:
             rows.append(Counted(count, fight_with([count if group is sized else group.counts[0] for group in groups])))
             advance(1)
-    fair = min(rows, key=lambda row: abs(row.fight.score - 0.5))
-    return Sizing(sized.fighter.text, "ab"[sized.side], fair.count, tuple(rows))
+    # Where several counts lose alike the greatest is nearest to even, and where they win alike, the least.
+    losing = [row for row in rows if (row.fight.score > 0.5) == bool(sized.side)]
+    fair = min([*reversed(losing), *rows], key=lambda row: abs(row.fight.score - 0.5))
+    safe = [row.count for row in rows if (row.fight.a if sized.side else row.fight.b).chance >= SAFE]
+    return Sizing(sized.fighter.text, "ab"[sized.side], fair.count, max(safe, default=None), tuple(rows))
 
 
 def _check(groups: Sequence[Group], sampling: Sampling) -> None:
@@ -143,21 +154,36 @@ def _check(groups: Sequence[Group], sampling: Sampling) -> None:
     within("The number of cores", 1 if sampling.jobs is None else sampling.jobs, 1, limits.VALUE)
 
 
-def _rules_of_thumb(game: Game, groups: Sequence[Group], terms: Terms) -> list[tuple[str, ...]]:
+def _rules_of_thumb(game: Game, groups: Sequence[Group], terms: Terms, sampling: Sampling) -> list[tuple[str, ...]]:
     """Once for each kind of fighter, from a duel with the commonest kind on the other side."""
-    found: dict[tuple[object, ...], tuple[str, ...]] = {}
-    rules = []
-    with task("Finding smart play", len(groups)) as advance:
-        for side, _, me in groups:
-            foes = Counter(group.fighter for group in groups if group.side != side for _ in range(group.counts[-1]))
-            foe = foes.most_common(1)[0][0]
-            kind = (side, me.numbers, *me.pins.values())
-            if kind not in found:
-                first = terms.first and "ab"[("ab".index(terms.first) + side) % 2]
-                found[kind] = smart_pins(game, me, foe, terms._replace(first=first))
-            rules.append(found[kind])
-            advance(1)
-    return rules
+    kinds = [(side, me.numbers, *me.pins.values()) for side, _, me in groups]
+    lessons = {}
+    for kind, (side, _, me) in reversed(list(zip(kinds, groups, strict=True))):
+        foes = Counter(group.fighter for group in groups if group.side != side for _ in range(group.counts[-1]))
+        first = terms.first and "ab"[("ab".index(terms.first) + side) % 2]
+        lessons[kind] = (me.texts, foes.most_common(1)[0][0].texts, terms._replace(first=first), sampling.effort)
+    jobs = [(f"smart play {game.digest} {lesson!r}", (game, *lesson)) for lesson in lessons.values()]
+    with workers(sampling.jobs if len(jobs) > 2 else 1) as pool:
+        found = dict(zip(lessons, run_jobs(_learnt, jobs, pool, "Finding smart play"), strict=True))
+    return [tuple(found[kind]) for kind in kinds]
+
+
+def _learnt(job: tuple[Game, Described, Described, Terms, str]) -> tuple[str, ...]:
+    game, me, foe, terms, effort = job
+    with reporting(None):
+        return smart_pins(game, prepare(game, me), prepare(game, foe), terms, effort)
+
+
+def _harmless(cast: Cast, fates: Sequence[Fate]) -> Iterator[str]:
+    for side, letter in enumerate("ab"):
+        if not any(fate.health_lost for fate in fates if fate.side != letter):
+            unarmed = [
+                fighter.name
+                for fighter, own in zip(cast.fighters, cast.sides, strict=True)
+                if own == side and is_unarmed(cast.game, fighter)
+            ]
+            why = f" With no weapon: {listed(dict.fromkeys(unarmed))}." if unarmed else ""
+            yield f"Side {letter.upper()} never hurt anyone in these fights.{why}"
 
 
 def _fight(described: Cast, rules: Sequence[tuple[str, ...]], sampling: Sampling) -> Fight:
@@ -178,7 +204,16 @@ def _fight(described: Cast, rules: Sequence[tuple[str, ...]], sampling: Sampling
     )
     a, b, draw = (estimate(count, fights) for count in totals.results)
     how = (described.game.spec.health, fights, sampling.seed, sampling.play, terms.distance, terms.first)
-    return Fight(a, b, draw, totals.rounds / fights, fates, *how, described.notes, described.warnings)
+    return Fight(
+        a,
+        b,
+        draw,
+        totals.rounds / fights,
+        fates,
+        *how,
+        described.notes,
+        (*described.warnings, *_harmless(described, fates)),
+    )
 
 
 def _sample(cast: Cast, sampling: Sampling) -> "Totals":

@@ -43,7 +43,10 @@ def each_variation(
     """`fighters` and `numbers` are what the command calls its own. With nothing to vary, it gives the one result."""
     if isinstance(vary, Mapping):
         vary = {name: v if isinstance(v, str | int) else ",".join(map(str, v)) for name, v in vary.items()}  # type: ignore[call-overload]
-    axes = {name: listed_values(name, text) for name, text in pairs(vary, "--vary")}
+    axes = {
+        name: _every_value(game, name) if text == "*" else listed_values(name, text)
+        for name, text in pairs(vary, "--vary")
+    }
     if not axes:
         return ask(_variation(game, {}, fighters, numbers))
     count = prod(map(len, axes.values()))
@@ -61,6 +64,17 @@ def each_variation(
                 raise type(error)(f"With {lead}: {error.message}", error.place) from None
             advance(1)
     return Varied(tuple(cases))
+
+
+def _every_value(game: Game, name: str) -> list[str]:
+    spec, key = game.spec, column_key(name.rpartition(".")[2])
+    if key in spec.fields and (table := spec.fields[key].table):
+        return [row.name for row in game.tables[table]]
+    if key in spec.rulings:
+        return spec.rulings[key].values
+    if (entry := spec.fields.get(key) or spec.choices.get(key)) and (entry.options or entry.type == "yes/no"):
+        return entry.options or ["no", "yes"]
+    raise QuintainError(f"{name}=* needs something with a list of values: a row, a word, a yes or no, or a ruling.")
 
 
 def listed_values(name: str, text: str) -> list[str]:

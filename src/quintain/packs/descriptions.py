@@ -1,4 +1,4 @@
-"""A fighter as people describe it: "Mira: Club, Leather, trained, health=6, brace=no if damage < 3"."""
+"""A fighter as people describe it: "Mira: Cudgel, Leather, trained, health=6, brace=no if damage < 3"."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from quintain.packs.rulebook import columns_of, trait_key
 from quintain.packs.tables import placed
 
 _LONGEST = 2_000
+_ONE_EACH = "A description is of one kind of fighter; in a fight, give each kind its own -a or -b."
 _SETTING = re.compile(r"(?P<name>[^=!]+?)\s*(?P<sign>!=|=)\s*(?P<value>.*?)(?:\s+if\s+(?P<condition>.+))?", re.I | re.S)
 
 
@@ -103,6 +104,9 @@ class _Reader:
 
     def _word(self, word: str) -> None:
         game, spec, key = self.game, self.game.spec, column_key(word)
+        choice, _, condition = word.partition(" if ")
+        if (asked := spec.choices.get(column_key(choice))) and asked.type == "yes/no" and key not in game.gear:
+            word = f"{choice}=yes" + (condition and f" if {condition}")
         setting = _SETTING.fullmatch(word)
         if key in spec.conditions or (key in spec.fields and spec.fields[key].type == "yes/no"):
             self._setting(key, "yes")
@@ -112,7 +116,7 @@ class _Reader:
             self._give(*fillers[0])
         elif row := game.fighters.get(name_key(word)):
             if self.said.ready_made not in (None, row):
-                raise QuintainError(f"{self.said.ready_made} and {row} are both whole fighters. Keep one.")
+                raise QuintainError(f"{self.said.ready_made} and {row} are both whole fighters. {_ONE_EACH}")
             self.said.ready_made = row
         elif setting and column_key(setting["name"]) in spec.choices:
             self._pin(
@@ -129,10 +133,26 @@ class _Reader:
         elif self._is_own_trait(word):
             self._setting(word, "")
         else:
-            names = [*(row.name for rows in game.gear.values() for _, row in rows), *map(str, game.fighters.values())]
-            near = suggest(word, [*names, *spec.fields, *spec.conditions])
-            more = "" if near.endswith("?") else f" `quintain show {game.name}` lists them all."
-            raise QuintainError(f'"{word}" is not a word of this game.{near}{more}')
+            self._word(self._meant(word))
+
+    def _meant(self, word: str) -> str:
+        """The word as it should have been typed, where nothing else can be meant."""
+        game, spec = self.game, self.game.spec
+        names = [*(row.name for rows in game.gear.values() for _, row in rows), *map(str, game.fighters.values())]
+        letters = trait_key(word).replace("_", "")
+        if len(alike := {name for name in names if letters and trait_key(name).replace("_", "") == letters}) == 1:
+            return alike.pop()
+        first, _, rest = word.partition(" ")
+        if column_key(first) in (*spec.fields, *spec.choices) and re.fullmatch(r"[-+]?[\d/]+", rest.strip()):
+            return f"{first}={rest}"
+        if counted := re.match(r"(\d+)\s*[x×]?\s+(.+)", word):
+            near = suggest(counted[2].removesuffix("s"), names)
+            raise QuintainError(f'"{word}": a count comes first, as in "{counted[1]}x NAME". {_ONE_EACH}{near}')
+        if word.casefold().endswith(".txt"):
+            raise QuintainError(f'To read fighters from a file, put an @ before its name: "@{word}".')
+        near = suggest(word, [*names, *spec.fields, *spec.conditions])
+        more = "" if near.endswith("?") else f" `quintain show {game.name}` lists them all."
+        raise QuintainError(f'"{word}" is not a word of this game.{near}{more}')
 
     def _is_own_trait(self, name: str) -> bool:
         trait = self.game.book.trait_names.get(trait_key(name))

@@ -1,45 +1,39 @@
 """Descriptions as a command takes them: typed, or `@party.txt` for a file with one on each line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from quintain import limits
-from quintain.errors import LimitError, QuintainError
+from quintain.errors import LimitError, Place, QuintainError
+from quintain.packs.descriptions import describe
+from quintain.packs.game import Game
 from quintain.packs.grids import decode
 
-_COUNT = re.compile(
-    r"\s*(?P<name>[^:,]*:)?\s*(?P<low>\d{1,9})(?:\s*(?:\.\.+|…|-|–)\s*(?P<high>\d{1,9}))?\s*[x×]\s*(?P<rest>.*)",
-    re.IGNORECASE | re.DOTALL,
-)
+_SPAN = r"(?P<low>\d{1,9})(?:\s*(?:\.\.+|…|-|–)\s*(?P<high>\d{1,9}))?"
+_COUNT_FIRST = re.compile(rf"(?P<name>[^:,]*:)?\s*{_SPAN}\s*[x×]\s*(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
+_COUNT_LAST = re.compile(rf"(?P<name>)(?P<rest>.*)[\s,][x×] ?{_SPAN}\s*", re.IGNORECASE | re.DOTALL)
+_MOST_FAULTS = 10
 
 
-def read_roster(given: str | Iterable[str]) -> list[str]:
-    """In a file, empty lines and lines that start with # describe nobody."""
+def read_roster(given: str | Iterable[str], game: Game | None = None) -> list[str]:
+    """In a file, `#` starts a remark. With the game, all of a file's faults are told at once, each with its line."""
     texts = []
     for text in [given] if isinstance(given, str) else given:
-        texts += _read_file(Path(text.strip()[1:]).expanduser()) if text.strip().startswith("@") else [text]
+        texts += _read_file(Path(text.strip()[1:]).expanduser(), game) if text.strip().startswith("@") else [text]
     return texts
 
 
-def read_counts(given: str | Iterable[str]) -> list[tuple[range, str]]:
-    """Each description with how many there are: `3x Club` is three, and `1..8x Club` each count from one to eight."""
-    found = []
-    for text in read_roster(given):
-        counted = _COUNT.fullmatch(text)
-        low, high = (int(counted["low"]), int(counted["high"] or counted["low"])) if counted else (1, 1)
-        if not 1 <= low <= high:
-            raise QuintainError(f'"{text}": a count starts at 1 or more, and runs upward.')
-        if high > limits.FIGHTERS:
-            raise LimitError(f'"{text}" passes the limit of {limits.FIGHTERS} fighters.')
-        found.append((range(low, high + 1), (counted["name"] or "") + counted["rest"] if counted else text))
-    return found
+def read_counts(given: str | Iterable[str], game: Game | None = None) -> list[tuple[range, str]]:
+    """Each description with how many there are: `3x Cudgel` is three, and `1..8x Cudgel` each count from one to eight."""
+    return [_counted(text) for text in read_roster(given, game)]
 
 
-def read_party(given: str | Iterable[str]) -> list[str]:
+def read_party(given: str | Iterable[str], game: Game | None = None) -> list[str]:
     """One description for each fighter."""
     party = []
-    for counts, text in read_counts(given):
+    for counts, text in read_counts(given, game):
         if len(counts) > 1:
             raise QuintainError(f'"{text}" needs one count here, not a range.')
         party += [text] * counts[0]
@@ -53,7 +47,19 @@ def read_one(given: str) -> str:
     return texts[0]
 
 
-def _read_file(path: Path) -> list[str]:
+def _counted(text: str) -> tuple[range, str]:
+    counted = _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text)
+    if not counted:
+        return range(1, 2), text
+    low, high = int(counted["low"]), int(counted["high"] or counted["low"])
+    if not 1 <= low <= high:
+        raise QuintainError(f'"{text}": a count starts at 1 or more, and runs upward.')
+    if high > limits.FIGHTERS:
+        raise LimitError(f'"{text}" passes the limit of {limits.FIGHTERS} fighters.')
+    return range(low, high + 1), (counted["name"] or "") + counted["rest"]
+
+
+def _read_file(path: Path, game: Game | None) -> list[str]:
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
@@ -61,8 +67,20 @@ def _read_file(path: Path) -> list[str]:
         raise QuintainError(f'"{path}" cannot be read: {getattr(error, "strerror", error)}.') from None
     if len(data) > limits.FILE_BYTES:
         raise LimitError(f'"{path}" passes the limit of {limits.FILE_BYTES // 10**6} MB.')
-    lines = [line.strip() for line in decode(data, str(path)).splitlines()]
-    texts = [line for line in lines if line.strip(",; ") and not line.startswith("#")]
+    lines = (re.split(r"^\s*#|\s#(?!\d)", line)[0].strip() for line in decode(data, str(path)).splitlines())
+    texts = {number: line for number, line in enumerate(lines, start=1) if line.strip(",; ")}
     if not texts:
         raise QuintainError(f'"{path}" describes nobody. Put one fighter on each line.')
-    return texts
+    if len(texts) > limits.TABLE_ROWS:
+        raise LimitError(f'"{path}" passes the limit of {limits.TABLE_ROWS:,} lines.')
+    if game and (faults := list(islice(_faults(game, path, texts), _MOST_FAULTS))):
+        raise QuintainError("\n".join(faults))
+    return list(texts.values())
+
+
+def _faults(game: Game, path: Path, texts: dict[int, str]) -> Iterator[str]:
+    for number, text in texts.items():
+        try:
+            describe(game, [_counted(text)[1]])
+        except QuintainError as error:
+            yield f"{Place(str(path), number)}: {error}"

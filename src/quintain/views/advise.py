@@ -14,16 +14,23 @@ def advice_document(advice: Advice) -> Document:
         Text("Rules of thumb", "heading"),
     ]
     if advice.rules:
-        rows: list[list[Cell]] = [[rule.pin, 100 * rule.adds] for rule in advice.rules]
+        rows: list[list[Cell]] = [[rule.pin, rule.adds] for rule in advice.rules]
         blocks += [
-            Table([Column("The first that fits applies"), Column("Points of win chance", "number", 1, bar=True)], rows),
+            Table([Column("The first that fits applies"), Column("Adds to your chance", "chance", bar=True)], rows),
             Text(_worth(advice)),
-            Text("To play by them, add this to your description:"),
+            Text(
+                f"Add this to your description, and `duel --first {advice.first} --distance {advice.distance}` gives the same figure:"
+            ),
             Text(", ".join(rule.pin for rule in advice.rules), "code"),
         ]
     else:
         best = f", and best play {percent(advice.best_score)}" if advice.best_score is not None else ""
         blocks.append(Text(f"None is worth remembering. The usual choices win {percent(advice.usual_score)}{best}."))
+    if advice.keep_usual:
+        usual: list[list[Cell]] = [[*pair] for pair in advice.keep_usual.items()]
+        blocks.append(
+            Table([Column("Choice"), Column("Meaning")], usual, "Keep to the usual option: no simple rule beats it")
+        )
     method = "Exact. A draw counts as half a win."
     if advice.fights:
         method = (
@@ -40,7 +47,9 @@ def _next_choice(choice: NextChoice) -> list[Text | Table]:
         for option in choice.options
     ]
     heading = (
-        "Your next choice" if choice.chance > 1 - 1e-9 else "Your likeliest next choice, once some dice are rolled"
+        "Your next choice"
+        if choice.chance > 1 - 1e-9
+        else f"Your likeliest next choice, if the dice fall this way ({percent(choice.chance)})"
     )
     where = f" Here {listed(f'{name} is {value}' for name, value in choice.circumstances.items())}."
     return [

@@ -19,13 +19,10 @@ def duel_document(result: Duel | Varied[Duel]) -> Document:
         )
         duels = [case.result for case in result.cases]
         warnings = [warning for warning in duels[0].warnings if all(warning in duel.warnings for duel in duels)]
-        ways = [
-            Text(f"{side} is {one.name}, and {_way(one, False)}.")
-            for side, one in zip("AB", duels[0].fighters, strict=True)
-        ]
+        ways = [Text(f"{side} {_way(one, False)}.") for side, one in zip("AB", duels[0].fighters, strict=True)]
         return Document([table, *ways, *caveats(duels[0].notes, warnings), Text("Exact.", "note")])
     rows: list[list[Cell]] = [
-        [f"{side}: {one.description} wins", chance, one.health_left, one.health]
+        [f"{side}: {one.name} wins", chance, one.health_left, one.health]
         for side, one, chance in zip("AB", result.fighters, (result.a, result.b), strict=True)
     ]
     rows += [[f"Draw after {counted(result.rounds, 'round')}", result.draw, None, None]] if result.draw else []
@@ -55,7 +52,7 @@ def duel_data(result: Duel | Varied[Duel]) -> Any:
 
 
 def leader(first: str | None) -> str:
-    return f"{first.upper()} leads every round" if first else "initiative decides who leads"
+    return f"{first.upper()} leads every round" if first else "the dice decide who leads"
 
 
 def _way(fighter: Duelist, with_pins: bool) -> str:

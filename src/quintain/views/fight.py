@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from quintain.lab.parties import Chance, Fight, Sizing
+from quintain.lab.parties import SAFE, Chance, Fight, Sizing
 from quintain.lab.varying import Varied
 from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure, percent
 from quintain.views.duel import leader
@@ -75,8 +75,12 @@ def _sizing(sizing: Sizing) -> Document:
     fair = _fairest(sizing)
     verdict = f"The fairest fight has {sizing.fair} × {sizing.group}: A wins {percent(fair.a.chance)}."
     if len({fight.score > 0.5 for fight in fights}) == 1:
-        verdict += f" Every count here favours {'A' if fair.score > 0.5 else 'B'}, so try a wider range."
+        favoured = "A" if fair.score > 0.5 else "B"
+        verdict = f"No count here is fair: each favours {favoured}. The nearest is {sizing.fair} × {sizing.group}."
     blocks: list[Text | Table] = [Text(verdict, "heading"), Table([count, *_SUMMARY], chances)]
+    if sizing.safe:
+        other = "A" if sizing.side == "b" else "B"
+        blocks.append(Text(f"The most that {other} beats at least {SAFE:.0%} of the time is {sizing.safe}."))
     blocks += [Table([count, *who], risks, "Chance of falling")] if named else []
     data = Table([count, *_SUMMARY, *who], [[*one, *other[1:]] for one, other in zip(chances, risks, strict=True)])
     return Document([*blocks, *_footer(fights)], data)
@@ -109,10 +113,16 @@ def _footer(fights: Sequence[Fight]) -> list[Text]:
     if fight.play == "usual":
         lines.append(Text("Usual play: everyone makes the usual choices, apart from any pins. Try --play smart."))
     else:
-        lines.append(Text("Smart play: each kind of fighter follows the rules of thumb from its own duel."))
+        lines.append(
+            Text("Smart play: each kind of fighter takes the first of its rules of thumb that fits and is open.")
+        )
         rules = {(fate.description, fate.rules) for one in fights for fate in one.fighters}
-        lines += [Text(f"{who}: {', '.join(pins) or 'the usual choices'}", "code") for who, pins in sorted(rules)]
+        lines += [Text(f"{who}\n  {', '.join(pins) or 'the usual choices'}", "code") for who, pins in sorted(rules)]
     count = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
     each = " each" if len(fights) > 1 else ""
     method = Text(f"Sampled: {count} fights{each}, seed {fight.seed}. Intervals are 95%.", "note")
-    return [*lines, *caveats(fight.notes, fight.warnings), method]
+    return [
+        *lines,
+        *caveats(fight.notes, [w for w in fight.warnings if all(w in one.warnings for one in fights)]),
+        method,
+    ]

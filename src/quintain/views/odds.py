@@ -18,7 +18,7 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
         return _varied_document(result)
     main = result.measures[result.main]
     blocks: list[Text | Table] = [
-        Text(f"{result.attacker} against {result.target or 'a plain target'}", "heading"),
+        Text(f"{result.attacker or 'A plain fighter'} against {result.target or 'a plain target'}", "heading"),
         Text(_circumstances(result)),
         Table(
             [
@@ -92,9 +92,9 @@ def _method(result: Odds) -> Text:
 
 
 def _explanation(explanation: Explanation) -> list[Text | Table]:
+    repeats = any(step.times > 1 for step in explanation.steps)
     steps: list[list[Cell]] = [
-        [percent(step.times) if step.times <= 1 else f"{figure(step.times)} times", step.text]
-        for step in explanation.steps
+        [f"{figure(step.times)} times" if repeats else percent(step.times), step.text] for step in explanation.steps
     ]
     verdicts = {True: "applied", False: "did not apply", None: "part of the rules"}
     traits: list[list[Cell]] = [[use.name, use.fighter, verdicts[use.applied], use.text] for use in explanation.traits]

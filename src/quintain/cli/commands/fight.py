@@ -21,6 +21,7 @@ def command(
     first: options.FirstOption = None,
     rounds: options.RoundsOption = 100,
     play: Annotated[str, typer.Option(metavar="usual|smart", help="Smart play follows rules of thumb.")] = "usual",
+    effort: options.EffortOption = "quick",
     fights: Annotated[
         int | None, typer.Option(help="How many to sample.", show_default="to within half a point")
     ] = None,
@@ -44,6 +45,7 @@ def command(
         first=first and first.lower(),
         rounds=rounds,
         play=play.lower(),
+        effort=effort,
         fights=fights,
         seed=seed,
         jobs=jobs,

@@ -60,6 +60,7 @@ class Advice:
     first: str | None
     next_choice: NextChoice | None
     rules: tuple[RuleOfThumb, ...]
+    keep_usual: dict[str, str]  # the choices that come up and that no rule improves, each with its meaning
     usual_score: float
     rules_score: float
     best_score: float | None
@@ -87,6 +88,7 @@ def give_advice(cast: Cast, effort: str, max_positions: int | None = None, spare
         solved, next_choice, learnt = None, None, sampled_thumbs(cast, tries)
     thumbs, usual, score, without = learnt
     rules = tuple(RuleOfThumb(thumb.text(cast.game), score - less) for thumb, less in zip(thumbs, without, strict=True))
+    met = {solved.moment(position).choice for position in solved.board.choices} if solved else set()
     gain = solved.best_score - usual if solved else 0
     return Advice(
         cast.fighters[0].text,
@@ -95,6 +97,7 @@ def give_advice(cast: Cast, effort: str, max_positions: int | None = None, spare
         cast.terms.first,
         next_choice,
         rules,
+        {name: cast.game.spec.choices[name].text for name in sorted(met - {thumb.choice for thumb in thumbs})},
         usual,
         score,
         solved.best_score if solved else None,
