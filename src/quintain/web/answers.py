@@ -15,7 +15,6 @@ from quintain.lab.charts import Chart, Point
 from quintain.lab.dice import RollOdds
 from quintain.lab.duel import Duel
 from quintain.lab.parties import Fight, Sizing
-from quintain.lab.study.records import Study
 from quintain.lab.varying import Varied
 from quintain.views.advise import advice_document
 from quintain.views.dice import dice_document
@@ -43,14 +42,17 @@ class Drawn(NamedTuple):
 
 @dataclass(frozen=True)
 class Answer:
-    """`headlines` are the few figures to read first, by their captions. A `study` can become a report."""
+    """`headlines` are the few figures to read first, by their captions."""
 
     document: Document
     headlines: tuple[tuple[str, str], ...] = ()
     charts: tuple[Drawn, ...] = ()
     charts_last: bool = False
     command: str = ""
-    study: Study | None = None
+    report: Callable[[], str] | None = None
+    """Makes an HTML file that opens offline."""
+    save_variant: Callable[[Path], object] | None = None
+    """Writes the answer as a variant, in a new folder."""
     undrawn: Chart | None = None
     """A chart for the picture alone."""
 
@@ -84,12 +86,6 @@ def png(chart: Chart) -> bytes:
     from quintain.views.charts import to_png
 
     return to_png(chart)
-
-
-def report(study: Study) -> str:
-    from quintain.views.report import render_report
-
-    return render_report(study)
 
 
 def vega_script() -> str:

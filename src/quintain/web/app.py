@@ -19,15 +19,15 @@ from quintain.web.design import importer
 from quintain.web.design import page as design
 from quintain.web.guard import MOST_BYTES, Admission, Guard
 from quintain.web.pages import fight, odds, study, table
-from quintain.web.parts.controls import Alert, box
+from quintain.web.parts.controls import Alert, address, box, words
 from quintain.web.parts.form import Form
-from quintain.web.parts.frame import THEME_COOKIE, Page, Visit, address, frame
+from quintain.web.parts.frame import THEME_COOKIE, Page, Visit, frame
 from quintain.web.shelf import Entry, Shelf
 from quintain.web.workbench import Workbench, result_of
 
 _STATIC = Path(__file__).parent / "static"
 _PAGES = (*odds.PAGES, design.PAGE, importer.PAGE, *study.PAGES, *fight.PAGES, table.PAGE)
-_PATIENCE = 60  # seconds for a page to load its game, or for a sleeping phone to come back
+_PATIENCE = 60  # seconds for a page to load its game
 
 
 def run(shelf: Shelf, listener: socket.socket, admission: Admission, on_ready: Callable[[], None]) -> None:
@@ -35,7 +35,7 @@ def run(shelf: Shelf, listener: socket.socket, admission: Admission, on_ready: C
     bench = Workbench(shelf)
     try:
         site = Guard(_site(bench), admission)
-        bench.slow.prepare()
+        bench.crew.prepare()
         app.on_startup(on_ready)
         config = uvicorn.Config(site, log_level="warning", ws="wsproto", timeout_graceful_shutdown=2)
         uvicorn.Server(config).run([listener])
@@ -46,7 +46,7 @@ def run(shelf: Shelf, listener: socket.socket, admission: Admission, on_ready: C
 def _site(bench: Workbench) -> FastAPI:
     site = FastAPI(openapi_url=None)
     site.mount("/static", StaticFiles(directory=_STATIC))
-    script = bench.quick.start(answers.vega_script)
+    script = bench.crew.start(answers.vega_script)
 
     @site.get("/")
     def home() -> Response:
@@ -86,6 +86,8 @@ def _route(bench: Workbench, page: Page) -> None:
             try:
                 entry = bench.shelf.find(name)
                 loaded = await asyncio.to_thread(_loaded, entry)
+                if page.section != design.PAGE.section and name in bench.drafts and bench.drafts[name].edits:
+                    words("Your edits on the Design page count here only once they are saved.", "caveat")
                 drawing = page.draw(Visit(bench, entry, loaded, Form(page.path, name, request.query_params)))
                 if inspect.isawaitable(drawing):
                     await drawing

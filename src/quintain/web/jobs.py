@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 _HEARTBEAT = 0.1  # seconds between reports of progress
 _GRACE = 1.0  # seconds that a cancelled job has to stop by itself, before its process is ended
 _BACKGROUND_NICENESS = 10
+_MOST_IDLE = 3
 
 
 class StoppedError(Exception):
@@ -79,8 +80,10 @@ class Crew:
         try:
             return worker.run(job, work)
         finally:
-            if worker.is_alive:
+            if worker.is_alive and len(self._idle) < _MOST_IDLE:
                 self._idle.append(worker)
+            else:
+                worker.end()
 
 
 class _Worker:

@@ -31,7 +31,7 @@ class Question:
         """
         words = [self.command, *self.arguments]
         for name, value in self.options.items():
-            flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+            flag = f"-{name}" if len(name) == 1 else f"--{name.strip('_').replace('_', '-')}"
             for one in value if isinstance(value, list) else [value]:
                 words += [flag] if one is True else [flag, str(one)]
         return words

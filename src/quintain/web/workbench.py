@@ -27,15 +27,15 @@ class OpenFight:
 class Workbench:
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
-        self.quick = Crew(2, warm_up)
-        self.slow = Crew(4, warm_up, background=True)
+        self.crew = Crew(6, warm_up)
+        self._background = Crew(2, warm_up, background=True)
         self.drafts: dict[str, Draft] = {}
         self.fights: dict[str, OpenFight] = {}
         self._lasting: dict[str, Job[Answer]] = {}
 
     def close(self) -> None:
-        self.quick.close()
-        self.slow.close()
+        self.crew.close()
+        self._background.close()
 
     def lasting(self, key: str) -> Job[Answer] | None:
         """The job that was started under this key, unless it was cancelled or has failed."""
@@ -46,7 +46,7 @@ class Workbench:
 
     def start_lasting(self, key: str, work: Callable[[], Answer]) -> Job[Answer]:
         """A job that goes on when its page is left, and is found again by its key."""
-        job = self._lasting[key] = self.lasting(key) or self.slow.start(work)
+        job = self._lasting[key] = self.lasting(key) or self._background.start(work)
         finished = [other for other, one in self._lasting.items() if one.future.done() and other != key]
         for other in finished[:-_KEPT_JOBS]:
             del self._lasting[other]

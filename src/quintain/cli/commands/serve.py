@@ -1,3 +1,4 @@
+import signal
 from typing import Annotated
 
 import typer
@@ -20,4 +21,6 @@ def command(
 
     Example: quintain serve GAME
     """
+    # So that being told to end closes the workers as tidily as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     serve(game, port=port, host=host, no_browser=no_browser)

@@ -10,7 +10,8 @@ from quintain.packs.cells import Row
 from quintain.packs.game import Game
 from quintain.packs.rulebook import columns_of
 from quintain.web.design.draft import CellName, Draft, Edits, RowName, row_texts
-from quintain.web.parts.controls import ask_name, box, button, menu, words
+from quintain.web.parts.controls import box, button, menu, words
+from quintain.web.parts.naming import ask_name
 
 # A row's data has a text for each column, and under this key the class of each cell that has one.
 _MARKS = "_marks"
@@ -93,7 +94,7 @@ class Grid:
             "editable": name != "name",
             "pinned": name == "name",
             "cellDataType": False,
-            "minWidth": min(36 + 8 * letters, 170 if name == "name" else 300),
+            "minWidth": min(32 + 7 * letters, 170 if name == "name" else 260),
             "flex": 2 if name == "traits" else 0,
             "width": 60,
             ":comparator": "(a, b) => a.localeCompare(b, undefined, {numeric: true})",

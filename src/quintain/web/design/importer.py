@@ -16,9 +16,9 @@ from quintain.packs import importing
 from quintain.packs.grids import SUFFIXES
 from quintain.views.new import sheet_blocks
 from quintain.web.design.page import PAGE as DESIGN
-from quintain.web.parts.controls import Alert, box, drawer, main_button, menu, text_area, text_field, words
+from quintain.web.parts.controls import Alert, address, box, drawer, main_button, menu, text_area, text_field, words
 from quintain.web.parts.documents import as_html
-from quintain.web.parts.frame import Page, Visit, address, columns
+from quintain.web.parts.frame import Page, Visit, columns
 from quintain.web.workbench import result_of
 
 _PASTED = "pasted.txt"
@@ -75,7 +75,7 @@ class _Importer:
         if self._data.strip():
             work = partial(importing.read_sheet, self._data, self._file, self._template.value, dict(self._columns))
             try:
-                sheet = await result_of(self._bench.quick.start(work))
+                sheet = await result_of(self._bench.crew.start(work))
             except QuintainError as error:
                 problem = error
         if reading == self._readings:

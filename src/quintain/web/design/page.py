@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from nicegui import ui
 
@@ -16,8 +17,9 @@ from quintain.web.design import saving
 from quintain.web.design.draft import Draft, Edits
 from quintain.web.design.editor import Editor
 from quintain.web.design.grid import Grid
-from quintain.web.parts.controls import Alert, ask_name, box, button, icon_button, main_button, words
-from quintain.web.parts.frame import Page, Visit, address
+from quintain.web.parts.controls import Alert, box, button, icon_button, main_button, words
+from quintain.web.parts.frame import Page, Visit
+from quintain.web.parts.naming import ask_for_variant
 from quintain.web.parts.panel import Panel
 from quintain.web.questions import Option, Question
 
@@ -60,8 +62,8 @@ class _Design:
                 with box("stack") as texts:
                     self._editor = Editor(draft, self._change, with_tables=saved is None)
             with box("stack"):
-                self._effect = Panel(visit.bench, "What it did", _INVITATION)
                 self._duels = ui.switch("Also compare duels, which takes longer", on_change=self.refresh).props("dense")
+                self._effect = Panel(visit.bench, "What it did", _INVITATION)
         tables.bind_visibility_from(self._tabs, "value", value="Tables")
         texts.bind_visibility_from(self._tabs, "value", value="Traits and rules")
         self._tabs.set_value("Tables" if saved else "Traits and rules")
@@ -88,7 +90,7 @@ class _Design:
             self._effect.clear("Once the error is mended, this shows what the edits do.")
         elif edits and self._saved:
             work = partial(findings.effect, draft.saved, pack, bool(self._duels.value), self._same_command())
-            self._effect.ask(lambda: work, self._visit.bench.slow)
+            self._effect.ask(lambda: work)
         else:
             self._effect.clear(_INVITATION if self._saved else "The pack loads again. Save it.")
 
@@ -126,18 +128,16 @@ class _Design:
         except QuintainError as error:
             self._alert.say(error)
             return
-        self._go_to(self._visit.entry.name)
+        self._forget_draft()
+        ui.navigate.reload()
 
     async def _save_variant(self) -> None:
-        shelf = self._visit.bench.shelf
-
-        async def write(name: str) -> None:
-            folder = shelf.new_folder(name)
-            await asyncio.to_thread(saving.save_variant, self._draft, folder)
-            self._go_to(folder.name)
+        def write(folder: Path) -> None:
+            saving.save_variant(self._draft, folder)
+            self._forget_draft()
 
         await self._editor.commit()
-        ask_name("Save as a variant", "Name of the variant", "Save", write, f"It becomes a folder in {shelf.home}.")
+        ask_for_variant(self._visit.bench.shelf, write)
 
     async def _download(self) -> None:
         await self._editor.commit()
@@ -147,10 +147,8 @@ class _Design:
         except QuintainError as error:
             self._alert.say(error)
 
-    def _go_to(self, game: str) -> None:
-        """The edits are saved, so the draft is done with."""
+    def _forget_draft(self) -> None:
         self._visit.bench.drafts.pop(self._visit.entry.name, None)
-        ui.navigate.to(address(PAGE.path, game))
 
 
 def _tried(load: Callable[[], Game]) -> tuple[Game | None, QuintainError | None]:

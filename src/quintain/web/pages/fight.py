@@ -24,7 +24,7 @@ def terms(form: Form) -> None:
 
 
 def _duel(visit: Visit) -> None:
-    form, game, slow = visit.form, visit.game, visit.bench.slow
+    form, game = visit.form, visit.game
     asking, answering = columns()
     with answering:
         panel = Panel(visit.bench, "Duel")
@@ -43,11 +43,11 @@ def _duel(visit: Visit) -> None:
     def advise() -> None:
         advice.root.set_visibility(bool(advising.value))
         if advising.value:
-            advice.ask(lambda: partial(answers.answer, visit.question("advise", ("a", "b"), shared)), slow)
+            advice.ask(lambda: partial(answers.answer, visit.question("advise", ("a", "b"), shared)), slow=True)
         else:
             advice.clear()
 
-    visit.keep_answered(panel, slow, lambda: visit.question("duel", ("a", "b"), (*shared, "best", "vary")))
+    visit.keep_answered(panel, lambda: visit.question("duel", ("a", "b"), (*shared, "best", "vary")), slow=True)
     form.listen(advise)
 
 
@@ -73,7 +73,7 @@ def _parties(visit: Visit) -> None:
         options = ("a", "b", *TERMS, "frontage", "play", "fights", "seed", "rule", "set", "vary")
         return visit.question("fight", (), options)
 
-    visit.keep_answered(panel, visit.bench.slow, question)
+    visit.keep_answered(panel, question, slow=True)
 
 
 def refuse_empty_sides(form: Form) -> None:

@@ -39,7 +39,7 @@ def _attack(visit: Visit) -> None:
             form.switch("approximate", "Approximate, for huge answers")
         _Comparison(visit, beside)
     options = (*_TERMS, "at_least", "explain", "approximate", "vary")
-    visit.keep_answered(panel, visit.bench.quick, lambda: visit.question("odds", ("attacker", "target"), options))
+    visit.keep_answered(panel, lambda: visit.question("odds", ("attacker", "target"), options))
 
 
 class _Comparison:
@@ -89,7 +89,7 @@ class _Comparison:
 
         self._panel.root.set_visibility(bool(self._kept))
         if self._kept:
-            self._panel.ask(work, self._visit.bench.quick)
+            self._panel.ask(work)
         else:
             self._panel.clear()
 
@@ -112,7 +112,7 @@ def _every_attack(visit: Visit) -> None:
         refuse_files(text for name, text in form.pairs() if name in ("attacker", "target"))
         return visit.question("table", (), ("attacker", "target", "measure", "distance", "rule", "set"))
 
-    visit.keep_answered(panel, visit.bench.slow, question)
+    visit.keep_answered(panel, question, slow=True)
 
 
 def _dice(visit: Visit) -> None:
@@ -135,7 +135,7 @@ def _dice(visit: Visit) -> None:
     def question() -> Question:
         return Question("dice", (roll.value or "",), form.options("at_least", "depth", "approximate"))
 
-    visit.keep_answered(panel, visit.bench.quick, question)
+    visit.keep_answered(panel, question)
 
 
 def _reference(visit: Visit) -> None:
@@ -148,7 +148,7 @@ def _reference(visit: Visit) -> None:
             button("overview", partial(name.set_value, ""))
             for text in _sections(visit.game):
                 button(text, partial(name.set_value, text))
-    visit.keep_answered(panel, visit.bench.quick, lambda: visit.question("show", ("name",), ()))
+    visit.keep_answered(panel, lambda: visit.question("show", ("name",), ()))
 
 
 def _sections(game: Game) -> list[str]:

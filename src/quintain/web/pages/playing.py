@@ -46,7 +46,7 @@ class Playing:
                 self._hint = Panel(visit.bench, "Hint")
             self._cards = box("fighters")
             with box("card told"):
-                words("Log, newest first", tag="h2")
+                words("Log", tag="h2")
                 self._log = box("log").props('tabindex="0"')
                 with drawer("The whole record").on_value_change(self._draw_record) as self._recording:
                     self._record = AnswerView(visit.bench, "Fight log")
@@ -125,7 +125,8 @@ class Playing:
 
     def _ask_choice(self, choice: ChoiceQuestion) -> None:
         words(f"{choice.who}: {choice.choice.replace('_', ' ')}?", tag="h2")
-        words(" ".join(filter(None, [choice.meaning, circumstances_text(choice).capitalize()])), "note")
+        words(choice.meaning, "note")
+        words(circumstances_text(choice).capitalize())
         is_long = choice.is_number and len(choice.options) > _MOST_BUTTONS
         with box("faces" if choice.is_number else "options"):
             for option in [choice.usual] if is_long else choice.options:
@@ -146,7 +147,7 @@ class Playing:
 
     def _ask_hint(self) -> None:
         self._hint.root.set_visibility(True)
-        self._hint.ask(lambda: partial(answers.hint, self._fight.encounter.path), self._visit.bench.slow)
+        self._hint.ask(lambda: partial(answers.hint, self._fight.encounter.path))
 
     def _card(self, one: Status) -> None:
         with box(f"card fighter side-{one.side} {one.state}" + " to-play" * one.has_turn, "section") as card:

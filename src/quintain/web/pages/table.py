@@ -12,9 +12,9 @@ from quintain.encounter.saves import saved_fights
 from quintain.errors import QuintainError
 from quintain.web.pages.fight import TERMS, refuse_empty_sides, terms
 from quintain.web.pages.playing import ROLLERS, Playing
-from quintain.web.parts.controls import Alert, box, main_button, words
+from quintain.web.parts.controls import Alert, address, box, main_button, words
 from quintain.web.parts.describer import Party, example
-from quintain.web.parts.frame import Page, Visit, address
+from quintain.web.parts.frame import Page, Visit
 from quintain.web.workbench import OpenFight
 
 _MOST_LISTED = 20

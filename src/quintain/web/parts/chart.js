@@ -3,7 +3,7 @@ const NARROW_BELOW = 560;
 const ERRORS_ONLY = 1;
 
 export default {
-  template: `<div class="chart"></div>`,
+  template: `<div class="chart" :class="{ wide: !isNarrow }"></div>`,
   props: { wide: String, narrow: String },
   computed: {
     spec() {

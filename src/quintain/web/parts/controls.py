@@ -1,17 +1,21 @@
 """The small controls that every page uses, so that they look and behave alike."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any, Self
+from urllib.parse import urlencode
 
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
-from quintain.errors import QuintainError
 from quintain.views.document import printable
 from quintain.web.answers import Drawn
 
 Handler = Callable[..., Any]
+
+
+def address(path: str, game: str, **question: str) -> str:
+    return f"{path}?{urlencode({'game': game, **question})}"
 
 
 def box(classes: str, tag: str = "div") -> ui.element:
@@ -67,27 +71,6 @@ class Alert(TextElement):
 
     def say(self, message: object = "") -> None:
         self.set_text(printable(str(message)))
-
-
-def ask_name(title: str, label: str, verb: str, act: Callable[[str], Awaitable[None]], note: str = "") -> None:
-    """A dialog that stays open, and says why, until `act` accepts the name."""
-
-    async def submit() -> None:
-        try:
-            await act(field.value or "")
-            dialog.close()
-        except QuintainError as error:
-            alert.say(error)
-
-    with ui.dialog(value=True) as dialog, box("card stack sheet"):
-        words(title, tag="h2")
-        field = text_field(label).props("autofocus").on("keydown.enter", submit)
-        words(note, "note")
-        alert = Alert()
-        with box("pair"):
-            button("Cancel", dialog.close)
-            main_button(verb, submit)
-    dialog.on("hide", dialog.delete)
 
 
 class CopyButton(ui.button):

@@ -73,7 +73,7 @@ class Form:
         return field
 
     def switch(self, name: str, label: str) -> ui.switch:
-        field = ui.switch(label, value=name in self.given, on_change=self.changed).props("dense")
+        field = ui.switch(label, value=self.given.get(name) == "yes", on_change=self.changed).props("dense")
         self.hold(name, lambda: ["yes"] if field.value else [], lambda texts: True)
         return field
 

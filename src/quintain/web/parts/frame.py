@@ -3,15 +3,13 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from urllib.parse import urlencode
 
 from nicegui import ui
 
 from quintain.errors import QuintainError
 from quintain.packs.game import Game
 from quintain.web import answers
-from quintain.web.jobs import Crew
-from quintain.web.parts.controls import box, icon_button, words
+from quintain.web.parts.controls import address, box, icon_button, words
 from quintain.web.parts.form import Form
 from quintain.web.parts.panel import Panel
 from quintain.web.questions import Question
@@ -47,9 +45,9 @@ class Visit:
         given = map(str, self.form.options(*arguments).values())
         return Question(command, (self.entry.source, *given), self.form.options(*options))
 
-    def keep_answered(self, panel: Panel, crew: Crew, question: Callable[[], Question]) -> None:
+    def keep_answered(self, panel: Panel, question: Callable[[], Question], slow: bool = False) -> None:
         """Answers the question now, and again after every change of the form."""
-        self.form.listen(lambda: panel.ask(lambda: partial(answers.answer, question()), crew))
+        self.form.listen(lambda: panel.ask(lambda: partial(answers.answer, question()), slow))
 
 
 @dataclass(frozen=True)
@@ -58,10 +56,6 @@ class Page:
     title: str
     path: str
     draw: Callable[[Visit], Awaitable[None] | None]
-
-
-def address(path: str, game: str, **question: str) -> str:
-    return f"{path}?{urlencode({'game': game, **question})}"
 
 
 def frame(pages: Sequence[Page], page: Page, games: Sequence[str], game: str) -> ui.element:

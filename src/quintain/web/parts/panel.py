@@ -16,9 +16,10 @@ from quintain.views.document import Text
 from quintain.views.exports import as_csv, as_markdown
 from quintain.web import answers
 from quintain.web.answers import Answer, Drawn
-from quintain.web.jobs import Crew, Job, StoppedError
+from quintain.web.jobs import Job, StoppedError
 from quintain.web.parts.controls import Alert, ChartView, CopyButton, box, button, icon_button, words
 from quintain.web.parts.documents import as_html
+from quintain.web.parts.naming import ask_for_variant
 from quintain.web.workbench import Workbench, ended, result_of
 
 Result = TypeVar("Result")
@@ -51,7 +52,7 @@ class Panel:
     def is_busy(self) -> bool:
         return bool(self.root.props["data-state"] == "busy")
 
-    def ask(self, prepare: Callable[[], Work], crew: Crew) -> None:
+    def ask(self, prepare: Callable[[], Work], slow: bool = False) -> None:
         """Replaces any earlier question. `prepare` reads the form, and may refuse it."""
         self._drop()
         try:
@@ -60,7 +61,7 @@ class Panel:
             self.fail(error)
             return
         self._become("busy")
-        background_tasks.create(self._ask(work, crew, self._turn))
+        background_tasks.create(self._ask(work, slow, self._turn))
 
     def follow(self, job: Job[Answer]) -> None:
         """Shows a job that goes on without this page."""
@@ -92,14 +93,14 @@ class Panel:
         if self._job:
             self._job.cancel()
 
-    async def _ask(self, work: Work, crew: Crew, turn: int) -> None:
-        if crew is self._bench.slow:
+    async def _ask(self, work: Work, slow: bool, turn: int) -> None:
+        if slow:
             await asyncio.sleep(_TYPING_PAUSE)
         # Waiting for the last job frees its warm process, which is quicker than starting another.
         if self._job:
             await ended(self._job)
         if turn == self._turn:
-            self._job = crew.start(work)
+            self._job = self._bench.crew.start(work)
             await self._await(self._job, turn)
 
     async def _await(self, job: Job[Answer], turn: int) -> None:
@@ -147,6 +148,7 @@ class AnswerView(ui.element):
                 button("CSV", self._save_csv, "table_view")
                 self._picture = button("Picture", self._save_picture, "image")
                 self._report = button("Report", self._save_report, "article")
+                self._variant = button("Save as a variant", self._save_variant, "call_split")
             self._lead = ui.html().classes("document")
             self._headlines = box("headlines")
             self._charts = box("charts")
@@ -176,7 +178,8 @@ class AnswerView(ui.element):
             figure.show(drawn, titled=answer.charts_last)
         self._markdown.holding(as_markdown(answer.document))
         self._picture.set_visibility(answer.picture is not None)
-        self._report.set_visibility(answer.study is not None)
+        self._report.set_visibility(answer.report is not None)
+        self._variant.set_visibility(answer.save_variant is not None)
         self._command.set_text(answer.command)
         self._copy_command.holding(answer.command)
         self._footer.set_visibility(bool(answer.command))
@@ -191,9 +194,14 @@ class AnswerView(ui.element):
             await _save_picture(self._bench, chart, self._name, self._picture)
 
     async def _save_report(self) -> None:
-        if self._answer and (study := self._answer.study):
-            page = await _while_busy(self._report, self._bench.slow.start(partial(answers.report, study)))
-            ui.download.content(page, f"{slug(study.title)}-{self._name}.html", "text/html")
+        if self._answer and (render := self._answer.report):
+            page = await _while_busy(self._report, self._bench.crew.start(render))
+            ui.download.content(page, f"{self._name}.html", "text/html")
+
+    def _save_variant(self) -> None:
+        if self._answer and (write := self._answer.save_variant):
+            with self.client.content:
+                ask_for_variant(self._bench.shelf, write)
 
 
 class _Figure(ui.element):
@@ -227,7 +235,7 @@ def _save_csv(text: str, name: str) -> None:
 
 async def _save_picture(bench: Workbench, chart: Chart, name: str, pressed: ui.button) -> None:
     client = pressed.client
-    picture = await _while_busy(pressed, bench.quick.start(partial(answers.png, chart)))
+    picture = await _while_busy(pressed, bench.crew.start(partial(answers.png, chart)))
     client.download(picture, f"{slug(name)}.png", "image/png")
 
 

@@ -1,0 +1,86 @@
+"""How long an answer takes on the Odds page, against the same question on the command line."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from benchmarks.figures import Figure, at_most, timed
+
+GAME, TARGET = "delvers-deep", "Guard"
+# No attacker is asked twice, so no answer can be remembered.
+IDLE = ["Longsword", "Mace", "Spear", "Rapier", "Battleaxe", "Javelin", "Saber"]
+BUSY = ["Handaxe", "Morningstar", "Staff", "Shortblade", "Handhammer", "Warhammer", "Dagger, mastery"]
+QUINTAIN = [sys.executable, "-m", "quintain"]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+# From the key that completes a description until its figures and its chart are both on the page.
+TYPE_AND_WAIT = """async ([field, attacker]) => {
+    const panel = document.querySelector("[aria-label=Odds].panel");
+    const oldChart = panel.querySelector(".chart svg");
+    const began = performance.now();
+    field.value = attacker;
+    field.dispatchEvent(new Event("input"));
+    const isThere = () =>
+        panel.querySelector("h2").textContent.startsWith(attacker + " against") &&
+        panel.querySelector(".chart svg") !== oldChart;
+    await new Promise((done) =>
+        new MutationObserver(() => isThere() && done()).observe(panel, { subtree: true, childList: true }),
+    );
+    return (performance.now() - began) / 1000;
+}"""
+
+
+@contextmanager
+def workbench() -> Iterator[str]:
+    with TemporaryDirectory() as folder:
+        environment = os.environ | {"QUINTAIN_CACHE": folder, "QUINTAIN_DATA": folder}
+        command = [*QUINTAIN, "serve", GAME, "--port", "0", "--no-browser"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, env=environment, text=True, **pipes) as server:
+            try:
+                yield server.stdout.readline().split()[-1]
+            finally:
+                server.send_signal(signal.SIGTERM)
+
+
+def page_seconds(page: Page, attackers: list[str]) -> float:
+    field = page.get_by_label("Attacker", exact=True).element_handle()
+    return median(page.evaluate(TYPE_AND_WAIT, [field, attacker]) for attacker in attackers)
+
+
+def command_seconds(attackers: list[str]) -> float:
+    commands = [[*QUINTAIN, "odds", GAME, attacker, TARGET] for attacker in attackers]
+    return median(timed(subprocess.run, command, check=True, capture_output=True)[0] for command in commands)
+
+
+def measure() -> list[Figure]:
+    """The command is timed with no rating beside it, which is the harder comparison."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        raise SystemExit("This benchmark needs chromium on PATH.")
+    with workbench() as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        odds, rating = browser.new_page(), browser.new_page()
+        odds.goto(f"{address}odds?game={GAME}&attacker=Dagger&target={TARGET}")
+        odds.wait_for_selector(".chart svg", timeout=120_000)
+        rating.goto(f"{address}rate?game={GAME}&effort=thorough")
+        command, idle = command_seconds(IDLE), page_seconds(odds, IDLE)
+        rating.get_by_role("button", name="Rate").click()
+        expect(rating.locator(".stage")).to_contain_text("%", timeout=120_000)
+        rating.wait_for_timeout(5_000)  # for its workers to fill the cores
+        busy = page_seconds(odds, BUSY)
+        expect(rating.get_by_role("button", name="Cancel")).to_be_visible(timeout=1_000)
+    return [
+        Figure("`quintain odds`", command, "s"),
+        Figure("The Odds page, with its chart", idle, "s"),
+        at_most("The Odds page, against the command", idle / command, "times", 1 / 3),
+        at_most("The Odds page while a rating runs, against the command", busy / command, "times", 1 / 3),
+    ]

@@ -1,0 +1,175 @@
+"""One server and one Chromium for all browser tests. A page fails its test by any error or any outside request."""
+
+import os
+import shutil
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import write_pack
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PATIENCE = 90_000
+
+SCRAP = {
+    "game.toml": """
+        format = 1
+        name = "Scrap"
+
+        [tables.weapons.columns]
+        damage = { type = "dice" }
+        bonus = { default = 0 }
+
+        [tables.fighters]
+        fighters = true
+
+        [fields]
+        weapon = { type = "row", table = "weapons", scope = "held" }
+        health = { type = "pool", default = 12, min = 1 }
+        grit = { type = "pool", default = 0, min = 0 }
+        guard = { default = 11 }
+        wary = { type = "yes/no" }
+
+        [choices.brace]
+        type = "yes/no"
+        text = "Spend 1 grit to halve a blow."
+        reads = { damage = "damage" }
+
+        [measures]
+        damage = { unit = "health", counts_hurt = true }
+
+        [points]
+        hit = { reads = ["die"], changes = ["damage"] }
+
+        # The only trait.
+        [traits.BRUTAL]
+        takes = "amount"
+        at = "hit"
+        when = "die >= 18"
+        do = "damage += amount"
+    """,
+    "weapons.csv": """
+        name,damage,traits
+        Club,1d6,
+        Axe,1d6,BRUTAL 4
+        "Pike, long",1d8,
+    """,
+    "fighters.csv": """
+        name,description
+        Dummy,guard=11
+    """,
+    "attack.rules": """
+        def one_attack(me, foe):
+            die = roll("d20", "attack")
+            if die + me.weapon.bonus < foe.guard:
+                return
+            damage = roll(me.weapon.damage, "damage")
+            at("hit")
+            if foe.grit > 0 and choose(foe, "brace", usual=damage > 4):
+                foe.grit -= 1
+                damage = damage // 2
+            hurt(foe, damage)
+
+
+        def turn(me):
+            approach(me, 1, 1, speed=6)
+            if can_reach(me, reach=1, melee=1):
+                one_attack(me, pick_foe(me, reach=1, melee=1))
+    """,
+    "study.toml": """
+        [claims.axe-beats-club]
+        says = "An axe deals more than a club."
+        test = 'attack("Axe", "Dummy").damage > attack("Club", "Dummy").damage'
+    """,
+}
+
+
+class Server:
+    """`quintain serve` on a folder of packs, with its own data folder."""
+
+    def __init__(self, root):
+        self.packs, self.data, self._log = root / "packs", root / "data", root / "log.txt"
+        self.packs.mkdir()
+        self.port = 0
+
+    def start(self):
+        command = [sys.executable, "-m", "quintain", "serve", self.packs, "--port", str(self.port), "--no-browser"]
+        environment = os.environ | {"QUINTAIN_DATA": str(self.data)}
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                command, env=environment, cwd=self.packs.parent, stdout=subprocess.PIPE, stderr=log, text=True
+            )
+        announced = self.process.stdout.readline()
+        assert announced.startswith("The workbench is at http://127.0.0.1:"), self._log.read_text()
+        self.address = announced.split()[-1].rstrip("/")
+        self.port = urlsplit(self.address).port
+
+    def stop(self):
+        self.process.terminate()
+        self.process.communicate(timeout=30)
+
+    def new_faults(self):
+        lines = self._log.read_text().splitlines()
+        self._log.write_text("")
+        return [line for line in lines if not line.startswith("New packs are saved")]
+
+
+@pytest.fixture
+def scrap(tmp_path):
+    return write_pack(tmp_path / "scrap", SCRAP)
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    running = Server(tmp_path_factory.mktemp("workbench"))
+    write_pack(running.packs / "scrap", SCRAP)
+    running.start()
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def own_pack(server, request):
+    """A copy of Scrap that the test may change."""
+    return write_pack(server.packs / request.node.name[5:45].strip("_"), SCRAP)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The browser tests need chromium on PATH.")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+
+
+@pytest.fixture(scope="package")
+def profile(chromium, server):
+    """Shared, so that scripts are fetched and compiled once."""
+    context = chromium.new_context(base_url=server.address, permissions=["clipboard-read", "clipboard-write"])
+    context.set_default_timeout(PATIENCE)
+    return context
+
+
+@pytest.fixture
+def page(profile, server):
+    tab, faults = profile.new_page(), []
+    own = (f"{server.address}/", f"ws://127.0.0.1:{server.port}/", f"blob:{server.address}/", "data:")
+
+    def check(request):
+        if not request.url.startswith(own):
+            faults.append(f"A request left the workbench: {request.url}")
+
+    tab.on("request", check)
+    tab.on("websocket", check)
+    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    tab.on("pageerror", lambda error: faults.append(str(error)))
+    tab.on("dialog", lambda dialog: (faults.append(f"A script ran: {dialog.message}"), dialog.dismiss()))
+    yield tab
+    tab.close()
+    profile.clear_cookies()
+    assert faults == []
+    assert server.new_faults() == []
