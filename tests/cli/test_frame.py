@@ -12,7 +12,7 @@ import time
 import pytest
 from support import run, write_pack
 
-from quintain.cli.app import app
+from quintain.cli.app import COMMANDS
 
 GAME = "delvers-deep"
 QUINTAIN = [sys.executable, "-m", "quintain"]
@@ -65,7 +65,7 @@ def test_an_edit_to_a_table_counts_at_once(tmp_path, capsys):
     assert means == ["5/9", "10/9"]
 
 
-@pytest.mark.parametrize("name", [command.name for command in app.registered_commands])
+@pytest.mark.parametrize("name", COMMANDS)
 def test_help_has_an_example(name, capsys):
     assert f"Example: quintain {name}" in " ".join(run(capsys, name, "--help").out.split())
 

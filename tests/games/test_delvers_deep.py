@@ -195,6 +195,10 @@ def test_mastery_does_not_pass_to_a_sidearm():
 
 def test_a_fighter_with_no_reflex_to_throw_strikes_the_foe_beside_it():
     found = fight(
-        "delvers-deep", "Handaxe, reflex=0, focus=weakest", ["Pike, health=1", "Soft, reflex=0"], first="b", rounds=1
+        "delvers-deep",
+        "Handaxe, reflex=0, focus=weakest",
+        ["Pike, health=1, action=move", "Soft, reflex=0"],
+        first="b",
+        rounds=1,
     )
     assert found.fighters[2].health_lost > 0 == found.fighters[1].health_lost

@@ -15,20 +15,7 @@ from quintain.cli.output import showing_progress
 from quintain.errors import QuintainError
 from quintain.views.document import printable
 
-app = typer.Typer(
-    help="Exact odds, whole fights and balance studies for tabletop RPGs. Start with: quintain games",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-_modules = [import_module(f"{commands.__name__}.{found.name}") for found in pkgutil.iter_modules(commands.__path__)]
-for _module in sorted(_modules, key=lambda module: module.ORDER):
-    _settings = getattr(_module, "CONTEXT", {})
-    app.command(_module.__name__.rpartition(".")[2], rich_help_panel=_module.PANEL, context_settings=_settings)(
-        _module.command
-    )
+COMMANDS = [found.name for found in pkgutil.iter_modules(commands.__path__)]
 
 
 def _print_version(asked: bool) -> None:
@@ -37,13 +24,29 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _before_any_command(
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     pass
+
+
+def _app(asked_for: list[str]) -> typer.Typer:
+    """Only the command that is asked for is loaded, so that each starts as fast as it can."""
+    app = typer.Typer(
+        help="Exact odds, whole fights and balance studies for tabletop RPGs. Start with: quintain games",
+        callback=_before_any_command,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    names = [name for name in COMMANDS if name in asked_for] or COMMANDS
+    modules = {name: import_module(f"{commands.__name__}.{name}") for name in names}
+    for name, module in sorted(modules.items(), key=lambda pair: pair[1].ORDER):
+        app.command(name, rich_help_panel=module.PANEL, context_settings=getattr(module, "CONTEXT", {}))(module.command)
+    return app
 
 
 def main() -> int:
@@ -54,7 +57,7 @@ def main() -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with showing_progress():
-            app(prog_name="quintain")
+            _app(sys.argv[1:2])(prog_name="quintain")
     except QuintainError as error:
         print(printable(str(error)), file=sys.stderr)
         return 2

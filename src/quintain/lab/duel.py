@@ -118,7 +118,7 @@ def _one_sided(cast: Cast, course: "Course") -> Iterator[str]:
         if not wins and is_unarmed(cast.game, fighter):
             yield f"{name} has no weapon, so it cannot win. Add one to its description."
     if course.draw > _MANY_DRAWS and any(course.wins) and cast.terms.rounds >= Terms().rounds:
-        yield f"Many of these duels stall. They count as draws that last {cast.terms.rounds} rounds; --rounds sets that."
+        yield f"Many of these duels stall, and count as draws that last {cast.terms.rounds} rounds (--rounds)."
 
 
 def _idle_pins(listing: Listing) -> Iterator[str]:

@@ -26,7 +26,7 @@ def read_roster(given: str | Iterable[str], game: Game | None = None) -> list[st
 
 
 def read_counts(given: str | Iterable[str], game: Game | None = None) -> list[tuple[range, str]]:
-    """Each description with how many there are: `3x Cudgel` is three, and `1..8x Cudgel` each count from one to eight."""
+    """Each description with how many there are: `3x Cudgel` is three, and `1..8x Cudgel` each of those counts."""
     return [_counted(text) for text in read_roster(given, game)]
 
 

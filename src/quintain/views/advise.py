@@ -18,9 +18,7 @@ def advice_document(advice: Advice) -> Document:
         blocks += [
             Table([Column("The first that fits applies"), Column("Adds to your chance", "chance", bar=True)], rows),
             Text(_worth(advice)),
-            Text(
-                f"Add this to your description, and `duel --first {advice.first} --distance {advice.distance}` gives the same figure:"
-            ),
+            Text(f"Paste this into your description (`duel` needs --first {advice.first} to give the same figure):"),
             Text(", ".join(rule.pin for rule in advice.rules), "code"),
         ]
     else:
