@@ -1,7 +1,7 @@
 from dataclasses import replace
 from os import PathLike
 
-from quintain.api.study import _report_path as report_path
+from quintain.api.study import report_path
 from quintain.lab.difference.comparing import compare, unchanged
 from quintain.lab.difference.records import Difference
 from quintain.packs.game import GameLike, Settings, load_game

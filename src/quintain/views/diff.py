@@ -12,6 +12,7 @@ from quintain.views.verdicts import MOST_READINGS, figure_text, verdict_word
 
 MOST_ROWS = 10
 MOST_EDITS = 20
+_MOST_PLACES = 12
 
 
 class Topic(NamedTuple):
@@ -24,20 +25,23 @@ class Topic(NamedTuple):
     how: str
     is_score: bool = False
 
-    def show(self, value: Cell) -> str:
-        return Column("", "chance" if self.is_score else "number", 3).show(value) or "none"
-
-    def change(self, move: Move) -> str:
+    def figures(self, move: Move) -> tuple[str, str, str]:
+        """Before, after and the change, with as many places as it takes to show one."""
+        scale, unit, digits = (100, "%", 1) if self.is_score else (1, "", 3)
+        while move.change and digits < _MOST_PLACES and not round(scale * move.change, digits):
+            digits += 1
+        was, now = ("none" if x is None else figure(scale * float(x), digits) + unit for x in (move.before, move.after))
         if move.change is None:
-            return ""
-        if not self.is_score:
-            share = f" ({move.change / abs(float(move.before)):+.0%})" if move.before else ""
-            return f"{move.change:+.3f}{share}"
-        margin = f" ±{figure(100 * move.margin, 1)}" if move.margin else ""
-        return f"{100 * move.change:+.1f}{margin} points"
+            return was, now, ""
+        if self.is_score:
+            rest = f" ±{figure(scale * move.margin, digits)} points" if move.margin else " points"
+        else:
+            rest = f" ({move.change / abs(float(move.before)):+.0%})" if move.before else ""
+        return was, now, f"{scale * move.change:+.{digits}f}{rest}"
 
     def sentence(self, move: Move) -> str:
-        return f"{matchup(move)} goes from {self.show(move.before)} to {self.show(move.after)}"
+        was, now, _ = self.figures(move)
+        return f"{matchup(move)} goes from {was} to {now}"
 
 
 def matchup(move: Move) -> str:
@@ -52,6 +56,7 @@ def topics(result: Difference) -> list[Topic]:
     ]
     if duels := result.duels:
         solved = "The duels that moved most in the sample, then solved exactly unless a margin (95%) is given."
+        solved = solved if duels.fights else "Exact."
         found += [
             Topic("scores", "Mean score in duels", "Mean score", duels.scores, _sampling(duels, result.noun), True),
             Topic("duels", "Single duels", "Score", duels.pairs, solved, True),
@@ -62,9 +67,10 @@ def topics(result: Difference) -> list[Topic]:
 def _sampling(duels: Duels, noun: str) -> str:
     fighter = f" Each fighter is `{duels.fighter}`." if duels.fighter else ""
     cut = f" Of {counted(duels.touched, noun)} touched, {duels.fought} were fought." * (duels.fought < duels.touched)
+    how = f"Sampled, {duels.fights:,} fights a duel; a move within its margin (95%) is left out."
     return (
-        f"Against the others of {counted(duels.foes, noun)}, from distance {duels.distance}, with the usual choices."
-        f"{fighter} Sampled, {duels.fights:,} fights a duel; a move within its margin (95%) is left out.{cut}"
+        f"Against a field of {counted(duels.foes, noun)}, from distance {duels.distance}, with the usual choices."
+        f"{fighter} {how if duels.fights else 'Exact.'}{cut}"
     )
 
 
@@ -75,9 +81,10 @@ def stillness(result: Difference) -> Iterator[str]:
     if not result.damage:
         yield f"No {result.noun}'s standard attack changes in damage."
     if result.duels and not result.duels.fought:
-        yield "The change touches no duel that both games can fight."
+        yield f"The change touches no duel between {result.noun}s that both games have, in any loadout or body."
     elif result.duels and not (result.duels.scores or result.duels.pairs):
-        yield f"No duel moves, in {result.duels.fights:,} fights of each that the change can touch."
+        sample = f", in {result.duels.fights:,} fights of each that the change can touch"
+        yield f"No duel moves{sample if result.duels.fights else ''}."
 
 
 def arrivals(result: Difference) -> Iterator[str]:
@@ -144,7 +151,7 @@ def diff_blocks(result: Difference) -> list[Text | Table]:
 
 def _moves_table(topic: Topic, noun: str) -> Table:
     columns = [Column(noun.capitalize()), *(Column(title, "number") for title in ("Before", "After", "Change"))]
-    rows = [[matchup(m), topic.show(m.before), topic.show(m.after), topic.change(m)] for m in topic.moves[:MOST_ROWS]]
+    rows = [[matchup(m), *topic.figures(m)] for m in topic.moves[:MOST_ROWS]]
     return Table(columns, rows, topic.title)
 
 

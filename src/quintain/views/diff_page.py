@@ -17,7 +17,8 @@ def diff_page(result: Difference, after: Game) -> str:
     return render_report(
         Study(
             game=after.name,
-            title=f"{after.spec.name}: before and after",
+            kind="Before and after",
+            title=after.spec.name,
             intro=f"What changes from `{result.before}` to `{result.after}`.",
             changes=(),
             entrants=result.entrants,
@@ -40,7 +41,8 @@ def _findings(result: Difference) -> Iterator[Finding]:
     changed += [f"And {len(result.changes) - MOST_EDITS:,} more."] * (len(result.changes) > MOST_EDITS)
     yield from (Finding("What was changed", text) for text in (*changed, *arrivals(result)))
     for one in result.evidence.values():
-        yield Finding("Claims that flipped", " ".join([f"“{one.after.says}” `{turn(one)}`", *reasons(one)]))
+        texts = (f"“{one.after.says}” `{turn(one)}`", *reasons(one))
+        yield from (Finding("Claims that flipped", text) for text in texts)
     for topic in topics(result):
         yield from (
             Finding(topic.title, f"{topic.sentence(move)}.", topic.name) for move in topic.moves[:_MOST_FINDINGS]

@@ -3,6 +3,7 @@
 from concurrent.futures import Executor
 from functools import lru_cache
 from itertools import chain
+from posixpath import normpath
 
 from quintain.errors import QuintainError, listed
 from quintain.lab.difference.attacks import attack_moves
@@ -77,7 +78,8 @@ _inquiry = lru_cache(maxsize=4)(Inquiry)
 
 
 def _label(game: Game) -> str:
-    return f"{game.name} with {listed(changes(game), most=3)}" if changes(game) else game.name
+    name = normpath(game.name)
+    return f"{name} with {listed(changes(game), most=3)}" if changes(game) else name
 
 
 def _names(side: Inquiry) -> dict[str, str]:

@@ -56,7 +56,7 @@ def largest_first(moves: Iterable[Move]) -> tuple[Move, ...]:
 
 @dataclass(frozen=True)
 class Duels:
-    """`scores` are means over all `foes`, from `fights` sampled fights a duel. `pairs` are the duels that moved most.
+    """`scores` are means over all `foes`, from `fights` fights a duel (0 if exact). `pairs` are single duels.
 
     Of the `touched` entrants, whose duels the change can reach, `fought` were tried.
     """

@@ -1,0 +1,190 @@
+"""`--free`: the cells, traits and rulings that tuning may turn, and the values that each may take."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from quintain.chance import Expression, dice_odds
+from quintain.errors import LimitError, Place, QuintainError, suggest
+from quintain.lab.study.profiles import spaced
+from quintain.lab.tuning.records import Setting
+from quintain.lab.varying import listed_values
+from quintain.packs.cells import Row, Value, name_key, one_word, read_amount, read_value, shown
+from quintain.packs.game import Game
+from quintain.packs.grids import column_key
+from quintain.packs.rulebook import columns_of, trait_key
+from quintain.packs.schema import ColumnSpec
+from quintain.packs.tables import placed
+
+MOST_VALUES = 20_000
+_NEAR = 2
+_MOST_DEFAULTS = 40
+
+
+@dataclass(frozen=True)
+class Knob:
+    """`values` leaves out the present one. They come nearest first, and `steps` says how far each is, up or down.
+
+    `entrant` is the one whose own row it is in, if any.
+    """
+
+    name: str
+    entrant: str
+    values: tuple[Setting, ...]
+    steps: tuple[int, ...]
+
+
+def read_knobs(game: Game, free: Iterable[str]) -> list[Knob]:
+    """Where two entries name one cell, the later counts, so a wildcard can be followed by its exceptions."""
+    knobs: dict[str, Knob] = {}
+    for entry in free:
+        name, equals, values = (part.strip() for part in entry.partition("="))
+        with placed(Place(f"--free {entry}")):
+            given = listed_values(name, values) if equals else None
+            for knob in _cells(game, name, given) if "." in name else [_ruling(game, name, given)]:
+                knobs[knob.name] = knob
+            if sum(len(knob.values) for knob in knobs.values()) > MOST_VALUES:
+                raise LimitError(
+                    f"This frees more than the limit of {MOST_VALUES:,} values. Name fewer rows or values."
+                )
+    if not any(knob.values for knob in knobs.values()):
+        raise QuintainError(
+            "--free leaves nothing to change. Give a cell or a ruling a value that it does not have now."
+        )
+    return [knob for knob in knobs.values() if knob.values]
+
+
+def turned(game: Game, changes: Iterable[tuple[str, Setting]]) -> Game:
+    settings = dict(changes)
+    rules = {name: value for name, value in settings.items() if name in game.spec.rulings}
+    return game.changed(rules, {name: value for name, value in settings.items() if name not in rules})
+
+
+def _ruling(game: Game, typed: str, given: list[str] | None) -> Knob:
+    name = column_key(typed)
+    if name not in game.spec.rulings:
+        near = suggest(typed, game.spec.rulings)
+        raise QuintainError(f'This game has no ruling "{typed}".{near} A cell is named as TABLE.ROW.COLUMN.')
+    options = game.spec.rulings[name].values
+    return _knob(name, "", dict(game.rulings)[name], [one_word(name, text, options) for text in given or options])
+
+
+def _cells(game: Game, path: str, given: list[str] | None) -> Iterator[Knob]:
+    typed, _, rest = path.partition(".")
+    pattern, _, heading = rest.rpartition(".")
+    table = column_key(typed)
+    if table not in game.tables:
+        raise QuintainError(f'There is no table "{typed}".{suggest(typed, game.tables)}')
+    if not pattern:
+        raise QuintainError(f"A cell is named as TABLE.ROW.COLUMN. For every row, write {table}.*.{heading}.")
+    rows, column = _rows(game, table, pattern), _Column(game, table, heading.strip())
+    values = None if given is None else [column.read(text) for text in given]
+    entrants = {entrant.row: entrant.name for entrant in game.entrants}
+    for row in rows:
+        now = column.of(row)
+        yield _knob(f"{table}.{row.name}.{column.name}", entrants.get(row, ""), now, values or column.usual(now))
+
+
+def _rows(game: Game, table: str, pattern: str) -> list[Row]:
+    rows = game.tables[table]
+    if "*" not in pattern or any(name_key(row.name) == name_key(pattern) for row in rows):
+        return [game.find_row(table, pattern)]
+    # Each piece is taken where it first fits and never given back, so many stars cost no more than one.
+    first, *middle, last = map(re.escape, name_key(pattern).split("*"))
+    form = re.compile(first + "".join(f"(?>.*?{piece})" for piece in middle) + f".*{last}")
+    if found := [row for row in rows if form.fullmatch(name_key(row.name))]:
+        return found
+    raise QuintainError(f'None of the {table} is named like "{pattern}".')
+
+
+class _Column:
+    """One column of a table, or one trait across its rows."""
+
+    def __init__(self, game: Game, table: str, heading: str) -> None:
+        self.game, traits = game, game.spec.traits
+        columns = columns_of(game.spec, table)
+        if game.spec.tables[table].fighters:
+            columns = dict.fromkeys(game.spec.fields, _plain("text")) | columns
+        self.is_trait = heading in traits or column_key(heading) not in columns
+        if self.is_trait and trait_key(heading) not in game.book.trait_names:
+            near = suggest(heading, [*columns, *traits])
+            raise QuintainError(f'The {table} have no column or trait "{heading}".{near}')
+        self.name = game.book.trait_names[trait_key(heading)] if self.is_trait else column_key(heading)
+        self.spec = _plain("number") if self.is_trait else columns[self.name]
+        if self.is_trait and traits[self.name].takes != "amount":
+            self.spec = _plain("dice" if traits[self.name].takes else "yes/no")
+        self.in_use = list(dict.fromkeys(map(self.of, game.tables[table])))
+
+    def of(self, row: Row) -> Value:
+        return self._amount(row.traits.get(self.name)) if self.is_trait else row.cells[self.name]
+
+    def read(self, text: str) -> Value:
+        if self.is_trait:
+            return self._amount(read_amount(self.game.book, self.name, text))
+        return read_value(self.name, text, self.spec, self.game.find_row)
+
+    def _amount(self, amount: Value) -> Value:
+        return bool(amount) if self.spec.type == "yes/no" else amount or (0 if self.spec.type == "number" else None)
+
+    def usual(self, now: Value) -> Sequence[Value]:
+        match self.spec.type, now:
+            case "yes/no", _:
+                return [True, False]
+            case "number", int(number):
+                return self._numbers(number)
+            case "word", _:
+                return self.spec.options
+            case "row", _:
+                return self.game.tables[self.spec.table or ""]
+            case "dice" | "words" | "rows" | "decimal", _:
+                return [value for value in self.in_use if value is not None or self.is_trait]
+        raise QuintainError(f'"{self.name}" has no usual values to try. Give some, as in =2..6 or =1,3,5.')
+
+    def _numbers(self, now: int) -> list[int]:
+        """A little either way, and as far as other rows go; below 0 only where a row is so already."""
+        used = [value for value in self.in_use if isinstance(value, int)]
+        near = range(now - _NEAR, now + _NEAR + 1)
+        lowest = self.spec.min if min(used) < 0 else max(0, self.spec.min)
+        return [n for n in (*near, *spaced(min(used), max(used), _MOST_DEFAULTS)) if lowest <= n <= self.spec.max]
+
+
+def _plain(kind: str) -> ColumnSpec:
+    return ColumnSpec.model_validate({"type": kind})
+
+
+def _knob(name: str, entrant: str, now: Value, values: Sequence[Value]) -> Knob:
+    others = {_setting(value): value for value in values if _setting(value) != _setting(now)}
+    steps = dict(zip(others, _steps(now, list(others.values())), strict=True))
+    ordered = sorted(steps, key=lambda value: (abs(steps[value]), steps[value]))
+    return Knob(name, entrant, tuple(ordered), tuple(steps[value] for value in ordered))
+
+
+def _setting(value: Value) -> Setting:
+    if isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value):
+        return int(value)
+    return value if isinstance(value, int) else shown(value) or "none"
+
+
+def _steps(now: Value, values: list[Value]) -> list[int]:
+    """Whole numbers count by their difference, dice and decimals by their rank, and any other change as one step."""
+    start = _setting(now)
+    ranked = sorted({mean for value in (now, *values) if (mean := _mean(value)) is not None})
+    steps = []
+    for value in values:
+        end, means = _setting(value), (_mean(now), _mean(value))
+        if isinstance(start, int) and isinstance(end, int):
+            steps.append(end - start)
+        elif means[0] is not None and means[1] is not None:
+            steps.append(ranked.index(means[1]) - ranked.index(means[0]) or 1)
+        else:
+            steps.append(1)
+    return steps
+
+
+@lru_cache(maxsize=1024)
+def _mean(value: Value) -> Fraction | None:
+    if isinstance(value, Expression):
+        return Fraction(dice_odds(str(value)).mean)
+    return value if isinstance(value, Fraction) else None
