@@ -25,7 +25,8 @@ _FORGET_OLDEST = """DELETE FROM results WHERE rowid IN
 def source_digest() -> bytes:
     """Stands for this package's code, so that no other version's results are taken for its own."""
     package = Path(__file__).parents[1]
-    sources = {path.relative_to(package).as_posix(): path.read_text("utf-8") for path in package.rglob("*.py")}
+    paths = [*package.rglob("*.py"), *package.glob("language/prelude/*.rules"), *package.glob("bundled/*.toml")]
+    sources = {path.relative_to(package).as_posix(): path.read_text("utf-8") for path in paths}
     return sha256(json.dumps(sources, sort_keys=True).encode()).digest()
 
 

@@ -52,11 +52,15 @@ class Runner:
 
     def __init__(self, kernel: Kernel, start: Sequence[int], narrator: Narrator, seed: int, entry: int = 0) -> None:
         self.kernel = kernel
-        self.narrator = narrator
-        self.totals = [0] * (Out.FIGHTERS + 2 * kernel.program.shape.count)
-        self._memory = [array("q", numbers) for numbers in (start, narrator.sheet, start)]
         self._tables = kernel.tables.for_one_thread()
         self._seed, self._entry = signed(seed * 0xD1342543DE82EF95), entry
+        self.begin(start, narrator)
+
+    def begin(self, start: Sequence[int], narrator: Narrator) -> None:
+        """Turns to another match-up, keeping the tables of the rolls that it has met."""
+        self.narrator = narrator
+        self.totals = [0] * (Out.FIGHTERS + 2 * self.kernel.program.shape.count)
+        self._memory = [array("q", numbers) for numbers in (start, narrator.sheet, start)]
 
     def play(self, first: int, stop: int) -> None:
         out, emptied_at = array("q", bytes(8 * len(self.totals))), None

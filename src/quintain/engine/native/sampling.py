@@ -54,6 +54,12 @@ class Sampler:
         self._lock = Lock()
         self._next = self._stop = 0
 
+    def begin(self, start: Sequence[int], narrator: Narrator) -> None:
+        """Turns to another match-up that the same code serves."""
+        self._next = 0
+        for runner in self._runners:
+            runner.begin(start, narrator)
+
     def play_up_to(self, fights: int, tick: Tick | None = None) -> Totals:
         self._stop = fights
         if len(self._runners) == 1:
@@ -111,11 +117,10 @@ def sample_each(casts: Sequence[Cast], fights: int, seed: int, tick: Tick | None
     shared = [cells[0] if len(set(cells)) == 1 else None for cells in zip(*(cast.sheet for cast in casts), strict=True)]
     program = compile_rules(casts[0].game.rules, shape, shared)
     kernel = Kernel(Assembler(program, None), fights * len(casts) * shape.count >= _WORTH_OPTIMISING)
-    totals = []
+    sampler, totals = Sampler(kernel, [], casts[0].narrator, seed, jobs=1), []
     for cast in casts:
-        totals.append(
-            Sampler(kernel, program.starting_registers(cast.sheet), cast.narrator, seed, 1).play_up_to(fights)
-        )
+        sampler.begin(program.starting_registers(cast.sheet), cast.narrator)
+        totals.append(sampler.play_up_to(fights))
         if tick:
             tick(1)
     return totals
