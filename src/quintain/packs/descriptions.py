@@ -58,6 +58,11 @@ def describe(game: Game, texts: Sequence[str]) -> Description:
     return description
 
 
+def hold_to_length(text: str) -> None:
+    if len(text) > _LONGEST:
+        raise LimitError(f"A description passes the limit of {_LONGEST:,} characters.")
+
+
 class _Reader:
     def __init__(self, game: Game, within: tuple[Row, ...]) -> None:
         self.game = game
@@ -65,8 +70,7 @@ class _Reader:
         self.said = Description()
 
     def read(self, text: str) -> Description:
-        if len(text) > _LONGEST:
-            raise LimitError(f"A description passes the limit of {_LONGEST:,} characters.")
+        hold_to_length(text)
         name, colon, rest = text.partition(":")
         if colon and "," not in name and not self._is_row(next(self._words(text), "")):
             self.said.name, text = " ".join(name.split()), rest

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from quintain import limits
 from quintain.errors import LimitError, Place, QuintainError
-from quintain.packs.descriptions import describe
+from quintain.packs.descriptions import describe, hold_to_length
 from quintain.packs.game import Game
 from quintain.packs.grids import decode
 
 _SPAN = r"(?P<low>\d{1,9})(?:\s*(?:\.\.+|…|-|–)\s*(?P<high>\d{1,9}))?"
-_COUNT_FIRST = re.compile(rf"(?P<name>[^:,]*:)?\s*{_SPAN}\s*[x×]\s*(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
+_COUNT_FIRST = re.compile(rf"(?P<name>[^:,]*:)?\s*{_SPAN}\s*[x×](?!\d)\s*(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
 _COUNT_LAST = re.compile(rf"(?P<name>)(?P<rest>.*)[\s,][x×] ?{_SPAN}\s*", re.IGNORECASE | re.DOTALL)
 _MOST_FAULTS = 10
 
@@ -21,7 +21,7 @@ def read_roster(given: str | Iterable[str], game: Game | None = None) -> list[st
     """In a file, `#` starts a remark. With the game, all of a file's faults are told at once, each with its line."""
     texts = []
     for text in [given] if isinstance(given, str) else given:
-        texts += _read_file(Path(text.strip()[1:]).expanduser(), game) if text.strip().startswith("@") else [text]
+        texts += _read_file(Path(text.strip()[1:]), game) if text.strip().startswith("@") else [text]
     return texts
 
 
@@ -37,6 +37,8 @@ def read_party(given: str | Iterable[str], game: Game | None = None) -> list[str
         if len(counts) > 1:
             raise QuintainError(f'"{text}" needs one count here, not a range.')
         party += [text] * counts[0]
+        if len(party) > limits.FIGHTERS:
+            raise LimitError(f"This party passes the limit of {limits.FIGHTERS} fighters.")
     return party
 
 
@@ -48,6 +50,7 @@ def read_one(given: str) -> str:
 
 
 def _counted(text: str) -> tuple[range, str]:
+    hold_to_length(text)
     counted = _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text)
     if not counted:
         return range(1, 2), text
@@ -61,9 +64,9 @@ def _counted(text: str) -> tuple[range, str]:
 
 def _read_file(path: Path, game: Game | None) -> list[str]:
     try:
-        with path.open("rb") as file:
+        with path.expanduser().open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RuntimeError) as error:  # the last is for the ~ of an unknown user
         raise QuintainError(f'"{path}" cannot be read: {getattr(error, "strerror", error)}.') from None
     if len(data) > limits.FILE_BYTES:
         raise LimitError(f'"{path}" passes the limit of {limits.FILE_BYTES // 10**6} MB.')
