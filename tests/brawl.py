@@ -1,5 +1,7 @@
 """A small game for tests of play at the table, in which every die and choice is easy to foresee."""
 
+import re
+
 from support import write_pack
 
 FILES = {
@@ -85,6 +87,12 @@ FILES = {
                 swap(me)
         ''',
 }
+
+
+def write_silent_brawl(folder):
+    """With no `say` line; and a hit floors its target."""
+    rules = re.sub(r"say\(.*hits.*", 'give(foe, "prone")', FILES["fight.rules"])
+    return write_pack(folder / "silent", FILES | {"fight.rules": re.sub(r"say\(.*", "pass", rules)})
 
 
 def write_brawl(folder):

@@ -12,9 +12,9 @@ from quintain.api.play import play
 
 @pytest.fixture
 def type_in(capsys, monkeypatch, tmp_path):
-    def type_in(*lines, b="2x Thug"):
+    def type_in(*lines, a="Ann: Club", b="2x Thug"):
         monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        ran = run(capsys, "play", write_brawl(tmp_path), "-a", "Ann: Club", "-b", b, "--dice", "ask", "--first", "a")
+        ran = run(capsys, "play", write_brawl(tmp_path), "-a", a, "-b", b, "--dice", "ask", "--first", "a")
         assert (ran.status, ran.err) == (0, "")
         return [" ".join(line.split()) for line in ran.out.splitlines()]
 
@@ -23,16 +23,27 @@ def type_in(capsys, monkeypatch, tmp_path):
 
 def test_a_whole_fight_with_slips(type_in):
     shown = type_in("atack", "", "25", "15", "4", "", b="Thug")
-    assert '"atack" is not open for action. It can be attack or help.' in shown
-    assert "A d20 shows 1 to 20, not 25." in shown
+    assert '"atack" is not open for action. It can be attack or help. Type ? for the commands.' in shown
+    assert "A d20 shows 1 to 20, not 25. Type the face that the die shows. The rules add any bonus." in shown
     assert {"Side A wins.", "Thug B 0/4 1 fallen"} <= set(shown)
 
 
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("set thug 2 health=1, prone", "Thug 2 B 1/4 1 1 Club, prone"),
-        ("SET Thug 2: health-=1", "Thug 2 B 3/4 1 1 Club"),
+        ("set thug 2 health=1, prone", "Thug 2: health 4 → 1, now prone."),
+        ("SET Thug 2: health-=1", "Thug 2: health 4 → 3."),
+        ("set thug 2 health 1", "Thug 2: health 4 → 1."),
+        ("set ann health -2", "Ann: health 10 → 8."),
+        ("damage Ann 5", "Ann: health 10 → 5."),
+        ("damage thug 2 3", "Thug 2: health 4 → 1."),
+        ("Damage 3 to thug 2", "Thug 2: health 4 → 1."),
+        ("damage thug 2", '"thug" could be Thug 1 or Thug 2.'),
+        ("damage Ann", "Give the fighter and then the amount: damage NAME 3"),
+        ("heal Ann 3", "Ann: health stays 10."),
+        ("ann health 3", '"ann health 3" is no answer here. To change a fighter, type: set ann health=3'),
+        ("u", "There is nothing to undo."),
+        ("sta", '"sta" is not open for action. It can be attack or help. Or did you mean the command status?'),
         ("distance 7", "Thug 1 B 4/4 7 7 Club"),
         ("distance thug 2 7", "Thug 2 B 4/4 7 7 Club"),
         ("distance Ann 3 from Thug 1", "→ Ann A 10/10 -2 3 Club"),
@@ -55,6 +66,33 @@ def test_commands(type_in, line, expected):
 def test_a_command_that_lacks_something_changes_nothing(type_in, command):
     type_in(command)
     assert not play(resume=True).can_undo
+
+
+def test_healing_and_undoing_say_what_changed_without_the_table(type_in):
+    shown = type_in("damage ann 5", "heal ann 3", "u")
+    assert {"Ann: health 5 → 8.", "Taken back: set Ann health+=3.", "Ann: health 8 → 5."} <= set(shown)
+    assert sum(line.startswith("Fighter Side") for line in shown) == 1
+
+
+def test_a_short_command_gives_way_to_an_option(type_in):
+    shown = type_in("add b Ugo: Club", "attack", "u", "12", "1")
+    assert "Ann hits Ugo for 1." in shown
+
+
+def test_a_name_of_several_words_is_told_from_what_is_set(type_in):
+    shown = type_in("set odo health=0", "set zoe prone", a="Zoë: Club", b="Brother Odo: Club")
+    assert {"Brother Odo falls.", "Zoë: now prone."} <= set(shown)
+
+
+def test_a_prompt_is_explained_once(type_in):
+    shown = type_in("attack", "15", "oops", "=7", "oops", "", a="Ann: Maul", b="Bob: Club, grit=1")
+    assert shown.count("Spend 1 grit to halve a blow.") == 1
+    assert sum(line.startswith("Type each face, as in 4 4, or the total of 2d6ro1, as in =8.") for line in shown) == 1
+    assert type_in("oops", "oops").count("Now: distance 1.") == 1
+
+
+def test_status_has_the_order_of_turns(type_in):
+    assert type_in("remove 1", "status").count("Order of turns: Ann, Thug 2.") == 1
 
 
 def test_the_end_of_input_says_how_to_resume(type_in, capsys, monkeypatch):

@@ -3,11 +3,12 @@ from itertools import product
 from statistics import mean
 
 import pytest
-from brawl import write_brawl
+from brawl import write_brawl, write_silent_brawl
 from support import run
 
 from quintain.api.odds import odds
 from quintain.api.roll import roll
+from quintain.encounter.changes import Change
 from quintain.errors import QuintainError
 
 
@@ -32,6 +33,17 @@ def test_every_way_to_roll_averages_to_the_exact_mean(brawl):
     ways = [[die, damage][: 1 + (die >= 10)] for die, damage in product(range(1, 21), range(1, 7))]
     rolled = mean(roll(brawl, "Club", "Thug", dice=dice).measures["damage"] for dice in ways)
     assert rolled == pytest.approx(odds(brawl, "Club", "Thug").measures["damage"].mean)
+
+
+def test_what_came_of_it_is_told_though_the_pack_says_nothing(capsys, tmp_path):
+    words = ["roll", write_silent_brawl(tmp_path), "Club", "Thug, grit=1", "--dice"]
+    assert "Thug: health 4 → 1, grit 1 → 0, now prone." in run(capsys, *words, "12,6").out
+    assert "No pool or condition has changed." in run(capsys, *words, "2").out
+
+
+def test_changes_are_summed_over_a_run_of_attacks(brawl):
+    rolled = roll(brawl, "Club", "Thug", attacks=2, dice=[12, 1, 12, 2])
+    assert rolled.changes == (Change("Thug", {"health": (4, 1)}, (), ()),)
 
 
 def test_fudge_dice_take_the_faces_that_they_show(brawl):

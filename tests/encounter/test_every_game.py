@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 from random import Random
 
@@ -34,7 +35,7 @@ def test_usual_play_at_the_table_is_the_fight_that_is_sampled(game):
     for seed in range(4):
         a, b = party(game, random, 2), party(game, random, 2)
         fight = play(game, a, b, dice="auto", auto="both", seed=seed, distance=5)
-        faces = iter([face for event in fight.log for face in event.faces])
+        faces = iter([face for step in json.loads(fight.path.read_bytes())["log"] for face in step.get("faces", [])])
         cast = Cast(game, [prepare(game, text) for text in (*a, *b)], [0, 0, 1, 1], Terms(distance=5))
         stepper = Stepper(machine_for(game.rules, cast.shape(Mode.SAMPLE, narrated=True)), cast)
         while isinstance(stepper.pause.step, Roll):
@@ -56,7 +57,7 @@ def meddle(fight, random):
     if not question or random.random() < 0.25:
         random.choice(edits)()
     else:
-        fight.answer(random.choice(getattr(question, "options", ["", 1, 2])))
+        fight.answer(random.choice(getattr(question, "options", ["", 1, 2, "=3", "=7"])))
 
 
 def test_whatever_is_done_can_be_undone_and_resumed(game):

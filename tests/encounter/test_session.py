@@ -34,10 +34,11 @@ def test_a_whole_fight_with_real_dice(start):
     fight = start(b="Thug")
     answer(fight, "attack", 10, 3, "attack", 9, "attack", 20, 1)
     assert (fight.winner, fight.question, fight.round) == ("a", None, 2)
-    assert [event.text for event in fight.log[-4:]] == [
+    assert [event.text for event in fight.log[-5:]] == [
         "Ann rolls 1d6 (damage): 1.",
         "Ann hits Thug for 1.",
         "Thug falls.",
+        "Thug: health 1 → 0.",
         "Side A wins.",
     ]
 

@@ -62,6 +62,7 @@ class Terminal:
         self._is_status_due = True
         self._is_saved = True
         self._is_over = False
+        self._posed: ChoiceQuestion | None = None
         self._explained: set[str] = set()
         self._changes: dict[str, Callable[[str], None]] = {
             "always": encounter.always,
@@ -118,6 +119,8 @@ class Terminal:
         self._is_over = question is None
         news, self._told = log[self._told :], len(log)
         self._tell(news)
+        if any(event.kind == "turn" for event in news):
+            self._posed = None
         has_turn = question and any(one.has_turn and one.name == question.who for one in self.encounter.fighters)
         kinds = {event.kind for event in news}
         if self._is_status_due or "end" in kinds or ("turn" in kinds and has_turn):
@@ -140,8 +143,9 @@ class Terminal:
     def _pose(self, question: ChoiceQuestion) -> None:
         self._say(f"{question.who}, {question.choice}: {options_text(question)}?", "bold green")
         self._explain(question.choice, question.meaning)
-        if circumstances := circumstances_text(question):
+        if question != self._posed and (circumstances := circumstances_text(question)):
             self._say(f"Now: {circumstances}.", "dim", indent=2)
+        self._posed = question
 
     def _explain(self, subject: str, text: str) -> None:
         if text and subject not in self._explained:
@@ -281,7 +285,7 @@ class Terminal:
 
     def _tell(self, events: Sequence[Event]) -> None:
         for kind, run in groupby(events, lambda event: event.kind):
-            texts = [printable(event.text) for event in run]
+            texts = [event.text for event in run]
             if kind in ("turn", "end"):
                 self._say("\n" + "\n\n".join(texts), "bold")
             else:

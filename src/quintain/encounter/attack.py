@@ -2,16 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random, randrange
 
+from quintain.encounter.changes import Change, Snapshot
 from quintain.encounter.log import Event, told
 from quintain.encounter.rolling import FaceError, WantedRoll, die_name
 from quintain.engine.cast import Cast
-from quintain.engine.fighters import machine_for
+from quintain.engine.machine import Machine
 from quintain.engine.odds import odds_of
 from quintain.engine.stepper import Stepper
 from quintain.errors import LimitError, QuintainError
-from quintain.language.layout import Mode
+from quintain.language.checker import Rules
+from quintain.language.compiling import compile_rules
+from quintain.language.layout import Mode, Shape
 from quintain.language.program import Roll
 
 _FIRST_TARGET = "_tally_first"
@@ -28,6 +32,7 @@ class Rolled:
     measures: dict[str, int]
     units: dict[str, str]
     would_fall: bool
+    changes: tuple[Change, ...]
     log: tuple[Event, ...]
     dice: tuple[int, ...]
     seed: int | None
@@ -45,7 +50,8 @@ def resolve(cast: Cast, faces: list[int] | None, seed: int | None) -> Rolled:
     if faces is None and seed is None:
         seed = randrange(1_000_000)
     spec, random = cast.game.spec, Random(seed)
-    stepper = Stepper(machine_for(cast.game.rules, cast.shape(Mode.ODDS, narrated=True)), cast)
+    stepper = Stepper(_machine(cast.game.rules, cast.shape(Mode.ODDS, narrated=True)), cast)
+    before = Snapshot(stepper, stepper.machine.program.starting_registers(cast.sheet))
     tallies = dict.fromkeys([*spec.measures, _FIRST_TARGET], 0)
     log: list[Event] = []
     used: list[int] = []
@@ -75,12 +81,18 @@ def resolve(cast: Cast, faces: list[int] | None, seed: int | None) -> Rolled:
         measures,
         {name: spec.measures[name].unit if tallies else spec.health for name in measures},
         hurt >= cast.health(1),
+        tuple(Snapshot(stepper).since(before)),
         tuple(log),
         tuple(used),
         seed,
         cast.notes,
         cast.warnings,
     )
+
+
+@lru_cache(maxsize=16)
+def _machine(rules: Rules, shape: Shape) -> Machine:
+    return Machine(compile_rules(rules, shape, keeps_state=True))
 
 
 def _from_the_table(wanted: WantedRoll, faces: list[int], used: int) -> tuple[int, Event]:

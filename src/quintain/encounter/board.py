@@ -48,6 +48,7 @@ class Board:
         self.fighters = list(stepper.cast.fighters)
         self.record = self.game.rules.vocabulary.fighter
         self._program = stepper.machine.program
+        self.narrator = self._narrator()
 
     def __getitem__(self, key: tuple[str, int]) -> int:
         return int(self.stepper.memory[self._address(*key)])
@@ -67,14 +68,18 @@ class Board:
     def maximum(self, pool: str, seat: int) -> int:
         return int(self.stepper.memory[self.cell(seat, self.record.columns[pool].offset + 1)])
 
-    @property
-    def narrator(self) -> Narrator:
+    def _narrator(self) -> Narrator:
         return Narrator(self.game, self.names, self.stepper.memory[self._program.registers : STEPS_LEFT])
 
     @property
     def active(self) -> int | None:
         """Whose turn it is; nobody's while the order is being rolled."""
         return self["_active", 0] if self["_next", 0] else None
+
+    @property
+    def order(self) -> list[int]:
+        """Everyone who has a place in the order of turns, the fallen too."""
+        return self.stepper.region("_order")[: self["_seated", 0]]
 
     def standing(self, side: int) -> list[int]:
         return [seat for seat, own in enumerate(self.sides) if own == side and not self["_fallen", seat]]
@@ -92,6 +97,7 @@ class Board:
         scratch[:size] = memory[:size]
         end = machine.run(scratch)
         memory[:size] = scratch[:size]
+        self.narrator = self._narrator()
         (winner,) = end.inputs(end.ask(scratch))
         return None if winner < 0 else winner
 

@@ -4,10 +4,11 @@ import re
 
 from quintain import limits
 from quintain.encounter.board import Board
+from quintain.encounter.changes import condition_text, shift_text
 from quintain.engine.cast import within
 from quintain.engine.fighters import prepare
 from quintain.errors import QuintainError, suggest
-from quintain.language.layout import UNPINNED
+from quintain.language.layout import PINNED_TO_USUAL, UNPINNED
 from quintain.packs.cells import one_word, split_outside_brackets, whole_number, yes_or_no
 from quintain.packs.descriptions import describe
 from quintain.packs.grids import column_key
@@ -21,30 +22,54 @@ def set_values(board: Board, seat: int, words: str) -> str:
     said = [word.strip() for word in split_outside_brackets(words, ",") if word.strip()]
     if not said:
         raise QuintainError(f"Say what to set, as in {spec.health}=3.")
-    others = []
+    others, lines = [], []
     for word in said:
-        found = _SETTING.fullmatch(word)
-        name, sign, text = (column_key(found["name"]), found["sign"], found["value"]) if found else ("", None, None)
-        if name in spec.conditions and sign in (None, "="):
-            _set_condition(board, seat, name, yes_or_no(name, text or "yes"))
-        elif name in spec.choices and sign == "=" and name not in spec.state:
-            _pin(board, seat, name, text or "")
-        elif name in spec.state:
-            _set_state(board, seat, name, sign, text)
-        elif name in spec.fields and spec.fields[name].type == "pool" and sign:
-            _set_pool(board, seat, name, sign, text or "")
-        elif sign in ("+=", "-="):
-            numbers = [key for key, field in spec.fields.items() if field.type in ("number", "pool")]
-            if name not in numbers:
-                raise QuintainError(f'Only a number can be raised or lowered, not "{name}".{suggest(name, numbers)}')
-            _redescribe(board, seat, f"{name}={_changed(board[name, seat], name, sign, text or '')}")
+        if line := _set_live(board, seat, word):
+            lines.append(line)
         else:
             others.append(word)
     if others:
         _redescribe(board, seat, ", ".join(others))
+        lines.append(f"now with {', '.join(others)}")
     if board["_fallen", seat]:
         _keep_off_foes(board, seat)
-    return f"{board.names[seat]} is set to {', '.join(said)}."
+    return f"{board.names[seat]}: {', '.join(lines)}."
+
+
+def _set_live(board: Board, seat: int, word: str) -> str | None:
+    """Says what the word has changed; or None, if it is one for the description."""
+    spec, found = board.game.spec, _SETTING.fullmatch(word)
+    name, sign, text = (column_key(found["name"]), found["sign"], found["value"]) if found else ("", None, None)
+    if name in spec.conditions and sign in (None, "="):
+        is_on = bool(yes_or_no(name, text or "yes"))
+        _set_condition(board, seat, name, is_on)
+        return condition_text(name, is_on)
+    if name in spec.choices and sign == "=" and name not in spec.state:
+        _pin(board, seat, name, text or "")
+        settled = {UNPINNED: f"is asked for {name} again", PINNED_TO_USUAL: f"always takes the usual {name}"}
+        return settled.get(board[f"_pin {name}", seat], f"always takes {name}={text}")
+    is_pool = name in spec.fields and spec.fields[name].type == "pool"
+    numbers = [key for key, field in spec.fields.items() if field.type in ("number", "pool")]
+    if not (name in spec.state or (is_pool and sign) or sign in ("+=", "-=")):
+        return None
+    if name not in spec.state and name not in numbers:
+        raise QuintainError(f'Only a number can be raised or lowered, not "{name}".{suggest(name, numbers)}')
+
+    def shown() -> str:
+        if is_pool and "/" in (text or ""):
+            return f"{board[name, seat]}/{board.maximum(name, seat)}"
+        return board.narrator.word(board.record.columns[name].type, board[name, seat])
+
+    if name in spec.state and spec.state[name].per_foe:
+        raise QuintainError(f"{name} is kept for each foe, so it cannot be set.")
+    before = shown()
+    if name in spec.state:
+        _set_state(board, seat, name, sign, text)
+    elif is_pool:
+        _set_pool(board, seat, name, sign or "=", text or "")
+    else:
+        _redescribe(board, seat, f"{name}={_changed(board[name, seat], name, sign or '=', text or '')}")
+    return shift_text(name, before, shown())
 
 
 def move(board: Board, seat: int, distance: int, foe: int | None) -> str:
@@ -123,8 +148,6 @@ def _set_condition(board: Board, seat: int, name: str, is_on: bool) -> None:
 
 def _set_state(board: Board, seat: int, name: str, sign: str | None, text: str | None) -> None:
     game, state = board.game, board.game.spec.state[name]
-    if state.per_foe:
-        raise QuintainError(f"{name} is kept for each foe, so it cannot be set.")
     if sign is None and state.type != "yes/no":
         raise QuintainError(f'"{name}" needs a value, as in {name}=...')
     if sign and sign != "=":

@@ -3,7 +3,8 @@
 from quintain.encounter import edits
 from quintain.encounter import record as steps
 from quintain.encounter.board import Board, Status
-from quintain.encounter.log import Event, told
+from quintain.encounter.chronicle import Chronicle
+from quintain.encounter.log import Event
 from quintain.encounter.questions import WantedChoice
 from quintain.encounter.record import SIDES, Record, Step
 from quintain.encounter.rolling import FaceError, WantedRoll
@@ -36,7 +37,7 @@ class Position:
         shape = cast.shape(Mode.TABLE, narrated=True)._replace(swaps=True, reads=reads)
         self.stepper = Stepper(machine_for(game.rules, shape), cast)
         self.board = Board(self.stepper)
-        self.events: list[Event] = []
+        self.chronicle = Chronicle(self.board)
         self.seated = len(record.a) + len(record.b)
         self.dice = record.dice
         self.self_playing = {seat for seat in range(self.seated) if SIDES[cast.sides[seat]] in record.auto}
@@ -56,19 +57,22 @@ class Position:
         """After an error, the position is not to be used."""
         match step:
             case steps.Rolling():
-                self._roll(step.faces)
+                self._roll(step)
             case steps.Choosing() | steps.Targeting():
                 self._choose(step)
             case steps.PassingDice():
                 self.dice = step.dice
-                self.events.append(Event("edit", ROLLERS[step.dice]))
+                self.chronicle.add(Event("edit", ROLLERS[step.dice]))
             case steps.HandingOver():
                 seats = set(map(self._seat, step.fighters))
                 self.self_playing = self.self_playing | seats if step.on else self.self_playing - seats
                 names = listed(self.board.names[seat] for seat in step.fighters)
-                self.events.append(Event("edit", f"Choices are now {'automatic' if step.on else 'asked'} for {names}."))
+                how = "automatic" if step.on else "asked"
+                self.chronicle.add(Event("edit", f"Choices are now {how} for {names}."))
             case _:
-                self.events += [Event("edit", line) for line in self._edit(step)]
+                for line in self._edit(step):
+                    self.chronicle.add(Event("edit", line))
+                self.chronicle.pass_over_changes()
                 self._go_on_after_edit()
 
     def _seat(self, seat: int) -> int:
@@ -76,21 +80,26 @@ class Position:
             raise QuintainError(f"The fight has no fighter number {seat}.")
         return seat
 
-    def _roll(self, faces: list[int]) -> None:
-        if not isinstance(self.wanted, WantedRoll):
+    def _roll(self, step: steps.Rolling) -> None:
+        wanted = self.wanted
+        if not isinstance(wanted, WantedRoll):
             raise QuintainError("No roll is wanted here.")
-        faces = [*self.faces, *faces]
+        if step.total is not None and step.faces:
+            raise QuintainError("A roll has either faces or a total.")
+        faces = [*self.faces, *step.faces]
         try:
-            value, event = self.wanted.given(faces)
+            value, event = wanted.given(faces) if step.total is None else wanted.totalling(step.total)
         except FaceError as error:
             if error.face is not None:
-                raise QuintainError(str(error)) from None
+                raise QuintainError(f"{error} {wanted.advice()}") from None
             self.faces = faces
             return
-        if len(faces) > len(event.faces):
-            needed, given = len(event.faces) - len(self.faces), len(faces) - len(self.faces)
-            raise QuintainError(f"That is {given} faces, and this roll needs only {needed}.")
-        self.events.append(event)
+        if step.total is None and len(faces) > len(event.faces):
+            needed = len(event.faces) - len(self.faces)
+            raise QuintainError(f"That is {len(step.faces)} faces, and this roll needs only {needed}.")
+        # The engine's own rolls settle ties and pick foes, and the log tells what came of them.
+        if not wanted.is_the_engines:
+            self.chronicle.add(event)
         self._answer(value)
 
     def _choose(self, step: steps.Choosing | steps.Targeting) -> None:
@@ -104,6 +113,7 @@ class Position:
         value = step.fighter if isinstance(step, steps.Targeting) else values.get(option)
         if value is None or value not in wanted.options:
             raise QuintainError(f'"{option}" is not open for {choice} here.')
+        self.chronicle.was_asked = not (step.automatic or is_target)
         self._answer(value)
 
     def _edit(self, step: steps.Edit) -> list[str]:
@@ -128,8 +138,9 @@ class Position:
         board, stepper = self.board, self.stepper
         were_standing = [*board.standing(0), *board.standing(1)]
         winner = board.take_stock()
-        fell = [seat for seat in were_standing if board["_fallen", seat] and not board["_absent", seat]]
-        self.events += [Event("event", f"{board.names[seat]} falls.") for seat in fell]
+        for seat in were_standing:
+            if board["_fallen", seat] and not board["_absent", seat]:
+                self.chronicle.add(Event("event", f"{board.names[seat]} falls."))
         if winner is not None:
             self._end(winner)
             return
@@ -150,12 +161,11 @@ class Position:
         """Goes past every pause that has only one answer."""
         stepper, board = self.stepper, self.board
         while True:
-            if notes := stepper.take_notes():
-                self.events += told(notes, board.narrator)
+            self.chronicle.take_notes()
             value = 0
             match stepper.pause.step:
                 case Signal("turn"):
-                    self.events.append(Event("turn", f"Round {board['_round', 0]}: {board.names[stepper.inputs[0]]}"))
+                    self.chronicle.begin_turn(stepper.inputs[0])
                 case Signal("choice"):
                     self._before_choice = stepper.pause.resume, stepper.memory[self._variables]
                 case Roll():
@@ -173,10 +183,14 @@ class Position:
                     return
             stepper.answer(value)
         self.winner = None
+        self.chronicle.tell_changes()
+        if isinstance(self.wanted, WantedRoll) or self.wanted.chooser != board.active:
+            self.chronicle.release()
 
     def _end(self, winner: int) -> None:
+        self.chronicle.tell_changes()
         if winner != self.winner:
-            self.events.append(Event("end", _ENDINGS[winner]))
+            self.chronicle.add(Event("end", _ENDINGS[winner]))
         self.wanted, self.winner = None, winner
 
 

@@ -1,27 +1,32 @@
-"""What a paused fight asks, and how a typed name is matched to one of several."""
+"""What a paused fight asks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from quintain.encounter.board import Board
+from quintain.encounter.names import ambiguous, fighters_meant, is_spelled, options_meant
 from quintain.encounter.rolling import WantedRoll, die_name
-from quintain.errors import QuintainError, listed, suggest
+from quintain.errors import QuintainError, listed
 from quintain.language.formulas import entry
 from quintain.language.kinds import FIGHTER, Kind
 from quintain.language.program import Choose
-from quintain.packs.cells import name_key
 
 HINT_FIGHTS = 10_000  # for each option
 
 
 @dataclass(frozen=True)
 class RollQuestion:
-    """`dice` names each die to roll now. `faces` have been given already, and called for these."""
+    """`dice` names each die to roll now. `faces` have been given already, and called for these.
+
+    `advice` says how to type the roll, and `takes_total` whether a total is an answer of its own.
+    """
 
     who: str
     text: str
     dice: tuple[str, ...]
     faces: tuple[int, ...]
+    takes_total: bool = False
+    advice: str = ""
 
 
 @dataclass(frozen=True)
@@ -89,47 +94,17 @@ class WantedChoice:
         if not typed.strip():
             return self.usual
         names = list(self.options.values())
-        found = matches(typed, names, whole=self._type.kind is Kind.NUMBER)
+        if self._type.kind is Kind.NUMBER:
+            found = [at for at, name in enumerate(names) if is_spelled(typed, name)]
+        else:
+            found = (fighters_meant if self.is_target else options_meant)(typed, names)
         if len(found) == 1:
             return list(self.options)[found[0]]
         if found:
-            raise QuintainError(f'"{typed}" could be {listed((names[at] for at in found), "or")}.')
+            raise ambiguous(typed, [names[at] for at in found])
         raise QuintainError(f'"{typed}" is not open for {self.name}. It can be {listed(names, "or")}.')
 
 
 def roll_question(wanted: WantedRoll, faces: Sequence[int]) -> RollQuestion:
-    return RollQuestion(wanted.who, str(wanted), tuple(map(die_name, wanted.next_dice(faces))), tuple(faces))
-
-
-def matches(typed: str, names: Sequence[str], whole: bool = False) -> list[int]:
-    """The places of the names that are meant: the very name, or else each whose words start with those typed.
-
-    >>> matches("o 2", ["Ogre 1", "Ogre 2"]), matches("2", ["Ogre 1", "Ogre 2"]), matches("og", ["Ogre 1", "Ogre 2"])
-    ([1], [1], [0, 1])
-    """
-    said, spelled = _words(typed), [_words(name) for name in names]
-
-    def starts(words: list[str]) -> bool:
-        pairs = zip(said, words, strict=False)
-        return len(said) <= len(words) and all(b == a if a.isdigit() else b.startswith(a) for a, b in pairs)
-
-    def ends_in_number(words: list[str]) -> bool:
-        return said[-1].isdigit() and words[-1:] == said[-1:] and " ".join(words).startswith(" ".join(said[:-1]))
-
-    for test in [said.__eq__] if whole or not said else [said.__eq__, starts, ends_in_number]:
-        if found := [at for at, words in enumerate(spelled) if test(words)]:
-            return found
-    return []
-
-
-def find_fighter(typed: str, names: Sequence[str]) -> int:
-    found = matches(typed, names)
-    if len(found) > 1:
-        raise QuintainError(f'"{typed}" could be {listed((names[at] for at in found), "or")}.')
-    if not found:
-        raise QuintainError(f'Nobody in this fight is called "{typed}".{suggest(typed, names)}')
-    return found[0]
-
-
-def _words(name: str) -> list[str]:
-    return name_key(name.replace("_", " ")).split()
+    dice = tuple(map(die_name, wanted.next_dice(faces)))
+    return RollQuestion(wanted.who, str(wanted), dice, tuple(faces), wanted.takes_total, wanted.advice())

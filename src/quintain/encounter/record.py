@@ -25,10 +25,11 @@ class Logged(Strict):
 
 
 class Rolling(Logged):
-    """Some or all of the faces of one roll."""
+    """Some or all of the faces of one roll; or else its total."""
 
     step: Literal["roll"]
-    faces: list[int]
+    faces: list[int] = Field(default=[])
+    total: int | None = None
 
 
 class Choosing(Logged):

@@ -7,9 +7,10 @@ from random import Random
 
 from quintain.chance import describe
 from quintain.chance.handling import handled
-from quintain.chance.tree import Explode, Pool, Reroll, pools_of
-from quintain.encounter.log import Event
+from quintain.chance.tree import Count, Explode, Pool, Reroll, pools_of
+from quintain.encounter.log import Event, is_from_pack
 from quintain.engine.stepper import Stepper, Thrown
+from quintain.errors import QuintainError
 from quintain.language.program import Roll
 from quintain.packs.cells import whole_number
 
@@ -50,14 +51,16 @@ class WantedRoll:
         self._stepper = stepper
         topic = stepper.machine.program.topics[step.site]
         self.label = topic.name
-        # A pack's files are always named with their folder, and the engine's own rules never are.
-        self.is_the_engines = not topic.place or "/" not in topic.place.file
+        self.is_the_engines = not is_from_pack(topic)
         self.roller = stepper.inputs[1]
         self.who = names[self.roller] if self.roller >= 0 else ""
         ((_, dice, handling),) = stepper.pause.dice(stepper.asked)
         self.notation = describe(dice, handling)
         self.pools = [pool for pool in pools_of(handled(dice, handling)) if pool.count]
-        self._gives_list, self._counts = step.faces, handling.count > 0
+        self._gives_list = step.faces
+        self._counts = handling.count > 0
+        self._dice = sum(pool.count for pool in self.pools)
+        self._is_bare = isinstance(dice, Pool)
 
     def __str__(self) -> str:
         lead = f"{self.who} rolls" if self.who else "Roll"
@@ -74,6 +77,42 @@ class WantedRoll:
             return face
 
         return self._throw(next_face)
+
+    @property
+    def takes_total(self) -> bool:
+        """Whether the rules see only a total, and it is more than the face of one die."""
+        return not self._gives_list and (self._dice > 1 or not self._is_bare or any(p.modifiers for p in self.pools))
+
+    def total_in(self, typed: str, faces: Sequence[int]) -> int | None:
+        """The total, if one was typed: after "=", or alone and too high for one die of a sum."""
+        if (text := typed.strip()).startswith("="):
+            return whole_number("A total", text[1:].strip())
+        numbers = read_faces(text)
+        counts = any(isinstance(modifier, Count) for pool in self.pools for modifier in pool.modifiers)
+        is_sum = self._dice > 1 and not (self._gives_list or counts or faces)
+        return numbers[0] if is_sum and len(numbers) == 1 and numbers[0] > max(p.sides for p in self.pools) else None
+
+    def totalling(self, total: int) -> tuple[int, Event]:
+        """The value and the line for a roll whose faces are not told."""
+        if self._gives_list:
+            raise QuintainError(f"The rules look at each die of this roll, so a total will not do. {self.advice()}")
+        stepper = self._stepper
+        totals = {value for value, _ in stepper.pause.answers(stepper.asked)}
+        if total not in totals:
+            span = "" if min(totals) < total < max(totals) else f" It gives {min(totals)} to {max(totals)}."
+            raise QuintainError(f"A roll of {self.notation} cannot give {total}.{span} {self.advice()}")
+        return total, Event("roll", f"{self}: {total} in all.")
+
+    def advice(self) -> str:
+        """How to type this roll."""
+        middles = [pool.faces[len(pool.faces) // 2] for pool in self.pools for _ in range(pool.count)]
+        example = " ".join(map(str, middles[:6])) + " ..." * (len(middles) > 6)
+        faces = f"each face, as in {example}" if self._dice > 1 else "the face that the die shows"
+        if not self.takes_total:
+            return f"Type {faces}. The rules add any bonus."
+        total = "how many count" if self._counts else f"the total of {self.notation}"
+        value, _ = self.by_chance(Random(0), middles)
+        return f"Type {faces}, or {total}, as in ={value}. The rules add any other bonus."
 
     def next_dice(self, faces: Sequence[int]) -> list[Pool]:
         """The dice that are sure to be wanted after these faces, each as the pool that it is part of."""

@@ -1,23 +1,30 @@
 """A fight at the table, as a front end drives it."""
 
+import time
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from random import Random
 from typing import Literal, TypeVar, get_args
 
 from quintain.encounter import record as steps
 from quintain.encounter.board import Status
+from quintain.encounter.changes import Snapshot
 from quintain.encounter.log import Event
+from quintain.encounter.names import find_fighter
 from quintain.encounter.position import Position
-from quintain.encounter.questions import HINT_FIGHTS, Question, WantedChoice, find_fighter, roll_question
+from quintain.encounter.questions import HINT_FIGHTS, Question, WantedChoice, roll_question
 from quintain.encounter.record import SIDES, Record, Roller, Step
 from quintain.encounter.rolling import Faces, WantedRoll, read_faces
 from quintain.encounter.saves import PathLike, SaveFile, damaged
+from quintain.encounter.stepping import automatic_step, choosing, random_faces, step_text
 from quintain.errors import QuintainError, listed
 from quintain.packs.game import Game
 from quintain.packs.rosters import read_party
+from quintain.work.progress import task
 
 Word = TypeVar("Word", bound=str)
+_SECONDS_BETWEEN_SAVES = 2
 
 
 class NotSavedError(QuintainError):
@@ -27,31 +34,39 @@ class NotSavedError(QuintainError):
 class Encounter:
     """A fight that waits at its next `question`. Every change is saved at once; one that is refused changes nothing.
 
-    A fighter is named as in `fighters`, or by any start of that name that fits no other.
+    A fighter is named as in `fighters`, or by any words of that name, or their starts, that fit no other.
     """
 
     def __init__(self, game: Game, record: Record, file: SaveFile) -> None:
         self.game = game
         self._record, self._file = record, file
-        self._position = self._replayed(record)
 
     @classmethod
     def start(cls, game: Game, record: Record, path: PathLike) -> "Encounter":
         encounter = cls(game, record, SaveFile(path))
-        encounter._record = record.with_log(_automatic_steps(encounter._position, record.seed, []))
-        encounter.save(path)
+        encounter._record = encounter._played_on(encounter._position, record)
+        encounter._file.write(encounter._record)
+        encounter._file.bookmark()
         return encounter
 
     @classmethod
     def resume(cls, path: PathLike) -> "Encounter":
+        """A fight that was stopped while it played itself goes on doing so."""
         file = SaveFile(path)
         record = file.read()
         try:
             encounter = cls(record.game(), record, file)
+            position = encounter._position
         except QuintainError as error:
             raise damaged(file.path, str(error)) from None
         file.bookmark()
+        if (played := encounter._played_on(position, record)) != record:
+            encounter._keep(played, position)
         return encounter
+
+    @cached_property
+    def _position(self) -> Position:
+        return self._replayed(self._record)
 
     @property
     def question(self) -> Question | None:
@@ -72,7 +87,14 @@ class Encounter:
 
     @property
     def log(self) -> tuple[Event, ...]:
-        return tuple(self._position.events)
+        return tuple(self._position.chronicle.events)
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """Those who stand, in the order of their turns; nobody while that is being rolled."""
+        board = self._position.board
+        seats = () if board.active is None else board.order
+        return tuple(board.names[seat] for seat in seats if not board["_fallen", seat])
 
     @property
     def round(self) -> int:
@@ -99,34 +121,53 @@ class Encounter:
         return not all(step.automatic for step in self._record.log)
 
     def answer(self, given: Faces | int = "") -> None:
-        """An option, or faces. With nothing, the usual option is taken, or the program rolls."""
+        """An option, faces, or a total such as "=14". With nothing, the usual option is taken, or the program rolls."""
         position = self._position
         given = (
             ("yes" if given else "no") if isinstance(given, bool) else str(given) if isinstance(given, int) else given
         )
         if isinstance(position.wanted, WantedRoll):
-            faces = read_faces(given) or _random_faces(position, position.wanted, self._record.seed, self._record.log)
+            total = position.wanted.total_in(given, position.faces) if isinstance(given, str) else None
+            if total is not None:
+                self._take(steps.Rolling(step="roll", total=total))
+                return
+            faces = read_faces(given) or random_faces(position, position.wanted, self._record.seed, self._record.log)
             self._take(steps.Rolling(step="roll", faces=faces))
         elif position.wanted:
-            self._take(_choosing(position.wanted, position.wanted.read(str(given)), automatic=False))
+            self._take(choosing(position.wanted, position.wanted.read(str(given)), automatic=False))
         else:
             raise QuintainError("The fight is over. It can be undone, or go on with a fighter healed or added.")
 
     def always(self, option: str = "") -> None:
         """Pins this option, or whichever is usual, so that the fighter is not asked this choice while it is open."""
         wanted = self._position.wanted
-        if not isinstance(wanted, WantedChoice) or wanted.is_target:
-            raise QuintainError("Only one of the game's own choices can be settled for good, when it is asked.")
+        if not isinstance(wanted, WantedChoice):
+            raise QuintainError('"always" answers a choice, and none is asked now. To stop rolling: dice auto')
+        if wanted.is_target:
+            who = self._position.board.names[wanted.chooser]
+            raise QuintainError(
+                f'A target is picked anew for each attack, so "always" cannot keep one. Name a foe, or take '
+                f"{wanted.options[wanted.usual]} with Enter. To have all of {who}'s choices made: auto {who}"
+            )
         pinned = wanted.options[wanted.read(option)] if option.strip() else "usual"
         self._take(steps.Setting(step="set", fighter=wanted.chooser, words=f"{wanted.name}={pinned}"))
 
-    def undo(self) -> None:
-        """Takes back the last answer or edit, and all that followed by itself."""
-        log = self._record.log
+    def undo(self) -> str:
+        """Takes back the last answer or edit, and all that followed by itself. Says what, and what that restores."""
+        log, later = self._record.log, self._position
         if not self.can_undo:
             raise QuintainError("There is nothing to undo.")
-        record = self._record.with_log(log[: max(at for at, step in enumerate(log) if not step.automatic)])
-        self._keep(record, self._replayed(record))
+        last = max(at for at, step in enumerate(log) if not step.automatic)
+        record = self._record.with_log(log[:last])
+        position = self._replayed(record)
+        self._keep(record, position)
+        undone = later.chronicle.events[len(position.chronicle.events) :]
+        turns = sum(event.kind == "turn" for event in undone)
+        also = f", with the {'turn' if turns == 1 else f'{turns} turns'} begun since" if turns else ""
+        lines = [f"Taken back{also}: {step_text(log[last], position, undone)}"]
+        if not isinstance(log[last], steps.Adding):
+            lines += map(str, Snapshot(position.stepper).since(Snapshot(later.stepper)))
+        return "\n".join(lines)
 
     def edit(self, fighter: str, words: str) -> None:
         """Words as in a description. A pool is set to its present level, or raised and lowered by += and -=."""
@@ -177,26 +218,52 @@ class Encounter:
 
     def _replayed(self, record: Record) -> Position:
         position = Position(self.game, record)
-        for number, step in enumerate(record.log, 1):
-            try:
-                position.take(step)
-            except QuintainError as error:
-                raise QuintainError(f"Step {number} of its log does not fit: {error}") from None
+        with task("Replaying the fight", len(record.log)) as advance:
+            for number, step in enumerate(record.log, 1):
+                try:
+                    position.take(step)
+                except QuintainError as error:
+                    raise QuintainError(f"Step {number} of its log does not fit: {error}") from None
+                advance(1)
         return position
 
     def _take(self, step: Step) -> None:
-        record = self._record.with_log([*self._record.log, step])
+        before, position = self._record, self._position
+        record = before.with_log([*before.log, step])
         try:
             if isinstance(step, steps.Adding):
                 position = self._replayed(record)
             else:
-                position = self._position
                 position.take(step)
-            record = record.with_log(_automatic_steps(position, record.seed, record.log))
-        except BaseException:
-            self._position = self._replayed(self._record)
+            record = self._played_on(position, record)
+        except BaseException as error:
+            del self._position  # It is replayed from the record when it is next wanted.
+            if isinstance(error, QuintainError) and self._record is not before:
+                self._save_meanwhile(before)
             raise
         self._keep(record, position)
+
+    def _played_on(self, position: Position, record: Record) -> Record:
+        """The record with every step that nobody is to be asked for. A long run of them is saved now and then."""
+        log, board, saved_at = list(record.log), position.board, time.monotonic()
+        standing = board["_standing", 0] + board["_standing", 1]
+        with task("Fighters fallen", standing) as advance:
+            while step := automatic_step(position, record.seed, log):
+                position.take(step)
+                log.append(step)
+                if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
+                    self._save_meanwhile(record.with_log(list(log)))
+                    saved_at = time.monotonic()
+                were, standing = standing, board["_standing", 0] + board["_standing", 1]
+                advance(were - standing)
+        return record.with_log(log)
+
+    def _save_meanwhile(self, record: Record) -> None:
+        self._record = record
+        # The save at the end of the run says what is wrong with the file.
+        with suppress(QuintainError):
+            self._file.write(record)
+            self._file.bookmark()
 
     def _keep(self, record: Record, position: Position) -> None:
         self._record, self._position = record, position
@@ -211,34 +278,3 @@ def one_of(what: str, typed: str, words: tuple[Word, ...]) -> Word:
         if word == typed.strip().casefold():
             return word
     raise QuintainError(f'{what} can be {listed(words, "or")}, not "{typed}".')
-
-
-def _automatic_steps(position: Position, seed: int, log: list[Step]) -> list[Step]:
-    """Takes every step that nobody is to be asked for, and gives the log with them."""
-    log, board = list(log), position.board
-    while wanted := position.wanted:
-        seat = wanted.roller if isinstance(wanted, WantedRoll) else wanted.chooser
-        is_gone = seat >= 0 and board["_fallen", seat]
-        if isinstance(wanted, WantedChoice):
-            if not (is_gone or seat in position.self_playing):
-                break
-            log.append(_choosing(wanted, wanted.usual, automatic=True))
-        else:
-            is_monster = position.dice == "monsters" and seat >= 0 and board.sides[seat] == 1
-            if not (is_gone or is_monster or wanted.is_the_engines or position.dice == "auto"):
-                break
-            log.append(steps.Rolling(step="roll", faces=_random_faces(position, wanted, seed, log), automatic=True))
-        position.take(log[-1])
-    return log
-
-
-def _random_faces(position: Position, wanted: WantedRoll, seed: int, log: list[Step]) -> list[int]:
-    """They depend on the seed and the length of the log, so neither a crash nor an undo rolls them anew."""
-    _, event = wanted.by_chance(Random(f"{seed} {len(log)}"), position.faces)
-    return list(event.faces[len(position.faces) :])
-
-
-def _choosing(wanted: WantedChoice, value: int, automatic: bool) -> Step:
-    if wanted.is_target:
-        return steps.Targeting(step="target", fighter=value, automatic=automatic)
-    return steps.Choosing(step="choice", choice=wanted.name, option=wanted.options[value], automatic=automatic)

@@ -52,7 +52,13 @@ def options_text(question: ChoiceQuestion) -> str:
 
 
 def circumstances_text(question: ChoiceQuestion) -> str:
-    return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in question.circumstances.items())
+    """What is so: a reading of no, 0 or nothing is left out."""
+    readings = {name.replace("_", " "): value for name, value in question.circumstances.items()}
+    return ", ".join(
+        name if value == "yes" else f"{name} {value}"
+        for name, value in readings.items()
+        if value not in ("no", "0", "nothing")
+    )
 
 
 def hint_document(question: ChoiceQuestion, chances: Mapping[str, float]) -> Document:

@@ -16,13 +16,15 @@ def roll_document(rolled: Rolled) -> Document:
         method = "The faces came from the table."
     else:
         method = f"The faces are random. For the same again, give --seed {rolled.seed} or --dice {faces}."
+    outcome = [str(change) for change in rolled.changes] or ["No pool or condition has changed."]
+    outcome += ["The target would fall."] * rolled.would_fall
     return Document(
         [
             Text(f"{rolled.attacker} against {rolled.target or 'a plain target'}", "heading"),
             Text(f"At distance {rolled.distance} ({rolled.distance_unit})."),
             Table([Column("Step", "number"), Column("What happens")], list(enumerate((e.text for e in rolled.log), 1))),
             measures,
-            *([Text("The target would fall.")] if rolled.would_fall else []),
+            Text("\n".join(outcome)),
             *caveats(rolled.notes, rolled.warnings),
             Text(method, "note"),
         ],
