@@ -5,10 +5,12 @@ from xml.etree import ElementTree
 
 import altair as alt
 import pytest
+import vl_convert
 
 from quintain import limits
 from quintain.lab.charts import Chart, Point
 from quintain.views.charts import NARROW, to_csv, to_png, to_spec, to_svg
+from quintain.views.charts.canvas import DARK, INK, OPPOSED, RAMP
 
 HOSTILE = '<script>"x"</script> & \x07'
 NAMES = ["Adze", "A maul with a very long name, far too long for a phone", HOSTILE]
@@ -51,6 +53,42 @@ def test_one_point_at_zero_can_be_drawn(chart):
     svg = to_svg(replace(chart, points=(Point(chart.points[0].x, 0),), guides=()))
     assert "Bite: 0" in svg
     assert "NaN" not in svg
+
+
+def heat_cells(values):
+    chart = Chart("c", "heat", "", tuple(Point(f"w{n}", y, "a") for n, y in enumerate(values)), "Tool", "Bite")
+    return chart, next(rows for rows in to_spec(chart)["datasets"].values() if rows and "ink" in rows[0])
+
+
+def test_a_small_figure_is_not_shown_as_a_true_zero():
+    _, cells = heat_cells([0.96, 0.004, 0.00001, 0, 1e-15])
+    assert [cell["text"] for cell in cells] == ["0.96", "0.004", "<0.001", "0.00", "0.00"]
+
+
+def test_an_outlier_leaves_the_other_cells_their_colours():
+    chart, cells = heat_cells([*range(1, 14), 820])
+    assert len({cell["shade"] for cell in cells}) == len(RAMP)
+    assert "coloured by rank" in to_svg(chart)
+    assert "coloured by rank" not in to_svg(heat_cells(range(14))[0])
+
+
+@pytest.mark.parametrize("ground", sorted({*RAMP, *OPPOSED}))
+def test_text_stands_out_on_every_colour(ground):
+    def light(colour):
+        parts = (((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour[1:]))
+        return sum(part * share for part, share in zip(parts, (0.2126, 0.7152, 0.0722), strict=True)) + 0.05
+
+    assert 1.05 / light(ground) > 5 if ground in DARK else light(ground) / light(INK) > 7
+
+
+@each_kind
+def test_text_that_skips_measuring_is_drawn_as_if_measured(chart):
+    def texts(svg):
+        marks = ElementTree.fromstring(svg).iterfind(".//{*}text")
+        return [(mark.text.strip(), mark.attrib) for mark in marks if mark.text]
+
+    chart = replace(chart, points=tuple(point for point in chart.points if NAMES[1] not in (point.x, point.series)))
+    assert texts(to_svg(chart)) == texts(vl_convert.vegalite_to_svg(to_spec(chart)))
 
 
 def test_png():

@@ -13,13 +13,14 @@ from quintain.lab.expressions.values import figure, percentage
 # Okabe and Ito's colours, which people with any common kind of colour blindness can tell apart.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#333333"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"]
-RAMP = ["#EEF4F9", "#C9DFF0", "#9CC7E4", "#63A6D3", "#2679B5", "#0F5A94", "#083A63"]
-OPPOSED = ["#A84B00", "#E39340", "#F3BF80", "#FAE3C4", "#F4F4F1", "#D3E5F3", "#9CC7E4", "#63A6D3", "#0F5A94"]
+RAMP = ["#EEF4F9", "#D3E5F3", "#B3D4EC", "#8CBFE3", "#2373AE", "#0F5388", "#082F52"]
+OPPOSED = ["#A84B00", "#EDA95C", "#F5C993", "#FAE6CB", "#F4F4F1", "#DAE9F5", "#B3D4EC", "#8CBFE3", "#0F5388"]
 DARK = {*RAMP[4:], OPPOSED[0]}  # These need white text.
 INK, MUTED, FAINT, BAND = "#1D2733", "#566270", "#E3E7EB", "#FBF0D5"
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 TYPE = 12
 LETTER = 6.3  # the mean width of a letter at that size, with a little to spare
+INSIDE = "inside"  # the style of text whose room is already made, so that nothing depends on its size
 
 Row = dict[str, object]
 

@@ -1,5 +1,6 @@
 """A chart record as a Vega-Lite specification or as a picture."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -9,10 +10,13 @@ from altair.utils.schemapi import debug_mode
 
 from quintain.lab.charts import Chart, Kind
 from quintain.views.charts import grids, plots, rows
-from quintain.views.charts.canvas import CONFIG, Canvas, wrapped
+from quintain.views.charts.canvas import CONFIG, INSIDE, Canvas, wrapped
 
 WIDE = 760
 NARROW = 350
+_LABELLED_BLANK = re.compile(
+    r'<text aria-label="([^"]*)" role="[^"]*" aria-roledescription="[^"]*"([^>]*?)(?:/>|></text>)'
+)
 
 _DRAWINGS: dict[Kind, Callable[[Canvas], Any]] = {
     "bars": rows.bars,
@@ -45,7 +49,16 @@ def to_spec(chart: Chart, width: int = WIDE, *, titled: bool = False) -> dict[st
 @lru_cache(maxsize=256)
 def to_svg(chart: Chart, width: int = WIDE, *, titled: bool = False) -> str:
     """The picture as SVG. Each mark carries its tooltip as its `aria-label`."""
-    return vl_convert.vegalite_to_svg(to_spec(chart, width, titled=titled), allowed_base_urls=[])
+    spec = to_spec(chart, width, titled=titled)
+    # Most of the converter's time goes to measuring text. So text that needs no measuring passes through it as the
+    # label of a blank, and is put in its place afterwards.
+    for layer in spec.get("layer", ()):
+        if layer["mark"].get("style") == INSIDE:
+            layer["mark"]["aria"] = True
+            layer["encoding"] |= {"description": layer["encoding"]["text"], "text": {"value": ""}}
+    return _LABELLED_BLANK.sub(
+        r'<text aria-hidden="true"\2>\1</text>', vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    )
 
 
 def to_png(chart: Chart, width: int = WIDE, scale: float = 2) -> bytes:

@@ -1,6 +1,7 @@
 """Charts made of coloured boxes, one row for each thing compared: heat maps and distributions."""
 
 import math
+from collections import Counter
 from typing import Any
 
 import altair as alt
@@ -11,6 +12,7 @@ from quintain.lab.expressions.values import figure, percentage
 from quintain.views.charts.canvas import (
     DARK,
     INK,
+    INSIDE,
     LETTER,
     MUTED,
     OPPOSED,
@@ -25,6 +27,7 @@ from quintain.views.charts.canvas import (
 from quintain.views.charts.rows import Rows, at, limit_for, roundings
 
 KEY = 48
+_CROWD = 0.6
 
 
 def _cells(canvas: Canvas, cells: list[Row], colour: alt.Color, size: float) -> list[alt.Chart]:
@@ -33,7 +36,7 @@ def _cells(canvas: Canvas, cells: list[Row], colour: alt.Color, size: float) -> 
     boxes = layer.mark_rect(stroke="white", strokeWidth=1).encode(
         x=alt.X("x:Q", scale=None), x2=alt.X2("x2:Q"), y=at("top"), y2=alt.Y2("bottom:Q"), color=colour, **TIPS
     )
-    texts = layer.mark_text(fontSize=size).encode(
+    texts = layer.mark_text(fontSize=size, style=INSIDE).encode(
         x=alt.X("centre:Q", scale=None),
         y=at("y"),
         text=alt.Text("text:N"),
@@ -58,13 +61,13 @@ def _cell_texts(canvas: Canvas, room: float) -> list[str]:
     return next((form for form in (noted, *forms) if max(map(len, form)) * 5.5 + 5 <= room), [""] * len(points))
 
 
-def _key(canvas: Canvas, colours: list[str], low: float, high: float) -> list[alt.Chart]:
+def _key(canvas: Canvas, colours: list[str], low: float, high: float, title: str) -> list[alt.Chart]:
     """A heat map's colours. They go in steps, so that the text on each has a sure contrast."""
     step, middle = 24, 27
     start = breadth(least := canvas.amount(low, 2)) + 6
     boxes = [_box(start + index * step, step, middle, 12) | {"shade": shade} for index, shade in enumerate(colours)]
     texts: list[Row] = [
-        {"x": 0, "y": 8, "text": canvas.chart.y_title},
+        {"x": 0, "y": 8, "text": title},
         {"x": 0, "y": middle, "text": least},
         {"x": start + len(colours) * step + 6, "y": middle, "text": canvas.amount(high, 2)},
     ]
@@ -77,6 +80,17 @@ def _key(canvas: Canvas, colours: list[str], low: float, high: float) -> list[al
         .mark_text(align="left", color=MUTED, limit=limit_for(texts, canvas.width - 10))
         .encode(x=x, y=at("y"), text=alt.Text("text:N")),
     ]
+
+
+def _steps(values: list[float], low: float, high: float, count: int) -> dict[float, int]:
+    return {value: min(int((value - low) / (high - low) * count), count - 1) for value in values}
+
+
+def _ranked_steps(steps: dict[float, int], count: int) -> dict[float, int]:
+    """Steps by rank, if a few outliers would give most figures one colour."""
+    if len(steps) < count or max(Counter(steps.values()).values()) <= _CROWD * len(steps):
+        return {}
+    return {value: rank * count // len(steps) for rank, value in enumerate(sorted(steps))}
 
 
 def heat(canvas: Canvas) -> Any:
@@ -100,10 +114,12 @@ def heat(canvas: Canvas) -> Any:
         reach = max(high - chart.guides[0], chart.guides[0] - low) or 1
         low, high, colours = chart.guides[0] - reach, chart.guides[0] + reach, OPPOSED
     high = high if high > low else low + 1
+    steps = _steps([point.y for point in canvas.points], low, high, len(colours))
+    ranked = {} if chart.guides else _ranked_steps(steps, len(colours))
     cells: list[Row] = []
     texts = _cell_texts(canvas, cell)
     for point, text in zip(canvas.points, texts, strict=True):
-        shade = colours[min(int((point.y - low) / (high - low) * len(colours)), len(colours) - 1)]
+        shade = colours[(ranked or steps)[point.y]]
         box = _box(rows.left + columns.index(point.series) * cell, cell, rows.middle(point), 22)
         cells.append({**box, "shade": shade, "text": text, "ink": _ink(shade), "tip": canvas.tip(point)})
     names = canvas.layer(
@@ -120,7 +136,7 @@ def heat(canvas: Canvas) -> Any:
     )
     return rows.finish(
         *_cells(canvas, cells, alt.Color("shade:N", scale=None), 11 if cell > 60 else 10),
-        *_key(canvas, colours, low, high),
+        *_key(canvas, colours, low, high, chart.y_title + ", coloured by rank" * bool(ranked)),
         names.mark_text(**style).encode(x=alt.X("x:Q", scale=None), y=at("y"), text=alt.Text("text:N")),
         title.encode(text=alt.Text("text:N")),
     )

@@ -10,6 +10,7 @@ from quintain.lab.charts import Point, in_order
 from quintain.views.charts.canvas import (
     BAND,
     COLOURS,
+    INSIDE,
     LETTER,
     MUTED,
     TIPS,
@@ -19,6 +20,7 @@ from quintain.views.charts.canvas import (
 )
 
 HEADING = 28
+_NOISE = 1e-7  # less than this is left over from floating point
 
 
 class Rows:
@@ -48,8 +50,9 @@ class Rows:
 
     def finish(self, *layers: alt.Chart) -> Any:
         labels: list[Row] = [{"text": row, "y": y} for (_, row), y in self.middles.items()]
+        limit = limit_for(labels, self.left - 6)
         names = self.canvas.layer(labels).mark_text(
-            x=self.left - 6, align="right", limit=limit_for(labels, self.left - 6)
+            x=self.left - 6, align="right", limit=limit, style=[] if limit else INSIDE
         )
         headings = self.canvas.layer(self.headings).mark_text(
             x=0, align="left", fontWeight="bold", limit=limit_for(self.headings, self.canvas.width - 40)
@@ -93,15 +96,28 @@ def at(field: str) -> alt.Y:
     return alt.Y(f"{field}:Q", scale=None)
 
 
+def _rounded(value: float, places: int, has_room: bool) -> str:
+    """A figure that is never taken for a true zero.
+
+    >>> [_rounded(value, 2, has_room=True) for value in (0, 0.004, 0.0001)], _rounded(0.004, 1, has_room=False)
+    (['0.00', '0.004', '<0.001'], '<0.1')
+    """
+    if abs(value) > _NOISE and not round(value, places):
+        places += has_room
+        if not round(value, places):
+            return f"<{10**-places:.{places}f}" if value > 0 else "<0"
+    return f"{value:z,.{places}f}".replace("-", "−")
+
+
 def roundings(canvas: Canvas) -> list[list[str]]:
     """The figures written out to the same number of places, in ever shorter ways."""
     percent = canvas.chart.percent
     values = [point.y * (100 if percent else 1) for point in canvas.points]
     largest = max(map(abs, values))
     finest = 3 if largest < 0.1 else 2 if largest < 20 and not percent else 1
-    if all(math.isclose(value, round(value)) for value in values):
+    if all(math.isclose(value, round(value), abs_tol=_NOISE) for value in values):
         finest = 0
-    forms = [[f"{value:z,.{places}f}".replace("-", "−") for value in values] for places in range(finest, -1, -1)]
+    forms = [[_rounded(value, places, places == finest) for value in values] for places in range(finest, -1, -1)]
     return [*([f"{text}%" for text in form] for form in forms), forms[-1]] if percent else forms
 
 
@@ -126,7 +142,7 @@ def bars(canvas: Canvas) -> Any:
         layer.mark_rect().encode(
             x=x, x2=alt.X2("zero:Q"), y=at("top"), y2=alt.Y2("bottom:Q"), color=canvas.colour(series), **TIPS
         ),
-        layer.mark_text(align="left", dx=4, fontSize=11 if lanes == 1 else 10, color=MUTED).encode(
+        layer.mark_text(align="left", dx=4, style=INSIDE, fontSize=11 if lanes == 1 else 10, color=MUTED).encode(
             x=rows.values("edge", right), y=at("y"), text=alt.Text("text:N")
         ),
     )
