@@ -26,6 +26,11 @@ def said(result, topic):
     return " ".join(finding.text for finding in result.findings if finding.topic == topic)
 
 
+def excuse(tmp_path, text="", **more):
+    pair = "name,damage,traits\nAxe,1d4,BRUTAL 2\nClub,1d4,"
+    return said(study(tmp_path, text, weapons=pair, **more), "Beaten everywhere")
+
+
 def cells(chart):
     return {(point.x, point.series): point.y for point in chart.points}
 
@@ -51,20 +56,20 @@ def test_titles_and_findings_follow_the_figures(tmp_path):
 
 
 def test_only_a_weapon_with_nothing_to_make_up_for_it_is_a_trap(tmp_path):
-    trap, excused = (finding.text for finding in study(tmp_path).findings if finding.topic == "Beaten everywhere")
+    trap, *excused = (finding.text for finding in study(tmp_path).findings if finding.topic == "Beaten everywhere")
     assert trap.startswith("Club looks like a trap: Axe ")
-    assert "Cudgel (lower price" in excused
-    assert "Pole (damage at distance 2" in excused
-    assert "Relic † (traits that are not modelled" in excused
+    assert set(excused) == {
+        "Cudgel is outdone by Axe, but has the edge in price.",
+        "Pole is outdone by Cudgel, but does better at distance 2.",
+        "Relic † is outdone by Pole, but has traits that are not modelled.",
+    }
 
 
 def test_a_merit_in_words_or_room_for_gear_saves_a_weapon_from_being_a_trap(tmp_path):
-    assert "Club (a plain look, beside Axe)" in said(
-        study(tmp_path, 'merits.club = "a plain look"'), "Beaten everywhere"
-    )
+    assert "Club is outdone by Axe, but has a plain look." in excuse(tmp_path, 'merits.club = "a plain look"')
     game = GAME.replace("[fields]", '[fields]\nshield = { type = "yes/no" }') + 'loadouts = ["", "shield"]'
     rules = RULES + '\ndef legal(me):\n    require(not (me.shield and me.weapon.BRUTAL), "It takes both hands.")\n'
-    assert "Club (room for shield, beside Axe)" in said(study(tmp_path, game=game, rules=rules), "Beaten everywhere")
+    assert "but leaves room for shield." in excuse(tmp_path, game=game, rules=rules)
 
 
 def test_a_rival_with_a_trait_that_is_not_modelled_proves_no_trap(tmp_path):
@@ -74,8 +79,7 @@ def test_a_rival_with_a_trait_that_is_not_modelled_proves_no_trap(tmp_path):
 
 def test_a_trait_that_pays_later_saves_a_weapon_from_being_a_trap(tmp_path):
     game = GAME + '[traits.GUARDING]\nscope = "held"\nside = "defender"\nat = "hit"\ndo = "damage -= 1"'
-    result = study(tmp_path, game=game, sets="weapons.Club.GUARDING=yes")
-    assert "Club (GUARDING, beside Axe)" in said(result, "Beaten everywhere")
+    assert "but has GUARDING." in excuse(tmp_path, game=game, sets="weapons.Club.GUARDING=yes")
 
 
 def test_twins(tmp_path):
@@ -194,7 +198,8 @@ def test_a_fault_in_what_is_compared_is_placed_in_game_toml(tmp_path):
 def test_traps_are_those_that_a_search_of_every_pair_finds(rows):
     def profile(index, near, far, cost, merit):
         blows = {
-            t: Blow("", Distribution({d: 1}), Fraction(d), Fraction(cost), None) for t, d in enumerate((near, far))
+            t: Blow("", Distribution({d: 1}), Fraction(d), Fraction(cost), None, None)
+            for t, d in enumerate((near, far))
         }
         return Profile(str(index), blows, {}, {}, {}, {}, {"merit": Fraction(merit)}, None)
 

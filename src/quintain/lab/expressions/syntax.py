@@ -143,9 +143,17 @@ def _read(text: str, place: Place) -> ast.expr:
     except SyntaxError as error:
         line = min(error.lineno or 1, text.rstrip().count("\n") + 1)
         at = Place(place.file, place.line and place.line + line - 1)
-        raise QuintainError(f"Cannot read `{text.splitlines()[line - 1].strip()[:120]}`: {error.msg}.", at) from None
+        why = _percent_hint(text) or error.msg
+        raise QuintainError(f"Cannot read `{text.splitlines()[line - 1].strip()[:120]}`: {why}.", at) from None
     except (ValueError, RecursionError, MemoryError):
         raise QuintainError("This expression cannot be read: it nests too deeply or is not text.", place) from None
+
+
+def _percent_hint(text: str) -> str:
+    """What to write for a percentage: a number and a % with nothing after it to divide by."""
+    unquoted = re.sub(r"\"[^\"]*\"|'[^']*'", "", text)
+    found = re.search(r"(?<![\w.])(\d*\.?\d+) ?%(?=\s*(?:$|[^\w\s(]|(?:for|and|or|if|else)\b))", unquoted)
+    return f"a share is a plain number, so write {Decimal(found[1]) / 100:f} for {found[1]}%" if found else ""
 
 
 class _Checker:

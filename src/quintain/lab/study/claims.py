@@ -8,6 +8,7 @@ from fractions import Fraction
 from quintain.errors import QuintainError
 from quintain.lab.expressions import Evaluator, Expression, Record, Series, Value, show
 from quintain.lab.expressions.values import as_series, as_truth, describe
+from quintain.lab.study.labels import label
 from quintain.lab.study.records import Figure, Reading, Verdict
 
 
@@ -49,7 +50,9 @@ def judge(claim: Claim, evaluator: Evaluator) -> Verdict:
     passed = _passes(claim, evaluator, scope)
     values = {name: evaluator.value(expression, scope) for name, expression in claim.figures.items()}
     if not values:
-        values = {ast.unparse(node): evaluator.value(claim.test, scope, node) for node in _compared(claim.test.tree)}
+        for node in _compared(claim.test.tree):
+            name = ast.unparse(node) if label(node) in values else label(node)
+            values[name] = evaluator.value(claim.test, scope, node)
     return Verdict(
         claim.says,
         passed,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from itertools import combinations
 
 from quintain import limits
@@ -10,7 +11,7 @@ from quintain.engine.fighters import prepare
 from quintain.errors import ForbiddenError, QuintainError, suggest
 from quintain.lab.charts import Chart, Point, spanning
 from quintain.lab.expressions.values import figure, percentage, spoken
-from quintain.lab.study.findings import leaders
+from quintain.lab.study.findings import Beaten, leaders
 from quintain.lab.study.profiles import Profile
 from quintain.lab.study.questions import named
 from quintain.lab.study.records import Finding, Part, Section
@@ -26,6 +27,8 @@ _INTRO = (
     "the chance of a draw. A point of score is one percentage point."
 )
 _CHOOSERS_TRIED = 3
+_MOST_APPEALS = 20  # more than the findings name
+_OFTEN = 0.05  # the chance of a draw that is worth a finding
 _NOTICEABLE = 0.05  # points of score
 
 
@@ -40,6 +43,23 @@ def named_entrants(ring: Ring, names: Iterable[str], *key: str) -> list[str]:
     return [labels[name_key(name)] for name in names if name_key(name) in labels]
 
 
+def _fighters(ring: Ring) -> dict[str, tuple[str, ...]]:
+    return {ring.bench.subjects.entrant(one).label: (ring.fighter, one.description) for one in ring.game.entrants}
+
+
+def after_duels(ring: Ring, beaten: Sequence[Beaten]) -> Iterator[Beaten]:
+    """Each entrant that looks like a trap meets its rival. One that wins is no trap, even if nothing shows why."""
+    fighters = _fighters(ring)
+    traps = [one for one in beaten if not one.amends and "turn" in ring.game.rules.definitions][:_MOST_APPEALS]
+    for one in beaten:
+        score = 0.0
+        with suppress(ForbiddenError):
+            bout = Bout(fighters[one.rival], fighters[one.name], Terms(ring.distance), positions=QUICK_POSITIONS)
+            if one in traps and isinstance(outcome := ring.outcome(bout), Outcome):
+                score = round(1 - outcome.score, 3)
+        yield one._replace(amends=(f"wins their duel, with a score of {percentage(score)}",)) if score > 0.5 else one
+
+
 class Tournament:
     """First `bouts`, which are solved together with any others; then `part`."""
 
@@ -48,7 +68,7 @@ class Tournament:
         game, table = ring.game, ring.bench.plan.spec.duels
         self.noun = game.spec.compare.noun
         self.positions = limits.POSITIONS if deep else QUICK_POSITIONS
-        self.texts = {ring.bench.subjects.entrant(one).label: (ring.fighter, one.description) for one in game.entrants}
+        self.texts = _fighters(ring)
         able = {one.name: float(one.mean_damage) for one in profiles if self._is_legal(one.name)}
         self.count = len(able)
         few = [name for name in named_entrants(ring, table.weapons, "duels", "weapons") if name in able] or spanning(
@@ -63,7 +83,7 @@ class Tournament:
         # Unless the study names them, a few are tried, and the one that gains the most from best play is kept.
         self.picks = not choosers and not deep
         tried = spanning({name: able[name] for name in few}, _CHOOSERS_TRIED) if self.picks else choosers + few * deep
-        self.choosers = [] if "choices" in left_out else list(dict.fromkeys(tried))
+        self.choosers = [] if "choices" in left_out or not game.spec.choices else list(dict.fromkeys(tried))
         self.skipped: list[str] = []
         self.remarks: list[Finding] = []
 
@@ -81,9 +101,9 @@ class Tournament:
         pin = f"{barred}=usual" if barred else ""
         return Bout((*self.texts[name], pin), self.texts[name], Terms(self.ring.distance), "a", self.positions)
 
-    def _best_score(self, name: str) -> float:
+    def _gain(self, name: str) -> tuple[float, int]:
         outcome = self.ring.outcome(self._mirror(name))
-        return outcome.score if isinstance(outcome, Outcome) else 0
+        return (outcome.score, len(outcome.choices)) if isinstance(outcome, Outcome) else (0, 0)
 
     def bouts(self, pool: Executor) -> Iterator[Bout]:
         """The duels that are worth solving. A few are solved here, to learn whether the rest are too large."""
@@ -95,24 +115,46 @@ class Tournament:
             else:
                 yield from (self._pair(a, b, self.starts[name]) for a, b in combinations(self.field, 2))
         if self.picks:
-            self.choosers = sorted(self.choosers, key=lambda name: -self._best_score(name))[:1]
+            self.choosers = sorted(self.choosers, key=self._gain, reverse=True)[:1]
         for name in self.choosers:
             if isinstance(free := self.ring.outcome(self._mirror(name)), str):
                 self.skipped.append(f"What choices are worth with {name} is left out. {free}")
             else:
                 yield from (self._mirror(name, choice) for choice in free.choices)
 
+    def _stalemates(self) -> Iterator[Finding]:
+        """Of the duels in usual play, including those that the designer's charts and claims ask for."""
+        draws = {
+            bout: outcome.draws
+            for bout, outcome in self.ring.solved().items()
+            if not bout.best and bout.terms.rounds == Terms().rounds
+        }
+        if often := [bout for bout, chance in draws.items() if chance >= _OFTEN]:
+            worst = max(often, key=lambda bout: round(draws[bout], 6))
+            names = {texts: name for name, texts in self.texts.items()}
+            a, b = (names.get(side, side[-1]) for side in (worst.a, worst.b))
+            text = (
+                f"Of {len(draws):,} duels, {len(often):,} often {'runs' if len(often) == 1 else 'run'} to the limit of "
+                f"{Terms().rounds} rounds, which is a draw and scores as even. From distance {worst.terms.distance}, "
+                f"{a} against {b} ends so {percentage(draws[worst])} of the time."
+            )
+            yield Finding(SECTION, text)
+
     def part(self) -> Part:
         charts = [*(self._heat(name, start) for name, start in self.starts.items()), *self._worth()]
-        fighter = f" Both fighters are `{self.ring.fighter}`, unless a chart says more." if self.ring.fighter else ""
+        fighter = f" Beside its {self.noun}, each side is described as “{self.ring.fighter}”, unless a chart says more."
         method = (
             "A duel is solved over every position that it can reach, in floating point. "
-            f"It is a draw after {Terms().rounds} rounds.{fighter}"
+            f"It is a draw after {Terms().rounds} rounds.{fighter * bool(self.ring.fighter)}"
         )
         hint = "" if self.deep else " `--deep` allows larger duels."
         return Part(
             (Section(SECTION, tuple(charts), _INTRO),),
-            (*(Finding(SECTION, f"{chart.title}.", chart.name) for chart in charts), *self.remarks),
+            (
+                *(Finding(SECTION, f"{chart.title}.", chart.name) for chart in charts),
+                *self._stalemates(),
+                *self.remarks,
+            ),
             (method,) if charts else (),
             tuple(why + hint * ("positions" in why) for why in self.skipped[:3]),
         )
@@ -155,10 +197,10 @@ class Tournament:
                     if isinstance(barred := self.ring.outcome(self._mirror(name, choice)), Outcome):
                         points.append(Point(spoken(choice), max(0.0, 100 * (free.score - barred.score)), name))
         if not any(point.y > _NOTICEABLE for point in points):
-            if tried := [name for name in self.choosers if isinstance(self.ring.outcome(self._mirror(name)), Outcome)]:
-                self.remarks.append(
-                    Finding(SECTION, f"With {named(tried)}, no choice gains anything over the usual one.")
-                )
+            outcomes = {name: self.ring.outcome(self._mirror(name)) for name in self.choosers}
+            if tried := [name for name, one in outcomes.items() if isinstance(one, Outcome) and one.choices]:
+                text = f"With {named(tried)}, no choice gains anything over the usual one."
+                self.remarks.append(Finding(SECTION, text))
             return
         points.sort(key=lambda point: -point.y)
         top, names = points[0], list(dict.fromkeys(point.series for point in points))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from quintain.errors import listed
 from quintain.lab.expressions.values import figure, spoken
@@ -12,11 +12,15 @@ from quintain.lab.study.records import Finding
 
 MOST_TOLD = 5
 MOST_TWINS = 3
+MOST_EXCUSED = 3
+BEATEN = "Beaten everywhere"
 TWINS = "Twins"
+
+Item = TypeVar("Item")
 
 
 class Beaten(NamedTuple):
-    """An entrant that a rival outdoes in all that is measured. `amends` is what it has over the closest one."""
+    """An entrant that a rival outdoes in all that is measured. `amends` says what it has over the closest."""
 
     name: str
     rival: str
@@ -39,7 +43,7 @@ def lead_findings(profiles: Sequence[Profile], targets: Sequence[str]) -> Iterat
         if any(against(profiles, target).values()):
             led.setdefault(tuple(leaders(against(profiles, target))), []).append(target)
         else:
-            yield Finding("What leads", f"Nothing can harm {target}.", "by-target")
+            yield Finding("What leads", f"No single attack can harm {target}.", "by-target")
     for names, those in led.items():
         figures = (f"{target} ({figure(against(profiles, target)[names[0]], 2)})" for target in those)
         verb = "deals" if len(names) == 1 else "tie for"
@@ -54,6 +58,7 @@ def _marks(profiles: Sequence[Profile]) -> list[list[int]]:
         own: dict[object, Fraction] = {("damage", target): blow.damage for target, blow in profile.blows.items()}
         own |= {("cost", target): -blow.cost for target, blow in profile.blows.items()}
         own |= {("trained", target): damage for target, damage in profile.trained.items()}
+        own |= {("pace", target): pace for target, pace in profile.paces}
         for kind, curves in enumerate((profile.by_defense, profile.by_skill)):
             own |= {(kind, field, step): damage for field, curve in curves.items() for step, damage in curve.items()}
         scores.append(own)
@@ -66,16 +71,19 @@ def _marks(profiles: Sequence[Profile]) -> list[list[int]]:
 
 
 def _amends(weaker: Profile, rival: Profile) -> tuple[str, ...]:
-    found = [
-        spoken(name) if amount > 0 else f"{'no' if amount == 0 else 'lower'} {spoken(name)}"
-        for name, amount in weaker.merits.items()
-        if amount > rival.merits[name]
-    ]
-    found = found or [perk for perk in weaker.perks if perk not in rival.perks][:1]
-    if not found:
-        better = [str(away) for away, damage in weaker.by_distance.items() if damage > rival.by_distance.get(away, -1)]
-        found += [f"damage at distance {listed(better, most=3)}"] if better else []
-    return (*found, *([] if weaker.is_modelled else ["traits that are not modelled"]))
+    edges = {spoken(name): (own, theirs) for name, own in weaker.merits.items() if own > (theirs := rival.merits[name])}
+    # A drawback counts with its sign turned.
+    avoided = [name for name, (own, theirs) in edges.items() if own == 0 and theirs == -1]
+    gained = [name for name in edges if name not in avoided]
+    found = [f"has the edge in {listed(gained, most=3)}"] * bool(gained)
+    found += [f"avoids the drawback “{name}”" for name in avoided]
+    found += [f"has {perk}" for perk in weaker.perks if perk not in rival.perks]
+    found = found or [f"leaves room for {gear}" for gear in weaker.room_for if gear not in rival.room_for][:1]
+    if better := [away for away, damage in weaker.by_distance.items() if damage > rival.by_distance.get(away, -1)]:
+        found = found or [f"does better {'from' if len(better) > 1 else 'at'} distance {better[0]}"]
+    unlike = [spoken(column) for column, value in weaker.unfelt if (column, value) not in rival.unfelt]
+    found = found or [f"differs in {listed(unlike, most=3)}, which no measured attack feels"] * bool(unlike)
+    return (*found[:3], *([] if weaker.is_modelled else ["has traits that are not modelled"]))
 
 
 def beaten(profiles: Sequence[Profile]) -> list[Beaten]:
@@ -95,28 +103,42 @@ def beaten(profiles: Sequence[Profile]) -> list[Beaten]:
             found.append(closest)
         # A trait that is not modelled may be a drawback, so its bearer proves nothing against another.
         if profile.is_modelled and (not closest or closest.amends):
-            rivals.setdefault(
-                (*marks, *profile.merits.values(), *profile.perks, *profile.by_distance.items()), (marks, profile)
-            )
+            besides = (*profile.merits.values(), profile.perks, profile.room_for, profile.unfelt)
+            rivals.setdefault((*marks, *besides, *profile.by_distance.items()), (marks, profile))
     return found[::-1]
 
 
-def beaten_findings(profiles: Sequence[Profile], noun: str) -> Iterator[Finding]:
-    topic, found = "Beaten everywhere", beaten(profiles)
+def beaten_findings(found: Sequence[Beaten], noun: str) -> Iterator[Finding]:
     traps, excused = [one for one in found if not one.amends], [one for one in found if one.amends]
+    texts = []
     for index, trap in enumerate(traps[:MOST_TOLD]):
         why = "deals as much or more against every target and defense, costs no more, and lacks none of its merits"
-        text = f"{trap.name} looks like a trap: {trap.rival} {why}."
-        yield Finding(topic, f"So does {trap.name}, beside {trap.rival}." if index else text, "by-target")
-    if rest := traps[MOST_TOLD:]:
-        yield Finding(topic, f"The same goes for {listed((trap.name for trap in rest), most=8)}.", "by-target")
-    if not traps and len(profiles) > 1:
+        first = f"{trap.name} looks like a trap: {trap.rival} {why}."
+        texts.append(f"{trap.name} is a trap in the same way: {trap.rival} outdoes it." if index else first)
+    if rest := [trap.name for trap in traps[MOST_TOLD:]]:
+        texts.append(f"The other traps: {listed(rest, most=8)}.")
+    if not traps:
         why = "has something to make up for it" if excused else "does better somewhere, or costs less"
-        yield Finding(topic, f"No {noun} is a trap: each that deals less than a rival {why}.", "by-target")
-    if excused:
-        cases = (f"{one.name} ({listed(one.amends)}, beside {one.rival})" for one in excused)
-        text = f"These deal less than a rival, but have something that damage leaves out: {listed(cases, most=4)}."
-        yield Finding(topic, text, "by-target")
+        texts.append(f"No {noun} is a trap: each that deals less than a rival {why}.")
+    texts += (f"{one.name} is outdone by {one.rival}, but {listed(one.amends)}." for one in excused[:MOST_EXCUSED])
+    if rest := [one.name for one in excused[MOST_EXCUSED:]]:
+        texts.append(f"Also outdone, but with something to make up for it: {listed(rest, most=8)}.")
+    yield from (Finding(BEATEN, text, "by-target") for text in texts)
+
+
+def _differences(twins: Sequence[Profile]) -> list[str]:
+    def unshared(lists: Sequence[Sequence[Item]]) -> list[Item]:
+        return [item for own in lists for item in own if any(item not in other for other in lists)]
+
+    apart = [spoken(name) for name in twins[0].merits if len({twin.merits[name] for twin in twins}) > 1]
+    apart += unshared([twin.perks for twin in twins])
+    apart += (spoken(column) for column, _ in unshared([twin.unfelt for twin in twins]))
+    if any(twin.by_distance != twins[0].by_distance for twin in twins) and not {"reach", "range"} & set(apart):
+        apart.append("reach")
+    apart = apart or [f"room for {gear}" for gear in unshared([twin.room_for for twin in twins])]
+    if not all(twin.is_modelled for twin in twins):
+        apart.append("traits that are not modelled")
+    return list(dict.fromkeys(apart))
 
 
 def twin_findings(profiles: Sequence[Profile]) -> Iterator[Finding]:
@@ -127,16 +149,7 @@ def twin_findings(profiles: Sequence[Profile]) -> Iterator[Finding]:
         groups.setdefault((*blows, *profile.trained.items(), *curves), []).append(profile)
     twins = sorted((group for group in groups.values() if len(group) > 1), key=len, reverse=True)
     for group in twins[:MOST_TWINS]:
-        apart = [spoken(name) for name in group[0].merits if len({twin.merits[name] for twin in group}) > 1]
-        apart = apart or list(
-            dict.fromkeys(
-                perk for twin in group for perk in twin.perks if any(perk not in other.perks for other in group)
-            )
-        )
-        if not apart and any(twin.by_distance != group[0].by_distance for twin in group):
-            apart.append("reach")
-        if not all(twin.is_modelled for twin in group):
-            apart.append("traits that are not modelled")
+        apart = _differences(group)
         names = listed((twin.name for twin in group), most=5)
         rest = f"they differ in {listed(apart, most=5)}" if apart else "nothing in this study tells them apart"
         yield Finding(TWINS, f"At their best, {names} have the same odds against every target; {rest}.", "by-target")

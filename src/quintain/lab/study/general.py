@@ -1,5 +1,6 @@
 """The general study, which every pack gets with no set-up."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -10,10 +11,14 @@ from quintain.lab.charts import Chart, Point, in_order, spanning
 from quintain.lab.expressions.values import figure, percentage, spoken
 from quintain.lab.study import findings
 from quintain.lab.study.bench import Bench
+from quintain.lab.study.duels import after_duels
+from quintain.lab.study.felling import AT_MOST, LONGEST, fellings, hopeless_findings, with_paces
 from quintain.lab.study.findings import against, leaders
 from quintain.lab.study.profiles import Curve, Profile, target_label, targets_of
 from quintain.lab.study.questions import named, slug, sorted_rows
 from quintain.lab.study.records import Finding, Part, Section
+from quintain.lab.study.ring import Ring
+from quintain.lab.study.unmeasured import reach_warnings, with_unmeasured
 
 LINES_IN_COLOUR = 6
 
@@ -33,8 +38,8 @@ def _curve_name(lead: str, field: str) -> str:
 
 def general_study(bench: Bench, measured: list[Profile]) -> Part:
     noun = bench.game.spec.compare.noun
-    profiles = sorted(measured, key=lambda profile: -profile.mean_damage)
-    warnings = bench.warnings()
+    profiles = sorted(with_unmeasured(bench, measured), key=lambda profile: -profile.mean_damage)
+    warnings = [*bench.warnings(), *reach_warnings(bench)]
     if not profiles:
         return Part(warnings=(f"There is no {noun} that can attack, so there is nothing to compare.", *warnings))
     general = _General(bench, profiles)
@@ -61,6 +66,7 @@ class _General:
         self.unit = f" ({unit})" if unit and unit != "damage" else ""
         self.damage = f"Mean damage{self.unit}"
         self.led = {target: leaders(against(profiles, target)) for target in self.targets}
+        self.fellings = fellings(bench, profiles, list(self.targets))
         self.returns = {
             profile.name: profile.mean_damage * len(profile.blows) / cost
             for profile in profiles
@@ -77,8 +83,7 @@ class _General:
         if len({profile.price for profile in self.profiles}) > 1:
             yield self._for_price()
         yield self._spread()
-        if any(blow.to_fell for profile in self.profiles for blow in profile.blows.values()):
-            yield self._to_fell()
+        yield from self._to_fell()
 
     def curves(self) -> tuple[str, tuple[Chart, ...]]:
         charts = list(self._by_distance())
@@ -94,7 +99,10 @@ class _General:
         yield from findings.lead_findings(self.profiles, list(self.targets))
         if len({blow.cost for profile in self.profiles for blow in profile.blows.values()}) > 1 and self.returns:
             yield Finding("What leads", f"{self._cost_title()}.", "for-cost")
-        yield from findings.beaten_findings(self.profiles, self.compare.noun)
+        yield from hopeless_findings(self.fellings, self.profiles, self.compare.noun)
+        if len(self.profiles) > 1:
+            beaten = list(after_duels(Ring(self.bench), findings.beaten(with_paces(self.profiles, self.fellings))))
+            yield from findings.beaten_findings(beaten, self.compare.noun)
         yield from findings.twin_findings(self.profiles)
         for field in self.compare.defenses:
             curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
@@ -108,8 +116,8 @@ class _General:
         yield (
             f"A {self.compare.noun} is outdone when a rival deals as much against every target, trained or not, "
             "and at every step of each defense, costs no more, and is better in one of these. "
-            "It is called a trap only if it also has no edge at "
-            f"any distance{merits and f', or in {merits}'}."
+            f"It is called a trap only if it also has no edge at any distance{merits and f' or in {merits}'}, has "
+            "nothing else that the measured attacks leave out, and does not win a duel against that rival."
         )
         if len(self.bench.game.targets) > len(self.targets):
             yield f"The general charts use {len(self.targets)} of the game's {len(self.bench.game.targets):,} targets."
@@ -205,34 +213,52 @@ class _General:
         )
         return replace(chart, points=sorted_rows(chart, highest_first=True))
 
-    def _to_fell(self) -> Chart:
-        points = tuple(
-            Point(profile.name, needed, target)
-            for target in self.targets
-            for profile in self.profiles
-            if target in profile.blows and (needed := profile.blows[target].to_fell)
-        )
-        quickest = {
-            target: min(point.y for point in points if point.series == target)
-            for target in in_order(point.series for point in points)
+    def _to_fell(self) -> Iterator[Chart]:
+        heads = {name: f"{name} ({one.doubt})" if one.doubt else name for name, one in self.fellings.items()}
+        needed = {
+            target: {name: count for name, count in felling.needed.items() if count and math.isfinite(count)}
+            for target, felling in self.fellings.items()
         }
+        quickest = {target: min(counts.values()) for target, counts in needed.items() if counts}
+        if not quickest:
+            return
         toughest = leaders(quickest)
-        return Chart(
+        count = f"{self.fellings[toughest[0]].doubt} {figure(quickest[toughest[0]], 1)}".strip()
+        title = f"{named(toughest)} can last the longest: {count} attacks, even against the best {self.compare.noun}"
+        if unfelled := [target for target, one in self.fellings.items() if one.needed and target not in quickest]:
+            title = (
+                f"No {self.compare.noun} fells {named(unfelled)}; of the rest, {named(toughest)} can last the longest"
+            )
+        yield Chart(
             "to-fell",
             "heat",
-            f"{named(toughest)} can last the longest: {figure(quickest[toughest[0]], 1)} attacks, even against the "
-            f"best {self.compare.noun} for the job",
-            points,
+            title,
+            tuple(Point(name, count, heads[target]) for target in needed for name, count in needed[target].items()),
             self.noun,
             "Mean attacks needed to fell",
             "Target",
-            "From full health, with all else fresh for each attack. Darker is quicker; a blank is never.",
+            " ".join(self._felling_caption()),
             low_is_good=True,
         )
 
+    def _felling_caption(self) -> Iterator[str]:
+        carried = [target for target, one in self.fellings.items() if one.carried]
+        doubts = {target: one.doubt for target, one in self.fellings.items() if one.doubt}
+        yield "From full health. Darker is quicker."
+        yield f"A blank is never{f', or mostly over {LONGEST} attacks' * bool(carried)}."
+        if carried:
+            yield f"Against {listed(carried)}, each attack meets all that the earlier ones left behind."
+        if len(carried) < len(self.fellings):
+            yield f"{'Otherwise, only' if carried else 'Only'} health carries over from one attack to the next."
+        if bounded := [target for target, doubt in doubts.items() if doubt == AT_MOST]:
+            yield f"Real attacks also wear down {listed(bounded)} in other ways, so those figures are upper bounds."
+        if rough := [target for target, doubt in doubts.items() if doubt != AT_MOST]:
+            yield f"Against {listed(rough)}, a run of real attacks goes differently, so those figures are only rough."
+
     def _by_distance(self) -> Iterator[Chart]:
         steps = sorted({away for profile in self.profiles for away in profile.by_distance})
-        if len(steps) < 2:
+        curves = (profile.by_distance for profile in self.profiles)
+        if all(len(curve) == len(steps) and len(set(curve.values())) < 2 for curve in curves):
             return
         near, far = (
             leaders(_at({p.name: p.by_distance for p in self.profiles}, away)) for away in (steps[0], steps[-1])
@@ -257,24 +283,32 @@ class _General:
 
     def _lines(self, lead: str, field: str, curves: Mapping[str, Curve], x_title: str) -> Iterable[Chart]:
         steps = max((list(curve) for curve in curves.values()), key=len)
-        if len(steps) < 2:
+        # Where all deal nothing, none leads.
+        led = [step for step in steps if any(_at(curves, step).values())]
+        if len(steps) < 2 or not led:
             return
-        tops = [leaders(_at(curves, step)) for step in steps]
+        tops = [leaders(_at(curves, step)) for step in led]
+        title = _lead_change(tops[0], tops[-1], f"at {spoken(field)} {led[0]}", f"at {led[-1]}" * (len(led) > 1))
+        if harmless := [str(step) for step in (steps[0], steps[-1]) if step not in led]:
+            title += f"; at {listed(harmless)}, nothing deals any damage"
         means = {name: float(sum(curve.values()) / len(curve)) for name, curve in curves.items() if curve}
         focus = in_order([tops[0][0], tops[-1][0], *(names[0] for names in tops)])[:LINES_IN_COLOUR]
         # Of lines that coincide, only one could be seen.
         unlike = {tuple(curves[name].items()): name for name in reversed([*focus, *means])}
         others = spanning({name: means[name] for name in unlike.values()}, LINES_IN_COLOUR)
         focus = in_order([*focus, *reversed(others)])[:LINES_IN_COLOUR]
+        hidden = [name for name in means if name not in focus]
+        has_grey = any(curves[name] not in [curves[one] for one in focus] for name in hidden)
+        alike = f" Hidden under an equal line: {named(hidden)}."
         grey = f" The leaders and a few others are in colour; every other {self.compare.noun} is a grey line."
         yield Chart(
             _curve_name(lead, field),
             "lines",
-            _lead_change(tops[0], tops[-1], f"at {spoken(field)} {steps[0]}", f"at {steps[-1]}"),
+            title,
             tuple(Point(step, float(damage), name) for name, curve in curves.items() for step, damage in curve.items()),
             x_title,
             self.damage,
-            caption=f"In all else, the target is {self.usual}.{grey * (len(means) > len(focus))}",
+            caption=f"In all else, the target is {self.usual}.{grey if has_grey else alike * bool(hidden)}",
             focus=tuple(focus),
         )
 
@@ -285,6 +319,8 @@ def _at(curves: Mapping[str, Curve], step: int) -> dict[str, Fraction]:
 
 def _lead_change(first: list[str], last: list[str], here: str, there: str) -> str:
     verb = "leads" if len(first) == 1 else "lead"
+    if not there:
+        return f"{named(first)} {verb} {here}"
     if first == last:
         return f"{named(first)} {verb} both {here} and {there}"
     return f"{named(first)} {verb} {here}, and {named(last)} {there}"

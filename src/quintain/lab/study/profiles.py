@@ -35,6 +35,8 @@ class Blow:
     damage: Fraction
     cost: Fraction
     to_fell: float | None
+    """The mean number of such attacks that fell the target, if each finds all but its health as new."""
+    setup: Setup
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,16 @@ class Profile:
     merits: dict[str, Fraction]
     price: Fraction | None
     perks: tuple[str, ...] = ()
-    """Merits in words: what the study says of it, traits that pay later, and the gear that it leaves room for."""
+    """Merits in words: what the study says of it, and traits that its attacks do not show."""
+    room_for: tuple[str, ...] = ()
+    unfelt: tuple[tuple[str, str], ...] = ()
+    """Its value in each column that the attacks do not feel."""
+    row: Row | None = None
+    fired: frozenset[str] = frozenset()
+    lasting: tuple[str, ...] = ()
+    """Its traits that act beyond the blow."""
+    paces: tuple[tuple[str, Fraction], ...] = ()
+    """One over the attacks that it needs, for each target that its attacks leave changed."""
 
     @property
     def is_modelled(self) -> bool:
@@ -124,9 +135,11 @@ class _Profiler:
         self.targets = targets_of(bench.game)
         self.told = {name_key(name): text for name, text in bench.plan.spec.merits.items()}
         self.place = bench.game.book.declarations.place
+        self._fired: set[str] = set()
 
     def profile(self, ways: list[Way], row: Row | None) -> Profile:
         compare = self.compare
+        self._fired.clear()
         with placed(self.place("compare", "targets")):
             blows = {label: self._blow(ways, target) for label, target in self.targets.items()}
         with placed(self.place("compare", "trained")):
@@ -144,32 +157,35 @@ class _Profiler:
             merits = {name: self._amount(row, name) * sign[better] for name, better in compare.merits.items()}
         with placed(self.place("compare", "price")):
             price = self._amount(row, compare.price) if compare.price else None
+        by_distance = self._curve(ways, distances(compare.near, compare.far), lambda s, away: replace(s, distance=away))
+        told = self.told.get(name_key(ways[0].entrant.label.removesuffix(MARK)))
         return Profile(
             ways[0].entrant.label,
             {label: blow for label, blow in blows.items() if blow},
             {label: blow.damage for label, blow in trained.items() if blow},
-            self._curve(ways, distances(compare.near, compare.far), lambda s, away: replace(s, distance=away)),
+            by_distance,
             by_defense,
             by_skill,
             merits | ({compare.price: -price} if compare.price and price is not None else {}),
             price,
-            tuple(self._perks(ways[0], row)),
+            perks=(told,) if told else (),
+            room_for=tuple(self._room(ways[0])),
+            row=row,
+            fired=frozenset(self._fired),
+            lasting=tuple(
+                name for name in (row.traits if row else ()) if _acts_beyond_the_blow(self.game.spec.traits[name])
+            ),
         )
 
-    def _perks(self, way: Way, row: Row | None) -> Iterator[str]:
-        if told := self.told.get(name_key(way.entrant.label.removesuffix(MARK))):
-            yield told
-        weighed = {trait_key(name) for name in self.compare.merits}
-        for name in row.traits if row else ():
-            if trait_key(name) not in weighed and _acts_beyond_the_blow(self.game.spec.traits[name]):
-                yield name
+    def _room(self, way: Way) -> Iterator[str]:
         for gear in filter(None, self.compare.loadouts):
             with placed(self.place("compare", "loadouts")), suppress(ForbiddenError):
                 prepare(self.game, (*way.setup.attacker, gear))
-                yield f"room for {gear}"
+                yield gear
 
     def _best(self, tries: Iterable[tuple[Way, Setup]]) -> tuple[Way, AttackOdds] | None:
         allowed = [(way, odds) for way, setup in tries if (odds := self.bench.allowed(setup))]
+        self._fired.update(*(odds.fired for _, odds in allowed))
         return max(allowed, key=lambda found: (self._damage(found[1]), -self._cost(found[1])), default=None)
 
     def _damage(self, odds: AttackOdds) -> Fraction:
@@ -183,8 +199,8 @@ class _Profiler:
             return None
         way, odds = best
         options = way.label.removeprefix(way.entrant.label).strip(" ()")
-        needed = to_fell(self.game, odds)
-        return Blow(options, odds.measures[self.compare.damage], self._damage(odds), self._cost(odds), needed)
+        needed, setup = to_fell(self.game, odds), replace(way.setup, target=(target,))
+        return Blow(options, odds.measures[self.compare.damage], self._damage(odds), self._cost(odds), needed, setup)
 
     def _curve(self, ways: list[Way], steps: list[int], change: Callable[[Setup, int], Setup]) -> Curve:
         bests = {step: self._best((way, change(way.setup, step)) for way in ways) for step in steps}

@@ -97,6 +97,10 @@ class Ring:
         self.solve([bout], InProcess())
         return self._outcomes[bout]
 
+    def solved(self) -> dict[Bout, Outcome]:
+        """Every duel so far that has an outcome."""
+        return {bout: outcome for bout, outcome in self._outcomes.items() if isinstance(outcome, Outcome)}
+
     @contextmanager
     def rehearsing(self) -> Iterator[list[Bout]]:
         """Within this block, expressions only list their duels and get an even result, so all can be solved at once."""

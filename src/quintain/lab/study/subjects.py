@@ -98,10 +98,13 @@ def odds_record(name: str, odds: Distribution) -> Record:
     )
 
 
-def to_fell(game: Game, odds: AttackOdds) -> float | None:
+def harm(game: Game, odds: AttackOdds) -> Distribution:
     """Where another pool drains before health, one attack's hurt says too little, and its damage is what counts."""
-    harm = odds.measures[game.spec.compare.damage] if game.spec.endurance else odds.hurt
-    return _attacks_to_fell(harm, odds.endurance)
+    return odds.measures[game.spec.compare.damage] if game.spec.endurance else odds.hurt
+
+
+def to_fell(game: Game, odds: AttackOdds) -> float | None:
+    return _attacks_to_fell(harm(game, odds), odds.endurance)
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,55 @@
+"""Names in words for the figures of a claim that gives none."""
+
+import ast
+
+from quintain.lab.expressions.values import spoken
+
+_SIGNS = {ast.Add: "plus", ast.Sub: "minus", ast.Mult: "times", ast.Div: "over"}
+_SUMMARIES = {
+    "min": "lowest",
+    "max": "highest",
+    "mean": "mean",
+    "sum": "total",
+    "len": "number of",
+    "best": "leaders in",
+    "worst": "last in",
+}
+_PARTS = {"fell": "chance to fell", "to_fell": "attacks to fell"}
+
+
+def label(node: ast.expr) -> str:
+    """What an expression stands for. Whatever has no plain wording stays as it was written.
+
+    >>> label(ast.parse('attack("Adze", "Golem", distance=2).damage / 2', mode="eval").body)
+    'Damage of Adze against Golem (distance 2) over 2'
+    """
+    text = _words(node, frozenset())
+    return text if text == ast.unparse(node) and not isinstance(node, ast.Name) else text[:1].upper() + text[1:]
+
+
+def _words(node: ast.expr, each: frozenset[str]) -> str:
+    """`each` holds the names that loops bind."""
+    match node:
+        case ast.Constant(value=str(text)):
+            return text
+        case ast.Constant(value=number) if not isinstance(number, bool):
+            return f"{float(number):g}"  # type: ignore[arg-type]
+        case ast.Name(id=name) | ast.Attribute(value=ast.Name(id=name), attr="name" | "label"):
+            return "each" if name in each else spoken(name)
+        case ast.Attribute(value=owner, attr=part):
+            return f"{_PARTS.get(part, spoken(part))} of {_words(owner, each)}"
+        case ast.GeneratorExp() | ast.ListComp():
+            return _words(node.elt, each | {ast.unparse(clause.target) for clause in node.generators})
+        case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _SIGNS:
+            sides = (
+                f"({_words(one, each)})" if isinstance(one, ast.BinOp) else _words(one, each) for one in (left, right)
+            )
+            return f" {_SIGNS[type(sign)]} ".join(sides)
+        case ast.Call(func=ast.Name("attack" | "duel"), args=[_] | [_, _] as sides, keywords=keywords):
+            terms = ", ".join(f"{one.arg} {_words(one.value, each)}" for one in keywords)
+            return " against ".join(_words(side, each) for side in sides) + (f" ({terms})" if terms else "")
+        case ast.Call(func=ast.Name(name), args=[only], keywords=[]) if name in _SUMMARIES:
+            return f"{_SUMMARIES[name]} {_words(only, each)}"
+        case ast.Call(func=ast.Name("percent"), args=[only]):
+            return _words(only, each)
+    return ast.unparse(node)
