@@ -125,10 +125,10 @@ def _explanation(rating: Rating, name: str) -> Blocks:
     if one.rules_of_thumb:
         yield Text("It follows these rules of thumb:")
         yield Text(", ".join(one.rules_of_thumb), "code")
-    cases: list[list[Cell]] = [
-        *([f"from distance {distance}", score] for distance, score in one.by_distance.items()),
-        *([f"with {loadout}" if loadout else "with nothing else", score] for loadout, score in one.by_loadout.items()),
-        *([f"on the body {body}", score] for body, score in one.by_body.items()),
+    cases = [
+        *((f"from distance {distance}", score) for distance, score in one.by_distance.items()),
+        *((f"with {loadout}" if loadout else "with nothing else", score) for loadout, score in one.by_loadout.items()),
+        *((f"on the body {body}", score) for body, score in one.by_body.items()),
     ]
     yield Table([Column("Against the mix"), Column("Score", "chance", bar=True)], cases)
     worths = [worth for worth in (*rating.traits.values(), *rating.steps.values()) if name in worth.on]

@@ -59,7 +59,8 @@ class League:
     @property
     def favourites(self) -> list[int]:
         """The players in the mix, the most used first."""
-        return sorted(np.flatnonzero(self.mix).tolist(), key=lambda player: -round(self.mix[player], _PLACES))
+        shares = self.mix.round(_PLACES).tolist()
+        return sorted(map(int, np.flatnonzero(self.mix)), key=lambda player: -shares[player])
 
     def loadouts(self, entry: Entry) -> list[str]:
         """The entry's loadouts, best first."""

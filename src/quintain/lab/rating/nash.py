@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import null_space
-from scipy.optimize import linprog, minimize
+from scipy.optimize import LinearConstraint, linprog, minimize
 
 Array = NDArray[np.float64]
 _NEGLIGIBLE = 1e-7
@@ -35,7 +35,7 @@ def _widest_equilibrium(edges: Array) -> Array:
         A_eq=[[*[1] * count, 0]],
         b_eq=[1],
     )
-    return np.asarray(solution.x[:count])
+    return np.asarray(solution.x)[:count]
 
 
 def _most_even(start: Array, among: Array, outsiders: Array) -> Array:
@@ -49,7 +49,6 @@ def _most_even(start: Array, among: Array, outsiders: Array) -> Array:
         return float(mix @ np.log(mix)), free.T @ np.log(mix)
 
     bounded = np.vstack([np.eye(len(start)), -outsiders])
-    stays = {"type": "ineq", "fun": lambda step: bounded @ (start + free @ step), "jac": lambda _: bounded @ free}
-    options = {"ftol": 1e-15, "maxiter": 500}
-    best = minimize(negentropy, np.zeros(free.shape[1]), jac=True, method="SLSQP", constraints=stays, options=options)
+    stays = LinearConstraint(bounded @ free, lb=-bounded @ start)
+    best = minimize(negentropy, np.zeros(free.shape[1]), jac=True, method="SLSQP", constraints=stays, tol=1e-15)
     return np.asarray(np.maximum(start + free @ best.x, 0))

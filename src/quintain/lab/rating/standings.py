@@ -45,9 +45,9 @@ def ranked(league: League) -> dict[str, Standing]:
     """By score, and those that score a half by their share of the mix. Twins and ties take one rank between them."""
     merit = {entry.name: (league.score(entry), league.share(entry)) for entry in league.entries}
     order = sorted(set(merit.values()), reverse=True)
-    errors, found = league.errors, {}
+    found: dict[str, Standing] = {}
     for entry in sorted(league.entries, key=lambda entry: merit[entry.name], reverse=True):
-        margin = round(float(Z95 * errors[league.best(entry)]), 6)
+        margin = round(float(Z95 * league.errors[league.best(entry)]), 6)
         standing = Standing(order.index(merit[entry.name]) + 1, *merit[entry.name], margin, league.loadouts(entry)[0])
         found |= dict.fromkeys(entry.names, standing)
     return found

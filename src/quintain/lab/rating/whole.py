@@ -38,7 +38,7 @@ def rate_lineup(
     made_of = makeups(game, described, with_fields=not lineup.whole_builds)
     trials = run_trials(league, lineup, made_of)
     worth = worths(league, made_of, trials)
-    price_list, gaps = fit_prices(made_of, list(map(league.score, entries)), trials) or (None, [None] * len(entries))
+    price_list, gaps = fit_prices(made_of, list(map(league.score, entries)), trials) or (None, [])
     outcomes = _outcomes(league, lineup, {} if lineup.whole_builds else _on_paper(game, entries, made_of, worth))
     fighters = [prepare(game, build.texts) for build in league.builds]
     return Rating(
@@ -101,9 +101,7 @@ def _listed_prices(game: Game) -> dict[str, float]:
     return {name: float(cell) for name, cell in cells.items() if isinstance(cell, int | Fraction)}
 
 
-def _rated(
-    outcomes: Mapping[str, Outcome], gaps: Sequence[float | None], prices: Mapping[str, float]
-) -> dict[str, Rated]:
+def _rated(outcomes: Mapping[str, Outcome], gaps: Sequence[float], prices: Mapping[str, float]) -> dict[str, Rated]:
     usual, *_ = outcomes.values()
     league, standings = usual.relations.league, ranked(usual.relations.league)
     names = {entry.name: entry.names for entry in league.entries}
@@ -132,7 +130,7 @@ def _rated(
                 rules_of_thumb=tuple(pin.text for on_choice in pins for pin in on_choice if pin.text not in own),
                 same_as=tuple(twin for twin in entry.names if twin != name),
                 dominated_by=tuple(twin for better in usual.dominators[entry.name] for twin in names[better]),
-                budget_gap=gaps[place],
+                budget_gap=gaps[place] if gaps else None,
                 price=price,
                 fair_price=fair_price,
                 price_gap=None if price is None or fair_price is None else round(price - fair_price, 6),
