@@ -15,6 +15,7 @@ from quintain.lab.rating.efforts import EFFORTS
 from quintain.lab.rating.prices import fair_prices
 from quintain.lab.rating.report import CHART_NAMES, rating_charts
 from quintain.lab.rating.standings import standings
+from quintain.lab.study.whole import run_study
 from quintain.packs.files import BUNDLED, bundled_names
 from quintain.packs.game import load_game
 from quintain.work.executors import InProcess
@@ -158,6 +159,13 @@ def test_the_price_list_adds_up_to_each_distance_from_the_budget(rating):
     assert rating.weapons["Stick"].budget_gap < 0 < rating.weapons["Maul"].budget_gap
     assert max(rating.weapons, key=lambda name: rating.weapons[name].price_gap) == "Axe"
     assert tuple(chart.name for chart in rating_charts(rating)) == CHART_NAMES
+
+
+def test_only_the_deep_study_has_the_ratings(pack, rating):
+    deep = run_study(load_game(pack), deep=True, jobs=1)
+    assert set(CHART_NAMES) <= set(deep.charts)
+    assert deep.charts["ratings"].title.startswith("Maul ranks first")
+    assert "ratings" not in run_study(load_game(pack), jobs=1).charts
 
 
 def test_a_stronger_weapon_never_has_a_lower_fair_price():

@@ -17,10 +17,11 @@ class Effort(NamedTuple):
     positions: int
     trial_foes: int
     learns_each_build: bool
+    adds_options: bool = True  # whether a trait that opens an option is also tried on entrants that lack it
 
 
 EFFORTS = {
-    "quick": Effort(200, 2_000, 400, 6, 10_000, 3, learns_each_build=False),
+    "quick": Effort(200, 2_000, 400, 6, 10_000, 3, learns_each_build=False, adds_options=False),
     "normal": Effort(1_000, 8_000, 2_000, 80, 20_000, 5, learns_each_build=False),
     "thorough": Effort(5_000, 40_000, 20_000, 1_000, 200_000, 20, learns_each_build=True),
 }

@@ -55,6 +55,7 @@ def run_trials(league: League, lineup: Lineup, makeups: Sequence[Makeup]) -> lis
         for entry, makeup in zip(league.entries, makeups, strict=True)
         for feature, value in makeup.items()
         if (words := feature.trial(value))
+        and (value or league.arena.effort.adds_options or not _opens_an_option(league.arena.game, feature))
     ]
     plans = [plan for plan in plans if all(plan[2])]
     lessons = list(dict.fromkeys(lesson for *_, sides in plans for side in sides for lesson in side))
@@ -75,11 +76,15 @@ def _versions(league: League, lineup: Lineup, entry: Entry, feature: Feature, wo
     described = {one: (*lineup.texts(body, entry.description, one), word) for one in (*ranked, *lineup.loadouts)}
     builds, _ = legal_builds(game, described)
     kept = [one for one in builds if one in ranked][:1] + [one for one in builds if one not in ranked]
-    trait = game.spec.traits[feature.name] if feature.kind == "trait" else None
-    if trait and (trait.option or trait.choices) and builds:
+    if _opens_an_option(game, feature):
         # An option is worth nothing until its holder has learnt when to take it.
         return [(builds[one], builds[next(one for one in lineup.loadouts if one in builds)]) for one in kept]
     return [(builds[one], league.teachers[best]) for one in kept]
+
+
+def _opens_an_option(game: Game, feature: Feature) -> bool:
+    trait = game.spec.traits[feature.name] if feature.kind == "trait" else None
+    return bool(trait and (trait.option or trait.choices))
 
 
 def _against_the_mix(league: League, builds: Sequence[Build]) -> Iterator[Showing]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from quintain.engine.fighters import prepare
 from quintain.errors import ForbiddenError, QuintainError, suggest
 from quintain.lab.charts import Chart
+from quintain.lab.rating import report as ratings
 from quintain.lab.study import duels, general
 from quintain.lab.study.bench import Bench
 from quintain.lab.study.findings import TWINS
@@ -25,7 +26,7 @@ from quintain.work.progress import task
 
 _QUICK_WORKERS = 2  # Each costs about 90 MB, and a quick study should suit any machine.
 _EXACT = (
-    "Nothing here is sampled. Each attack is worked out from the game's rules over every face of every die, in exact "
+    "Each attack is worked out from the game's rules over every face of every die, in exact "
     "fractions, and is rounded only to be shown."
 )
 
@@ -95,7 +96,7 @@ def run_study(
         claims=claims,
         sections=tuple(titled.values()),
         method=(
-            _EXACT,
+            f"{'Only the ratings are' if ratings.SECTION in titled else 'Nothing here is'} sampled. {_EXACT}",
             standard + (f" The attacker is `{bench.attacker}`." if bench.attacker else ""),
             *(paragraph for part in parts for paragraph in part.method),
             *(f"Left out: {text}" for text in game.spec.leaves_out),
@@ -111,7 +112,7 @@ def _open(game: Game) -> Inquiry:
     """The inquiry, once every chart and claim that study.toml names is known to exist."""
     inquiry = Inquiry(game)
     plan = inquiry.plan
-    charts = [*plan.spec.charts, *general.chart_names(inquiry.bench), *duels.CHART_NAMES]
+    charts = [*plan.spec.charts, *general.chart_names(inquiry.bench), *duels.CHART_NAMES, *ratings.CHART_NAMES]
     for key, names in {"weapons": plan.spec.duels.weapons, "choosers": plan.spec.duels.choosers}.items():
         duels.named_entrants(inquiry.ring, names, "duels", key)
     for name in plan.spec.merits:
@@ -140,7 +141,9 @@ def _parts(inquiry: Inquiry, deep: bool, jobs: int | None) -> Iterator[Part]:
         with workers(jobs or (None if deep else _QUICK_WORKERS)) as pool:
             asked = inquiry.duels_needed([*questions, *inquiry.claims.values()])
             inquiry.ring.solve([*tournament.bouts(pool), *asked], pool)
-        yield tournament.part()
+            yield tournament.part()
+            if deep and not replaced.issuperset(ratings.CHART_NAMES):
+                yield _without(ratings.ratings_part(inquiry.game, pool), replaced)
     else:
         yield Part(method=("There are no duels, since the game's rules do not say how a turn goes.",))
     yield from _answers(list(filter(inquiry.needs_duels, questions)), inquiry)
