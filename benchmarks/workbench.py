@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -15,9 +14,9 @@ from playwright.sync_api import Page, expect, sync_playwright
 from benchmarks.figures import Figure, at_most, timed
 
 GAME, TARGET = "delvers-deep", "Guard"
-# No attacker is asked twice, so no answer can be remembered.
-IDLE = ["Longsword", "Mace", "Spear", "Rapier", "Battleaxe", "Javelin", "Saber"]
-BUSY = ["Handaxe", "Morningstar", "Staff", "Shortblade", "Handhammer", "Warhammer", "Dagger, mastery"]
+# No attacker is asked twice, so no answer can be remembered, and none has the chart of the one before.
+IDLE = ["Longsword", "Mace", "Spear", "Handaxe", "Battleaxe", "Javelin", "Morningstar"]
+BUSY = ["Handhammer", "Rapier", "Shortblade", "Warhammer", "Staff", "Saber", "Dagger, mastery"]
 QUINTAIN = [sys.executable, "-m", "quintain"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -31,9 +30,10 @@ TYPE_AND_WAIT = """async ([field, attacker]) => {
     const isThere = () =>
         panel.querySelector("h2").textContent.startsWith(attacker + " against") &&
         panel.querySelector(".chart svg") !== oldChart;
-    await new Promise((done) =>
-        new MutationObserver(() => isThere() && done()).observe(panel, { subtree: true, childList: true }),
-    );
+    await new Promise((done, fail) => {
+        new MutationObserver(() => isThere() && done()).observe(panel, { subtree: true, childList: true });
+        setTimeout(() => fail(new Error("No new chart for " + attacker)), 30000);
+    });
     return (performance.now() - began) / 1000;
 }"""
 
@@ -48,7 +48,7 @@ def workbench() -> Iterator[str]:
             try:
                 yield server.stdout.readline().split()[-1]
             finally:
-                server.send_signal(signal.SIGTERM)
+                server.terminate()
 
 
 def page_seconds(page: Page, attackers: list[str]) -> float:

@@ -15,6 +15,7 @@ from quintain.lab.charts import Chart, Point
 from quintain.lab.dice import RollOdds
 from quintain.lab.duel import Duel
 from quintain.lab.parties import Fight, Sizing
+from quintain.lab.table import AttackTable
 from quintain.lab.varying import Varied
 from quintain.views.advise import advice_document
 from quintain.views.dice import dice_document
@@ -108,10 +109,8 @@ def hint(fight: Path) -> Answer:
 
 
 def bars_of(table: Table) -> Chart | None:
-    """The column that a terminal would draw as bars, or else the first with figures."""
+    """The column that a terminal would draw as bars."""
     at = next((at for at, column in enumerate(table.columns) if column.bar), None)
-    if at is None:
-        at = next((at for at, column in enumerate(table.columns) if at and column.kind != "text"), None)
     if not at:
         return None
     naming, column = table.columns[:at], table.columns[at]
@@ -180,6 +179,14 @@ def _odds(result: Odds | Varied[Odds]) -> Answer:
     return Answer(document, headlines, drawn(_spread(title, result.main, {"": dealt.chances})))
 
 
+def _table(result: AttackTable) -> Answer:
+    allowed = [one for one in result.attacks if not one.forbidden]
+    points = tuple(Point(one.attacker, float(one.means[result.measure]), one.target) for one in allowed)
+    mean = f"Mean {result.measure}"
+    chart = Chart("attacks", "heat", f"{mean} of one attack", points, "Attacker", mean, "Target")
+    return Answer(table_document(result), undrawn=chart if points else None)
+
+
 def _dice(result: RollOdds) -> Answer:
     headlines = [("Mean", figure(result.mean)), ("Standard deviation", figure(result.spread))]
     if result.at_least:
@@ -213,7 +220,7 @@ def _outcome(a: float, b: float, rounds: float) -> tuple[tuple[str, str], ...]:
 _ANSWERS: dict[str, Callable[[Any], Answer]] = {
     "odds": _odds,
     "dice": _dice,
-    "table": lambda result: Answer(table_document(result)),
+    "table": _table,
     "show": lambda result: Answer(show_document(result)),
     "check": lambda result: Answer(check_document(result)),
     "duel": _duel,

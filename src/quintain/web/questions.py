@@ -26,8 +26,8 @@ class Question:
     @property
     def words(self) -> list[str]:
         """
-        >>> Question("fight", ("GAME",), {"a": ["Prod", "2x Pike"], "max_steps": 9, "deep": True}).words
-        ['fight', 'GAME', '-a', 'Prod', '-a', '2x Pike', '--max-steps', '9', '--deep']
+        >>> Question("fight", ("GAME",), {"a": ["Prod", "2x Cudgel"], "max_steps": 9, "deep": True}).words
+        ['fight', 'GAME', '-a', 'Prod', '-a', '2x Cudgel', '--max-steps', '9', '--deep']
         """
         words = [self.command, *self.arguments]
         for name, value in self.options.items():

@@ -28,8 +28,10 @@ class Editor:
         labels = {place: place if len(draft.saved.layers) > 1 else file.name for place, file in self._files.items()}
         self._chooser = menu("File", labels).on_value_change(self._open)
         self._file = self._files[self._chooser.value]
-        self._code = ui.codemirror(draft.text(self._file), language=_language(self._file), on_change=self._typed)
-        self._code.classes("editor").props('aria-label="Text of the file"')
+        self._code = ui.codemirror(
+            draft.text(self._file), language=_language(self._file), theme="githubLight", line_wrapping=True
+        )
+        self._code.on_value_change(self._typed).classes("editor").props('aria-label="Text of the file"')
         words("Escape, then Tab, leaves the editor.", "note")
 
     def show(self, error: QuintainError | None) -> None:

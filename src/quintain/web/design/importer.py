@@ -16,7 +16,18 @@ from quintain.packs import importing
 from quintain.packs.grids import SUFFIXES
 from quintain.views.new import sheet_blocks
 from quintain.web.design.page import PAGE as DESIGN
-from quintain.web.parts.controls import Alert, address, box, drawer, main_button, menu, text_area, text_field, words
+from quintain.web.parts.controls import (
+    Alert,
+    address,
+    as_label,
+    box,
+    drawer,
+    main_button,
+    menu,
+    text_area,
+    text_field,
+    words,
+)
 from quintain.web.parts.documents import as_html
 from quintain.web.parts.frame import Page, Visit, columns
 from quintain.web.workbench import result_of
@@ -107,7 +118,7 @@ class _Importer:
         options = {"": "—"} | {heading: heading for heading in headings if heading}
         with box("quartet roomy"):
             for field in fields:
-                label = f"{field.replace('_', ' ').capitalize()} column"
+                label = f"{as_label(field)} column"
                 menu(label, options, matched.get(field, "")).on_value_change(partial(self._match, field))
 
     async def _match(self, field: str, event: ValueChangeEventArguments[str]) -> None:

@@ -15,7 +15,18 @@ from quintain.packs.cells import whole_number
 from quintain.views.document import Document, Text, caveats
 from quintain.views.play import circumstances_text, fighters_table, options_text, roll_text
 from quintain.web import answers
-from quintain.web.parts.controls import Alert, box, button, drawer, icon_button, main_button, menu, text_field, words
+from quintain.web.parts.controls import (
+    Alert,
+    as_label,
+    box,
+    button,
+    drawer,
+    icon_button,
+    main_button,
+    menu,
+    text_field,
+    words,
+)
 from quintain.web.parts.describer import Describer, example
 from quintain.web.parts.documents import as_html
 from quintain.web.parts.frame import Visit
@@ -23,10 +34,11 @@ from quintain.web.parts.panel import AnswerView, Panel
 from quintain.web.questions import Question, refuse_files
 from quintain.web.workbench import OpenFight
 
-ROLLERS = {"monsters": "We roll for side A", "ask": "We roll them all", "auto": "Quintain rolls"}
+ROLLERS = {"monsters": "We roll for A", "ask": "We roll them all", "auto": "Quintain rolls"}
 Change = Callable[[Encounter], object]
 _MOST_BUTTONS = 24
 _LOG_LINES = 60
+_LATELY = 3
 
 
 class Playing:
@@ -81,6 +93,9 @@ class Playing:
         self._hint.clear()
         self._hint.root.set_visibility(False)
         with self._asking.clear():
+            with box("lately note"):
+                for event in [event for event in encounter.log if event.kind == "event"][-_LATELY:]:
+                    words(event.text)
             match encounter.question:
                 case RollQuestion() as roll:
                     self._ask_roll(roll)
@@ -171,7 +186,7 @@ class Playing:
         with box("pool" + " health" * (pool == self._fight.encounter.game.spec.health)):
             icon_button("remove", f"Lower {pool} of {name}", by_one("-")).set_enabled(now > 0)
             with box("gauge grow").style(f"--share: {max(0, now) / most:.1%}"):
-                words(pool.replace("_", " ").capitalize(), tag="span")
+                words(as_label(pool), tag="span")
                 words(f"{now}/{most}", tag="b")
             icon_button("add", f"Raise {pool} of {name}", by_one("+")).set_enabled(now < most)
 
@@ -189,7 +204,7 @@ class Playing:
         body, doing = self._open_dialog(one.name)
         health = self._fight.encounter.game.spec.health
         with body:
-            said = text_field("Change", placeholder=f"{health}-=3, or any word of a description").props("autofocus")
+            said = text_field("Change", placeholder=f"{health}-=3, or other words").props("autofocus")
             _submits(said, "Apply", doing(lambda encounter: encounter.edit(one.name, said.value or "")))
             far = text_field("Distance to the nearest foe", placeholder=str(one.distance or ""))
             _submits(far, "Move", doing(lambda encounter: encounter.set_distance(_distance(far), one.name)))

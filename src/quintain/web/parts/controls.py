@@ -11,11 +11,21 @@ from nicegui.elements.mixins.text_element import TextElement
 from quintain.views.document import printable
 from quintain.web.answers import Drawn
 
+_INITIALS = ("ac", "dc", "hp")
 Handler = Callable[..., Any]
 
 
 def address(path: str, game: str, **question: str) -> str:
     return f"{path}?{urlencode({'game': game, **question})}"
+
+
+def as_label(name: str) -> str:
+    """
+    >>> as_label("long_range"), as_label("guard_dc")
+    ('Long range', 'Guard DC')
+    """
+    first, *rest = (word.upper() if word in _INITIALS else word for word in name.split("_"))
+    return " ".join([first[:1].upper() + first[1:], *rest])
 
 
 def box(classes: str, tag: str = "div") -> ui.element:
@@ -90,3 +100,6 @@ class CopyButton(ui.button):
 class ChartView(ui.element, component="chart.js"):
     def show(self, drawn: Drawn) -> None:
         self.props.update({"wide": json.dumps(drawn.wide), "narrow": json.dumps(drawn.narrow)})
+        chart = drawn.chart
+        is_shaded = chart.kind == "heat" or (chart.kind == "distribution" and any(one.series for one in chart.points))
+        self.props["data-shaded"] = "yes" if is_shaded else "no"

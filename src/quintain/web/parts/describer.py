@@ -10,7 +10,7 @@ from nicegui.events import ValueChangeEventArguments
 
 from quintain.packs.cells import name_key, shown
 from quintain.packs.game import Game
-from quintain.web.parts.controls import box, button, icon_button, menu, text_field, words
+from quintain.web.parts.controls import as_label, box, button, icon_button, menu, text_field, words
 from quintain.web.parts.form import Form
 from quintain.web.questions import refuse_files
 from quintain.web.wording import READY_MADE, settings, with_setting
@@ -164,13 +164,9 @@ def _slots(game: Game) -> Iterator[_Slot]:
         rows = [row.name for row in game.tables[field.table or ""]] if field.type == "row" else []
         options = {"row": rows, "word": field.options, "yes/no": ["yes", "no"]}.get(field.type, [])
         usual = "" if options or field.formula else shown(game.defaults[name])
-        yield _Slot(name, _spaced(name), field.text, options, usual)
+        yield _Slot(name, as_label(name), field.text, options, usual)
     for name, condition in spec.conditions.items():
-        yield _Slot(name, _spaced(name), condition.text, ["yes", "no"])
+        yield _Slot(name, as_label(name), condition.text, ["yes", "no"])
     for name, choice in spec.choices.items():
         pins = ["yes", "no"] if choice.type == "yes/no" else choice.options
-        yield _Slot(name, f"Choice: {_spaced(name).lower()}", choice.text, pins, "usual")
-
-
-def _spaced(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+        yield _Slot(name, f"Choice: {name.replace('_', ' ')}", choice.text, pins, "usual")

@@ -121,7 +121,7 @@ class Panel:
 
     def _become(self, state: str, error: object = "") -> None:
         self.root.props["data-state"] = state
-        self._view.props["inert"] = state != "answered"
+        self._view.props["inert"] = state == "failed"
         self._alert.say(error)
         self._timer.active = state == "busy"
         self._stage.set_text("Working…")
