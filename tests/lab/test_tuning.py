@@ -88,9 +88,15 @@ def test_a_miss_is_an_answer_and_writes_nothing(yard, tmp_path, capsys):
     assert "The nearest miss" in run(capsys, "tune", yard, *ask).out
 
 
-def test_a_goal_that_is_met_needs_no_change(yard):
-    result = tune(yard, goal="all-modest", free="evens", jobs=1)
+@pytest.mark.parametrize("free", ["evens", "weapons.*.harm=0..30"])
+def test_a_goal_that_is_met_needs_no_change(yard, free):
+    result = tune(yard, goal="all-modest", free=free, jobs=1)
     assert (result.met, result.changes, result.proved, result.tried) == (True, {}, True, 1)
+
+
+def test_too_many_combinations_are_not_counted(yard):
+    result = tune(yard, goal="all-modest", free=["weapons.*.KEEN=0..999", "fighters.*.guard=1..999", "evens"], jobs=1)
+    assert result.possible is None
 
 
 def test_a_goal_without_a_value_is_only_unmet(yard):

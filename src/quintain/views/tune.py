@@ -1,10 +1,9 @@
 """The answer of a search, as a document."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 
 from quintain.errors import listed
-from quintain.lab.tuning.records import Tuning
+from quintain.lab.tuning.records import MOST_COUNTED, Tuning
 from quintain.views.diff import MOST_ROWS, diff_blocks, edits_table, reasons, turn
 from quintain.views.document import Column, Document, Table, Text, caveats, counted, percent
 
@@ -42,7 +41,7 @@ def _certainty(result: Tuning) -> Iterator[str]:
     if result.met and not result.changes:
         yield "Nothing needs to change."
         return
-    possible = f"{result.possible:,}" if result.possible < 10**12 else f"about 10^{Decimal(result.possible).adjusted()}"
+    possible = f"{result.possible:,}" if result.possible else f"over {MOST_COUNTED:,}"
     tried = f"{result.tried:,} of {possible} combinations were tried."
     if result.met:
         yield f"This is {'' if result.proved else 'not '}proved smallest: {tried}"

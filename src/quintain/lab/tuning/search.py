@@ -1,7 +1,7 @@
 """Finds the smallest candidate that passes, within a fixed number of trials.
 
 A space that fits is tried in order. In a larger one, the search follows the misses downhill to some answer, trims
-that, and spends what is left on everything smaller, which may prove it.
+that, and then tries everything smaller if the trials that are left suffice to prove it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -46,12 +46,15 @@ class Search:
         return self.is_exhaustive and all(self.tried[candidate].is_sure for candidate in self._rivals())
 
     def run(self) -> None:
-        if self.space.size > self._budget:
+        if self.space.size > self._budget and not self.is_met:
             if len(self.space.turns) <= self._budget // 2:
                 self._try_until_met(takewhile(lambda candidate: len(candidate) <= 1, self.space.in_order()))
             self._descend(int(self._budget * (1 - _KEPT_FOR_TRIMMING)))
             self._trim()
-        self._try_until_met(self._rivals())
+        untried = (candidate for candidate in self._rivals() if candidate not in self.tried)
+        is_within_reach = next(islice(untried, self._budget - len(self.tried), None), None) is None
+        if is_within_reach or not self.is_met:
+            self._try_until_met(self._rivals())
 
     def _merit(self, candidate: Candidate) -> tuple[object, ...]:
         return self.tried[candidate].miss, self.space.rank(candidate)

@@ -12,7 +12,7 @@ from quintain.lab.effort import for_effort
 from quintain.lab.rating.efforts import check_play
 from quintain.lab.study.records import Verdict
 from quintain.lab.tuning.knobs import read_knobs, turned
-from quintain.lab.tuning.records import Tuning
+from quintain.lab.tuning.records import MOST_COUNTED, Tuning
 from quintain.lab.tuning.search import Search
 from quintain.lab.tuning.space import Candidate, Space
 from quintain.lab.tuning.trials import SCREENING, Brief, Examiner, Trial, run_trial
@@ -30,7 +30,7 @@ class Effort(NamedTuple):
     batch: int
 
 
-EFFORTS = {"quick": Effort(200, 40, 4), "normal": Effort(1_000, 200, 8), "thorough": Effort(10_000, 1_000, 32)}
+EFFORTS = {"quick": Effort(200, 100, 4), "normal": Effort(1_000, 250, 8), "thorough": Effort(10_000, 1_000, 32)}
 
 
 def run_tuning(
@@ -46,7 +46,7 @@ def run_tuning(
     brief = brief._replace(kept=_kept(before, drop, pool))
     start = _start(before, brief, pool)
     budget = work.rated_trials if before.reads_ratings else work.trials
-    search = _search(game, space, brief._replace(start=start.miss), start, Effort(budget, budget, work.batch), pool)
+    search = _search(game, space, brief._replace(start=start.miss), start, budget, work.batch, pool)
     changes = space.changes(search.best)
     after = Examiner(turned(game, changes.items()), brief, effort, pool) if changes else before
     return Tuning(
@@ -59,7 +59,7 @@ def run_tuning(
         broken=tuple(search.tried[search.best].broken),
         free={knob.name: knob.values for knob in space.knobs},
         tried=len(search.tried),
-        possible=space.size,
+        possible=space.size if space.size <= MOST_COUNTED else None,
         ratings=_ratings(before, after),
         diff=compare(game, after.game, pool) if changes else None,
         notes=tuple(_notes(search, brief, before.reads_ratings)),
@@ -90,17 +90,18 @@ def _start(before: Examiner, brief: Brief, pool: Executor) -> Trial:
     return start._replace(culprits=[*start.culprits, *(goal.text for goal in before.goals.values())])
 
 
-def _search(game: Game, space: Space, brief: Brief, start: Trial, work: Effort, pool: Executor) -> Search:
-    with task("Trying changes", min(work.trials, space.size) - 1) as advance:
+def _search(game: Game, space: Space, brief: Brief, start: Trial, trials: int, batch: int, pool: Executor) -> Search:
+    total = min(trials, space.size)
 
-        def run(batch: Sequence[Candidate]) -> list[Trial]:
-            changed = map(space.changes, batch)
-            jobs = ((f"tune {game.digest} {sorted(one.items())} {brief}", (game, one, brief)) for one in changed)
-            trials = [Trial(*result) for result in run_jobs(run_trial, jobs, pool, "Testing a batch")]
-            advance(len(batch))
-            return trials
+    def run(candidates: Sequence[Candidate]) -> list[Trial]:
+        changed = map(space.changes, candidates)
+        jobs = ((f"tune {game.digest} {sorted(one.items())} {brief}", (game, one, brief)) for one in changed)
+        results = run_jobs(run_trial, jobs, pool, f"Tried {len(search.tried):,} of at most {total:,}; the next batch")
+        advance(len(candidates))
+        return [Trial(*result) for result in results]
 
-        search = Search(space, start, run, work.trials, work.batch)
+    search = Search(space, start, run, trials, batch)
+    with task("Trying changes", total - 1) as advance:
         search.run()
     return search
 
