@@ -36,7 +36,8 @@ class Kernel:
         text, self.tables = assembler.assemble()
         with _COMPILING:
             machine = _target().create_target_machine(opt=2 if optimised else 0, jit=True)
-            module = llvm.parse_assembly(text, llvm.create_context())
+            # In the shared context: one of its own could be collected before the engine that still needs it.
+            module = llvm.parse_assembly(text)
             module.triple, module.data_layout = machine.triple, str(machine.target_data)
             if optimised:
                 passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
