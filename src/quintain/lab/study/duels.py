@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
 from itertools import combinations
 
 from quintain import limits
@@ -27,7 +26,6 @@ _INTRO = (
     "the chance of a draw. A point of score is one percentage point."
 )
 _CHOOSERS_TRIED = 3
-_MOST_APPEALS = 20  # more than the findings name
 _OFTEN = 0.05  # the chance of a draw that is worth a finding
 _NOTICEABLE = 0.05  # points of score
 
@@ -43,23 +41,6 @@ def named_entrants(ring: Ring, names: Iterable[str], *key: str) -> list[str]:
     return [labels[name_key(name)] for name in names if name_key(name) in labels]
 
 
-def _fighters(ring: Ring) -> dict[str, tuple[str, ...]]:
-    return {ring.bench.subjects.entrant(one).label: (ring.fighter, one.description) for one in ring.game.entrants}
-
-
-def after_duels(ring: Ring, beaten: Sequence[Beaten]) -> Iterator[Beaten]:
-    """Each entrant that looks like a trap meets its rival. One that wins is no trap, even if nothing shows why."""
-    fighters = _fighters(ring)
-    traps = [one for one in beaten if not one.amends and "turn" in ring.game.rules.definitions][:_MOST_APPEALS]
-    for one in beaten:
-        score = 0.0
-        with suppress(ForbiddenError):
-            bout = Bout(fighters[one.rival], fighters[one.name], Terms(ring.distance), positions=QUICK_POSITIONS)
-            if one in traps and isinstance(outcome := ring.outcome(bout), Outcome):
-                score = round(1 - outcome.score, 3)
-        yield one._replace(amends=(f"wins their duel, with a score of {percentage(score)}",)) if score > 0.5 else one
-
-
 class Tournament:
     """First `bouts`, which are solved together with any others; then `part`."""
 
@@ -68,7 +49,9 @@ class Tournament:
         game, table = ring.game, ring.bench.plan.spec.duels
         self.noun = game.spec.compare.noun
         self.positions = limits.POSITIONS if deep else QUICK_POSITIONS
-        self.texts = _fighters(ring)
+        self.texts: dict[str, tuple[str, ...]] = {
+            ring.bench.subjects.entrant(one).label: (ring.fighter, one.description) for one in game.entrants
+        }
         able = {one.name: float(one.mean_damage) for one in profiles if self._is_legal(one.name)}
         self.count = len(able)
         few = [name for name in named_entrants(ring, table.weapons, "duels", "weapons") if name in able] or spanning(
@@ -121,6 +104,21 @@ class Tournament:
                 self.skipped.append(f"What choices are worth with {name} is left out. {free}")
             else:
                 yield from (self._mirror(name, choice) for choice in free.choices)
+
+    def appeals(self, beaten: Sequence[Beaten]) -> dict[str, Bout]:
+        """A duel against its rival for each entrant that looks like a trap."""
+        traps = [one for one in beaten if not one.amends][: limits.CHART_ROWS]
+        able = (one for one in traps if self._is_legal(one.name) and self._is_legal(one.rival))
+        return {one.name: self._pair(one.rival, one.name, self.ring.distance) for one in able}
+
+    def after_appeals(self, beaten: Sequence[Beaten]) -> Iterator[Beaten]:
+        """Whatever wins that duel is no trap, even if nothing shows why."""
+        outcomes = {name: self.ring.outcome(bout) for name, bout in self.appeals(beaten).items()}
+        for one in beaten:
+            outcome = outcomes.get(one.name)
+            score = round(1 - outcome.score, 3) if isinstance(outcome, Outcome) else 0
+            won = (f"wins their duel, with a score of {percentage(score)}",)
+            yield one._replace(amends=won) if score > 0.5 else one
 
     def _stalemates(self) -> Iterator[Finding]:
         """Of the duels in usual play, including those that the designer's charts and claims ask for."""

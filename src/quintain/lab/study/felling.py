@@ -1,7 +1,7 @@
 """How many attacks fell a target, where one attack may leave it changed for the next."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,25 +9,21 @@ from functools import cached_property
 from quintain.engine.cast import Terms
 from quintain.engine.duels.listing import list_duel
 from quintain.engine.odds import AttackOdds, Budget, attack_cast, odds_of
-from quintain.errors import ForbiddenError, LimitError, listed
+from quintain.errors import ForbiddenError, LimitError
 from quintain.lab.duel import duel_cast
 from quintain.lab.study.bench import Bench, Setup
-from quintain.lab.study.profiles import Blow, Profile, spaced
-from quintain.lab.study.records import Finding
+from quintain.lab.study.profiles import Blow, Profile, spaced, targets_of
 from quintain.lab.study.subjects import harm
 from quintain.packs.files import Layer, Pack
 from quintain.packs.game import Game, load_game
 from quintain.packs.schema import FORMAT
 
 LONGEST = 100  # attacks that are followed; a target that more often than not outlasts them gets no figure
-HOPELESS = 50  # attacks
-SELDOM = 0.1
 AT_MOST, ROUGHLY = "at most", "roughly"
 _SHORT_RUN, _LONG_RUN = 3, 8
 _TOLERANCE = 1.15
 _MOST_TRIED = 3
 _MOST_CARRIED = 80
-_MOST_TOLD = 4
 _BUDGET = Budget(steps=60_000, positions=4_000)
 # A variant in which a duel is one side attacking once a round. The solver follows any state, for any number of rounds.
 _DRILL = (
@@ -55,9 +51,9 @@ class Felling:
     doubt: str = ""
 
 
-def fellings(bench: Bench, profiles: Sequence[Profile], targets: Sequence[str]) -> dict[str, Felling]:
+def fellings(bench: Bench, profiles: Sequence[Profile]) -> dict[str, Felling]:
     drill, found = _Drill(bench), {}
-    for target in targets:
+    for target in targets_of(bench.game):
         blows = {profile.name: profile.blows[target] for profile in profiles if target in profile.blows}
         fresh = {name: blow.to_fell for name, blow in blows.items()}
         if not (doubt := drill.doubt(_varied([profile for profile in profiles if target in profile.blows], target))):
@@ -156,22 +152,3 @@ class _Drill:
         further = (course.draw + course.ends[-1]) / course.ends[-1] if course.draw and course.ends[-1] else 0
         within = sum(number * chance for number, chance in enumerate(course.ends, 1))
         return within + course.draw * (LONGEST + further)
-
-
-def hopeless_findings(found: dict[str, Felling], profiles: Sequence[Profile], noun: str) -> Iterator[Finding]:
-    """The targets that some entrants can barely or never hurt, the worst first."""
-    told = []
-    for target, felling in found.items():
-        seldom = {one.name for one in profiles if target in one.blows and one.blows[target].odds.at_least(1) < SELDOM}
-        never = [name for name, needed in felling.needed.items() if needed is None]
-        barely = [name for name, needed in felling.needed.items() if name in seldom and (needed or 0) > HOPELESS]
-        parts = [f"{listed(never, most=5)} can never fell it"] * bool(never)
-        parts += [f"{listed(barely, most=5)} would need over {HOPELESS} attacks"] * bool(barely)
-        if count := len(never) + len(barely):
-            whom = f"{target}, while it is fresh," if felling.doubt else target
-            share = f"{count:,} of the {len(felling.needed):,} {noun}s" if len(felling.needed) > 1 else f"the {noun}"
-            told.append((count, f"{whom} is all but safe from {share}: {'; '.join(parts)}."))
-    told.sort(key=lambda entry: -entry[0])
-    yield from (Finding("Hard to hurt", text, "to-fell") for _, text in told[:_MOST_TOLD])
-    if told[_MOST_TOLD:]:
-        yield Finding("Hard to hurt", f"In all, {len(told)} targets are all but safe from some {noun}.", "to-fell")

@@ -13,7 +13,7 @@ from quintain.lab.study.records import Finding
 MOST_TOLD = 5
 MOST_TWINS = 3
 MOST_EXCUSED = 3
-BEATEN = "Beaten everywhere"
+LEADS, HARD, BEATEN = "What leads", "Hard to hurt", "Beaten everywhere"
 TWINS = "Twins"
 
 Item = TypeVar("Item")
@@ -43,12 +43,12 @@ def lead_findings(profiles: Sequence[Profile], targets: Sequence[str]) -> Iterat
         if any(against(profiles, target).values()):
             led.setdefault(tuple(leaders(against(profiles, target))), []).append(target)
         else:
-            yield Finding("What leads", f"No single attack can harm {target}.", "by-target")
+            yield Finding(LEADS, f"No single attack can harm {target}.", "by-target")
     for names, those in led.items():
         figures = (f"{target} ({figure(against(profiles, target)[names[0]], 2)})" for target in those)
         verb = "deals" if len(names) == 1 else "tie for"
         text = f"{listed(names, most=4)} {verb} the most mean damage against {listed(figures)}."
-        yield Finding("What leads", text, "by-target")
+        yield Finding(LEADS, text, "by-target")
 
 
 def _marks(profiles: Sequence[Profile]) -> list[list[int]]:

@@ -1,6 +1,5 @@
 """The general study, which every pack gets with no set-up."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -11,14 +10,13 @@ from quintain.lab.charts import Chart, Point, in_order, spanning
 from quintain.lab.expressions.values import figure, percentage, spoken
 from quintain.lab.study import findings
 from quintain.lab.study.bench import Bench
-from quintain.lab.study.duels import after_duels
-from quintain.lab.study.felling import AT_MOST, LONGEST, fellings, hopeless_findings, with_paces
+from quintain.lab.study.felling import Felling
+from quintain.lab.study.felling_report import felling_chart, hopeless_findings
 from quintain.lab.study.findings import against, leaders
 from quintain.lab.study.profiles import Curve, Profile, target_label, targets_of
 from quintain.lab.study.questions import named, slug, sorted_rows
 from quintain.lab.study.records import Finding, Part, Section
-from quintain.lab.study.ring import Ring
-from quintain.lab.study.unmeasured import reach_warnings, with_unmeasured
+from quintain.lab.study.unmeasured import reach_warnings
 
 LINES_IN_COLOUR = 6
 
@@ -36,13 +34,13 @@ def _curve_name(lead: str, field: str) -> str:
     return slug(f"{lead} {field.replace('_', ' ')}")
 
 
-def general_study(bench: Bench, measured: list[Profile]) -> Part:
+def general_study(bench: Bench, profiles: list[Profile], fellings: Mapping[str, Felling]) -> Part:
+    """The profiles come with the most damaging first."""
     noun = bench.game.spec.compare.noun
-    profiles = sorted(with_unmeasured(bench, measured), key=lambda profile: -profile.mean_damage)
     warnings = [*bench.warnings(), *reach_warnings(bench)]
     if not profiles:
         return Part(warnings=(f"There is no {noun} that can attack, so there is nothing to compare.", *warnings))
-    general = _General(bench, profiles)
+    general = _General(bench, profiles, fellings)
     for target in general.targets.values():
         warnings += prepare(bench.game, target).warnings
     several = any(len(ways) > 1 for ways in bench.roster.values())
@@ -56,8 +54,8 @@ def general_study(bench: Bench, measured: list[Profile]) -> Part:
 
 
 class _General:
-    def __init__(self, bench: Bench, profiles: list[Profile]) -> None:
-        self.bench, self.profiles = bench, profiles
+    def __init__(self, bench: Bench, profiles: list[Profile], fellings: Mapping[str, Felling]) -> None:
+        self.bench, self.profiles, self.fellings = bench, profiles, fellings
         self.spec, self.compare = bench.game.spec, bench.game.spec.compare
         self.targets = targets_of(bench.game)
         self.usual = target_label(bench.target)
@@ -66,7 +64,6 @@ class _General:
         self.unit = f" ({unit})" if unit and unit != "damage" else ""
         self.damage = f"Mean damage{self.unit}"
         self.led = {target: leaders(against(profiles, target)) for target in self.targets}
-        self.fellings = fellings(bench, profiles, list(self.targets))
         self.returns = {
             profile.name: profile.mean_damage * len(profile.blows) / cost
             for profile in profiles
@@ -83,7 +80,7 @@ class _General:
         if len({profile.price for profile in self.profiles}) > 1:
             yield self._for_price()
         yield self._spread()
-        yield from self._to_fell()
+        yield from felling_chart(self.fellings, self.compare.noun)
 
     def curves(self) -> tuple[str, tuple[Chart, ...]]:
         charts = list(self._by_distance())
@@ -98,11 +95,8 @@ class _General:
     def findings(self) -> Iterator[Finding]:
         yield from findings.lead_findings(self.profiles, list(self.targets))
         if len({blow.cost for profile in self.profiles for blow in profile.blows.values()}) > 1 and self.returns:
-            yield Finding("What leads", f"{self._cost_title()}.", "for-cost")
+            yield Finding(findings.LEADS, f"{self._cost_title()}.", "for-cost")
         yield from hopeless_findings(self.fellings, self.profiles, self.compare.noun)
-        if len(self.profiles) > 1:
-            beaten = list(after_duels(Ring(self.bench), findings.beaten(with_paces(self.profiles, self.fellings))))
-            yield from findings.beaten_findings(beaten, self.compare.noun)
         yield from findings.twin_findings(self.profiles)
         for field in self.compare.defenses:
             curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
@@ -212,48 +206,6 @@ class _General:
             focus=tuple(widest[:3]),
         )
         return replace(chart, points=sorted_rows(chart, highest_first=True))
-
-    def _to_fell(self) -> Iterator[Chart]:
-        heads = {name: f"{name} ({one.doubt})" if one.doubt else name for name, one in self.fellings.items()}
-        needed = {
-            target: {name: count for name, count in felling.needed.items() if count and math.isfinite(count)}
-            for target, felling in self.fellings.items()
-        }
-        quickest = {target: min(counts.values()) for target, counts in needed.items() if counts}
-        if not quickest:
-            return
-        toughest = leaders(quickest)
-        count = f"{self.fellings[toughest[0]].doubt} {figure(quickest[toughest[0]], 1)}".strip()
-        title = f"{named(toughest)} can last the longest: {count} attacks, even against the best {self.compare.noun}"
-        if unfelled := [target for target, one in self.fellings.items() if one.needed and target not in quickest]:
-            title = (
-                f"No {self.compare.noun} fells {named(unfelled)}; of the rest, {named(toughest)} can last the longest"
-            )
-        yield Chart(
-            "to-fell",
-            "heat",
-            title,
-            tuple(Point(name, count, heads[target]) for target in needed for name, count in needed[target].items()),
-            self.noun,
-            "Mean attacks needed to fell",
-            "Target",
-            " ".join(self._felling_caption()),
-            low_is_good=True,
-        )
-
-    def _felling_caption(self) -> Iterator[str]:
-        carried = [target for target, one in self.fellings.items() if one.carried]
-        doubts = {target: one.doubt for target, one in self.fellings.items() if one.doubt}
-        yield "From full health. Darker is quicker."
-        yield f"A blank is never{f', or mostly over {LONGEST} attacks' * bool(carried)}."
-        if carried:
-            yield f"Against {listed(carried)}, each attack meets all that the earlier ones left behind."
-        if len(carried) < len(self.fellings):
-            yield f"{'Otherwise, only' if carried else 'Only'} health carries over from one attack to the next."
-        if bounded := [target for target, doubt in doubts.items() if doubt == AT_MOST]:
-            yield f"Real attacks also wear down {listed(bounded)} in other ways, so those figures are upper bounds."
-        if rough := [target for target, doubt in doubts.items() if doubt != AT_MOST]:
-            yield f"Against {listed(rough)}, a run of real attacks goes differently, so those figures are only rough."
 
     def _by_distance(self) -> Iterator[Chart]:
         steps = sorted({away for profile in self.profiles for away in profile.by_distance})

@@ -9,7 +9,8 @@ from quintain.lab.charts import Chart
 from quintain.lab.rating import report as ratings
 from quintain.lab.study import duels, general
 from quintain.lab.study.bench import Bench
-from quintain.lab.study.findings import TWINS
+from quintain.lab.study.felling import fellings, with_paces
+from quintain.lab.study.findings import BEATEN, HARD, LEADS, TWINS, beaten, beaten_findings
 from quintain.lab.study.idle import trait_warnings, unmodelled_warning
 from quintain.lab.study.inquiry import Inquiry
 from quintain.lab.study.profiles import check_comparison, measure_profiles
@@ -17,6 +18,7 @@ from quintain.lab.study.provenance import changes, credit, our_rules, rulings
 from quintain.lab.study.questions import Question, answer
 from quintain.lab.study.records import Check, Finding, Part, Section, Study, Verdict
 from quintain.lab.study.subjects import MARK
+from quintain.lab.study.unmeasured import reach_warnings, with_unmeasured
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
 from quintain.packs.review import pack_warnings
@@ -34,7 +36,12 @@ _EXACT = (
 def run_check(game: Game) -> Check:
     """Tests the claims. The charts' names are checked too, but the charts are not worked out."""
     inquiry = _open(game)
-    warnings = (*pack_warnings(game), *trait_warnings(game), *_fighter_warnings(inquiry.bench))
+    warnings = (
+        *pack_warnings(game),
+        *trait_warnings(game),
+        *_fighter_warnings(inquiry.bench),
+        *reach_warnings(inquiry.bench),
+    )
     return Check(game.name, inquiry.verdicts(), warnings)
 
 
@@ -80,7 +87,7 @@ def run_study(
     drawn = [chart.name for section in titled.values() for chart in section.charts]
     claims = {name: replace(one, chart=_linked(one.chart, drawn)) for name, one in inquiry.verdicts().items()}
     findings = [*(finding for part in parts for finding in part.findings), *_claim_findings(claims)]
-    findings.sort(key=lambda finding: finding.topic == TWINS)
+    findings.sort(key=lambda finding: (finding.topic not in (LEADS, HARD, BEATEN), finding.topic == TWINS))
     standard = (
         " ".join(spec.attacks.text.split()) or "Each attack is made at its usual distance, with the usual choices."
     )
@@ -97,7 +104,7 @@ def run_study(
         sections=tuple(titled.values()),
         method=(
             f"{'Only the ratings are' if ratings.SECTION in titled else 'Nothing here is'} sampled. {_EXACT}",
-            standard + (f" The attacker is `{bench.attacker}`." if bench.attacker else ""),
+            standard + (f" Every attacker is described as “{bench.attacker}”." if bench.attacker else ""),
             *(paragraph for part in parts for paragraph in part.method),
             *(f"Left out: {text}" for text in game.spec.leaves_out),
         ),
@@ -130,22 +137,27 @@ def _open(game: Game) -> Inquiry:
 
 
 def _parts(inquiry: Inquiry, deep: bool, jobs: int | None) -> Iterator[Part]:
-    spec = inquiry.plan.spec
+    spec, bench = inquiry.plan.spec, inquiry.bench
     replaced = {*spec.hide, *spec.charts}
-    profiles = measure_profiles(inquiry.bench)
-    yield _without(general.general_study(inquiry.bench, profiles), replaced)
+    profiles = sorted(with_unmeasured(bench, measure_profiles(bench)), key=lambda profile: -profile.mean_damage)
+    felled = fellings(bench, profiles)
+    yield _without(general.general_study(bench, profiles, felled), replaced)
+    outdone = beaten(with_paces(profiles, felled))
     questions = [question for question in inquiry.questions if deep or not question.table.deep]
     yield from _answers([question for question in questions if not inquiry.needs_duels(question)], inquiry)
     if "turn" in inquiry.game.rules.definitions:
         tournament = duels.Tournament(inquiry.ring, profiles, deep, replaced)
         with workers(jobs or (None if deep else _QUICK_WORKERS)) as pool:
             asked = inquiry.duels_needed([*questions, *inquiry.claims.values()])
-            inquiry.ring.solve([*tournament.bouts(pool), *asked], pool)
+            inquiry.ring.solve([*tournament.bouts(pool), *tournament.appeals(outdone).values(), *asked], pool)
+            outdone = list(tournament.after_appeals(outdone))
             yield tournament.part()
             if deep and not replaced.issuperset(ratings.CHART_NAMES):
                 yield _without(ratings.ratings_part(inquiry.game, pool), replaced)
     else:
         yield Part(method=("There are no duels, since the game's rules do not say how a turn goes.",))
+    if len(profiles) > 1:
+        yield Part(findings=tuple(beaten_findings(outdone, bench.game.spec.compare.noun)))
     yield from _answers(list(filter(inquiry.needs_duels, questions)), inquiry)
     if waiting := len(inquiry.questions) - len(questions):
         yield Part(method=(f"`--deep` adds the charts that take longer: {waiting} more.",))

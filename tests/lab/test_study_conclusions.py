@@ -1,0 +1,190 @@
+"""The general study must not mislead about a game that is unlike the bundled ones."""
+
+import pytest
+from studies import GAME, RULES, TURN, scrap
+
+from quintain.engine.odds import attack_odds
+from quintain.errors import QuintainError
+from quintain.lab.study.whole import run_check, run_study
+from quintain.packs.game import load_game
+
+WARDED = GAME.replace(
+    "[fields]", '[fields]\nward = { type = "pool", default = 2 }\nwind = { type = "pool", default = 9 }'
+)
+WARD = RULES.replace(
+    '    at("hit")', '    if foe.ward:\n        foe.ward -= 1\n        damage = damage // 4\n    at("hit")'
+)
+ENDLESS = RULES.replace('    require(distance(me, foe) <= me.weapon.reach, "Out of reach.")\n', "")
+PAIR = "name,damage,reach,traits\nAxe,1d6,1,\nClub,1d4,1,\n"
+
+
+def study(tmp_path, text="", sets=(), weapons=PAIR, **files):
+    return run_study(load_game(scrap(tmp_path, text, weapons=weapons, **files), sets=sets), jobs=1)
+
+
+def said(result):
+    return " ".join(finding.text for finding in result.findings)
+
+
+def cells(chart):
+    return {(point.x, point.series): point.y for point in chart.points}
+
+
+def test_attacks_to_fell_carry_over_what_earlier_attacks_left(tmp_path):
+    chart = study(tmp_path, game=WARDED, rules=WARD).charts["to-fell"]
+    game = load_game(tmp_path / "scrap")
+    standing = [1 - attack_odds(game, "Club", "Peasant", attacks=n).chance_to_fell for n in range(1, 25)]
+    assert cells(chart)["Club", "Peasant"] == pytest.approx(1 + float(sum(standing)), abs=1e-3)
+    assert "Against Peasant and Knight, each attack meets all that the earlier ones left" in chart.caption
+
+
+def test_attacks_to_fell_are_a_bound_where_the_attacker_cannot_keep_it_up(tmp_path):
+    tiring = WARD.replace("    die =", '    require(me.wind > 0, "Winded.")\n    me.wind -= 1\n    die =')
+    chart = study(tmp_path, game=WARDED, rules=tiring).charts["to-fell"]
+    assert cells(chart)["Club", "Peasant (at most)"] == pytest.approx(24)
+    assert "at most" in chart.title
+    assert "upper bounds" in chart.caption
+
+
+def test_an_attacker_that_fades_makes_the_figures_rough(tmp_path):
+    fading = RULES.replace("    die =", "    if me.wind < 8:\n        return\n    me.wind -= 1\n    die =")
+    assert ("Club", "Peasant (roughly)") in cells(study(tmp_path, game=WARDED, rules=fading).charts["to-fell"])
+
+
+def test_what_fells_sooner_over_a_run_is_not_outdone(tmp_path):
+    cracking = "    damage += 0 if foe.ward else 9\n    foe.ward = max(0, foe.ward - me.weapon.effort + 1)\n"
+    game = WARDED.replace("default = 4, min", "default = 20, min")
+    rules = RULES.replace('    at("hit")', cracking + '    at("hit")')
+    assert "Club looks like a trap" in said(study(tmp_path, game=game, sets="weapons.Club.effort=3"))
+    assert "Club looks" not in said(study(tmp_path, game=game, rules=rules, sets="weapons.Club.effort=3"))
+
+
+def test_an_attack_that_ignores_distance_is_warned_of(tmp_path):
+    result = study(tmp_path, rules=ENDLESS, duels=True)
+    assert "by-distance" not in result.charts
+    for warnings in (result.warnings, run_check(load_game(tmp_path / "scrap")).warnings):
+        assert any("attack.rules:" in text and "require(distance(me, foe)" in text for text in warnings)
+
+
+@pytest.mark.parametrize(
+    "rules", [RULES + TURN, ENDLESS, ENDLESS.replace("die + me.skill", "die - distance(me, foe) // 5") + TURN]
+)
+def test_no_warning_if_distance_tells_or_no_turn_goes_by_reach(tmp_path, rules):
+    assert not any("endless reach" in text for text in study(tmp_path, rules=rules).warnings)
+
+
+def test_a_trait_that_did_not_act_is_left_out_by_the_measure(tmp_path):
+    game = GAME + '[traits.LUCKY]\nat = "hit"\nwhen = "die > 6"\ndo = "damage += 9"\n[traits.SHINY]\nflavor = true\n'
+    assert "Club is outdone by Axe, but has LUCKY." in said(study(tmp_path, game=game, sets="weapons.Club.LUCKY=yes"))
+    for acted in ("weapons.Club.BRUTAL=1", "weapons.Club.SHINY=yes"):
+        assert "Club looks like a trap" in said(study(tmp_path, game=game, sets=[acted, "weapons.Axe.damage=1d12"]))
+
+
+def test_a_trait_that_the_rules_read_as_a_number_has_acted(tmp_path):
+    game, rules = (
+        GAME + '[traits.KEEN]\ntakes = "amount"\n',
+        RULES.replace("hurt(foe, damage", "hurt(foe, damage + me.weapon.KEEN"),
+    )
+    sets = ["weapons.Club.KEEN=1", "weapons.Axe.damage=1d12"]
+    assert "Club looks like a trap" in said(study(tmp_path, game=game, rules=rules, sets=sets))
+
+
+def test_a_column_that_the_measure_does_not_feel_is_left_out_by_it(tmp_path):
+    weapons = PAIR + "Pole,1d6,2,\n"
+    assert "Axe and Pole have the same odds against every target; they differ in reach." in said(
+        study(tmp_path, weapons=weapons, rules=ENDLESS)
+    )
+    longer = "weapons.Club.reach=2"
+    assert "but differs in reach, which no measured" in said(study(tmp_path, rules=ENDLESS, sets=longer))
+    assert "Club looks like a trap" in said(study(tmp_path, sets="weapons.Axe.reach=2"))
+
+
+def test_twins_are_told_apart_by_all_that_differs(tmp_path):
+    game = GAME + '[traits.GUARDING]\nscope = "held"\nside = "defender"\nat = "hit"\ndo = "damage -= 1"'
+    weapons = "name,damage,reach,price,traits\nAxe,1d6,1,9,GUARDING\nPole,1d6,2,3,\n"
+    assert "they differ in price, GUARDING and reach." in said(study(tmp_path, game=game, weapons=weapons))
+
+
+def test_what_wins_its_duel_against_the_rival_is_no_trap(tmp_path):
+    game = GAME + 'merits = { reach = "more" }'
+    first = RULES + "\ndef initiative(me):\n    return me.weapon.speed\n"
+    game = game.replace("effort = { default = 1 }", "effort = { default = 1 }\nspeed = { default = 0 }")
+    weapons = "name,damage,speed\nAxe,1d6+3,0\nClub,1d4+2,{}\n"
+    assert "Club looks like a trap" in said(
+        study(tmp_path, game=game, rules=first, weapons=weapons.format(0), duels=True)
+    )
+    quick = said(study(tmp_path, game=game, rules=first, weapons=weapons.format(1), duels=True))
+    assert "Club is outdone by Axe, but wins their duel, with a score of" in quick
+
+
+def test_each_further_trap_is_called_one(tmp_path):
+    assert "is a trap in the same way: Axe outdoes it." in said(study(tmp_path, weapons=PAIR + "Twig,1d2,1,\n"))
+
+
+def test_a_drawback_that_is_avoided(tmp_path):
+    result = study(tmp_path, game=GAME + 'merits = { BRUTAL = "less" }', sets="weapons.Axe.BRUTAL=1")
+    assert "Club is outdone by Axe, but avoids the drawback “BRUTAL”." in said(result)
+
+
+def test_a_target_that_can_barely_or_never_be_hurt(tmp_path):
+    rules = RULES.replace("hurt(foe, damage", "hurt(foe, damage - 5 * (foe.guard == 5)")
+    assert "all but safe" not in said(study(tmp_path))
+    assert (
+        "Knight is all but safe from 2 of the 2 weapons: Club can never fell it; Axe would need over 50 attacks."
+        in said(study(tmp_path, rules=rules))
+    )
+
+
+def test_duels_that_run_to_the_round_limit(tmp_path):
+    assert "draw" not in said(study(tmp_path, duels=True))
+    assert "Axe against Club ends so 100% of the time" in said(
+        study(tmp_path, '[duels]\nfighter = "guard=9"', duels=True)
+    )
+    claim = """[claims.ends]\nsays = "It ends."\ntest = 'duel("Axe, guard=9", "Club, guard=9").rounds < 9'"""
+    assert "Of 2 duels, 1 often runs to the limit of 100 rounds" in said(study(tmp_path, claim, duels=True))
+
+
+def test_an_entrant_with_no_choice_is_not_said_to_gain_nothing_by_one(tmp_path):
+    result = study(tmp_path, '[duels]\nfighter = "skill=1"', duels=True)
+    assert "no choice gains" not in said(result)
+    assert any("each side is described as “skill=1”" in text for text in result.method)
+
+
+def test_no_leader_is_named_where_all_deal_nothing(tmp_path):
+    title = study(tmp_path, "[attacks]\nrising = { skill = [-4, 0] }").charts["with-skill"].title
+    assert title == "Axe leads both at skill -3 and at 0; at -4, nothing deals any damage"
+
+
+def test_grey_lines_are_promised_only_where_some_show(tmp_path):
+    assert "grey" not in study(tmp_path, weapons=PAIR + "Copy,1d4,1,\n").charts["against-guard"].caption
+    many = PAIR + "".join(f"W{n},1d4+{n},1,\n" for n in range(2, 9))
+    assert "grey" in study(tmp_path, weapons=many).charts["against-guard"].caption
+
+
+@pytest.mark.parametrize(
+    ("test", "labels"),
+    [
+        (
+            'attack("Axe", "Knight").damage > attack("Club").fell',
+            ["Damage of Axe against Knight", "Chance to fell of Club"],
+        ),
+        ("all(attack(w.name, distance=1).damage > 0 for w in weapons)", ["Damage of each (distance 1)"]),
+        ('attack("Axe").damage / attack("Club").damage > 1', ["Damage of Axe over damage of Club"]),
+    ],
+)
+def test_default_figures_are_labelled_in_words(tmp_path, test, labels):
+    check = run_check(load_game(scrap(tmp_path, f"[claims.c]\nsays = 'So.'\ntest = '{test}'")))
+    assert [figure.name for figure in check.claims["c"].figures] == labels
+
+
+@pytest.mark.parametrize(
+    ("test", "hint"),
+    [
+        ("1 <= 65%", "0.65 for 65%"),
+        ("all(1 < 2.5 % for w in weapons)", "0.025 for 2.5%"),
+        ("7 % 2 <", "invalid syntax"),
+    ],
+)
+def test_a_percentage_in_a_claim_is_told_how_to_be_written(tmp_path, test, hint):
+    with pytest.raises(QuintainError, match=hint):
+        run_check(load_game(scrap(tmp_path, f"[claims.c]\nsays = 'So.'\ntest = '{test}'")))
