@@ -308,9 +308,8 @@ def small_variant(folder, game, copies):
     writer = csv.DictWriter(text, list(rows[copied]), lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows[copied] | {"name": name} | (worsening if worse else {}) for name, worse in copies.items())
-    gone = [
-        f"weapons.{name}" for name in rows if name not in (strong, copied, "Shortblade", "Shortsword", "Shield Bash")
-    ]
+    named_by_the_pack = ("Shortblade", "Shortsword", "Shield Bash", "Unarmed")
+    gone = [f"weapons.{name}" for name in rows if name not in (strong, copied, *named_by_the_pack)]
     sets = "".join('"weapons.{}.{}" = "{}"\n'.format(strong, *cell.split("=")) for cell in fault.split(","))
     files = {"game.toml": f"{head}remove = {json.dumps(gone)}\n[set]\n{sets}", "weapons.csv": text.getvalue()}
     return write_pack(folder, files), strong, copied
