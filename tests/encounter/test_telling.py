@@ -95,7 +95,7 @@ def test_undo_says_what_it_takes_back(fight):
 
 
 def played_out(tmp_path, file):
-    return play(write_brawl(tmp_path), "5x Club", "5x Thug", dice="auto", auto="both", seed=1, save=tmp_path / file)
+    return play(write_brawl(tmp_path), "20x Club", "20x Thug", dice="auto", auto="both", seed=1, save=tmp_path / file)
 
 
 def test_a_fight_that_plays_itself_is_not_saved_at_every_step(tmp_path, monkeypatch):
@@ -106,21 +106,28 @@ def test_a_fight_that_plays_itself_is_not_saved_at_every_step(tmp_path, monkeypa
     assert len(written) == 1
 
 
-class StopsAtTheSecondFall:
+class StopsAtOnce:
     def begin(self, task):
         pass
 
     def advance(self, task):
-        if (task.title, task.done) == ("Fighters fallen", 2):
-            raise Cancelled
+        raise Cancelled
 
     end = begin
+
+
+def test_a_few_steps_report_no_progress(fight):
+    with reporting(StopsAtOnce()):
+        fight.set_dice("auto")
+        fight.set_auto("b")
+        fight.answer("help")
+        assert play(resume=fight.path).round == 2
 
 
 def test_a_long_run_shows_progress_and_goes_on_after_an_interruption(tmp_path, monkeypatch):
     whole = played_out(tmp_path, "whole.json")
     monkeypatch.setattr(session, "_SECONDS_BETWEEN_SAVES", 0)
-    with pytest.raises(Cancelled), reporting(StopsAtTheSecondFall()):
+    with pytest.raises(Cancelled), reporting(StopsAtOnce()):
         played_out(tmp_path, "cut.json")
     cut, full = (json.loads((tmp_path / file).read_bytes())["log"] for file in ("cut.json", "whole.json"))
     assert 0 < len(cut) < len(full)

@@ -25,6 +25,7 @@ from quintain.work.progress import task
 
 Word = TypeVar("Word", bound=str)
 _SECONDS_BETWEEN_SAVES = 2
+_STEPS_BETWEEN_REPORTS = 100  # so that the few steps between two questions report no progress at all
 
 
 class NotSavedError(QuintainError):
@@ -224,7 +225,8 @@ class Encounter:
                     position.take(step)
                 except QuintainError as error:
                     raise QuintainError(f"Step {number} of its log does not fit: {error}") from None
-                advance(1)
+                if number % _STEPS_BETWEEN_REPORTS == 0:
+                    advance(_STEPS_BETWEEN_REPORTS)
         return position
 
     def _take(self, step: Step) -> None:
@@ -254,8 +256,9 @@ class Encounter:
                 if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
                     self._save_meanwhile(record.with_log(list(log)))
                     saved_at = time.monotonic()
-                were, standing = standing, board["_standing", 0] + board["_standing", 1]
-                advance(were - standing)
+                if (len(log) - len(record.log)) % _STEPS_BETWEEN_REPORTS == 0:
+                    were, standing = standing, board["_standing", 0] + board["_standing", 1]
+                    advance(were - standing)
         return record.with_log(log)
 
     def _save_meanwhile(self, record: Record) -> None:
