@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from quintain.errors import LimitError
 from quintain.language import traits, tree
 from quintain.language.calls import arguments
 from quintain.language.kinds import FIGHTER, NUMBER, Kind, Type
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from quintain.language.expressions import Expressions
 
 _SAYABLE = (Kind.NUMBER, Kind.YES_NO, Kind.WORD, Kind.DICE, Kind.FACES, Kind.FIGHTER, Kind.ROW)
+_MOST_VALUES = 50
 _IS_PARTY = compare("not", tree.Setting(NUMBER, "_two"))
 
 
@@ -27,7 +29,7 @@ def perform(
     if name in check.rules.definitions and not check.scope.built_in:
         return None
     if name == "at":
-        point = check.named(arguments(check, node, ["point"])["point"], "point", dict(check.vocabulary.points))
+        point = check.named(arguments(check, node, ["point"])["point"], "point", check.vocabulary.points)
         return traits.attach(check, node, point, body)
     if name.startswith("_"):
         return _for_engine(check, node, name) if check.scope.built_in else None
@@ -47,6 +49,8 @@ def _telling(check: Expressions, node: ast.expr, kind: tree.TopicKind) -> tree.T
             parts.append(check.text(part))
             if part is node and "{" in check.text(part):
                 raise check.scope.error(node, 'Text with {values} in it needs an f before its quote: f"...".')
+    if len(values) > _MOST_VALUES:
+        raise LimitError(f"This message passes the limit of {_MOST_VALUES} values.", check.scope.place(node))
     return tree.Tell(tree.Topic(kind, "", tuple(parts), check.scope.place(node)), tuple(values))
 
 
@@ -69,7 +73,7 @@ def _give(check: Expressions, node: ast.Call) -> list[tree.Statement]:
     """A condition is held as 0 if absent, 1 if it has no source, and otherwise 2 more than its source."""
     given = arguments(check, node, ["who", "condition"], ["by"])
     who = check.fighter(given["who"])
-    name = check.named(given["condition"], "condition", dict(check.vocabulary.conditions))
+    name = check.named(given["condition"], "condition", check.vocabulary.conditions)
     ends_by_source = any(ending.startswith("source") for ending in check.vocabulary.conditions[name])
     if "by" not in given:
         if ends_by_source:
@@ -84,7 +88,7 @@ def _give(check: Expressions, node: ast.Call) -> list[tree.Statement]:
 
 def _lift(check: Expressions, node: ast.Call) -> list[tree.Statement]:
     given = arguments(check, node, ["who", "condition"])
-    name = check.named(given["condition"], "condition", dict(check.vocabulary.conditions))
+    name = check.named(given["condition"], "condition", check.vocabulary.conditions)
     return [tree.Store(name, check.fighter(given["who"]), number(0))]
 
 

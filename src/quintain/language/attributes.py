@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from quintain.errors import suggest
 from quintain.language import tree
-from quintain.language.kinds import FIGHTER, NUMBER, YES_NO, Kind, Type, word_type
+from quintain.language.kinds import NUMBER, YES_NO, Kind, Type, word_type
 from quintain.language.layout import ENGINE_REGIONS
 from quintain.language.values import both, compare, compute, number
 from quintain.language.vocabulary import QUESTION_NUMBERS, Column, Vocabulary
@@ -50,6 +50,7 @@ def read(check: Expressions, node: ast.expr, owner: tree.Value, name: str) -> tr
         name = {"_health": vocabulary.health, "_endurance": vocabulary.endurance}.get(name, name)
     if name in vocabulary.derived:
         function = check.rules.formula(name, vocabulary.derived[name])
+        check.scope.function.reads |= function.reads
         return tree.Call(function.result, function, (owner,))
     if name in vocabulary.per_foe:
         raise check.scope.error(node, f'"{name}" is kept for each foe. Say which, as in me.{name}[foe].')
@@ -69,6 +70,7 @@ def column(check: Expressions, owner: tree.Value, name: str) -> tree.Value:
             return _row_at(owner, found)
         return tree.Cell(found.type, owner.type.table, found.offset, owner)
     found = vocabulary.fighter.columns[name]
+    check.scope.function.reads.add(name)
     if found.type.kind is Kind.WORDS or name in vocabulary.traits:
         return tree.Cell(found.type, "", found.offset, owner)
     if found.type.kind not in (Kind.ROW, Kind.ROWS):
@@ -116,7 +118,7 @@ def entry(check: Expressions, node: ast.Subscript) -> tree.Value:
         case ast.Name(name) if check.scope.built_in and name in ENGINE_REGIONS:
             return tree.Stored(NUMBER, name, check.number(node.slice))
         case ast.Attribute(owner, name) if name in vocabulary.per_foe or (name == "_struck" and check.scope.built_in):
-            index = pair(check.fighter(owner), check.of_kind(node.slice, FIGHTER.kind))
+            index = pair(check.fighter(owner), check.fighter(node.slice))
             return tree.Stored(vocabulary.per_foe.get(name, NUMBER), name, index)
     listed = check.of_kind(node.value, Kind.FACES, Kind.ROWS)
     if listed.type.kind is Kind.FACES:

@@ -9,6 +9,15 @@ from quintain.language.formulas import Formula, is_atom, register
 from quintain.language.program import Block, Branch, Exit, Instruction, Jump, Set
 from quintain.language.tree import Topic
 
+_PARTS_AN_INSTRUCTION = 4
+
+
+def too_large() -> LimitError:
+    return LimitError(
+        f"With every function and trait written out, these rules pass the limit of {limits.PROGRAM_SIZE:,} "
+        "instructions. Use a loop where a function is called many times over."
+    )
+
 
 @dataclass(slots=True)
 class Label:
@@ -25,15 +34,12 @@ class Builder:
         self.known: dict[int, int] = {}
         self.topics: dict[Topic, int] = {}
         self.free = self.registers = first_register
-        self._work = 0
+        self._work = self._emitted = 0
 
-    def spend(self) -> None:
-        self._work += 1
-        if self._work > 10 * limits.PROGRAM_SIZE:
-            raise LimitError(
-                f"With every function written out, these rules pass the limit of {limits.PROGRAM_SIZE:,} "
-                "instructions. Use a loop where a function is called many times over."
-            )
+    def spend(self, parts: int = 1) -> None:
+        self._work += parts
+        if self._work > _PARTS_AN_INSTRUCTION * limits.PROGRAM_SIZE:
+            raise too_large()
 
     def topic(self, topic: Topic) -> int:
         return self.topics.setdefault(topic, len(self.topics))
@@ -48,6 +54,9 @@ class Builder:
     def emit(self, instruction: Instruction) -> None:
         if self.block:
             self.block.instructions.append(instruction)
+            self._emitted += 1
+            if self._emitted > limits.PROGRAM_SIZE:
+                raise too_large()
 
     def set(self, target: int, value: Formula) -> None:
         self.emit(Set(target, value))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING
 
 from quintain.chance import Handling
-from quintain.errors import listed, suggest
+from quintain.errors import QuintainError, listed, suggest
 from quintain.language import attributes, traits, tree
 from quintain.language.kinds import DICE, FACES, FIGHTER, NUMBER, YES_NO, Kind, Type, word_type
 from quintain.language.source import Definition, place_of
@@ -65,35 +65,40 @@ def _function(check: Expressions, node: ast.Call, definition: Definition) -> tre
     signature = definition.syntax.args
     names = [parameter.arg for parameter in signature.args]
     needed = len(names) - len(signature.defaults)
+    place = place_of(definition.syntax, definition.origin)
     is_hook = check.scope.built_in and not definition.built_in
     if is_hook and not needed <= len(node.args) <= len(names):
         wanted = ", ".join(["me", "foe"][: len(node.args)])
-        error = check.scope.error(node, f"The engine calls this as {definition.syntax.name}({wanted}).")
-        raise type(error)(error.message, place_of(definition.syntax, definition.origin))
+        raise QuintainError(f"The engine calls this as {definition.syntax.name}({wanted}).", place)
     given = arguments(check, node, names[:needed], names[needed:])
+    for name, default in zip(names[needed:], signature.defaults, strict=True):
+        if name not in given and not _is_plain(default):
+            raise QuintainError(f'The default for "{name}" must be a plain number, word, True or False.', place)
+        given.setdefault(name, default)
     values = []
-    for name, default in zip(names, [None] * needed + list(signature.defaults), strict=True):
-        if name not in given and not isinstance(default, ast.Constant):
-            raise check.scope.error(node, f'The default for "{name}" must be a plain number, word, True or False.')
-        argument = given.get(name) or default
-        assert argument is not None
-        values.append(check.value(argument))
+    for name in names:
+        values.append(check.value(given[name]))
         if values[-1].type.kind is Kind.NOTHING:
-            raise check.scope.error(argument, f'"{ast.unparse(argument)}" gives no value.')
+            raise check.scope.error(node, f'"{ast.unparse(given[name])}" gives no value.')
         if definition.built_in and not check.scope.built_in:
-            check.fits(argument, values[-1], FIGHTER if name in ("me", "foe", "who", "one", "other") else NUMBER)
+            check.fits(given[name], values[-1], FIGHTER if name in ("me", "foe", "who", "one", "other") else NUMBER)
     function = check.rules.function(definition, [value.type for value in values])
-    if is_hook and function.result.kind not in _HOOK_RESULTS.get(function.name, Kind):
-        error = check.scope.error(node, f"{function.name} must return {_HOOK_RESULTS[function.name][0].value}.")
-        raise type(error)(error.message, place_of(definition.syntax, definition.origin))
+    check.scope.function.reads |= function.reads
+    if is_hook and function.yields:
+        raise QuintainError(f"The engine calls {function.name}, so it cannot yield.", place)
+    if is_hook and function.result != _HOOK_RESULTS.get(function.name, function.result):
+        raise QuintainError(f"{function.name} must return {_HOOK_RESULTS[function.name]}.", place)
     return tree.Call(function.result, function, tuple(values))
 
 
-_HOOK_RESULTS: Mapping[str, Sequence[Kind]] = {
-    "usual_distance": (Kind.NUMBER,),
-    "initiative": (Kind.NUMBER,),
-    "first_side_leads": (Kind.YES_NO,),
-}
+def _is_plain(node: ast.expr) -> bool:
+    match node:
+        case ast.Constant(int() | str() | None) | ast.UnaryOp(ast.USub(), ast.Constant(int())):
+            return True
+    return False
+
+
+_HOOK_RESULTS = {"usual_distance": NUMBER, "initiative": NUMBER, "first_side_leads": YES_NO}
 
 
 def _roll(check: Expressions, node: ast.Call, type: Type = NUMBER) -> tree.Value:
@@ -114,7 +119,7 @@ def _roll(check: Expressions, node: ast.Call, type: Type = NUMBER) -> tree.Value
 def _choose(check: Expressions, node: ast.Call) -> tree.Value:
     given = arguments(check, node, ["who", "choice"], ["options", "usual"])
     chooser = check.fighter(given["who"])
-    name = check.named(given["choice"], "choice", dict(check.vocabulary.choices))
+    name = check.named(given["choice"], "choice", check.vocabulary.choices)
     type = check.vocabulary.choices[name].type
     listing = given.get("options")
     span, opens = None, {}
@@ -127,8 +132,10 @@ def _choose(check: Expressions, node: ast.Call) -> tree.Value:
         opens = _options(check, listing, type)
         for option, test in traits.offers(check, node, name, chooser):
             opens[option] = any_of([opens[option], test]) if option in opens else test
+        if not opens:
+            raise check.scope.error(node, f'The choice "{name}" has no options here. Give it one that is always open.')
     usual = None
-    if "usual" in given:
+    if "usual" in given and ast.unparse(given["usual"]) != "None":
         usual = check.test(given["usual"]) if type == YES_NO else check.value(given["usual"])
         check.fits(given["usual"], usual, type)
     reads = traits.readable(check, name)
@@ -152,12 +159,16 @@ def _options(check: Expressions, listing: ast.expr | None, type: Type) -> dict[i
         case ast.Dict(keys, tests):
             return {option(key): check.test(test) for key, test in zip(keys, tests, strict=True)}
     words = check.of_kind(listing, Kind.WORDS)
+    if not tree.is_pure(words):
+        raise check.scope.error(listing, "Give this list of words a name first.")
     check.fits(listing, retyped(words, word_type(*words.type.options)), type)
     return {number_of(word): compare("bit", words, number(bit)) for bit, word in enumerate(words.type.options)}
 
 
 def ends_of_range(check: Expressions, node: ast.Call) -> tuple[tree.Value, tree.Value]:
-    ends = [check.number(end) for end in arguments(check, node, ["start"], ["stop"]).values()]
+    if not 1 <= len(node.args) <= 2 or node.keywords:
+        raise check.scope.error(node, "Write range(COUNT), or range(FIRST, LAST + 1).")
+    ends = [check.number(end) for end in node.args]
     return (ends[0], ends[1]) if len(ends) == 2 else (number(0), ends[0])
 
 
@@ -175,6 +186,12 @@ def _extreme(check: Expressions, node: ast.Call) -> tree.Value:
 def _absolute(check: Expressions, node: ast.Call) -> tree.Value:
     first, later = check.scope.once(check.number(_only(check, node)))
     return compute("max", first, compute("sub", number(0), later))
+
+
+def _divide_up(check: Expressions, node: ast.Call) -> tree.Value:
+    given = arguments(check, node, ["value", "by"])
+    negated = compute("sub", number(0), check.number(given["value"]))
+    return compute("sub", number(0), compute("div", negated, check.number(given["by"]), place=check.scope.place(node)))
 
 
 def _length(check: Expressions, node: ast.Call) -> tree.Value:
@@ -198,15 +215,13 @@ def _die(check: Expressions, node: ast.Call) -> tree.Value:
 
 def _nothing(check: Expressions, node: ast.Call) -> tree.Value:
     shapes = check.vocabulary.table_shapes
-    return retyped(
-        attributes.NO_ROW, Type(Kind.ROW, table=shapes[check.named(_only(check, node), "table", (*shapes,))])
-    )
+    return retyped(attributes.NO_ROW, Type(Kind.ROW, table=shapes[check.named(_only(check, node), "table", shapes)]))
 
 
 def _giver(check: Expressions, node: ast.Call) -> tree.Value:
     given = arguments(check, node, ["who", "condition"])
     who, later = check.scope.once(check.fighter(given["who"]))
-    name = check.named(given["condition"], "condition", dict(check.vocabulary.conditions))
+    name = check.named(given["condition"], "condition", check.vocabulary.conditions)
     source = compute("sub", tree.Stored(NUMBER, name, later), number(2))
     has_source = compare("lt", number(1), tree.Stored(NUMBER, name, who))
     return compute("pick", has_source, source, later, type=FIGHTER)
@@ -227,6 +242,7 @@ _BUILT_IN: dict[str, Callable[[Expressions, ast.Call], tree.Value]] = {
     "min": _extreme,
     "max": _extreme,
     "abs": _absolute,
+    "divide_up": _divide_up,
     "len": _length,
     "maximum": _maximum,
     "d": _die,

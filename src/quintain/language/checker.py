@@ -5,11 +5,13 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping, Sequence
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from importlib.resources import files
 
 from quintain import limits
 from quintain.errors import LimitError, Place, QuintainError, listed, suggest
 from quintain.language import tree
+from quintain.language.builder import too_large
 from quintain.language.expressions import Expressions
 from quintain.language.kinds import FIGHTER, NOTHING, Kind, Type
 from quintain.language.scope import Scope
@@ -39,13 +41,32 @@ class Rules:
         self.used: set[tuple[str, str]] = set()  # such as ("point", "hit") or ("trait", "BRUTAL")
         self.readable: dict[str, dict[str, Type]] = {}  # what each choice's pins may read
         self._functions: dict[tuple[object, ...], tree.Function] = {}
-        self._calls = 0
+        self._calls = self._parts = 0
+        self._is_loaded = False
         try:
             self.entries = {name: self.function(built_in_definitions()[name], ()) for name in ENTRIES}
             for name, snippet in (vocabulary.derived | vocabulary.defaults).items():
                 self.entries[f"field {name}"] = self.formula(name, snippet)
         except RecursionError:
             raise too_deep(None) from None
+        vocabulary.defaults = self._defaults_in_order()
+        self._is_loaded = True
+
+    def spend(self, parts: int = 1) -> None:
+        """Counts parts of the rules, while they load: traits are checked anew wherever they are written out."""
+        self._parts += 0 if self._is_loaded else parts
+        if self._parts > limits.PROGRAM_SIZE:
+            raise too_large()
+
+    def _defaults_in_order(self) -> dict[str, Snippet]:
+        """Each after those that it reads."""
+        defaults = self.vocabulary.defaults
+        needs = {name: sorted(self.entries[f"field {name}"].reads & defaults.keys()) for name in defaults}
+        try:
+            return {name: defaults[name] for name in TopologicalSorter(needs).static_order()}
+        except CycleError as error:
+            name = error.args[1][0]
+            raise QuintainError(f'The value of "{name}" depends on itself.', defaults[name].place) from None
 
     def find(self, name: str, built_in: bool) -> Definition | None:
         """A pack's function hides a built-in one from the pack, but from the engine only if it is a hook."""
@@ -69,7 +90,7 @@ class Rules:
                     place,
                 )
             return known
-        if len(self._functions) > _MOST_FUNCTIONS:
+        if len(self._functions) >= _MOST_FUNCTIONS:
             raise LimitError(f"These rules pass the limit of {_MOST_FUNCTIONS:,} functions.", place)
         self._calls += 1
         if self._calls > limits.NESTING:
@@ -109,11 +130,17 @@ class Rules:
         # People write `type == slashing` as often as they quote the word.
         words = {word for type in readable.values() for word in type.options}
         expressions = Expressions(self, scope)
-        scope.fixed |= {word: expressions.word(word) for word in words - readable.keys()}
+        spellings = {word.lower(): word for word in sorted(words)}
+        scope.fixed = {typed: expressions.word(word) for typed, word in spellings.items()} | scope.fixed
         for node in ast.walk(syntax):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                node.value = spellings.get(node.value, node.value)
             if isinstance(node, ast.Name) and node.id not in {*scope.fixed, "min", "max", "abs", "yes", "no"}:
                 may = f"may read only {listed(readable)}" if readable else "has nothing to read"
                 near = suggest(node.id, readable) if readable else ""
                 near = near if near.endswith("?") else ""
                 raise QuintainError(f'A pin on {choice} {may}, not "{node.id}".{near}')
-        return expressions.test(syntax)
+        test = expressions.test(syntax)
+        if not tree.is_pure(test):
+            raise QuintainError(f"A pin on {choice} can only compare what it reads.")
+        return test

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from quintain.errors import Place
@@ -27,7 +28,7 @@ class _Options:
 
     def is_open(self, value: Formula) -> Formula:
         if not self.span:
-            return reduce(one_of, (both(build("eq", value, option), test) for option, test in self.named), 0)
+            return _any(both(build("eq", value, option), test) for option, test in self.named)
         within = both(build("le", self.span[0], value), build("le", value, self.span[1]))
         return reduce(both, (build("not", both(test, build("eq", value, bar))) for bar, test in self.bars), within)
 
@@ -37,6 +38,13 @@ class _Options:
             return list(self.named)
         lowest = [build("add", self.span[0], step) for step in range(len(self.bars) + 1)]
         return [(value, self.is_open(value)) for value in lowest]
+
+    def has_one_open(self) -> Formula:
+        return _any(test for _, test in self.candidates())
+
+
+def _any(tests: Iterable[Formula]) -> Formula:
+    return reduce(one_of, [0, *tests])
 
 
 def choose(lowering: Lowering, node: tree.Choose, frame: Frame) -> Formula:
@@ -53,7 +61,7 @@ def choose(lowering: Lowering, node: tree.Choose, frame: Frame) -> Formula:
     named_usual = held(node.usual) if node.usual else UNPINNED
     pins = _pins_in_force(lowering, node, frame, who)
     lowering.insist(
-        reduce(one_of, (test for _, test in options.candidates()), 0),
+        options.has_one_open(),
         lowering.site(
             node.place, f'The choice "{node.choice}" came up with no option open. Give it one that always is.'
         ),
@@ -135,7 +143,7 @@ def _bar(lowering: Lowering, options: _Options, value: int, applies: Formula) ->
     """Shuts an option, unless it is the only one left."""
     hold = lowering.code.hold
     without = _Options([pair for pair in options.named if pair[0] != value], options.span, [*options.bars, (value, 1)])
-    shuts = hold(both(applies, reduce(one_of, (test for _, test in without.candidates()), 0)))
+    shuts = hold(both(applies, without.has_one_open()))
     if options.span:
         options.bars.append((value, shuts))
     options.named = [
@@ -146,7 +154,4 @@ def _bar(lowering: Lowering, options: _Options, value: int, applies: Formula) ->
 def _several_are_open(options: _Options) -> Formula:
     if options.span:
         return build("lt", *options.span)
-    return build("lt", 1, reduce(lambda total, pair: build("add", total, pair[1]), options.named, _NONE_YET))
-
-
-_NONE_YET: Formula = 0
+    return build("lt", 1, reduce(partial(build, "add"), (test for _, test in options.named)))

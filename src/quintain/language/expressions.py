@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from quintain import limits
 from quintain.chance import is_whole, parse
-from quintain.errors import LimitError, QuintainError, suggest
+from quintain.errors import QuintainError, suggest
 from quintain.language import attributes, calls, tree
 from quintain.language.kinds import DICE, NUMBER, YES_NO, Kind, Type, either, word_type
 from quintain.language.scope import Scope
@@ -25,10 +25,11 @@ class Expressions:
     def __init__(self, rules: Rules, scope: Scope, bare_fields: bool = False) -> None:
         self.rules = rules
         self.vocabulary = rules.vocabulary
-        self.scope = scope
+        self.scope: Scope = scope
         self.bare_fields = bare_fields
 
     def value(self, node: ast.expr) -> tree.Value:
+        self.rules.spend()
         match node:
             case ast.Constant(constant):
                 return self._constant(node, constant)
@@ -89,7 +90,7 @@ class Expressions:
             return node.value
         raise self.scope.error(node, f'"{_text(node)}" must be text in quotes.')
 
-    def named(self, node: ast.expr, what: str, names: dict[str, object] | tuple[str, ...]) -> str:
+    def named(self, node: ast.expr, what: str, names: Collection[str]) -> str:
         """Text in quotes that must name something that the game declares."""
         name = self.text(node)
         if name not in names:
@@ -133,8 +134,6 @@ class Expressions:
         match constant:
             case bool():
                 return YES if constant else NO
-            case int() if constant > limits.VALUE:
-                raise LimitError(f"This number is past the limit of {limits.VALUE:,}.", self.scope.place(node))
             case int():
                 return number(constant)
             case str():
@@ -195,6 +194,8 @@ class Expressions:
         left = self.value(node.left)
         for operator, operand in zip(node.ops, node.comparators, strict=True):
             if isinstance(operator, ast.In | ast.NotIn):
+                if operand is not node.comparators[-1]:
+                    raise self.scope.error(node, 'Nothing can be compared after "in". Join two tests with "and".')
                 test = self._member(node, left, operand)
             else:
                 right = later = self.value(operand)
@@ -220,14 +221,15 @@ class Expressions:
         )
 
     def _member(self, node: ast.expr, item: tree.Value, container: ast.expr) -> tree.Value:
-        first, later = self.scope.once(item)
         if isinstance(container, ast.List | ast.Tuple | ast.Set):
             options = [self.value(element) for element in container.elts]
+            first, later = self.scope.once(item, *options)
             return any_of([self.equal(node, later if n else first, option) for n, option in enumerate(options)])
         words = self.of_kind(container, Kind.WORDS)
         if item.type.kind is not Kind.WORD or not tree.is_pure(words):
             raise self.scope.error(node, '"in" needs a word on its left, and a list on its right.')
         self._share_a_word(node, item.type, words.type)
+        first, later = self.scope.once(item)
         shared = [(bit, word) for bit, word in enumerate(words.type.options) if word in item.type.options]
         return any_of(
             [

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from quintain import limits
 from quintain.errors import LimitError
 from quintain.language.layout import Region
+from quintain.language.source import too_deep
 
 _LARGEST = 1_200
+_DEEPEST = 3 * limits.NESTING  # whatever runs a formula goes down it by recursion
 
 
 class Node(NamedTuple):
@@ -25,12 +27,12 @@ class Node(NamedTuple):
     args: tuple[Formula, ...]
     reads: int
     size: int
+    depth: int
 
 
 Formula = int | Node
 
 CAN_FAIL = ("checked", "div", "mod", "face")
-TESTS = ("lt", "le", "eq", "ne", "not", "bit")
 PLAIN: Mapping[str, Callable[..., int]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -48,13 +50,13 @@ PLAIN: Mapping[str, Callable[..., int]] = {
 
 
 def register(number: int) -> Node:
-    return Node("reg", (number,), 1 << number, 1)
+    return Node("reg", (number,), 1 << number, 1, 1)
 
 
 def entry(region: Region, index: Formula) -> Node:
     if isinstance(index, int):
         return register(region.start + index)
-    return Node("at", (region.start, region.size, index), region.mask | index.reads, index.size + 1)
+    return Node("at", (region.start, region.size, index), region.mask | index.reads, index.size + 1, index.depth + 1)
 
 
 def reads(formula: Formula) -> int:
@@ -75,18 +77,21 @@ def build(op: str, *args: Formula) -> Formula:
     >>> build("add", 2, 3), build("mul", register(7), 0), build("pick", 1, 10, 20)
     (5, 0, 10)
     """
-    mask, size = 0, 1
+    mask, size, depth = 0, 1, 0
     for arg in args:
         if not isinstance(arg, int):
             mask |= arg.reads
             size += arg.size
+            depth = max(depth, arg.depth)
     if size == 1 and op in PLAIN:
         return int(PLAIN[op](*args))
     if (simpler := _simplified(op, args)) is not None:
         return simpler
     if size > _LARGEST:
         raise LimitError(f"An expression passes the limit of {_LARGEST:,} parts. Split it into named steps.")
-    return Node(op, args, mask, size)
+    if depth >= _DEEPEST:
+        raise too_deep(None)
+    return Node(op, args, mask, size, depth + 1)
 
 
 def both(one: Formula, other: Formula) -> Formula:
@@ -98,7 +103,11 @@ def one_of(one: Formula, other: Formula) -> Formula:
 
 
 def _simplified(op: str, args: tuple[Formula, ...]) -> Formula | None:
-    match op, *args:
+    whole: tuple[Any, ...] = (op, *args)
+    value: Formula
+    test: Formula
+    then: Formula
+    match whole:
         case "pick", int(test), then, otherwise:
             return then if test else otherwise
         case "pick", _, then, otherwise if then == otherwise:

@@ -6,11 +6,16 @@ from quintain.language.formulas import Formula, Node, build, reads, register
 from quintain.language.liveness import live_at_exit, live_before
 from quintain.language.program import Block, Branch, Choose, Exit, Instruction, Program, Put, Roll, Set, Signal, Term
 
+# Native code has only so much room to say which roll it needs a table for.
+MOST_TERMS = 50
+# Each roll is followed to the end of its block, which would be slow in a very long one.
+_LONGEST_BLOCK = 2_000
+
 
 def fuse_rolls(program: Program, live: list[int]) -> None:
     for block in program.blocks:
         position = 0
-        while position < len(block.instructions):
+        while position < len(block.instructions) <= _LONGEST_BLOCK:
             if not _fuse(program, block, position, live):
                 position += 1
 
@@ -81,6 +86,8 @@ def _only_use(program: Program, block: Block, roll: Roll, position: int, live: l
 
 def _fused(roll: Roll, user: Instruction | Exit) -> Roll | None:
     if isinstance(user, Roll):
+        if len(roll.terms) + len(user.terms) > MOST_TERMS:
+            return None
         others = replace(user, plus=0).inputs()
         joined = None if any(reads(other) >> roll.target & 1 for other in others) else _into(roll, user.plus)
         return joined and replace(user, terms=joined.terms + user.terms, plus=joined.plus)

@@ -45,7 +45,7 @@ class Shape(NamedTuple):
 
     entry: str
     mode: Mode
-    count: int
+    count: int  # type: ignore[assignment]
     rulings: tuple[tuple[str, str], ...]
     policies: tuple[Policy, ...] = ()  # the pins that are too rich for one cell of the sheet
     narrated: bool = False

@@ -18,6 +18,7 @@ from quintain.language.memory import Memory
 
 _TOO_LONG = f"This loop passes the limit of {limits.LOOP_TURNS:,} turns."
 _FEW_ENOUGH_TO_WRITE_OUT = 12
+_PARTS_A_CALL = 10
 
 
 @dataclass(slots=True)
@@ -156,6 +157,7 @@ class Lowering:
         changed_by_yield: Sequence[int] = (),
     ) -> Formula:
         code = self.code
+        code.spend(_PARTS_A_CALL)
         frame = Frame(function, caller, on_yield=on_yield, changed_by_yield=changed_by_yield)
         if function.formula is not None:
             frame.bound = dict(zip(function.parameters, arguments, strict=True))
@@ -235,18 +237,22 @@ class Lowering:
                 code.emit(flat.Signal(node.name.removeprefix("_signal_"), tuple(self.values(node.values, frame))))
 
     def _if(self, node: tree.If, frame: Frame) -> None:
-        code = self.code
-        test = self.value(node.test, frame)
-        if isinstance(test, int):
-            self._block(node.then if test else node.otherwise, frame)
-            return
-        labels, done = (Label(), Label()), Label()
-        code.branch(test, *labels)
-        for label, statements in zip(labels, (node.then, node.otherwise), strict=True):
-            code.enter(label)
-            self._block(statements, frame)
-            code.jump(done)
-        code.enter(done)
+        code, done = self.code, Label()
+        for arm in node.arms():
+            test, rest = self.value(arm.test, frame), arm.otherwise
+            if not isinstance(test, int):
+                passed, failed = Label(), Label()
+                code.branch(test, passed, failed)
+                code.enter(passed)
+                self._block(arm.then, frame)
+                code.jump(done)
+                code.enter(failed)
+            elif test:
+                rest = arm.then
+                break
+        self._block(rest, frame)
+        if done.sources:
+            code.enter(done)
 
     def _tell(self, node: tree.Tell, frame: Frame) -> None:
         kind, is_odds = node.topic.kind, self.shape.mode is Mode.ODDS

@@ -22,7 +22,8 @@ class Scope:
     types: dict[str, Type] = field(default_factory=dict)
     certain: set[str] = field(default_factory=set)  # set on every way here
     fixed: dict[str, tree.Value] = field(default_factory=dict)  # names that can be read but not set
-    borrowed: frozenset[str] = frozenset()
+    borrowed: dict[str, str] = field(default_factory=dict)  # each with its name in the function
+    points: tuple[str, ...] = ()  # those whose traits are running
     prefix: str = ""
     hint: str = ""  # said of a name that is not known here
     loops: int = 0
@@ -34,7 +35,7 @@ class Scope:
         return QuintainError(message, self.place(node))
 
     def variable(self, name: str) -> str:
-        return name if name in self.borrowed else self.prefix + name
+        return self.borrowed.get(name, self.prefix + name)
 
     def known(self, name: str) -> tree.Value | None:
         if name in self.certain:
@@ -63,15 +64,21 @@ class Scope:
         """Checks a loop, noting what it changes. What it alone sets is not certain after it."""
         before, certain = dict(self.function.assignments), set(self.certain)
         self.loops += 1
-        loop = make()
+        while True:
+            types = {name: self.types[name] for name in certain}
+            loop = make()
+            self.certain = set(certain)
+            if types.items() <= self.types.items():
+                break
+            # A variable can hold more on a later turn than it did on the first, so the body is checked for that.
+            self.function.assignments = dict(before)
         self.loops -= 1
-        self.certain = certain
         loop.changes = [name for name, count in self.function.assignments.items() if count != before.get(name)]
         return loop
 
-    def once(self, value: tree.Value) -> tuple[tree.Value, tree.Value]:
-        """A value for its first use and for its later ones, so that dice in it are rolled only once."""
-        if tree.is_pure(value):
+    def once(self, value: tree.Value, *between: tree.Value) -> tuple[tree.Value, tree.Value]:
+        """A value for its first use and for its later ones: its dice are rolled once, and `between` cannot alter it."""
+        if all(map(tree.is_pure, (value, *between))):
             return value, value
         name = self.new_variable()
         return tree.Bind(value.type, name, value), tree.Local(value.type, name)

@@ -9,6 +9,8 @@ from quintain import limits
 from quintain.errors import LimitError, Place, QuintainError
 from quintain.language.vocabulary import Snippet
 
+LONGEST = 1_000_000  # characters, in all the rule files of a pack
+
 
 class Definition(NamedTuple):
     """A function as it is written. `depth` is how many calls of it may be under way at once."""
@@ -24,6 +26,7 @@ def place_of(node: ast.AST, origin: Place) -> Place:
 
 
 def parse_statements(snippet: Snippet) -> list[ast.stmt]:
+    _refuse_length(len(snippet.text), snippet.place)
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.parse(snippet.text)
@@ -35,7 +38,7 @@ def parse_statements(snippet: Snippet) -> list[ast.stmt]:
         raise QuintainError(f"This cannot be read: {error}.", snippet.place) from None
     except (RecursionError, MemoryError):
         raise too_deep(snippet.place) from None
-    _refuse_deep_nesting(module, snippet.place)
+    _hold_to_limits(module, snippet.place)
     return module.body
 
 
@@ -51,7 +54,10 @@ def parse_expression(snippet: Snippet) -> ast.expr:
 def read_definitions(files: Iterable[Snippet], built_in: bool = False) -> dict[str, Definition]:
     """The functions of one pack's rule files, by name."""
     found: dict[str, Definition] = {}
+    length = 0
     for file in files:
+        length += len(file.text)
+        _refuse_length(length, file.place)
         for node in parse_statements(file):
             place = place_of(node, file.place)
             if is_remark(node):
@@ -74,6 +80,14 @@ def is_remark(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
 
 
+def next_elif(node: ast.AST) -> ast.If | None:
+    """Python's tree nests each `elif` in the one before, which is not how a reader sees it."""
+    match node:
+        case ast.If(orelse=[ast.If() as following]):
+            return following
+    return None
+
+
 def too_deep(place: Place | None) -> LimitError:
     return LimitError(f"This is nested past the limit of {limits.NESTING} levels. Split it into steps.", place)
 
@@ -87,10 +101,21 @@ def _stated_depth(node: ast.FunctionDef, place: Place) -> int:
     raise QuintainError("The only mark that a function can have is @depth(N), with N from 1 to 10.", place)
 
 
-def _refuse_deep_nesting(module: ast.Module, origin: Place) -> None:
+def _refuse_length(length: int, place: Place) -> None:
+    if length > LONGEST:
+        raise LimitError(f"These rules pass the limit of {LONGEST:,} characters.", Place(place.file))
+
+
+def _hold_to_limits(module: ast.Module, origin: Place) -> None:
     waiting: list[tuple[ast.AST, int]] = [(module, 0)]
     while waiting:
         node, depth = waiting.pop()
         if depth > limits.NESTING and hasattr(node, "lineno"):
             raise too_deep(place_of(node, origin))
-        waiting.extend((child, depth + 1) for child in ast.iter_child_nodes(node))
+        match node:
+            case ast.Constant(int(number)) if number > limits.VALUE:
+                raise LimitError(f"This number is past the limit of {limits.VALUE:,}.", place_of(node, origin))
+            case ast.Constant(str(text)) if any("\ud800" <= letter <= "\udfff" for letter in text):
+                raise QuintainError("This text has a \\u code that is not a character.", place_of(node, origin))
+        following = next_elif(node)
+        waiting.extend((child, depth + (child is not following)) for child in ast.iter_child_nodes(node))

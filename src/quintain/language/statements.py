@@ -10,7 +10,7 @@ from quintain.language.expressions import Expressions
 from quintain.language.kinds import FIGHTER, NOTHING, NUMBER, Kind, Type, either
 from quintain.language.layout import ENGINE_REGIONS
 from quintain.language.scope import Scope
-from quintain.language.source import is_remark
+from quintain.language.source import is_remark, next_elif
 from quintain.language.values import compute, number
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ class Statements:
         return [statement for node in nodes if not is_remark(node) for statement in self._statement(node)]
 
     def _statement(self, node: ast.stmt) -> list[tree.Statement]:
+        self.rules.spend()
         match node:
             case ast.Pass():
                 return []
@@ -81,7 +82,7 @@ class Statements:
         if value.type == NOTHING:
             raise self.scope.error(source, f'"{ast.unparse(source)}" gives no value.')
         if isinstance(target, ast.Name) and not (self.scope.built_in and target.id in ENGINE_REGIONS):
-            if target.id in vocabulary.rulings:
+            if target.id in vocabulary.rulings and not self.scope.built_in:
                 raise self.scope.error(target, f'"{target.id}" is a ruling. Give this variable another name.')
             return tree.Assign(self.scope.set(target, target.id, value.type), value)
         if isinstance(target, ast.Attribute) and target.attr in vocabulary.conditions:
@@ -98,15 +99,26 @@ class Statements:
         return tree.Store(stored.region, stored.index, self.check.fits(source, value, stored.type))
 
     def _if(self, node: ast.If) -> tree.Statement:
-        test, fired = self.check.test(node.test), traits.tested(self.check, node.test)
-        before, ways, blocks = self.scope.certain, [], []
-        for body in (node.body, node.orelse):
+        before, ways = self.scope.certain, list[set[str]]()
+
+        def way(body: list[ast.stmt]) -> list[tree.Statement]:
             self.scope.certain = set(before)
-            blocks.append(self.block(body))
-            if not _leaves(blocks[-1]):
+            block = self.block(body)
+            if not _leaves(block):
                 ways.append(self.scope.certain)
+            self.scope.certain = before
+            return block
+
+        def arm(node: ast.If) -> tree.If:
+            return tree.If(self.check.test(node.test), [*traits.tested(self.check, node.test), *way(node.body)])
+
+        whole = last = arm(node)
+        while following := next_elif(node):
+            node, later = following, arm(following)
+            last.otherwise, last = [later], later
+        last.otherwise = way(node.orelse)
         self.scope.certain = set.intersection(*ways) if ways else before
-        return tree.If(test, [*fired, *blocks[0]], blocks[1])
+        return whole
 
     def _for(self, node: ast.For, name: str, source: ast.expr, body: list[ast.stmt]) -> list[tree.Statement]:
         def loop(over: tuple[tree.Value, tree.Value] | tree.Call | None, type: Type) -> tree.Loop:
@@ -165,6 +177,11 @@ def _leaves(block: list[tree.Statement]) -> bool:
     """Whether nothing after the block can be reached through it."""
     return any(
         isinstance(statement, tree.Return | tree.Break)
-        or (isinstance(statement, tree.If) and _leaves(statement.then) and _leaves(statement.otherwise))
+        or (isinstance(statement, tree.If) and _every_way_leaves(statement))
         for statement in block
     )
+
+
+def _every_way_leaves(node: tree.If) -> bool:
+    arms = node.arms()
+    return all(_leaves(arm.then) for arm in arms) and _leaves(arms[-1].otherwise)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from quintain.errors import Place, QuintainError, listed
+from quintain.errors import QuintainError, listed
 from quintain.language import attributes, tree
 from quintain.language.kinds import FIGHTER, NUMBER, YES_NO, Kind, either
 from quintain.language.scope import Scope
 from quintain.language.source import parse_expression, parse_statements
-from quintain.language.values import both, compare, compute, number
+from quintain.language.values import YES, both, compare, compute, number
 from quintain.language.vocabulary import Effect, Snippet
 from quintain.language.vocabulary import Scope as TraitScope
 
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from quintain.language.expressions import Expressions
 
 _ALWAYS_READABLE = ("me", "foe", "weapon")
+_PARTS_AN_EFFECT = 10
+# A trait is checked anew wherever it is written out, but need be parsed only once.
+_parsed = lru_cache(maxsize=256)(parse_statements)
 
 
 def attach(
@@ -26,12 +30,15 @@ def attach(
 ) -> list[tree.Statement]:
     """The statements that stand in place of `at(name)`."""
     point = check.vocabulary.points[name]
+    if name in check.scope.points:
+        raise check.scope.error(node, f'A trait at "{name}" cannot run the traits of that point again.')
     for variable in (*point.reads, *point.changes):
         if variable not in check.scope.certain:
             message = f'game.toml lets traits at "{name}" use "{variable}", but nothing here has that name yet.'
             raise check.scope.error(node, message)
     written: list[tree.Statement] = []
     for effect in point.effects:
+        check.rules.spend(_PARTS_AN_EFFECT)
         owner = _fighter_named(check, node, "foe" if effect.defender else "me", effect.trait)
         for has, amount in _holdings(check, effect.trait, effect.scope, owner):
             inner = _scope_for(check.scope, name, effect, point.reads, point.changes)
@@ -39,7 +46,7 @@ def attach(
             test = _test(check, inner, effect.when)
             inner.origin = effect.do.place
             fired = [tree.Tell(tree.Topic("fired", effect.trait, (FIGHTER,)), (owner,))]
-            done = body(inner, parse_statements(effect.do))
+            done = body(inner, _parsed(effect.do))
             written.append(tree.If(has, [tree.If(test, [*fired, *done])]))
             check.scope.types |= {variable: inner.types[variable] for variable in point.changes}
     return written
@@ -120,16 +127,19 @@ def _readable_here(outer: Scope, names: tuple[str, ...]) -> dict[str, tree.Value
 
 
 def _scope_for(outer: Scope, point: str, effect: Effect, reads: tuple[str, ...], changes: tuple[str, ...]) -> Scope:
-    inner = Scope(outer.function, effect.do.place, prefix=outer.new_variable(), borrowed=frozenset(changes))
+    inner = Scope(outer.function, effect.do.place, prefix=outer.new_variable())
     inner.fixed = {name: value for name, value in _readable_here(outer, reads).items() if name not in changes}
     inner.types = {name: outer.types[name] for name in changes}
     inner.certain = set(changes)
+    inner.points = (*outer.points, point)
+    inner.borrowed = {name: outer.variable(name) for name in changes}
     may_change = f", and change {listed(changes)}" if changes else ""
     inner.hint = f' At "{point}" a trait may read {listed(inner.fixed) or "nothing"}{may_change}.'
     return inner
 
 
 def _test(check: Expressions, inner: Scope, when: Snippet | None) -> tree.Value:
-    when = when or Snippet("True", Place(""))
+    if not when:
+        return YES
     inner.origin = when.place
     return type(check)(check.rules, inner).test(parse_expression(when))

@@ -159,6 +159,13 @@ class If(Statement):
     then: list[Statement]
     otherwise: list[Statement] = field(default_factory=list)
 
+    def arms(self) -> list[If]:
+        """This `if` and each `elif` after it."""
+        arms = [self]
+        while len(rest := arms[-1].otherwise) == 1 and isinstance(rest[0], If):
+            arms.append(rest[0])
+        return arms
+
 
 @dataclass(slots=True)
 class Loop(Statement):
@@ -217,5 +224,6 @@ class Function:
     result: Type = NOTHING
     yields: bool = False
     assignments: dict[str, int] = field(default_factory=dict)  # how many places set each variable
+    reads: set[str] = field(default_factory=set)  # the fighters' fields that it names, or that its calls do
     formula: Value | None = None  # the result, if the body is only one pure return
     checked: bool = False

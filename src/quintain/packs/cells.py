@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeVar
@@ -159,19 +159,22 @@ def default_value(name: str, spec: ValueSpec, find_row: FindRow) -> Value:
     return spec.options[0] if spec.type == "word" else read_value(name, "", spec, find_row)
 
 
+def split_traits(text: str, keys: Container[str]) -> Iterator[tuple[str, int]]:
+    """Each trait in a cell, and where its name ends; at 0 if it starts with none of these."""
+    for part in map(str.strip, split_outside_brackets(text.replace("[", "").replace("]", ","), ",;|\n")):
+        if not is_nothing(part):
+            ends = [found.start() for found in re.finditer(r"[\s(:=+]|(?<=\D)\d|$", part[:200])]
+            end = next((end for end in reversed(ends) if trait_key(part[:end]) in keys), 0)
+            # Punctuation is not part of a trait's key, so a sign may have been taken for part of the name.
+            yield part, len(part[:end].rstrip(" (:=+-−–"))
+
+
 def read_traits(book: Rulebook, owner: str, text: str) -> dict[str, Amount]:
     """A traits cell as a book prints it: `BRUTAL 2, [Two-handed], Thrown (4")`."""
     traits: dict[str, Amount] = {}
-    for part in split_outside_brackets(text.replace("[", "").replace("]", ","), ",;|\n"):
-        if is_nothing(part):
-            continue
-        part = part.strip()
-        ends = [found.start() for found in re.finditer(r"[\s(:=+]|(?<=\D)\d|$", part[:200])]
-        end = next((end for end in reversed(ends) if trait_key(part[:end]) in book.trait_names), None)
-        if end is None:
+    for part, end in split_traits(text, book.trait_names):
+        if not end:
             raise _unknown_trait(book, owner, part)
-        # Punctuation is not part of a trait's key, so a sign may have been taken for part of the name.
-        end = len(part[:end].rstrip(" (:=+-−–"))
         name = book.trait_names[trait_key(part[:end])]
         if name in traits:
             raise QuintainError(f"{owner} has the trait {name} twice.")

@@ -6,13 +6,14 @@ from functools import cache
 from typing import Any
 
 from quintain import limits
-from quintain.errors import Place, QuintainError, suggest
+from quintain.errors import LimitError, Place, QuintainError, suggest
 from quintain.language.source import too_deep
 from quintain.language.vocabulary import Snippet
 from quintain.packs.files import BUNDLED, Layer
 from quintain.packs.schema import FORMAT, GameSpec
 from quintain.packs.toml_text import Document, Key, read_toml, validated
 
+MOST_ENTRIES = 1_000
 _ADDED_BY_TRAITS = ("fields", "state", "conditions", "choices")
 _EXTRAS: dict[str, dict[str, Any]] = {
     "fields": {
@@ -54,11 +55,14 @@ def read_declarations(layers: tuple[Layer, ...]) -> Declarations:
     for document in documents:
         _check_format(document)
         for section, name in _removals(document):
-            if name in data.get(section, {}) and section in GameSpec.model_fields:
+            if isinstance(data.get(section), dict):
                 data[section] = {key: entry for key, entry in data[section].items() if key != name}
         if data and "name" not in document.data:
             data["name"] = f"{data.get('name')} ({document.file.split('/')[-2]})"
         data = merged_tables(data, document.data, Place(document.file))
+    for section, entries in data.items():
+        if section != "set" and isinstance(entries, dict) and len(entries) > MOST_ENTRIES:
+            raise LimitError(f"[{section}] passes the limit of {MOST_ENTRIES:,} entries.", place_in(documents, section))
     _fill_in_recipes(data, documents)
 
     def place(*path: Key) -> Place:
@@ -87,9 +91,10 @@ def _check_format(document: Document) -> None:
 
 
 def _removals(document: Document) -> Iterator[tuple[str, str]]:
-    entries = document.data.get("remove")
-    for entry in entries if isinstance(entries, list) else ():
-        section, _, name = str(entry).partition(".")
+    # A variant's own changes replace its base's when the two are merged, so each is checked here.
+    changes: dict[str, Any] = {key: document.data[key] for key in ("set", "remove") if key in document.data}
+    for entry in validated(GameSpec, changes | {"format": FORMAT, "name": ""}, document.place).remove:
+        section, _, name = entry.partition(".")
         yield section, name
 
 
@@ -139,6 +144,6 @@ def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[Docum
             choice = sections["choices"][option.choice]
             options = list(dict.fromkeys([*choice.get("options", []), option.name]))
             sections["choices"][option.choice] = choice | {"options": options}
-    if held := [field.table for field in spec.fields.values() if field.scope == "held"]:
+    if held := [field.get("table") for field in sections["fields"].values() if field.get("scope") == "held"]:
         sections["fields"]["carry"] = _SIDEARM | {"table": held[0]}
     return data | sections

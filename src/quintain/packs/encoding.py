@@ -1,5 +1,6 @@
 """Rows and fighters' values as the integers of a sheet."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -60,15 +61,18 @@ class Encoder:
         """The row that serves for each key of a look-up table."""
         lookup = self.book.spec.tables[table].lookup
         assert lookup
-        keyed = []
-        for key in self.vocabulary.lookups[table].keys:
-            if isinstance(key, str):
-                serving = [(0, row) for row in rows if trait_key(row.name) == trait_key(key)]
-            else:
-                starts = [(row.cells[lookup.column or ""], row) for row in rows]
-                serving = [(start, row) for start, row in starts if isinstance(start, int) and start <= key]
-            if not serving:
-                place = self.book.declarations.place("tables", table, "lookup")
-                raise QuintainError(f"The table {table} has no row for {key}.", place)
-            keyed.append(max(serving, key=lambda pair: pair[0])[1])
-        return keyed
+        keys = self.vocabulary.lookups[table].keys
+        keyed: list[Row | None]
+        if isinstance(keys, range):
+            by_start = {
+                start: row for row in reversed(rows) if isinstance(start := row.cells[lookup.column or ""], int)
+            }
+            starts = sorted(by_start)
+            keyed = [by_start[starts[after - 1]] if (after := bisect_right(starts, key)) else None for key in keys]
+        else:
+            by_name = {trait_key(row.name): row for row in reversed(rows)}
+            keyed = [by_name.get(trait_key(key)) for key in keys]
+        if None in keyed:
+            place = self.book.declarations.place("tables", table, "lookup")
+            raise QuintainError(f"The table {table} has no row for {keys[keyed.index(None)]}.", place)
+        return [row for row in keyed if row]

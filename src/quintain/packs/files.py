@@ -73,7 +73,7 @@ def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: Place | None = N
         if len(seen) >= _MOST_LAYERS:
             raise LimitError(f"Variants of variants pass the limit of {_MOST_LAYERS} packs.", named_at)
         layer = _read_layer(folder, folder.as_posix())
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RuntimeError) as error:  # the last is for links that lead in a circle
         raise QuintainError(f'"{folder}" cannot be read: {getattr(error, "strerror", error)}.', named_at) from None
     text = layer.text("game.toml") or ""
     document = read_toml(text, layer.place("game.toml").file)

@@ -62,8 +62,8 @@ class Game:
 
     def changed(self, rules: Settings = (), sets: Settings = ()) -> "Game":
         """The same game with further rulings and cells set."""
-        rules, sets = pairs(rules, "--rule"), pairs(sets, "--set")
-        return _loaded(self.pack, self.given_rules + rules, self.given_sets + sets) if rules or sets else self
+        given = self.given_rules + pairs(rules, "--rule"), self.given_sets + pairs(sets, "--set")
+        return self if given == (self.given_rules, self.given_sets) else _loaded(self.pack, *given)
 
     @cached_property
     def fighters(self) -> dict[str, Row]:

@@ -1,17 +1,21 @@
 """What can be said of a pack without running it: the rules that are our choice, and what is declared but unused."""
 
+import ast
 import re
+import tokenize
 from collections.abc import Iterator
-from typing import NamedTuple
+from io import StringIO
+from itertools import count, takewhile
+from typing import NamedTuple, cast
 
 from quintain.errors import Place
-from quintain.language.source import place_of
+from quintain.language.source import parse_statements, place_of
 from quintain.packs.declarations import EXTRAS
 from quintain.packs.game import Game
 from quintain.packs.rulebook import trait_key
 from quintain.packs.schema import Source
 
-_MARK = re.compile(r"\s*# (text|core|ours): (.*)")
+_MARK = re.compile(r"# (text|core|ours): (.*)")
 _SECTIONS = ("tables", "fields", "state", "derived", "conditions", "choices", "rulings", "traits")
 
 
@@ -47,21 +51,28 @@ def function_lines(game: Game, name: str) -> list[str]:
     """A function of the pack, as it is written."""
     definition = game.rules.definitions[name]
     text = next(file.text for file in game.book.rule_files if file.place == definition.origin)
-    return text.splitlines()[definition.syntax.lineno - 1 : definition.syntax.end_lineno]
+    return re.split(r"\r\n?|\n", text)[definition.syntax.lineno - 1 : definition.syntax.end_lineno]
 
 
 def _marked_comments(game: Game) -> Iterator[Sourced]:
-    for name, definition in game.rules.definitions.items():
-        start, lines = place_of(definition.syntax, definition.origin), function_lines(game, name)
-        for number, line in enumerate(lines):
-            if mark := _MARK.match(line):
-                words = [mark[2]]
-                for later in lines[number + 1 :]:
-                    if not later.lstrip().startswith("#") or _MARK.match(later):
-                        break
-                    words.append(later.strip(" #"))
-                source: Source = "ours" if mark[1] == "ours" else "core" if mark[1] == "core" else "text"
-                yield Sourced(source, name, " ".join(words), Place(start.file, start.line + number))
+    for file in game.book.rule_files:
+        functions = [node for node in parse_statements(file) if isinstance(node, ast.FunctionDef)]
+        tokens = tokenize.generate_tokens(StringIO(file.text, newline=None).readline)
+        comments = {token.start[0]: token for token in tokens if token.type == tokenize.COMMENT}
+        for line, comment in comments.items():
+            if not (mark := _MARK.match(comment.string)):
+                continue
+            # A comment at the margin is about the function below it.
+            below = [function for function in functions if function.lineno > line and comment.start[1] == 0]
+            about = below[:1] or [function for function in functions if function.lineno <= line][-1:]
+            if about and game.rules.definitions[about[0].name].origin == file.place:
+                later = takewhile(_goes_on, map(comments.get, count(line + 1)))
+                text = " ".join([mark[2], *(token.string.strip(" #") for token in later if token)])
+                yield Sourced(cast(Source, mark[1]), about[0].name, text, Place(file.place.file, line))
+
+
+def _goes_on(comment: tokenize.TokenInfo | None) -> bool:
+    return comment is not None and comment.line.lstrip().startswith("#") and not _MARK.match(comment.string)
 
 
 def pack_warnings(game: Game) -> list[str]:

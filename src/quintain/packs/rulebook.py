@@ -6,10 +6,11 @@ import textwrap
 from dataclasses import dataclass
 from functools import lru_cache
 
+from quintain import limits
 from quintain.errors import LimitError, QuintainError, suggest
 from quintain.language.checker import Rules
 from quintain.language.kinds import DICE, NUMBER, YES_NO, Kind, Type, either
-from quintain.language.source import Definition, read_definitions
+from quintain.language.source import Definition, read_definitions, too_deep
 from quintain.language.vocabulary import ROW_ID, Choice, Effect, Lookup, Offer, Point, Record, Snippet, Vocabulary
 from quintain.packs.declarations import Declarations, read_declarations
 from quintain.packs.files import Layer
@@ -17,6 +18,8 @@ from quintain.packs.schema import ColumnSpec, FieldSpec, GameSpec, StateSpec, Tr
 from quintain.packs.toml_text import Key
 
 _WIDEST_RECORD = 20_000
+_LARGEST_LOOKUPS = 1_000_000
+_MOST_PER_FOE = 20
 
 
 def trait_key(name: str) -> str:
@@ -117,6 +120,8 @@ class _Translation:
                 if keyword.iskeyword(name) and section != "choices":
                     raise self._error(f'"{name}" is a word of the rule language. Choose another name.', section, name)
                 seen[name] = section
+        if "target" in spec.choices:
+            raise self._error('The table asks for a "target" by itself. Give this another name.', "choices", "target")
         pools = [name for name, field in spec.fields.items() if field.type == "pool"]
         if spec.health not in pools:
             message = f'A game needs a field "{spec.health}" with type = "pool", or health = "NAME" to name another.'
@@ -125,6 +130,10 @@ class _Translation:
             raise self._error(
                 f'"{spec.endurance}" is not a derived field.{suggest(spec.endurance, spec.derived)}', "endurance"
             )
+        for name, table in spec.tables.items():
+            for column in sorted(table.columns.keys() & {"name", "traits"}):
+                message = f'Every table has a column "{column}" already. Leave this out.'
+                raise self._error(message, "tables", name, "columns", column)
         for name, ruling in spec.rulings.items():
             if ruling.default and ruling.default not in ruling.values:
                 message = f'"{ruling.default}" is not a value of {name}.{suggest(ruling.default, ruling.values)}'
@@ -141,8 +150,8 @@ class _Translation:
         if not key or key in vocabulary.traits:
             raise self._error(f'"{name}" is too like another trait\'s name to tell them apart.', "traits", name)
         vocabulary.traits[key] = {"amount": NUMBER, "dice": DICE, None: YES_NO}[trait.takes]
-        for effect in trait.effects:
-            path = ("traits", name) if effect is trait else ("traits", name, "also", trait.also.index(effect))
+        for number, effect in enumerate(trait.effects, start=len(trait.also) - len(trait.effects)):
+            path = ("traits", name) if effect is trait else ("traits", name, "also", number)
             if not (effect.at and effect.do):
                 raise self._error(f'The trait {name} needs both "at" (where it acts) and "do" (what it does).', *path)
             if effect.at not in vocabulary.points:
@@ -175,11 +184,15 @@ class _Translation:
 
     def _add(self, record: Record, name: str, spec: ValueSpec, within: tuple[str, ...], *path: Key) -> None:
         type = self._type(spec.type, spec.options, spec.table, *path)
+        if spec.min > spec.max:
+            raise self._error(f'"{name}" has a min of {spec.min}, above its max of {spec.max}.', *path)
         length = spec.most if type.kind is Kind.ROWS else 1
         width = 2 if spec.type in ("pool", "words") else 1
         if type.table:
             if type.table in within:
                 raise self._error(f"A row of {type.table} cannot hold another row of {type.table}.", *path)
+            if len(within) >= limits.NESTING:
+                raise too_deep(self.declarations.place(*path))
             width = self._table(type.table, within).width * length + (type.kind is Kind.ROWS)
         record.add(name, type, width, spec.type == "pool", length)
         if record.width > _WIDEST_RECORD:
@@ -216,6 +229,9 @@ class _Translation:
                 keys = tuple(lookup.options) or range(lookup.min, lookup.max + 1)
                 vocabulary.lookups[name] = Lookup(shape_of(self.spec, name), vocabulary.lookup_width, keys)
                 vocabulary.lookup_width += len(keys) * record.width
+                if vocabulary.lookup_width > _LARGEST_LOOKUPS:
+                    message = f"The look-up tables pass the limit of {_LARGEST_LOOKUPS:,} values."
+                    raise LimitError(message, self.declarations.place("tables", name, "lookup"))
 
     def _fighter(self) -> None:
         vocabulary, record = self.vocabulary, self.vocabulary.fighter
@@ -250,5 +266,8 @@ class _Translation:
             self.vocabulary.stays_with_weapon += [name] * state.stays_with_weapon
         elif state.default or state.type == "word":
             raise self._error("What is kept for each foe is a number or a yes or no, from 0 or no.", "state", name)
+        elif len(self.vocabulary.per_foe) == _MOST_PER_FOE:
+            message = f"This passes the limit of {_MOST_PER_FOE} things kept for each foe."
+            raise LimitError(message, self.declarations.place("state", name))
         else:
             self.vocabulary.per_foe[name] = type

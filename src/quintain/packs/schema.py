@@ -9,8 +9,14 @@ from quintain.language.vocabulary import Ending, Scope
 
 FORMAT = 1
 
-Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)]
-Word = Annotated[str, Field(pattern=r"^[^\s,;/=]+( [^\s,;/=]+)*$", max_length=60)]
+_NAME, _WORD = r"^[a-z][a-z0-9_]*$", r"^[^\s,;/=]+( [^\s,;/=]+)*$"
+PATTERNS = {
+    _NAME: "a name is in small letters, digits and _, and starts with a letter",
+    _WORD: "a word has no comma, semicolon, slash or =, and only single spaces between its parts",
+}
+
+Name = Annotated[str, Field(pattern=_NAME, max_length=60)]
+Word = Annotated[str, Field(pattern=_WORD, max_length=60)]
 Words = Annotated[list[Word], Field(max_length=50)]
 Number = Annotated[int, Field(ge=-limits.VALUE, le=limits.VALUE)]
 Source = Literal["text", "core", "ours"]
@@ -23,8 +29,8 @@ class Strict(BaseModel):
 
 
 class Described(Strict):
-    text: str = Field("", description="What it means, for people.")
-    source: Source = Field("text", description="The game's text, its core rules, or our own choice.")
+    text: str = Field(default="", description="What it means, for people.")
+    source: Source = Field(default="text", description="The game's text, its core rules, or our own choice.")
 
 
 class Credit(Strict):
@@ -39,29 +45,29 @@ class ValueSpec(Described):
     default: Number | bool | str | None = None
     min: Number = -limits.VALUE
     max: Number = limits.VALUE
-    options: Words = Field([], description="The words that it can be.")
-    table: Name | None = Field(None, description="Where its row comes from.")
-    most: int = Field(4, ge=1, le=20, description="How many rows a list of rows can hold.")
+    options: Words = Field(default=[], description="The words that it can be.")
+    table: Name | None = Field(default=None, description="Where its row comes from.")
+    most: int = Field(default=4, ge=1, le=20, description="How many rows a list of rows can hold.")
     unit: str = ""
 
 
 class ColumnSpec(ValueSpec):
     type: CellType = "number"
-    overrides: list[Name] = Field([], description="Columns that a description also sets when it sets this one.")
+    overrides: list[Name] = Field(default=[], description="Columns that a description also sets when it sets this one.")
 
 
 class FieldSpec(ValueSpec):
     type: FieldType = "number"
-    formula: str = Field("", description="The default, worked out from other fields.")
-    scope: Literal["held", "worn"] | None = Field(None, description="Which traits of this row take effect.")
+    formula: str = Field(default="", description="The default, worked out from other fields.")
+    scope: Literal["held", "worn"] | None = Field(default=None, description="Which traits of this row take effect.")
 
 
 class StateSpec(Described):
     type: Literal["number", "yes/no", "word"] = "number"
     default: Number | bool | str | None = None
     options: Words = []
-    per_foe: bool = Field(False, description="Kept for each other fighter, from 0 or no: me.name[foe].")
-    stays_with_weapon: bool = Field(False, description="Put away with the weapon when a sidearm is taken up.")
+    per_foe: bool = Field(default=False, description="Kept for each other fighter, from 0 or no: me.name[foe].")
+    stays_with_weapon: bool = Field(default=False, description="Put away with the weapon when a sidearm is taken up.")
 
 
 class DerivedSpec(Described):
@@ -76,32 +82,34 @@ class LookupSpec(Strict):
     """Either `column`, `min` and `max`: a row serves from its number up to the next row's. Or `options`: by name."""
 
     column: Name | None = None
-    min: int = Field(0, ge=-1000, le=1000)
-    max: int = Field(0, ge=-1000, le=1000)
+    min: int = Field(default=0, ge=-1000, le=1000)
+    max: int = Field(default=0, ge=-1000, le=1000)
     options: Words = []
 
 
 class TableSpec(Described):
     columns: dict[Name, ColumnSpec] = {}
-    like: Name | None = Field(None, description="Another table, whose columns this one has too.")
-    fighters: bool = Field(False, description="Its rows are ready-made fighters.")
+    like: Name | None = Field(default=None, description="Another table, whose columns this one has too.")
+    fighters: bool = Field(default=False, description="Its rows are ready-made fighters.")
     lookup: LookupSpec | None = None
 
 
 class ChoiceSpec(Described):
     type: Literal["word", "number", "yes/no"] = "word"
     options: Words = []
-    reads: dict[Name, str] = Field({}, description="What a pin's condition may read, as the rules name it there.")
+    reads: dict[Name, str] = Field(
+        default={}, description="What a pin's condition may read, as the rules name it there."
+    )
 
 
 class RulingSpec(Described):
     values: Annotated[Words, Field(min_length=1)]
-    default: Word | None = Field(None, description="The first value, unless given.")
+    default: Word | None = Field(default=None, description="The first value, unless given.")
 
 
 class MeasureSpec(Described):
     unit: str = ""
-    counts_hurt: bool = Field(False, description="Every hurt to a target is added to it.")
+    counts_hurt: bool = Field(default=False, description="Every hurt to a target is added to it.")
 
 
 class PointSpec(Described):
@@ -114,7 +122,7 @@ class EffectSpec(Strict):
     when: str = ""
     do: str = ""
     side: Literal["attacker", "defender"] = "attacker"
-    scope: Scope | None = Field(None, description="The trait's own scope, unless given.")
+    scope: Scope | None = Field(default=None, description="The trait's own scope, unless given.")
 
 
 class OptionSpec(Strict):
@@ -125,16 +133,16 @@ class OptionSpec(Strict):
 
 class TraitSpec(Described, EffectSpec):
     takes: Literal["amount", "dice"] | None = None
-    default: Number | str | None = Field(None, description="What it takes when a cell gives nothing.")
+    default: Number | str | None = Field(default=None, description="What it takes when a cell gives nothing.")
     also: list[EffectSpec] = []
     option: OptionSpec | None = None
     fields: dict[Name, FieldSpec] = {}
     state: dict[Name, StateSpec] = {}
     conditions: dict[Name, ConditionSpec] = {}
     choices: dict[Name, ChoiceSpec] = {}
-    recipe: str = Field("", description="A ready-made trait to start from.")
-    flavor: bool = Field(False, description="It has no effect on a fight.")
-    modelled: bool = Field(True, description="False while it has an effect that no rule gives it yet.")
+    recipe: str = Field(default="", description="A ready-made trait to start from.")
+    flavor: bool = Field(default=False, description="It has no effect on a fight.")
+    modelled: bool = Field(default=True, description="False while it has an effect that no rule gives it yet.")
 
     @property
     def effects(self) -> list[EffectSpec]:
@@ -144,23 +152,29 @@ class TraitSpec(Described, EffectSpec):
 class CompareSpec(Strict):
     """What the study and the ratings compare. Everything here that describes a fighter is a description."""
 
-    noun: str = Field("weapon", description="What one entrant is called.")
-    table: Name | None = Field(None, description="Its rows are the entrants; the main weapon's table by default.")
-    entrants: dict[str, str] = Field({}, description="Entrants by name, in place of a table's or refining its rows.")
-    targets: list[str] = Field([], description="Ready-made fighters to attack; all of them by default.")
-    trained: str = Field("", description="Words that make a fighter skilled with its entrant.")
-    loadouts: list[str] = Field([""], min_length=1, description="Gear to try beside an entrant.")
-    bodies: dict[str, str] = Field({"usual": ""}, min_length=1, description="Fighters to try; the first is the usual.")
-    near: int = Field(1, ge=1, le=limits.VALUE)
-    far: int = Field(10, ge=1, le=limits.VALUE)
-    damage: Name = Field("damage", description="The measure that is damage.")
-    cost: Name | None = Field(None, description="The measure that an attack costs.")
-    price: Name | None = Field(None, description="The column that holds an entrant's price.")
+    noun: str = Field(default="weapon", description="What one entrant is called.")
+    table: Name | None = Field(
+        default=None, description="Its rows are the entrants; the main weapon's table by default."
+    )
+    entrants: dict[str, str] = Field(
+        default={}, description="Entrants by name, in place of a table's or refining its rows."
+    )
+    targets: list[str] = Field(default=[], description="Ready-made fighters to attack; all of them by default.")
+    trained: str = Field(default="", description="Words that make a fighter skilled with its entrant.")
+    loadouts: list[str] = Field(default=[""], min_length=1, description="Gear to try beside an entrant.")
+    bodies: dict[str, str] = Field(
+        default={"usual": ""}, min_length=1, description="Fighters to try; the first is the usual."
+    )
+    near: int = Field(default=1, ge=1, le=limits.VALUE)
+    far: int = Field(default=10, ge=1, le=limits.VALUE)
+    damage: Name = Field(default="damage", description="The measure that is damage.")
+    cost: Name | None = Field(default=None, description="The measure that an attack costs.")
+    price: Name | None = Field(default=None, description="The column that holds an entrant's price.")
     defenses: dict[Name, Annotated[list[Number], Field(min_length=2, max_length=2)]] = Field(
-        {}, description="A target's fields, each from its weakest value to its strongest."
+        default={}, description="A target's fields, each from its weakest value to its strongest."
     )
     merits: dict[str, Literal["more", "less"]] = Field(
-        {}, description="Columns and traits that damage leaves out, and whether more or less of each is better."
+        default={}, description="Columns and traits that damage leaves out, and whether more or less of each is better."
     )
 
 
@@ -171,11 +185,11 @@ class GameSpec(Strict):
     about: str = ""
     credit: Credit = Credit()
     leaves_out: list[str] = []
-    health: Name = Field("health", description="The pool that hurt() lowers. A fighter falls when it is 0.")
+    health: Name = Field(default="health", description="The pool that hurt() lowers. A fighter falls when it is 0.")
     endurance: Name | None = Field(
-        None, description="A derived field: the damage that fells a fighter; else its health."
+        default=None, description="A derived field: the damage that fells a fighter; else its health."
     )
-    distance_unit: str = Field("steps", description="What distances are counted in.")
+    distance_unit: str = Field(default="steps", description="What distances are counted in.")
     initiative: Literal["once", "every_round"] = "once"
     tables: dict[Name, TableSpec] = {}
     fields: dict[Name, FieldSpec] = {}
@@ -188,5 +202,9 @@ class GameSpec(Strict):
     points: dict[Name, PointSpec] = {}
     traits: dict[str, TraitSpec] = {}
     compare: CompareSpec = CompareSpec()
-    set: dict[str, Number | bool | str] = Field({}, description='Cells to change, such as "weapons.Club.bonus" = 2.')
-    remove: list[str] = Field([], description='Rows and entries of the base to drop: "weapons.Club", "traits.BRUTAL".')
+    set: dict[str, Number | bool | str] = Field(
+        default={}, description='Cells to change, such as "weapons.Rod.bonus" = 2.'
+    )
+    remove: list[str] = Field(
+        default=[], description='Rows and entries of the base to drop: "weapons.Rod", "traits.BRUTAL".'
+    )

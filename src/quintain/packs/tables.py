@@ -8,7 +8,17 @@ from functools import lru_cache
 from pathlib import PurePath
 
 from quintain.errors import Place, QuintainError, listed, suggest
-from quintain.packs.cells import Row, Value, default_value, name_key, read_amount, read_traits, read_value, shown
+from quintain.packs.cells import (
+    Row,
+    Value,
+    default_value,
+    name_key,
+    read_amount,
+    read_traits,
+    read_value,
+    shown,
+    split_traits,
+)
 from quintain.packs.files import Layer
 from quintain.packs.grids import SUFFIXES, column_key, read_table
 from quintain.packs.rulebook import Rulebook, columns_of, trait_key
@@ -48,13 +58,16 @@ class Tables:
         self.warnings: list[str] = []
         self.rows: dict[str, dict[str, Row]] = {}
         self._written: dict[str, dict[str, _Written]] = {name: {} for name in book.spec.tables}
+        # A base's rows may bear traits that a variant goes on to remove.
+        stated = (traits for d in book.declarations.documents if isinstance(traits := d.data.get("traits"), dict))
+        self._trait_keys = {trait_key(name): name for traits in stated for name in traits} | book.trait_names
         found: set[str] = set()
         for layer, document in zip(layers, book.declarations.documents, strict=True):
             self._remove(document)
             found |= self._read_files(layer)
             for path, value in document.data.get("set", {}).items():
                 self._set(path, shown(value), document.place("set", path))
-        for name in book.spec.tables.keys() - found:
+        for name in sorted(book.spec.tables.keys() - found):
             place = book.declarations.place("tables", name)
             raise QuintainError(f'The table "{name}" has no file. Add {name}.csv or {name}.xlsx.', place)
         for path, text in sets:
@@ -96,7 +109,7 @@ class Tables:
     def _read_file(self, table: str, data: bytes, file: str) -> None:
         known = ("name", "traits", *self._columns(table))
         read = _read_table(data, file, known)
-        for column in set(read.columns) - set(known):
+        for column in (column for column in read.columns if column not in known):
             header = Place(file, read.header_line)
             if near := get_close_matches(column, set(known) - set(read.columns), n=1, cutoff=0.7):
                 raise QuintainError(f'The {table} have no column "{column}". Did you mean "{near[0]}"?', header)
@@ -124,11 +137,17 @@ class Tables:
                     self._drop_trait(name)
 
     def _drop_trait(self, name: str) -> None:
+        key = trait_key(name)
         for rows in self._written.values():
             for row in rows.values():
-                text, place = row.cells.get("traits", ("", row.place))
-                kept = [part for part in text.split(",") if trait_key(part).rstrip("_0123456789") != trait_key(name)]
-                row.cells["traits"] = (",".join(kept), place)
+                if "traits" in row.cells:
+                    text, place = row.cells["traits"]
+                    parts = split_traits(text, self._trait_keys)
+                    row.cells["traits"] = (
+                        ", ".join(part for part, end in parts if trait_key(part[:end]) != key),
+                        place,
+                    )
+                row.trait_changes.pop(name, None)
 
     def _written_row(self, table: str, name: str) -> _Written:
         rows = self._written[table]
@@ -148,12 +167,14 @@ class Tables:
                 raise QuintainError(f'There is no table "{table}".{suggest(table, self._written)}')
             row, columns = self._written_row(table, name), [*self._columns(table), "traits"]
             if column in self.book.spec.traits or column_key(column) not in columns:
-                if trait_key(column) not in self.book.trait_names:
+                if trait_key(column) not in self._trait_keys:
                     near = suggest(column, [*columns, *self.book.spec.traits])
                     raise QuintainError(f'The {table} have no column or trait "{column}".{near}')
-                row.trait_changes[self.book.trait_names[trait_key(column)]] = (text, place)
+                row.trait_changes[self._trait_keys[trait_key(column)]] = (text, place)
             else:
                 row.cells[column_key(column)] = (text or "-", place)
+                if column_key(column) == "traits":
+                    row.trait_changes.clear()
 
     def _typed(self, table: str) -> dict[str, Row]:
         if table not in self.rows:
@@ -183,6 +204,8 @@ class Tables:
                     row.notes[column] = text
         for trait, (text, place) in written.trait_changes.items():
             with placed(place):
+                if trait not in self.book.spec.traits:
+                    raise QuintainError(f"The trait {trait} has been removed from this game.")
                 row.traits[trait] = read_amount(self.book, trait, text)
             if not row.traits[trait]:
                 del row.traits[trait]

@@ -10,8 +10,10 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from quintain.errors import Place, QuintainError, suggest
+from quintain import limits
+from quintain.errors import LimitError, Place, QuintainError, suggest
 from quintain.language.source import too_deep
+from quintain.packs.schema import PATTERNS
 
 Model = TypeVar("Model", bound=BaseModel)
 Key = str | int
@@ -19,6 +21,10 @@ Key = str | int
 _PART = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
 _DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
 _LINE = re.compile(rf"\s*(?:(?P<open>\[\[?)\s*(?P<header>{_DOTTED})\s*\]|(?P<key>{_DOTTED})\s*=(?P<rest>.*))")
+
+# What pydantic adds to a path, to tell a key from its value and the members of a union apart.
+_NOT_A_KEY = re.compile(r"\[key]|constrained-\w+")
+_ENDLESS_KEY = re.compile(rf"^[ \t\[]*+(?:(?>{_PART})[ \t]*+\.[ \t]*+){{{limits.NESTING}}}", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +66,9 @@ class Document:
             elif found:
                 # Text that opens on the line after its quotes is placed there.
                 lines[*table, *_keys(found["key"])] = number + (found["rest"].strip() in ('"""', "'''"))
-        return lines
+        # A table that is only implied, as `a` is by `a.b = 1`, stands where it is first named.
+        implied = {path[:end]: line for path, line in reversed(lines.items()) for end in range(1, len(path))}
+        return implied | lines
 
 
 def _keys(dotted: str) -> tuple[Key, ...]:
@@ -69,8 +77,11 @@ def _keys(dotted: str) -> tuple[Key, ...]:
 
 @lru_cache(maxsize=32)
 def read_toml(text: str, file: str) -> Document:
+    # The parser's time and memory grow with the square of a key's length.
+    if endless := _ENDLESS_KEY.search(text):
+        raise too_deep(Place(file, text.count("\n", 0, endless.start()) + 1))
     try:
-        return Document(file, text, tomllib.loads(text))
+        data = tomllib.loads(text)
     except ValueError as error:
         line = re.search(r"at line (\d+)", str(error))
         cause = re.sub(r" \(at .*\)", "", str(error))
@@ -80,6 +91,18 @@ def read_toml(text: str, file: str) -> Document:
         ) from None
     except RecursionError:
         raise too_deep(Place(file)) from None
+    document = Document(file, text, data)
+    _hold_to_limits(document, data)
+    return document
+
+
+def _hold_to_limits(document: Document, value: object, *path: Key) -> None:
+    if len(path) > limits.NESTING:
+        raise too_deep(document.place(*path))
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise LimitError(f"This number is past the limit of ±{limits.VALUE:,}.", document.place(*path))
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        _hold_to_limits(document, inner, *path, key)
 
 
 def validated(model: type[Model], data: object, place: Callable[..., Place]) -> Model:
@@ -90,11 +113,13 @@ def validated(model: type[Model], data: object, place: Callable[..., Place]) -> 
         # A misspelt key also shows as a missing one, and is the better thing to report.
         error = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
         path = error["loc"]
-        name = ".".join(map(str, path))
+        name = ".".join(str(key) for key in path if not _NOT_A_KEY.fullmatch(str(key)))
         if error["type"] == "extra_forbidden":
             message = f'"{name}" is not a key of this file.{suggest(str(path[-1]), _keys_at(model, path[:-1]))}'
         elif error["type"] == "missing":
             message = f'"{name}" is missing.'
+        elif meaning := PATTERNS.get(error.get("ctx", {}).get("pattern", "")):
+            message = f'"{name}" cannot be {str(error["input"])[:60]!r}: {meaning}.'
         else:
             cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
             message = f'"{name}" cannot be {str(error["input"])[:60]!r}: {cause}.'
