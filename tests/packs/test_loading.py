@@ -31,6 +31,11 @@ def test_a_variant_is_merged_key_by_key():
     assert (cells["Hook"], cells["Pike"], len(cells)) == (("2d4+1", 7), ("1d10", 0), 4)
 
 
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_any_line_ending_will_do(newline):
+    assert small(toml=f"fields.guard.default = 9{newline}fields.big.default = true").defaults["big"] is True
+
+
 def test_a_variant_replaces_one_function(tmp_path):
     write_pack(tmp_path / "base", FILES | {"a.rules": attack('say(f"{worth()}")', "def worth():\n    return 1")})
     files = {"game.toml": 'format = 1\nextends = "../base"', "b.rules": "def worth():\n    return 2"}
@@ -78,6 +83,7 @@ def test_a_trait_can_bring_the_main_weapon():
     ("toml", "words"),
     {
         "about = words": "needs plain double quotes",
+        "about =\xa0'x'": "has a no-break space",
         "abuot = 'x'": 'Did you mean "about"?',
         "fields.guard.mni = 1": 'Did you mean "min"?',
         "fields.Speed = {}": "\"fields.Speed\" cannot be 'Speed': a name is in small letters",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from quintain import limits
 from quintain.errors import LimitError
@@ -103,35 +103,31 @@ def one_of(one: Formula, other: Formula) -> Formula:
 
 
 def _simplified(op: str, args: tuple[Formula, ...]) -> Formula | None:
-    whole: tuple[Any, ...] = (op, *args)
-    value: Formula
-    test: Formula
-    then: Formula
-    match whole:
-        case "pick", int(test), then, otherwise:
-            return then if test else otherwise
-        case "pick", _, then, otherwise if then == otherwise:
+    match op, args:
+        case "pick", (int(known), then, otherwise):
+            return then if known else otherwise
+        case "pick", (_, then, otherwise) if then == otherwise:
             return then
-        case "pick", test, 1, 0:
+        case "pick", (test, 1, 0):
             return test
-        case "pick", Node("not", (test,)), then, otherwise:
+        case "pick", (Node("not", (test,)), then, otherwise):
             return build("pick", test, otherwise, then)
-        case "not", Node("not", (test,)):
+        case "not", (Node("not", (test,)),):
             return test
-        case "not", Node("lt" | "le" as order, (left, right)):
+        case "not", (Node("lt" | "le" as order, (left, right)),):
             return build("le" if order == "lt" else "lt", right, left)
-        case "not", Node("eq" | "ne" as sameness, operands):
+        case "not", (Node("eq" | "ne" as sameness, operands),):
             return build("ne" if sameness == "eq" else "eq", *operands)
-        case ("add" | "sub", value, 0) | ("add", 0, value) | ("mul", value, 1) | ("mul", 1, value):
+        case ("add" | "sub", (value, 0)) | ("add", (0, value)) | ("mul", (value, 1) | (1, value)):
             return value
-        case ("mul", _, 0) | ("mul", 0, _):
+        case "mul", (_, 0) | (0, _):
             return 0
-        case "add", Node("add", (value, int(one))), int(other):
+        case "add", (Node("add", (value, int(one))), int(other)):
             return build("add", value, one + other)
-        case "checked", int(value), _ if abs(value) <= limits.VALUE:
+        case "checked", (int(number), _) if abs(number) <= limits.VALUE:
+            return number
+        case "checked", (Node("reg" | "at" | "cell" | "checked" | "div" | "mod") as value, _):
             return value
-        case "checked", Node("reg" | "at" | "cell" | "checked" | "div" | "mod") as value, _:
-            return value
-        case "div" | "mod", int(value), int(divisor), _ if divisor:
-            return value // divisor if op == "div" else value % divisor
+        case "div" | "mod", (int(number), int(divisor), _) if divisor:
+            return number // divisor if op == "div" else number % divisor
     return None

@@ -77,23 +77,29 @@ def _keys(dotted: str) -> tuple[Key, ...]:
 
 @lru_cache(maxsize=32)
 def read_toml(text: str, file: str) -> Document:
+    text = re.sub(r"\r\n?", "\n", text)
     # The parser's time and memory grow with the square of a key's length.
     if endless := _ENDLESS_KEY.search(text):
         raise too_deep(Place(file, text.count("\n", 0, endless.start()) + 1))
     try:
         data = tomllib.loads(text)
     except ValueError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        cause = re.sub(r" \(at .*\)", "", str(error))
-        hint = " Text needs plain double quotes around it." if "Invalid value" in cause else ""
-        raise QuintainError(
-            f"This is not valid TOML: {cause}.{hint}", Place(file, int(line[1]) if line else 0)
-        ) from None
+        raise _not_toml(str(error), text, file) from None
     except RecursionError:
         raise too_deep(Place(file)) from None
     document = Document(file, text, data)
     _hold_to_limits(document, data)
     return document
+
+
+def _not_toml(error: str, text: str, file: str) -> QuintainError:
+    found = re.search(r"at line (\d+)", error)
+    line = int(found[1]) if found else 0
+    cause = re.sub(r" \(at .*\)", "", error)
+    hint = " Text needs plain double quotes around it." if "Invalid value" in cause else ""
+    if line and re.search(r"[^\S \t]", text.split("\n")[line - 1]):
+        hint = " This line has a no-break space, as text from a web page can. Type its spaces again."
+    return QuintainError(f"This is not valid TOML: {cause}.{hint}", Place(file, line))
 
 
 def _hold_to_limits(document: Document, value: object, *path: Key) -> None:
