@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from support import run
 
 from quintain.api.odds import odds
+from quintain.packs.game import load_game
 
 MARKUP = "<img src=x onerror=alert(1)><b>Maul</b> & `co`"
 PHONE = {"width": 375, "height": 740}
@@ -210,6 +211,7 @@ def test_a_cell_shows_its_effect_and_its_error_and_becomes_a_variant(page, serve
     effect = panel(page, "What it did")
     expect(effect).to_contain_text("axe-beats-club")
     expect(effect.locator(".chart svg").first).to_be_visible()
+    assert "An axe deals more" in download(page, effect, "Report").read_text("utf-8")
     type_in_cell(page, "Axe", "traits", "BRUTL 2")
     expect(cell(page, "Axe", "traits")).to_have_class(re.compile("wrong"))
     expect(page.get_by_role("alert")).to_contain_text("BRUTAL")
@@ -228,6 +230,21 @@ def test_a_cell_shows_its_effect_and_its_error_and_becomes_a_variant(page, serve
     page.wait_for_url("**game=heavier")
     assert odds(server.packs / "heavier", "Club", "Dummy").measures["damage"].mean == 3.5
     assert odds(own_pack, "Club", "Dummy").measures["damage"].mean == 1.75
+
+
+def test_rows_are_copied_and_removed(page, own_pack):
+    visit(page, "/design", own_pack.name)
+    cell(page, "Axe", "name").click()
+    press(page, "Copy row")
+    field(page, "Name of the new row").fill("Maul")
+    page.keyboard.press("Enter")
+    expect(cell(page, "Maul", "traits")).to_have_text("BRUTAL 4")
+    cell(page, "Pike, long", "name").click()
+    press(page, "Remove row")
+    expect(cell(page, "Pike, long", "name")).to_have_count(0)
+    press(page, "Save")
+    expect(page.get_by_text("No unsaved edits.")).to_be_visible()
+    assert [row.name for row in load_game(own_pack).tables["weapons"]] == ["Club", "Axe", "Maul"]
 
 
 def test_a_rule_shows_its_error_at_its_line_and_is_saved(page, own_pack):

@@ -11,6 +11,7 @@ from quintain.errors import QuintainError
 from quintain.packs.files import BUNDLED, read_pack
 from quintain.packs.game import load_game
 from quintain.web.design.draft import CellName, Draft, Edits, File, RowName, row_texts
+from quintain.web.design.keeping import keep, recovered
 from quintain.web.design.saving import save, save_variant
 from quintain.web.shelf import Shelf
 from quintain.work.files import data_folder
@@ -128,6 +129,19 @@ def test_a_link_out_of_the_folder_is_not_on_the_shelf(scrap, tmp_path):
     (folder := tmp_path / "packs").mkdir()
     (folder / "linked").symlink_to(scrap, target_is_directory=True)
     assert not {"linked", "scrap"} & set(Shelf(folder).entries())
+
+
+def test_unsaved_edits_come_back_only_for_the_pack_that_they_were_made_to(scrap):
+    draft, entry = opened(scrap)
+    set_cell(draft, CLUB, "bonus", "2")
+    rewrite(draft, "attack.rules", "speed=6", "speed=5")
+    draft.change(draft.edits.with_copy(load_game(scrap).find_row("weapons", "Axe"), "Maul", []).without_row(AXE))
+    keep(draft, entry)
+    assert recovered(read_pack(scrap), entry).edits.applied(draft.saved) == draft.edits.applied(draft.saved)
+    (scrap / "weapons.csv").write_text("name,damage\nClub,9\n")
+    assert not recovered(read_pack(scrap), entry).edits
+    keep(Draft(draft.saved), entry)
+    assert not recovered(draft.saved, entry).edits
 
 
 def test_an_error_is_traced_to_its_cell(scrap):

@@ -13,7 +13,7 @@ from quintain.packs.files import read_pack
 from quintain.packs.game import Game, load_game
 from quintain.views.document import counted
 from quintain.web import findings
-from quintain.web.design import saving
+from quintain.web.design import keeping, saving
 from quintain.web.design.draft import Draft, Edits
 from quintain.web.design.editor import Editor
 from quintain.web.design.grid import Grid
@@ -30,7 +30,7 @@ async def _design(visit: Visit) -> None:
     drafts, name = visit.bench.drafts, visit.entry.name
     on_disk = await asyncio.to_thread(read_pack, visit.entry.source)
     if name not in drafts or (not drafts[name].edits and drafts[name].saved != on_disk):
-        drafts[name] = Draft(on_disk)
+        drafts[name] = keeping.recovered(on_disk, visit.entry)
     saved, _ = await asyncio.to_thread(_tried, lambda: load_game(drafts[name].saved))
     await _Design(visit, drafts[name], saved).refresh()
 
@@ -103,11 +103,18 @@ class _Design:
 
     async def _change(self, edits: Edits) -> None:
         self._draft.change(edits)
-        await self.refresh()
+        await self._changed()
 
     async def _step(self, step: Callable[[], None]) -> None:
         await self._editor.commit()
         step()
+        await self._changed()
+
+    async def _changed(self) -> None:
+        try:
+            keeping.keep(self._draft, self._visit.entry)
+        except QuintainError as error:
+            ui.notify(f"Your edits will be lost if the workbench stops. {error}", type="warning")
         await self.refresh()
 
     def _reveal(self) -> None:
@@ -149,6 +156,7 @@ class _Design:
 
     def _forget_draft(self) -> None:
         self._visit.bench.drafts.pop(self._visit.entry.name, None)
+        keeping.forget(self._visit.entry)
 
 
 def _tried(load: Callable[[], Game]) -> tuple[Game | None, QuintainError | None]:
