@@ -103,6 +103,18 @@ def test_healing_counts(tmp_path):
     assert duel(game, "health=1/9", "health=9", first="a").draw == 1
 
 
+def test_rules_that_count_upward_for_ever_are_still_solved(tmp_path):
+    turn = """
+        def turn(me):
+            me.fury += 1
+            if roll("d100") <= me.fury:
+                hurt(nearest_foe(me), 3)
+    """
+    found = duel(pack(tmp_path, turn, "state.fury = {}"), "", "", first="a", rounds=5)
+    assert found.draw == pytest.approx((0.99 * 0.98 * 0.97 * 0.96 * 0.95) ** 2)
+    assert found.positions < 100
+
+
 def test_a_fight_that_nobody_can_win_is_a_draw():
     found = duel(GAME, "Soft", "Guard", rounds=10_000, best="both")
     assert (found.draw, found.score, found.mean_rounds) == (1, 0.5, 10_000)

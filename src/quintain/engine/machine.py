@@ -32,6 +32,7 @@ class Pause:
         self.program = closures.program
         self.step = step
         self.resume = resume
+        self.starts_round = isinstance(step, flat.Signal) and step.name == "round"
         self.spot = spot  # the block, and the instruction in it
         self.target = step.target if isinstance(step, flat.Roll | flat.Choose) else self.program.registers - 1
         self._inputs = step.inputs()

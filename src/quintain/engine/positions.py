@@ -1,6 +1,6 @@
 """Lists every position that a program can reach, taking every face and every open option."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from quintain.engine.closures import NOTES, STEPS_LEFT, Memory
@@ -31,11 +31,11 @@ class Positions:
     def notes(self) -> set[Notes]:
         return {self.opening, *(edge[2] for edges in self.edges for edge in edges)}
 
-    def last_to_first(self, roots: Iterable[int] = (0,), stops: Callable[[int], bool] | None = None) -> list[int]:
-        """The positions, each after all that it leads to. Where `stops`, a position is taken to lead nowhere."""
+    def last_to_first(self) -> list[int]:
+        """The positions of a program that has no rounds, each after all that it leads to."""
         order: list[int] = []
         seen = bytearray(len(self.pauses))
-        waiting = list(roots)
+        waiting = [0]
         while waiting:
             position = waiting.pop()
             if position < 0:
@@ -43,18 +43,24 @@ class Positions:
             elif not seen[position]:
                 seen[position] = 1
                 waiting.append(~position)
-                if not (stops and stops(position)):
-                    waiting += [edge[3] for edge in self.edges[position] if not seen[edge[3]]]
+                waiting += [edge[3] for edge in self.edges[position] if not seen[edge[3]]]
         return order
 
 
 def list_positions(
-    machine: Machine, memory: Memory, narrator: Callable[[], Narrator], most: int, tick: Tick | None = None
+    machine: Machine,
+    memory: Memory,
+    narrator: Callable[[], Narrator],
+    most: int,
+    tick: Tick | None = None,
+    rounds: int = 0,
 ) -> Positions:
+    """Round by round, so that rules that count upward for ever still end. A round that is never begun has no edges."""
     found = Positions()
     pauses, questions, all_edges = found.pauses, found.asked, found.edges
     numbers: dict[object, int] = {}
     waiting: list[tuple[int, Memory]] = []
+    next_round: list[tuple[int, Memory]] = []
     size, run, noted = machine.program.registers, machine.run, memory[NOTES]
 
     def settle(at: int) -> int:
@@ -77,13 +83,15 @@ def list_positions(
             pauses.append(pause)
             questions.append(asked)
             all_edges.append([])
-            waiting.append((number, memory[:size]))
+            (next_round if pause.starts_round else waiting).append((number, memory[:size]))
         return number
 
     settle(0)
     found.opening = tuple(noted)
     noted.clear()
-    while waiting:
+    while waiting or (next_round and rounds):
+        if not waiting:
+            waiting, next_round, rounds = next_round, waiting, rounds - 1
         number, saved = waiting.pop()
         pause, edges = pauses[number], all_edges[number]
         for answer, weight in pause.answers(questions[number]):

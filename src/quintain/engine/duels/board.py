@@ -117,9 +117,11 @@ class _Maker:
                 waiting.pop()
                 continue
             step, edges = positions.pauses[position].step, positions.edges[position]
-            if type(step) is Signal and step.name == "round":
-                node = self.node(Role.ROUND, (), own=edges[0][3])
-                self.open_rounds.append((node, edges[0][3]))
+            if positions.pauses[position].starts_round:
+                # A round past the last is a draw, as is one that only ever leads to itself.
+                onward = edges[0][3] if edges else position
+                node = self.node(Role.ROUND, (), own=onward)
+                self.open_rounds.append((node, onward))
                 mixes[position] = ((node, 1.0),)
                 continue
             if self.decide and type(step) is Choose:

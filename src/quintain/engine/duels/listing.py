@@ -64,7 +64,7 @@ def list_duel(
     machine = Machine(program)
     memory = machine.memory(cast.sheet, max(budget.steps, 20 * budget.positions))
     try:
-        positions = list_positions(machine, memory, lambda: cast.narrator, budget.positions, tick)
+        positions = list_positions(machine, memory, lambda: cast.narrator, budget.positions, tick, cast.terms.rounds)
     except TooManyPositionsError:
         raise too_large(budget) from None
     return Listing(cast, program, positions, healths, budget)

@@ -111,9 +111,9 @@ def give_advice(cast: Cast, effort: str, max_positions: int | None = None, spare
 def smart_pins(game: Game, me: Fighter, foe: Fighter, terms: Terms, effort: str = "quick") -> tuple[str, ...]:
     """The rules of thumb for one kind of fighter, to be given to `with_pins`.
 
-    The choice `action` is left as usual: two sides that had each learnt to wait for the other would never meet.
+    The choices `action` and `move` are left as usual: two sides that had each learnt to wait would never meet.
     """
-    me = with_pins(game, me, ["action=usual"] if "action" in game.spec.choices else [])
+    me = with_pins(game, me, [f"{name}=usual" for name in ("action", "move") if name in game.spec.choices])
     return tuple(
         rule.pin for rule in give_advice(Cast(game, [me, foe], [0, 1], terms), effort, spare_health=True).rules
     )

@@ -80,7 +80,7 @@ class Solved:
             if isinstance(pause.step, Signal) and pause.step.name == "hurt":
                 who, amount, _ = pause.inputs(positions.asked[position])
                 healths[who] -= amount
-            to_go -= isinstance(pause.step, Signal) and pause.step.name == "round"
+            to_go -= pause.starts_round
             total = sum(edge[1] for edge in edges)
             for _, weight, _, reached in edges if min(healths) > 0 and to_go >= 0 else ():
                 heapq.heappush(waiting, (cost * (weight / total), reached, to_go, healths[0], healths[1]))
