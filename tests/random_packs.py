@@ -219,7 +219,9 @@ class RandomPack:
         if kind == 2:
             source = self._pick("range(2)", "range(1, <<n>> % 4)", *self._sources)
             name = self.random.choice(["y", f"item{depth}"])
-            return f"for {name} in {source}:\n    x += {name}\n{body('break', 'continue')}"
+            total = f"total{depth}"
+            loop = f"for {name} in {source}:\n    {total} += {name}\n{body('break', 'continue')}"
+            return f"{total} = {self._small()}\n{loop}x += {total}\n"
         if kind == 3 and not depth:
             source, step = self.random.choice(
                 [("row in me.spares", "row.bonus"), ("one in everyone()", "one.rage"), ("one in foes(me)", "one.guard")]
@@ -250,7 +252,13 @@ class RandomPack:
         echo = f"{self._act()}\nif {self._test()}:\n    echo(foe, me, y, x)\n"
         text += "@depth(2)\n" + self._function("echo(me, foe, x, y)", echo)
         self._rolls_left = 2
-        attack = self._pick("x = <<small>>\ny = me.guard\nx = <<roll>> - <<n>>\n") + self._block(["return"])
+        # Every attack has rolls that the compiler can join, and a loop that changes what was known before it.
+        attack = "x = 2\ny = me.guard\n" + self._pick(
+            'x = <<n>> - roll("d3")\n',
+            'x = roll("d2") - <<n>> - roll("d3")\n',
+            'if roll("d2") + <<n>> > roll("d3"):\n    x = <<n>>\n',
+        )
+        attack += self._pick("z = <<small>>\nfor n in range(y):\n    z += n + 1\ny = z\n") + self._block(["return"])
         attack += 'at("hit")\necho(me, foe, x, y)\ntally("points", y)\nhurt(foe, x % 3)\n'
         text += self._function("one_attack(me, foe)", attack)
         text += self._function("initiative(me)", self._pick("return me.grit\n", 'return roll("d2") + me.guard\n'))
