@@ -155,13 +155,13 @@ def _plain(kind: str) -> ColumnSpec:
 
 
 def _knob(name: str, entrant: str, now: Value, values: Sequence[Value]) -> Knob:
-    others = {_setting(value): value for value in values if _setting(value) != _setting(now)}
+    others = {as_setting(value): value for value in values if as_setting(value) != as_setting(now)}
     steps = dict(zip(others, _steps(now, list(others.values())), strict=True))
     ordered = sorted(steps, key=lambda value: (abs(steps[value]), steps[value]))
     return Knob(name, entrant, tuple(ordered), tuple(steps[value] for value in ordered))
 
 
-def _setting(value: Value) -> Setting:
+def as_setting(value: Value) -> Setting:
     if isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value):
         return int(value)
     return value if isinstance(value, int) else shown(value) or "none"
@@ -169,11 +169,11 @@ def _setting(value: Value) -> Setting:
 
 def _steps(now: Value, values: list[Value]) -> list[int]:
     """Whole numbers count by their difference, dice and decimals by their rank, and any other change as one step."""
-    start = _setting(now)
+    start = as_setting(now)
     ranked = sorted({mean for value in (now, *values) if (mean := _mean(value)) is not None})
     steps = []
     for value in values:
-        end, means = _setting(value), (_mean(now), _mean(value))
+        end, means = as_setting(value), (_mean(now), _mean(value))
         if isinstance(start, int) and isinstance(end, int):
             steps.append(end - start)
         elif means[0] is not None and means[1] is not None:

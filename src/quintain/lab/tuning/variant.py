@@ -5,6 +5,7 @@ from pathlib import Path
 import tomlkit
 
 from quintain.errors import QuintainError
+from quintain.lab.tuning.knobs import as_setting
 from quintain.lab.tuning.records import Setting, Tuning
 from quintain.packs import importing
 from quintain.packs.files import bundled_names
@@ -47,7 +48,7 @@ def _game_file(folder: Path, game: Game, tuning: Tuning) -> str:
             rulings[name] = str(value)
         else:
             cells.pop(name, None)  # The last to be set counts, however each is spelled.
-            cells[name] = value
+            cells[name] = as_setting(value)
     changes = {"set": cells, "rulings": {name: {"default": value} for name, value in rulings.items()}}
     body = {key: value for key, value in (blank | changes).items() if value}
     goals = ("".join(filter(str.isprintable, " ".join(goal.split()))) for goal in tuning.goals)
