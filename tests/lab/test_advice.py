@@ -47,6 +47,11 @@ def test_a_duel_that_is_too_large_is_sampled():
     assert exact > duel(GAME, me, foe, first="a").score
 
 
+def test_a_reading_of_health_that_would_swell_the_duel_is_left_out():
+    toppler = "Maul, mastery, level=5, extra_attacks=1, action=usual, move=usual"
+    assert advise("d20-srd", toppler, toppler, effort="quick", max_positions=5_000).best_score is not None
+
+
 def test_a_fighter_with_nothing_to_gain_gets_no_rules():
     advice = advise("untitled-rpg", "single_form=5", "single_form=5")
     assert (advice.rules, advice.next_choice, advice.kept) == ((), None, None)

@@ -52,12 +52,9 @@ def list_duel(
     cast: Cast, budget: Budget, tick: Tick | None = None, shown: frozenset[tuple[str, str]] = frozenset()
 ) -> Listing:
     """`shown` names, by choice, the readings that positions must tell apart."""
-    shape = cast.shape(Mode.SOLVE)._replace(apart=(True, True), reads=shown)
-    program = compile_rules(cast.game.rules, shape, cast.sheet)
-    touched = _registers_touched(program) >> program.layout.regions[program.vocabulary.health].start
-    apart = (not touched & 1, not touched & 2)
-    if apart != shape.apart:
-        program = compile_rules(cast.game.rules, shape._replace(apart=apart), cast.sheet)
+    program, apart = _tried_apart(cast, shown)
+    if apart != program.shape.apart:
+        program = compile_rules(cast.game.rules, program.shape._replace(apart=apart), cast.sheet)
     healths = (cast.health(0) if apart[0] else 1, cast.health(1) if apart[1] else 1)
     if healths[0] * healths[1] > budget.positions * _CELLS_A_POSITION // 10:
         raise too_large(budget)
@@ -68,6 +65,18 @@ def list_duel(
     except TooManyPositionsError:
         raise too_large(budget) from None
     return Listing(cast, program, positions, healths, budget)
+
+
+def healths_apart(cast: Cast, shown: frozenset[tuple[str, str]]) -> tuple[bool, bool]:
+    """Whose health could stay out of the position, with these readings shown."""
+    return _tried_apart(cast, shown)[1]
+
+
+def _tried_apart(cast: Cast, shown: frozenset[tuple[str, str]]) -> tuple[Program, tuple[bool, bool]]:
+    shape = cast.shape(Mode.SOLVE)._replace(apart=(True, True), reads=shown)
+    program = compile_rules(cast.game.rules, shape, cast.sheet)
+    touched = _registers_touched(program) >> program.layout.regions[program.vocabulary.health].start
+    return program, (not touched & 1, not touched & 2)
 
 
 def _healths(program: Program) -> list[Formula]:

@@ -73,7 +73,7 @@ def _play(cast: Cast, trials: list[tuple[Thumb, ...]], fights: int, seed: int) -
 
 def _watch(cast: Cast) -> tuple[dict[str, dict[str, set[int]]], dict[str, set[int]]]:
     """Plays a few fights step by step, to see which choices come up, with which options, in what circumstances."""
-    shape = cast.shape(Mode.SOLVE)._replace(reads=usable_readings(cast.game))
+    shape = cast.shape(Mode.SOLVE)._replace(reads=usable_readings(cast))
     machine, dice = Machine(compile_rules(cast.game.rules, shape, cast.sheet)), random.Random(0)
     seen: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     options: dict[str, set[int]] = defaultdict(set)

@@ -41,7 +41,7 @@ class Solved:
     def __init__(self, cast: Cast, budget: Budget) -> None:
         self.cast = cast
         with task("Listing positions") as advance:
-            self.listing = list_duel(cast, budget, advance, usable_readings(cast.game))
+            self.listing = list_duel(cast, budget, advance, usable_readings(cast))
             self.board = make_board(self.listing)
         with task("Finding best play") as advance:
             self.values = Values(self.board, cast.terms.rounds, advance)

@@ -5,6 +5,8 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from quintain.engine.cast import Cast
+from quintain.engine.duels.listing import healths_apart
 from quintain.engine.fighters import Fighter, prepare
 from quintain.engine.narration import Narrator
 from quintain.language.kinds import NUMBER, YES_NO
@@ -68,15 +70,19 @@ def tests_over(game: Game, choice: str, seen: Mapping[str, Iterable[int]]) -> It
         yield from (Test(reading, "==", value) for value in values[1:-1] if len(values) <= _MOST_THRESHOLDS // 2)
 
 
-def usable_readings(game: Game) -> frozenset[tuple[str, str]]:
-    """By choice, all but those worked out from health, which would put it in the position and swell the duel."""
-    vocabulary = game.rules.vocabulary
-    return frozenset(
-        (name, reading)
+def usable_readings(cast: Cast) -> frozenset[tuple[str, str]]:
+    """By choice. Readings of health are left out if they would put it in the position, and so swell the duel."""
+    vocabulary = cast.game.rules.vocabulary
+    reads_health = {
+        (name, reading): any(
+            getattr(part, "attr", "") == vocabulary.health for part in ast.walk(parse_expression(text))
+        )
         for name, choice in vocabulary.choices.items()
-        for reading, snippet in choice.reads.items()
-        if all(getattr(part, "attr", "") != vocabulary.health for part in [*ast.walk(parse_expression(snippet))][1:])
-    )
+        for reading, text in choice.reads.items()
+    }
+    every, others = frozenset(reads_health), frozenset(pair for pair in reads_health if not reads_health[pair])
+    apart = healths_apart(cast, every)
+    return every if all(apart) or apart == healths_apart(cast, others) else others
 
 
 def with_pins(game: Game, fighter: Fighter, pins: Sequence[str]) -> Fighter:
