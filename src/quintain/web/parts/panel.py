@@ -40,7 +40,9 @@ class Panel:
             with box("working").props('role="status"'):
                 self._stage = words("", "stage")
                 button("Cancel", self.cancel, "close")
-                self._bar = ui.linear_progress(show_value=False, size="6px").props("rounded indeterminate")
+                self._bar = ui.linear_progress(show_value=False, size="6px").props(
+                    "rounded indeterminate instant-feedback"
+                )
             self._alert = Alert()
             self._invitation = words(invitation, "invitation")
             self._view = AnswerView(bench, name)
