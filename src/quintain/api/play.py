@@ -44,10 +44,10 @@ def play(
         if given := [name for name, is_given in settled.items() if is_given]:
             raise QuintainError(f"A saved fight has its own game, sides and terms. Leave out {listed(given)}.")
         return _resumed(last_played() if resume is True else resume, save, dice, auto and unasked)
-    party, foes = read_party(a) if a else [], read_party(b) if b else []
-    if game is None or not party or not foes:
+    if game is None or not a or not b:
         raise QuintainError("A fight needs a game and someone on each side: GAME -a ... -b ...; or else --resume.")
     loaded = load_game(game, rule, set)
+    party, foes = read_party(a, loaded), read_party(b, loaded)
     record = Record(
         format=FORMAT,
         a=party,

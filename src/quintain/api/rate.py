@@ -30,6 +30,6 @@ def rate(
 
     loaded = load_game(game, rule, set)
     given = f"@{fspath(roster).removeprefix('@')}" if isinstance(roster, str | PathLike) else roster
-    lineup = line_up(loaded, read_roster(given), None if for_ is None else read_one(for_))
+    lineup = line_up(loaded, read_roster(given, loaded), None if for_ is None else read_one(for_))
     with workers(jobs, cluster) as pool:
         return rate_lineup(loaded, lineup, pool, play.casefold(), effort.casefold(), name)

@@ -22,9 +22,10 @@ def table(
     max_positions: int = limits.POSITIONS,
 ) -> AttackTable | Varied[AttackTable]:
     """Every entrant against every ready-made target, or the descriptions given. With `vary`, a table for each value."""
-    attackers, targets, budget = read_roster(attacker), read_roster(target), Budget(max_steps, max_positions)
+    loaded, budget = load_game(game, rule, set), Budget(max_steps, max_positions)
+    attackers, targets = read_roster(attacker, loaded), read_roster(target, loaded)
     return each_variation(
-        load_game(game, rule, set),
+        loaded,
         vary,
         ("attacker", "target"),
         ("distance",),

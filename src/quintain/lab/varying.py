@@ -42,7 +42,8 @@ def each_variation(
 ) -> Result | Varied[Result]:
     """`fighters` and `numbers` are what the command calls its own. With nothing to vary, it gives the one result."""
     if isinstance(vary, Mapping):
-        vary = {name: v if isinstance(v, str | int) else ",".join(map(str, v)) for name, v in vary.items()}  # type: ignore[call-overload]
+        lists = {name: v for name, v in vary.items() if isinstance(v, list | tuple | range)}
+        vary = {**vary, **{name: ",".join(map(str, values)) for name, values in lists.items()}}
     axes = {
         name: _every_value(game, name) if text == "*" else listed_values(name, text)
         for name, text in pairs(vary, "--vary")
