@@ -12,7 +12,7 @@ from quintain.engine.stepper import Stepper
 from quintain.errors import QuintainError
 from quintain.language.compiling import compile_rules
 from quintain.language.formulas import Node
-from quintain.language.layout import Mode
+from quintain.language.layout import Mode, left_in
 from quintain.language.program import End, Put
 
 # The topics that no program has, so that a stop for one of them cannot pass for a fault in the rules.
@@ -96,7 +96,8 @@ def stepped(machine, cast, random, tape):
             stepper.answer(value)
     except QuintainError as error:
         return type(error), str(error)
-    return stepper.inputs[0], stepper.region(cast.game.spec.health), stepper.region("_round")[0]
+    left = left_in(cast.game.rules.vocabulary, stepper.machine.program.shape)
+    return stepper.inputs[0], stepper.region(left), stepper.region("_round")[0]
 
 
 def native(kernel, start, cast, number):

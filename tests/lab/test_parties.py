@@ -165,3 +165,9 @@ def test_unarmed_foes_are_pointed_out_and_no_count_is_called_fair():
     assert (sizing.fair, sizing.safe) == (3, 3)
     assert sizing.counts[0].fight.warnings == ("Side B never hurt anyone in these fights. With no weapon: Guard.",)
     assert duel(GAME, "Mace", "Guard").warnings[0].startswith("Guard has no weapon")
+
+
+def test_what_is_lost_counts_a_pool_that_drains_before_health():
+    found = fight("laurels-and-loot", "Club, str=3", "monster, stamina=30, dex=0", first="a", rounds=1)
+    assert (found.health_pool, found.fighters[1].health) == ("endurance", 30)
+    assert found.fighters[1].health_lost == pytest.approx(5.5, abs=0.1)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from quintain import limits
-from quintain.engine.fighters import Fighter
+from quintain.engine.fighters import Fighter, evaluate
 from quintain.engine.narration import Narrator
 from quintain.errors import ForbiddenError, LimitError, QuintainError
 from quintain.language.layout import Mode, Policy, Shape
@@ -103,6 +103,11 @@ class Cast:
     def health(self, seat: int) -> int:
         vocabulary = self.game.rules.vocabulary
         return self.fighters[seat].numbers[vocabulary.fighter.columns[vocabulary.health].offset]
+
+    def endurance(self, seat: int) -> int:
+        """The damage that fells a fighter: its health, unless the game says that another pool drains first."""
+        derived, fighter = self.game.spec.endurance, self.fighters[seat]
+        return evaluate(self.game, f"field {derived}", fighter.numbers, fighter.name) if derived else self.health(seat)
 
     def shape(self, mode: Mode, narrated: bool = False) -> Shape:
         is_odds = mode is Mode.ODDS

@@ -93,9 +93,7 @@ def odds_of(cast: Cast, budget: Budget = BUDGET, approximate: bool = False, idle
     ]
     fired = frozenset(cast.game.book.trait_names[topic.name] for topic, _ in seen if topic.kind == "fired")
     measures = dict(zip(names, distributions[:-1], strict=False))
-    derived, target = cast.game.spec.endurance, cast.fighters[1]
-    endurance = evaluate(cast.game, f"field {derived}", target.numbers, target.name) if derived else cast.health(1)
-    return AttackOdds(measures, distributions[-1], cast.health(1), endurance, cast.terms.distance, fired)
+    return AttackOdds(measures, distributions[-1], cast.health(1), cast.endurance(1), cast.terms.distance, fired)
 
 
 def _shifts(notes: Notes, tallies: dict[int, int], count: int) -> list[int]:

@@ -196,14 +196,15 @@ def _fight(described: Cast, rules: Sequence[tuple[str, ...]], sampling: Sampling
             "ab"[described.sides[seat]],
             fighter.text,
             estimate(totals.falls[seat], fights),
-            described.health(seat),
-            described.health(seat) - totals.health_left[seat] / fights,
+            described.endurance(seat),
+            described.endurance(seat) - totals.health_left[seat] / fights,
             rules[seat],
         )
         for seat, fighter in enumerate(described.fighters)
     )
     a, b, draw = (estimate(count, fights) for count in totals.results)
-    how = (described.game.spec.health, fights, sampling.seed, sampling.play, terms.distance, terms.first)
+    pool = "endurance" if described.game.spec.endurance else described.game.spec.health
+    how = (pool, fights, sampling.seed, sampling.play, terms.distance, terms.first)
     return Fight(
         a,
         b,

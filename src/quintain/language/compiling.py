@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from quintain.language.checker import Rules
 from quintain.language.fusing import fuse_rolls
-from quintain.language.layout import Mode, Shape
+from quintain.language.layout import Mode, Shape, left_in
 from quintain.language.lowering import Lowering
 from quintain.language.program import Program
 from quintain.language.source import too_deep
@@ -26,7 +26,7 @@ def compile_rules(
     if shape.mode is Mode.TABLE:
         program.kept = program.shown = (1 << program.layout.size) - 1
     elif shape.mode is Mode.SAMPLE:
-        program.kept = regions[rules.vocabulary.health].mask | regions["_round"].mask
+        program.kept = regions[left_in(rules.vocabulary, shape)].mask | regions["_round"].mask
     elif shape.mode is Mode.SOLVE:
         # The solver reads the health that it keeps apart, so a rule that changes it must not look needless.
         program.shown = (shape.apart[0] | shape.apart[1] << 1) << regions[rules.vocabulary.health].start

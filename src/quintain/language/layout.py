@@ -10,7 +10,9 @@ FOREVER = 2**62
 UNPINNED = -(2**40)
 PINNED_TO_USUAL = UNPINNED + 1
 
-_FOR_EACH_FIGHTER = "_back _engaged _fallen _order _rank _ranked _last_foe _last_round _open _swapped _shots _withdrawn"
+_FOR_EACH_FIGHTER = (
+    "_back _engaged _fallen _order _rank _ranked _last_foe _last_round _open _swapped _shots _withdrawn _left"
+)
 _FOR_EACH_SIDE = "_front _at_front _standing _cursor _level _side_start _side_stop"
 _FOR_THE_FIGHT = "_gap _round _next _seated _active _lead"
 ENGINE_REGIONS = (
@@ -53,6 +55,11 @@ class Shape(NamedTuple):
     one_attack: bool = False
     apart: tuple[bool, bool] = (False, False)  # whose health the solver keeps out of the position
     reads: frozenset[tuple[str, str]] = frozenset()  # what each choice shows of its circumstances
+
+
+def left_in(vocabulary: Vocabulary, shape: Shape) -> str:
+    """The region that says, when a fight ends, how much more each fighter could have taken."""
+    return "_left" if shape.mode is Mode.SAMPLE and vocabulary.endurance != vocabulary.health else vocabulary.health
 
 
 class Region(NamedTuple):

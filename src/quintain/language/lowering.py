@@ -13,7 +13,7 @@ from quintain.language.builder import Builder, Label
 from quintain.language.checker import Rules
 from quintain.language.formulas import Formula, build, register
 from quintain.language.kinds import FACES, NOTHING
-from quintain.language.layout import FOREVER, Layout, Mode, Shape
+from quintain.language.layout import FOREVER, Layout, Mode, Shape, left_in
 from quintain.language.memory import Memory
 
 _TOO_LONG = f"This loop passes the limit of {limits.LOOP_TURNS:,} turns."
@@ -56,6 +56,7 @@ class Lowering:
             "_odds": shape.mode is Mode.ODDS,
             "_solving": shape.mode is Mode.SOLVE,
             "_table": shape.mode is Mode.TABLE,
+            "_counts_endurance": left_in(vocabulary, shape) == "_left",
             "_swaps": shape.swaps,
             "_one_attack": shape.one_attack,
             "_a_apart": shape.apart[0],

@@ -18,7 +18,7 @@ from quintain.engine.native.tables import Tables
 from quintain.engine.native.writer import DETAILS, FIGHT_NUMBER, Status, Writer
 from quintain.language import program as flat
 from quintain.language.formulas import Formula, Node
-from quintain.language.layout import Region
+from quintain.language.layout import Region, left_in
 
 
 class Out(IntEnum):
@@ -100,7 +100,7 @@ class Assembler:
         code.label("ended")
         code.add_to(code.element("%out", code.load("%result"), Out.RESULTS), "1")
         code.add_to(code.element("%out", Out.ROUNDS), code.load(code.register(regions["_round"].start)))
-        health = regions[self.program.vocabulary.health]
+        health = regions[left_in(self.program.vocabulary, self.program.shape)]
         for seat in range(health.size):
             left = code.load(code.register(health.start + seat))
             fell = code.compute(f"zext i1 {code.compute(f'icmp sle i64 {left}, 0')} to i64")

@@ -8,6 +8,7 @@ from quintain import limits
 from quintain.lab.charts import Kind
 
 Distance = Annotated[int, Field(ge=1, le=limits.VALUE)]
+_ONE_OR_SEVERAL = BeforeValidator(lambda y: y if isinstance(y, dict) else {"": y}, str | dict[str, str])
 
 
 class _Table(BaseModel):
@@ -39,7 +40,7 @@ class ChartTable(_Table):
     kind: Kind
     loop: str = Field(alias="for")
     x: str
-    y: Annotated[dict[str, str], Field(min_length=1), BeforeValidator(lambda y: y if isinstance(y, dict) else {"": y})]
+    y: Annotated[dict[str, str], Field(min_length=1), _ONE_OR_SEVERAL]
     series: str | None = None
     panel: str | None = None
     note: str | None = None
