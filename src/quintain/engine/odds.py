@@ -1,6 +1,5 @@
 """The exact odds of a run of attacks, with each measure kept apart."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -120,14 +119,16 @@ def _sums(
             ahead[position] = (1, [{0: 1}] * count)
             continue
         common, total = lcm(*[ahead[edge[3]][0] for edge in edges]), sum([edge[1] for edge in edges])
-        sums: list[dict[int, Any]] = [defaultdict(int) for _ in range(count)]
+        sums: list[dict[int, Any]] = [{} for _ in range(count)]
         for _, weight, notes, reached in edges:
             ways_in[reached] -= 1
             below, later = ahead[reached] if ways_in[reached] else ahead.pop(reached)
             scale = weight / total if approximate else weight * (common // below)
-            for into, shift, weights in zip(sums, shifts[notes], later, strict=True):
-                for value, share in weights.items():
-                    into[value + shift] += share * scale
+            for measure, shift in enumerate(shifts[notes]):
+                into = sums[measure]
+                for value, share in later[measure].items():
+                    value += shift
+                    into[value] = into.get(value, 0) + share * scale
         ahead[position] = (1 if approximate else common * total, sums)
         outcomes, digits = sum(map(len, sums)), common.bit_length() * 3 // 10
         spent += outcomes * len(edges) * (1 + digits // 300)

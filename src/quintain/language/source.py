@@ -25,7 +25,7 @@ def place_of(node: ast.AST, origin: Place) -> Place:
     return Place(origin.file, origin.line and origin.line + getattr(node, "lineno", 1) - 1)
 
 
-def parse_statements(snippet: Snippet) -> list[ast.stmt]:
+def parse_statements(snippet: Snippet, built_in: bool = False) -> list[ast.stmt]:
     _refuse_length(len(snippet.text), snippet.place)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -33,13 +33,20 @@ def parse_statements(snippet: Snippet) -> list[ast.stmt]:
     except SyntaxError as error:
         line = snippet.place.line and snippet.place.line + (error.lineno or 1) - 1
         shown = f' in "{error.text.strip()[:80]}"' if error.text and error.text.strip() else ""
-        raise QuintainError(f"This cannot be read{shown}: {error.msg}.", Place(snippet.place.file, line)) from None
+        raise QuintainError(
+            f"This cannot be read{shown}: {_in_plain_words(error.msg)}.", Place(snippet.place.file, line)
+        ) from None
     except ValueError as error:
         raise QuintainError(f"This cannot be read: {error}.", snippet.place) from None
     except (RecursionError, MemoryError):
         raise too_deep(snippet.place) from None
-    _hold_to_limits(module, snippet.place)
+    if not built_in:
+        _hold_to_limits(module, snippet.place)
     return module.body
+
+
+def _in_plain_words(complaint: str) -> str:
+    return "write == to compare two values" if "'=='" in complaint else complaint.rstrip("?.")
 
 
 def parse_expression(snippet: Snippet) -> ast.expr:
@@ -58,7 +65,7 @@ def read_definitions(files: Iterable[Snippet], built_in: bool = False) -> dict[s
     for file in files:
         length += len(file.text)
         _refuse_length(length, file.place)
-        for node in parse_statements(file):
+        for node in parse_statements(file, built_in):
             place = place_of(node, file.place)
             if is_remark(node):
                 continue

@@ -19,7 +19,7 @@ from quintain.work.progress import Cancelled, Task, reporting
 Result = TypeVar("Result")
 _HEARTBEAT = 0.1  # seconds between reports of progress
 _GRACE = 1.0  # seconds that a cancelled job has to stop by itself, before its process is ended
-_BACKGROUND_NICENESS = 10
+_BACKGROUND_NICENESS = 19
 _MOST_IDLE = 3
 
 

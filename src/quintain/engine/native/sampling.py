@@ -16,7 +16,7 @@ from quintain.engine.positions import Tick
 from quintain.language.compiling import compile_rules
 from quintain.language.layout import Mode
 
-_BATCH_SECONDS = 0.02
+_BATCH_SECONDS, _SMALLEST_SHARE = 0.02, 250
 _WORTH_OPTIMISING = 500_000  # fights times fighters
 
 
@@ -90,13 +90,15 @@ class Sampler:
         batch = 1
         while True:
             with self._lock:
-                first, stop = self._next, min(self._stop, self._next + batch)
+                # Batches shrink toward the end, so that the threads finish together.
+                share = max(_SMALLEST_SHARE, (self._stop - self._next) // (2 * len(self._runners)))
+                first, stop = self._next, min(self._stop, self._next + min(batch, share))
                 if first >= stop:
                     return
                 self._next = stop
             began = time.perf_counter()
             runner.play(first, stop)
-            batch *= 4 if time.perf_counter() - began < _BATCH_SECONDS / 2 else 1
+            batch = (stop - first) * (4 if time.perf_counter() - began < _BATCH_SECONDS / 2 else 1)
             if tick:
                 tick(stop - first)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from quintain.errors import Place, QuintainError, listed
 from quintain.packs.grids.cells import Grid, Line
@@ -18,6 +19,7 @@ class Table:
     rows: list[tuple[int, dict[str, str]]]
 
 
+@lru_cache(maxsize=4096)
 def column_key(heading: str) -> str:
     """A column's heading as rules spell it.
 
