@@ -2,7 +2,17 @@
 
 from importlib import import_module
 
-from benchmarks.figures import Figure, at_least, at_most, fastest, in_new_process, insist_close, peak_megabytes, timed
+from benchmarks.figures import (
+    Figure,
+    afresh,
+    at_least,
+    at_most,
+    fastest_of_each,
+    in_new_process,
+    insist_close,
+    peak_megabytes,
+    timed,
+)
 from quintain import duel
 
 A, B = "Longsword, Light Armor", "Warhammer, Medium Armor"
@@ -24,7 +34,9 @@ def by_icepool(health):
 
 def measure() -> list[Figure]:
     theirs, chance = in_new_process(by_icepool, 3)
-    small, best, long = (fastest(2, by_quintain, *how) for how in ((3, None), (10, "both"), (100, None)))
+    small, best, long = fastest_of_each(
+        3, *(afresh(by_quintain, *how) for how in ((3, None), (10, "both"), (100, None)))
+    )
     insist_close(small[1], chance)
     return [
         Figure("The reference duel at health 3, in icepool", theirs, "s"),

@@ -7,7 +7,16 @@ from pathlib import Path
 
 import quintain
 from benchmarks.duels import A, B
-from benchmarks.figures import Figure, at_least, at_most, in_new_process, insist_close, peak_megabytes, timed
+from benchmarks.figures import (
+    Figure,
+    at_least,
+    at_most,
+    fastest_of_each,
+    in_new_process,
+    insist_close,
+    peak_megabytes,
+    timed,
+)
 from quintain.engine.cast import Cast, Terms
 from quintain.engine.fighters import machine_for, prepare
 from quintain.engine.native.sampling import sampler_for
@@ -16,15 +25,14 @@ from quintain.language.layout import Mode
 from quintain.language.program import End, Signal
 from quintain.packs.game import load_game
 
-FIGHTS = 4_000_000
-RUNS = 3
+FIGHTS = 2_000_000
+RUNS = 7
 
 
-def by_c():
-    with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder) / "duel"
-        subprocess.run(["cc", "-O2", Path(__file__).parent / "baselines" / "duel.c", "-o", program], check=True)
-        return min(tuple(map(float, subprocess.check_output([program, str(FIGHTS)]).split())) for _ in range(RUNS))
+def by_c(folder):
+    program = Path(folder) / "duel"
+    subprocess.run(["cc", "-O2", Path(__file__).parent / "baselines" / "duel.c", "-o", program], check=True)
+    return lambda: tuple(map(float, subprocess.check_output([program, str(FIGHTS)]).split()))
 
 
 def reference(each, first=None):
@@ -35,13 +43,7 @@ def reference(each, first=None):
 
 
 def by_quintain(each, fights, jobs, first=None):
-    runs = (timed(sampler_for(reference(each, first), 1, FIGHTS, jobs).play_up_to, fights) for _ in range(RUNS))
-    return min(runs, key=lambda run: run[0])
-
-
-def seconds_a_turn(each, fights):
-    seconds, _ = by_quintain(each, fights, 1)
-    return seconds / fights / turns_a_fight(each)
+    return lambda: timed(sampler_for(reference(each, first), 1, FIGHTS, jobs).play_up_to, fights)
 
 
 def turns_a_fight(each, fights=40):
@@ -61,9 +63,12 @@ def memory_after(fights):
 
 
 def measure() -> list[Figure]:
-    (theirs, share), (one, totals), (two, _) = by_c(), by_quintain(1, FIGHTS, 1, "a"), by_quintain(1, FIGHTS, 2, "a")
+    with tempfile.TemporaryDirectory() as folder:
+        duels = by_c(folder), by_quintain(1, FIGHTS, 1, "a"), by_quintain(1, FIGHTS, 2, "a")
+        (theirs, share), (one, totals), (two, _) = fastest_of_each(RUNS, *duels)
     insist_close(totals.score, share, 0.002)
-    growth = seconds_a_turn(40, 10_000) / seconds_a_turn(4, 100_000)
+    (large, _), (small, _) = fastest_of_each(3, by_quintain(40, 10_000, 1), by_quintain(4, 100_000, 1))
+    growth = (large / 10_000 / turns_a_fight(40)) / (small / 100_000 / turns_a_fight(4))
     few, many = in_new_process(memory_after, 1_000_000), in_new_process(memory_after, 20_000_000)
     return [
         Figure("The reference duel, sampled on one core", FIGHTS / one / 1e6, "million fights a second"),

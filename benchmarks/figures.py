@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 
@@ -37,9 +38,14 @@ def timed(function: Callable, *arguments, **options):
     return time.perf_counter() - began, result
 
 
-def fastest(runs: int, function: Callable, *arguments):
-    """The quickest of some runs, each in a new process, of a function that returns its seconds first."""
-    return min((in_new_process(function, *arguments) for _ in range(runs)), key=lambda result: result[0])
+def fastest_of_each(runs: int, *trials: Callable):
+    """Each trial returns its seconds first. They take turns, so that a slow spell of the machine falls on all alike."""
+    rounds = [[trial() for trial in trials] for _ in range(runs)]
+    return [min(results, key=lambda result: result[0]) for results in zip(*rounds, strict=True)]
+
+
+def afresh(function: Callable, *arguments) -> Callable:
+    return partial(in_new_process, function, *arguments)
 
 
 def peak_megabytes() -> float:

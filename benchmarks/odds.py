@@ -1,12 +1,13 @@
 """Exact odds against icepool, dyce and sampling. Imports are left out; loading and compiling the game are counted."""
 
 from benchmarks.baselines import cells
-from benchmarks.figures import Figure, at_least, fastest, in_new_process, insist_close, timed
+from benchmarks.figures import Figure, afresh, at_least, fastest_of_each, insist_close, timed
 from quintain import odds
 from quintain.packs.game import load_game
 
 TARGETS = {"Soft": (6, 6), "Armored": (2, 6), "Nimble": (6, 2), "Guard": (4, 6)}  # health DC, dodge DC
-SOURCE_ATTACKS, SAMPLED_ATTACKS = 500_000, 5_000
+SOURCE_ATTACKS, SAMPLED_ATTACKS = 500_000, 2_000
+RUNS = 7
 ALL_AT_20 = "strength=20, agility=20, vigor=20, weapon_skill=20, defense=20, armor_skill=20, shield_skill=20"
 HEAVY = {
     "both_hands_at_level_20": (
@@ -68,25 +69,29 @@ def heavy_by_icepool(name):
 
 def measure() -> list[Figure]:
     questions, numbers = zip(*study_cells(), strict=True)
-    ours, total = fastest(3, ask_quintain, questions)
-    figures = [Figure(f"{len(questions)} cells of the study, one `odds` call each", ours, "s")]
-    for name, make, goal in (("icepool", cells.by_icepool, 1), ("dyce", cells.by_dyce, None)):
-        theirs, same = fastest(3, ask_baseline, make, (), numbers)
-        insist_close(total, same)
-        title = f"... against {name}"
-        figures.append(
-            at_least(title, theirs / ours, "× as fast", goal) if goal else Figure(title, theirs / ours, "× as fast")
-        )
-    sampled, rough = in_new_process(ask_baseline, cells.by_sampling, (SAMPLED_ATTACKS,), numbers)
-    insist_close(total, rough, 1.5)
-    title = f"... against {SOURCE_ATTACKS:,} sampled attacks a cell (scaled from {SAMPLED_ATTACKS:,})"
-    figures.append(at_least(title, sampled * SOURCE_ATTACKS / SAMPLED_ATTACKS / ours, "× as fast", 1000))
+    (ours, total), icepool, dyce, sampled = fastest_of_each(
+        RUNS,
+        afresh(ask_quintain, questions),
+        afresh(ask_baseline, cells.by_icepool, (), numbers),
+        afresh(ask_baseline, cells.by_dyce, (), numbers),
+        afresh(ask_baseline, cells.by_sampling, (SAMPLED_ATTACKS,), numbers),
+    )
+    for (_, same), tolerance in ((icepool, 1e-9), (dyce, 1e-9), (sampled, 3)):
+        insist_close(total, same, tolerance)
+    source = f"... against {SOURCE_ATTACKS:,} sampled attacks a cell (scaled from {SAMPLED_ATTACKS:,})"
+    figures = [
+        Figure(f"{len(questions)} cells of the study, one `odds` call each", ours, "s"),
+        at_least("... against icepool", icepool[0] / ours, "× as fast", 1),
+        Figure("... against dyce", dyce[0] / ours, "× as fast"),
+        at_least(source, sampled[0] * SOURCE_ATTACKS / SAMPLED_ATTACKS / ours, "× as fast", 1000),
+    ]
     for name in HEAVY:
-        (ours, mean, first), (theirs, same) = fastest(3, heavy_by_quintain, name), fastest(3, heavy_by_icepool, name)
-        insist_close(mean, same)
-        figures.append(
-            at_least(f"{name.replace('_', ' ').capitalize()}, against icepool", theirs / ours, "× as fast", 1)
+        (ours, mean, first), (theirs, same) = fastest_of_each(
+            RUNS, afresh(heavy_by_quintain, name), afresh(heavy_by_icepool, name)
         )
+        insist_close(mean, same)
+        title = f"{name.replace('_', ' ').capitalize()}, against icepool"
+        figures.append(at_least(title, theirs / ours, "× as fast", 1))
         figures.append(
             Figure("... with the first loading and compiling of its game", theirs / (ours + first), "× as fast")
         )

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from quintain.chance import is_whole, parse
-from quintain.errors import QuintainError, suggest
+from quintain.errors import LimitError, QuintainError, suggest
 from quintain.language import attributes, calls, tree
 from quintain.language.kinds import DICE, NUMBER, YES_NO, Kind, Type, either, word_type
 from quintain.language.scope import Scope
@@ -77,7 +77,9 @@ class Expressions:
         try:
             expression = parse(node.value)
         except QuintainError as error:
-            raise type(error)(error.message, self.scope.place(node)) from None
+            hint = ' For a number of dice that varies, write roll("d6", times=pool, count=5).'
+            message = error.message + hint * (not isinstance(error, LimitError))
+            raise type(error)(message, self.scope.place(node)) from None
         if not is_whole(expression):
             raise self.scope.error(node, f'"{node.value}" can give a fraction. Put it inside floor() or ceil().')
         return tree.Constant(DICE, self.vocabulary.dice.number(expression))

@@ -97,6 +97,8 @@ def _not_toml(error: str, text: str, file: str) -> QuintainError:
     line = int(found[1]) if found else 0
     cause = re.sub(r" \(at .*\)", "", error)
     hint = " Text needs plain double quotes around it." if "Invalid value" in cause else ""
+    if "Cannot declare" in cause:
+        cause, hint = "an earlier line has this heading already", " Put these lines under that one."
     if line and re.search(r"[^\S \t]", text.split("\n")[line - 1]):
         hint = " This line has a no-break space, as text from a web page can. Type its spaces again."
     return QuintainError(f"This is not valid TOML: {cause}.{hint}", Place(file, line))

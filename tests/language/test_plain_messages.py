@@ -1,0 +1,24 @@
+"""Python's and TOML's own complaints, put so that someone who is no programmer can act on them."""
+
+import pytest
+from support import write_pack
+
+from quintain import QuintainError, odds
+
+GAME = 'format = 1\nname = "Plain"\n[fields]\nhealth = { type = "pool", default = 1 }\n'
+
+
+@pytest.mark.parametrize(
+    ("more", "line", "advice"),
+    [
+        ("", "if foe.health = 0: pass", r"rules:2: .*write == to compare two values\.$"),
+        ("", 'roll("pool d6>=5")', "rules:2: .*times=pool, count=5"),
+        ("[fields]", "pass", "toml:5: .*Put these lines under that one"),
+    ],
+)
+def test_the_message_says_how_to_mend_it(tmp_path, more, line, advice):
+    pack = write_pack(
+        tmp_path / "plain", {"game.toml": GAME + more, "a.rules": f"def one_attack(me, foe):\n    {line}"}
+    )
+    with pytest.raises(QuintainError, match=advice):
+        odds(pack, "", "")
