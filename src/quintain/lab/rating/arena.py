@@ -63,7 +63,10 @@ class Arena:
         with Cache() as cache:
             known = {pair: cache.get(key) for pair, key in keys.items()}
         missing = [pair for pair, result in known.items() if result is None]
-        batches = list(_batches(missing, (fights + _FIGHTS_TO_SET_UP) * len(self.distances)))
+        batches = sorted(_batches(missing, (fights + _FIGHTS_TO_SET_UP) * len(self.distances)), key=len, reverse=True)
+        if len(batches) % 2 and len(largest := batches[0]) > 1:
+            # An odd batch out would leave a second core idle.
+            batches[:1] = largest[: len(largest) // 2], largest[len(largest) // 2 :]
         # Batches are cached as they finish, so a stopped run resumes; then each pair, so an edit redoes only its own.
         work = (
             ("\n".join(keys[pair] for pair in batch), (self.game, _texts(batch), self.distances, fights))
