@@ -57,6 +57,11 @@ def is_unarmed(game: Game, fighter: Fighter) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
+def usual_distance(game: Game, fighter: Fighter) -> int:
+    return max(1, evaluate(game, "_usual_distance", fighter.numbers, fighter.name))
+
+
 def evaluate(game: Game, entry: str, numbers: Sequence[int], name: str = "") -> int:
     """Runs one of the rules that concern a fighter alone, such as `field NAME` for a derived field."""
     machine = machine_for(game.rules, Shape(entry, Mode.ODDS, 1, game.rulings))

@@ -177,8 +177,10 @@ class Machine:
         topic, when = instruction.topic, reader(instruction.when)
         values = self._closures.tuple_reader(instruction.values)
 
+        is_always = instruction.when == 1
+
         def note(memory: Memory) -> int:
-            if when(memory):
+            if is_always or when(memory):
                 memory[NOTES].append((topic, values(memory)))
             return 0
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
 from typing import Any, NamedTuple
 
 from quintain import limits
 from quintain.chance import Distribution
 from quintain.engine.cast import Cast, Terms, within
-from quintain.engine.fighters import Described, evaluate, machine_for, prepare
+from quintain.engine.fighters import Described, machine_for, prepare, usual_distance
 from quintain.engine.machine import out_of_steps
 from quintain.engine.positions import Notes, Positions, list_positions
 from quintain.errors import ForbiddenError, LimitError
@@ -56,7 +57,7 @@ def attack_cast(
     within("The number of targets", targets, 1, limits.FIGHTERS - 1)
     me, foe = prepare(game, attacker), prepare(game, target)
     if distance is None:
-        distance = max(1, evaluate(game, "_usual_distance", me.numbers, me.name))
+        distance = usual_distance(game, me)
     return Cast(game, [me, *[foe] * targets], [0, *[1] * targets], Terms(distance, attacks=attacks))
 
 
@@ -75,8 +76,7 @@ def attack_positions(cast: Cast, budget: Budget = BUDGET, narrated: bool = False
 def odds_of(cast: Cast, budget: Budget = BUDGET, approximate: bool = False, idle_pins: bool = False) -> AttackOdds:
     """With `idle_pins`, a pin that is never open is let pass."""
     program, positions = attack_positions(cast, budget)
-    names = [*program.vocabulary.measures, _FIRST_TARGET]
-    tallies = {n: names.index(topic.name) for n, topic in enumerate(program.topics) if topic.kind == "tally"}
+    names, tallies = _measures_of(program)
     all_notes = positions.notes()
     noted = {note for notes in all_notes for note in notes if note[0] not in tallies}
     seen = [(program.topics[topic], values) for topic, values in noted]
@@ -93,6 +93,13 @@ def odds_of(cast: Cast, budget: Budget = BUDGET, approximate: bool = False, idle
     fired = frozenset(cast.game.book.trait_names[topic.name] for topic, _ in seen if topic.kind == "fired")
     measures = dict(zip(names, distributions[:-1], strict=False))
     return AttackOdds(measures, distributions[-1], cast.health(1), cast.endurance(1), cast.terms.distance, fired)
+
+
+@lru_cache(maxsize=64)
+def _measures_of(program: Program) -> tuple[list[str], dict[int, int]]:
+    """Their names, and the measure that each topic adds to."""
+    names = [*program.vocabulary.measures, _FIRST_TARGET]
+    return names, {n: names.index(topic.name) for n, topic in enumerate(program.topics) if topic.kind == "tally"}
 
 
 def _shifts(notes: Notes, tallies: dict[int, int], count: int) -> list[int]:

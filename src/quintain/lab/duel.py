@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from quintain.engine.cast import Cast, Terms
 from quintain.engine.duels.listing import Listing, list_duel
-from quintain.engine.fighters import Described, evaluate, is_unarmed, prepare
+from quintain.engine.fighters import Described, is_unarmed, prepare, usual_distance
 from quintain.engine.odds import BUDGET, Budget
 from quintain.errors import QuintainError
 from quintain.language.layout import PINNED_TO_USUAL
@@ -149,5 +149,5 @@ def _idle_from_this_start(listing: Listing) -> Iterator[str]:
             idle.remove((seat, trait))
             yield f"From distance {start}, {cast.names[seat]}'s {trait} never acts. Try --distance {distance}."
     for name, fighter in zip(cast.names, cast.fighters, strict=True):
-        if start < (usual := evaluate(game, "_usual_distance", fighter.numbers, name)):
+        if start < (usual := usual_distance(game, fighter)):
             yield f"{name} usually attacks from {usual} or more away, so starting at distance {start} wastes its reach."

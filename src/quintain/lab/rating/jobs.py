@@ -1,7 +1,7 @@
 """The work that is sent to other processes or machines. Each job carries its game, and gives back plain numbers."""
 
 from quintain.engine.cast import Terms
-from quintain.engine.fighters import evaluate, prepare
+from quintain.engine.fighters import prepare, usual_distance
 from quintain.engine.odds import Budget
 from quintain.engine.positions import TooManyPositionsError
 from quintain.lab.advice.advising import smart_pins
@@ -19,7 +19,7 @@ def learn(job: tuple[Game, Texts, int]) -> Texts:
     """A fighter's rules of thumb. It spars with its own double, so that no other entrant has a say in them."""
     game, texts, near = job
     fighter = prepare(game, texts)
-    distance = max(near, evaluate(game, "_usual_distance", fighter.numbers, fighter.name))
+    distance = max(near, usual_distance(game, fighter))
     with reporting(None):
         return smart_pins(game, fighter, fighter, Terms(distance))
 
