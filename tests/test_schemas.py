@@ -15,9 +15,14 @@ from quintain.packs.schema import GameSpec
 MODELS = {"game": GameSpec, "study": StudyFile}
 
 
+def in_a_fixed_order(part):
+    """Python shares Literal types that differ only in order, so that order depends on what was imported first."""
+    return part | {"enum": sorted(part["enum"])} if "enum" in part else part
+
+
 def schema_of(name):
     """A variant states only what differs, so an editor must not ask for the rest."""
-    schema = MODELS[name].model_json_schema()
+    schema = json.loads(json.dumps(MODELS[name].model_json_schema()), object_hook=in_a_fixed_order)
     for table in (schema, *schema["$defs"].values()):
         table.pop("required", None)
     required = {"required": ["format"]} if name == "game" else {}
