@@ -1,6 +1,11 @@
 import subprocess
 import sys
 
+from quintain.engine.cast import Terms
+from quintain.engine.native.sampling import sample_each
+from quintain.lab.duel import duel_cast
+from quintain.packs.game import load_game
+
 IN_A_CYCLE = """
 import gc
 from quintain.engine.cast import Terms
@@ -19,3 +24,10 @@ for _ in range(3):
 def test_machine_code_can_be_collected_in_any_order():
     """An error's traceback can hold it in a cycle, and the collector then frees its parts in no fixed order."""
     assert subprocess.run([sys.executable, "-c", IN_A_CYCLE]).returncode == 0
+
+
+def test_a_match_up_gets_the_same_dice_whichever_others_share_its_code():
+    game = load_game("delvers-deep")
+    mine, *others = (duel_cast(game, a, "Mace", Terms()) for a in ("Spear", "Saber, boost=1", "Sling, Light Armor"))
+    alone = sample_each([mine], 500, seed=1)[0]
+    assert [sample_each([mine, other], 500, seed=1)[0] for other in others] == [alone, alone]

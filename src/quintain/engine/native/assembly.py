@@ -45,7 +45,7 @@ class Assembler:
         self.entries = list(entries)
         self.code = Writer(_indexed_regions(program))
         self.formulas = Formulas(self.code)
-        self.drawing = Drawing(program, self.code, self.formulas)
+        self.drawing = Drawing(program, self.code, self.formulas, shortcuts=start is not None)
 
     def assemble(self) -> Assembly:
         code = self.code

@@ -12,7 +12,13 @@ _SPREADERS = ((30, signed(0xBF58476D1CE4E5B9)), (27, signed(0x94D049BB133111EB))
 
 
 class Drawing:
-    def __init__(self, program: Program, code: Writer, formulas: Formulas) -> None:
+    """With `shortcuts`, simple rolls skip their table, and so make other dice of the same random numbers.
+
+    Code that serves many match-ups takes none, since what is simple there depends on which others it serves.
+    """
+
+    def __init__(self, program: Program, code: Writer, formulas: Formulas, shortcuts: bool = True) -> None:
+        self.shortcuts = shortcuts
         self.code = code
         self.formulas = formulas
         self.tables = Tables(program)
@@ -31,6 +37,8 @@ class Drawing:
         if varying:
             table = self._find_table([str(self.tables.site(roll)), *varying])
             total = self._from_table(table, code.load(table))
+        elif not self.shortcuts:
+            total = self._tabled(self.tables.outcomes(roll, []))
         elif isinstance(roll.plus, int):
             return self._fixed(self.tables.outcomes(roll, [], roll.plus, roll.test))
         else:
@@ -49,7 +57,10 @@ class Drawing:
             return code.select(is_first, str(lowest), str(outcomes[1][0]))
         if outcomes == tuple((lowest + step, weight) for step in range(len(outcomes))):
             return code.compute(f"add i64 {self._product(self._random(), str(len(outcomes)))[0]}, {lowest}")
-        return self._from_table(code.element("%tables", self.tables.add_fixed(outcomes)), str(len(outcomes)))
+        return self._tabled(outcomes)
+
+    def _tabled(self, outcomes: Outcomes) -> str:
+        return self._from_table(self.code.element("%tables", self.tables.add_fixed(outcomes)), str(len(outcomes)))
 
     def _from_table(self, table: str, count: str) -> str:
         code = self.code
