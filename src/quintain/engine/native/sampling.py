@@ -115,7 +115,9 @@ def sample_each(casts: Sequence[Cast], fights: int, seed: int, tick: Tick | None
     """Many match-ups of one game and one size, on one core, with one piece of code that serves them all."""
     policies = tuple(sorted({policy for cast in casts for policy in cast.policies}))
     casts = [replace(cast, shared_policies=policies) for cast in casts]
-    shape = max((cast.shape(Mode.SAMPLE) for cast in casts), key=lambda shape: shape.swaps)
+    # A narrated program makes every roll as written. Otherwise which rolls are fused or dropped, and so the dice of a
+    # match-up, would depend on the others that share its code.
+    shape = max((cast.shape(Mode.SAMPLE, narrated=True) for cast in casts), key=lambda shape: shape.swaps)
     shared = [cells[0] if len(set(cells)) == 1 else None for cells in zip(*(cast.sheet for cast in casts), strict=True)]
     program = compile_rules(casts[0].game.rules, shape, shared)
     kernel = Kernel(Assembler(program, None), fights * len(casts) * shape.count >= _WORTH_OPTIMISING)
