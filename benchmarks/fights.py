@@ -18,7 +18,8 @@ from benchmarks.figures import (
     timed,
 )
 from quintain.engine.cast import Cast, Terms
-from quintain.engine.fighters import machine_for, prepare
+from quintain.engine.fighters import prepare
+from quintain.engine.machine import machine_for
 from quintain.engine.native.sampling import sampler_for
 from quintain.engine.stepper import Stepper
 from quintain.language.layout import Mode

@@ -1,12 +1,18 @@
 """What the benchmarks share: a figure with its goal, and a way to measure with nothing stored beforehand."""
 
 import multiprocessing
+import os
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
+
+_SAMPLE_EVERY = 0.05  # seconds
 
 
 class Figure(NamedTuple):
@@ -58,3 +64,29 @@ def peak_megabytes() -> float:
 def insist_close(ours: float, theirs: float, tolerance: float = 1e-9) -> None:
     if abs(ours - theirs) > tolerance:
         raise SystemExit(f"The baseline gives {theirs} and Quintain {ours}, so their times cannot be compared.")
+
+
+class Ran(NamedTuple):
+    seconds: float
+    megabytes: float  # the most that the command and its workers held together
+    printed: bytes
+
+
+def run_command(*words: object, cache: str | None = None) -> Ran:
+    """Runs `quintain WORDS`, with this folder for its cache if one is given."""
+    import psutil
+
+    command = [sys.executable, "-m", "quintain", *map(str, words)]
+    environment = os.environ | ({"QUINTAIN_CACHE": cache} if cache else {})
+    with tempfile.TemporaryFile() as out:
+        began, peak = time.perf_counter(), 0
+        process = psutil.Popen(command, stdout=out, stderr=subprocess.DEVNULL, env=environment)
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+            time.sleep(_SAMPLE_EVERY)
+        seconds = time.perf_counter() - began
+        if process.returncode:
+            raise SystemExit(f"`{' '.join(command[2:])}` failed.")
+        out.seek(0)
+        return Ran(seconds, peak / 1e6, out.read())

@@ -10,9 +10,10 @@ from small_games import FILES, attack, layer
 from quintain.api.new import new
 from quintain.api.play import play
 from quintain.chance import Handling, parse, throw
+from quintain.engine.budget import Budget
 from quintain.engine.fighters import prepare
-from quintain.engine.odds import Budget, attack_cast, odds_of
-from quintain.lab.study.whole import run_check
+from quintain.engine.odds import attack_cast, odds_of
+from quintain.lab.study.checking import run_check
 from quintain.packs.files import Pack
 from quintain.packs.game import load_game
 from quintain.packs.review import pack_warnings, sourced_rules

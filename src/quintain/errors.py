@@ -1,8 +1,9 @@
 """The errors that a user can cause, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Place(NamedTuple):
@@ -47,13 +48,47 @@ def listed(words: Iterable[object], last: str = "and", most: int = 12) -> str:
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
-def suggest(typed: str, valid: Iterable[str]) -> str:
-    """A sentence, with a space before it, that offers the nearest valid spelling, or else lists what is valid.
+def did_you_mean(typed: str, valid: Iterable[str]) -> str:
+    """A sentence, with a space before it, that offers the nearest valid spelling; or nothing, if none is near.
 
-    >>> suggest("swrod", ["Sword", "Axe"])
+    >>> did_you_mean("swrod", ["Sword", "Axe"])
     ' Did you mean "Sword"?'
     """
     spellings = {word.casefold(): word for word in valid}
-    if near := get_close_matches(typed[:200].casefold(), spellings, n=1):
-        return f' Did you mean "{spellings[near[0]]}"?'
-    return f" It can be {listed(spellings.values(), 'or')}." if spellings else ""
+    near = get_close_matches(typed[:200].casefold(), spellings, n=1)
+    return f' Did you mean "{spellings[near[0]]}"?' if near else ""
+
+
+def suggest(typed: str, valid: Iterable[str]) -> str:
+    """The nearest valid spelling, or else all that is valid.
+
+    >>> suggest("bow", ["Sword", "Axe"])
+    ' It can be Sword or Axe.'
+    """
+    words = list(dict.fromkeys(valid))
+    return did_you_mean(typed, words) or (f" It can be {listed(words, 'or')}." if words else "")
+
+
+@contextmanager
+def placed(place: Place, lead: str = "") -> Iterator[None]:
+    """Gives a place, and perhaps a lead-in, to any error that has none yet."""
+    try:
+        yield
+    except QuintainError as error:
+        if error.place:
+            raise
+        raise type(error)(lead + error.message, place) from None
+
+
+@contextmanager
+def file_trouble(path: object, doing: Literal["read", "written"], place: Place | None = None) -> Iterator[None]:
+    """Turns whatever the system says of a file into our own error."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    # ValueError is for a NUL in a name; RuntimeError, for a circle of links or the ~ of an unknown user.
+    except (OSError, ValueError, RuntimeError) as error:
+        raise QuintainError(
+            f'"{path}" cannot be {doing}: {getattr(error, "strerror", None) or error}.', place
+        ) from None

@@ -119,7 +119,7 @@ def test_nothing_is_overwritten(there):
     ("words", "message"),
     [
         ("mine", "Say which rules to start from: --template d20, pool or opposed; or else --from GAME."),
-        ("mine --template pol", 'There is no template "pol". Did you mean "pool"?'),
+        ("mine --template pol", 'The template can be d20, pool or opposed, not "pol". Did you mean "pool"?'),
         ("mine --template d20 --sheet gone.csv", '"gone.csv" cannot be read'),
         ("mine --template d20 --sheet .", '"." cannot be read'),
         ("mine --template d20 --column damage=Dmg", "Add --sheet FILE."),

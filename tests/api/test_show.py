@@ -22,7 +22,7 @@ def brawl(tmp_path):
 
 def test_games_lists_every_bundled_game_with_its_credit(capsys):
     listed = json.loads(run(capsys, "games", "--format", "json").out)
-    assert list(listed) == bundled_names()
+    assert tuple(listed) == bundled_names()
     assert all(game["author"] and game["licence"] for game in listed.values())
     assert all(name in run(capsys, "games").out for name in listed)
 

@@ -73,7 +73,7 @@ def test_images_and_json(capsys, pack, tmp_path):
         (["--set", "weapons.Clbu.reach=2"], "Club"),
         (["--out", "."], "is a folder"),
         (["--out", "scrap/weapons.csv"], "pack's own files"),
-        (["--images", "svg", "--jobs", 1], "Cannot write"),
+        (["--images", "svg", "--jobs", 1], "cannot be written"),
     ],
 )
 def test_a_failed_run_leaves_the_report_as_it_was(capsys, pack, tmp_path, words, message):

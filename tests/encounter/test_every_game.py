@@ -6,8 +6,10 @@ import pytest
 
 from quintain.api.play import play
 from quintain.api.roll import roll
+from quintain.encounter.session import game_of
 from quintain.engine.cast import Cast, Terms
-from quintain.engine.fighters import machine_for, prepare
+from quintain.engine.fighters import prepare
+from quintain.engine.machine import machine_for
 from quintain.engine.odds import attack_odds
 from quintain.engine.stepper import Stepper
 from quintain.errors import QuintainError
@@ -45,7 +47,7 @@ def test_usual_play_at_the_table_is_the_fight_that_is_sampled(game):
 
 
 def meddle(fight, random):
-    game, question = fight.game, fight.question
+    game, question = game_of(fight), fight.question
     name, number = random.choice(fight.fighters).name, random.randrange(9)
     edits = [
         lambda: fight.edit(name, f"{random.choice(list(fight.fighters[0].pools))}={number}"),

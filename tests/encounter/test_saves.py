@@ -6,11 +6,11 @@ import pytest
 from brawl import write_brawl
 
 from quintain.api.play import play
-from quintain.encounter.record import SavedLayer
+from quintain.encounter.keeper import NotSavedError
 from quintain.encounter.saves import saved_fights
-from quintain.encounter.session import NotSavedError
 from quintain.errors import QuintainError
 from quintain.packs.files import Layer
+from quintain.packs.saved import SavedLayer
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "format-1" / "fight.json"
 

@@ -28,7 +28,7 @@ def test_a_ruling_flips_one_claim_of_a_real_game(capsys):
 
 
 def test_moves_are_exact_and_the_largest_comes_first(yard):
-    result = diff(yard, set="weapons.Club.harm=4", duels=False)
+    result = diff(yard, set="weapons.Club.harm=4", no_duels=True)
     assert result.changes == (Edit("weapons.Club.harm", "2", "4"),)
     assert result.claims == {"axe-beats-club": Flipped(True, False), "club-beats-pick": Flipped(False, True)}
     assert result.damage == (Move("Club", "Page", 1, 2), Move("Club", "Knight", Fraction(1, 3), Fraction(2, 3)))
@@ -76,7 +76,7 @@ def test_a_tiny_move_is_shown_with_the_places_that_it_needs():
 def test_a_base_is_named_by_its_plain_path(yard, monkeypatch):
     monkeypatch.chdir(yard.parent)
     write_pack(yard.parent / "other", {"game.toml": 'format = 1\nextends = "../yard"'})
-    assert diff("other", duels=False).before == "yard"
+    assert diff("other", no_duels=True).before == "yard"
 
 
 def test_a_variant_meets_its_base_unless_something_is_set(yard, tmp_path):
@@ -87,14 +87,14 @@ def test_a_variant_meets_its_base_unless_something_is_set(yard, tmp_path):
     assert result.claims == {"club-beats-pick": Flipped(False, None)}
     assert Move("Flail", "Page", None, 2) in result.damage
     assert [(move.name, move.before) for move in result.duels.scores] == [("Flail", None)]
-    assert diff(folder, rule="evens=miss", duels=False).changes == (Edit("evens", "hit", "miss"),)
+    assert diff(folder, rule="evens=miss", no_duels=True).changes == (Edit("evens", "hit", "miss"),)
 
 
 def test_two_games_are_compared_in_the_order_given(yard):
     plain = load_game(yard)
     changed = plain.changed(sets={"weapons.Pick.KEEN": 0})
-    assert diff(changed, plain, duels=False).changes == (Edit("weapons.Pick.KEEN", None, "1"),)
-    assert diff(changed, duels=False).changes == (Edit("weapons.Pick.KEEN", "1", None),)
+    assert diff(changed, plain, no_duels=True).changes == (Edit("weapons.Pick.KEEN", None, "1"),)
+    assert diff(changed, no_duels=True).changes == (Edit("weapons.Pick.KEEN", "1", None),)
 
 
 @pytest.mark.parametrize(
@@ -110,19 +110,19 @@ def test_two_games_are_compared_in_the_order_given(yard):
 )
 def test_each_kind_of_change_is_named_and_touches_only_whom_it_can(yard, tmp_path, toml, files, edit, touched):
     before, after = load_game(yard), load_game(variant(yard, tmp_path, toml, files))
-    assert [one.what for one in diff(after, duels=False).changes] == [edit]
+    assert [one.what for one in diff(after, no_duels=True).changes] == [edit]
     names = [entrant.name for entrant in before.entrants]
     assert [name for name in names if fighter_print(before, (name,)) != fighter_print(after, (name,))] == touched
 
 
 def test_an_attack_that_becomes_free_has_no_efficiency(yard):
-    assert diff(yard, set="weapons.Club.cost=0", duels=False).efficiency == (Move("Club", "", 1, None),)
+    assert diff(yard, set="weapons.Club.cost=0", no_duels=True).efficiency == (Move("Club", "", 1, None),)
 
 
 def test_claims_on_duels_wait_when_duels_are_left_out(tmp_path):
     study = """[claims.axe-wins]\nsays = "The Axe wins."\ntest = 'duel("Axe", "Club").score > 0.5'"""
     game = write_yard(tmp_path, {"study.toml": study})
-    assert "axe-wins" in diff(game, set="weapons.Axe.harm=1", duels=False).notes[0]
+    assert "axe-wins" in diff(game, set="weapons.Axe.harm=1", no_duels=True).notes[0]
     assert diff(game, set="weapons.Axe.harm=1", jobs=1).claims == {"axe-wins": Flipped(True, False)}
 
 

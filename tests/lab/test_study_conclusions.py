@@ -5,7 +5,8 @@ from studies import GAME, RULES, TURN, scrap
 
 from quintain.engine.odds import attack_odds
 from quintain.errors import QuintainError
-from quintain.lab.study.whole import run_check, run_study
+from quintain.lab.study.checking import run_check
+from quintain.lab.study.whole import run_study
 from quintain.packs.game import load_game
 
 WARDED = GAME.replace(

@@ -109,7 +109,7 @@ def test_the_variant_is_the_tuned_game_and_passes_a_strict_check(yard, tmp_path)
     out, given = tmp_path / "tuned", {"set": "weapons.axe.harm=5", "rule": "evens=miss"}
     result = tune(yard, goal="club-beats-pick", free="weapons.Club.harm", out=out, jobs=1, **given)
     assert result.changes == {"weapons.Club.harm": 4}
-    written = {edit.what: edit.after for edit in diff(out, duels=False).changes}
+    written = {edit.what: edit.after for edit in diff(out, no_duels=True).changes}
     assert written == {"evens": "miss", "weapons.Club.harm": "4", "weapons.Axe.harm": "5"}
     assert check(out).surprises == ()
 

@@ -9,7 +9,8 @@ import vl_convert
 
 from quintain import limits
 from quintain.lab.charts import Chart, Point
-from quintain.views.charts import NARROW, to_csv, to_png, to_spec, to_svg
+from quintain.views.chart_data import to_csv
+from quintain.views.charts import NARROW, to_png, to_spec, to_svg
 from quintain.views.charts.canvas import DARK, INK, OPPOSED, RAMP
 
 HOSTILE = '<script>"x"</script> & \x07'

@@ -131,7 +131,7 @@ def test_a_link_out_of_the_folder_is_not_on_the_shelf(scrap, tmp_path):
     assert not {"linked", "scrap"} & set(Shelf(folder).entries())
 
 
-def test_unsaved_edits_come_back_only_for_the_pack_that_they_were_made_to(scrap):
+def test_unsaved_edits_come_back_even_if_the_pack_has_changed_on_disk(scrap):
     draft, entry = opened(scrap)
     set_cell(draft, CLUB, "bonus", "2")
     rewrite(draft, "attack.rules", "speed=6", "speed=5")
@@ -139,9 +139,13 @@ def test_unsaved_edits_come_back_only_for_the_pack_that_they_were_made_to(scrap)
     keep(draft, entry)
     assert recovered(read_pack(scrap), entry).edits.applied(draft.saved) == draft.edits.applied(draft.saved)
     (scrap / "weapons.csv").write_text("name,damage\nClub,9\n")
-    assert not recovered(read_pack(scrap), entry).edits
+    back = recovered(read_pack(scrap), entry)
+    assert (back.saved, back.edits) == (draft.saved, draft.edits)
+    with pytest.raises(QuintainError, match="has changed on disk"):
+        save(back, entry)
     keep(Draft(draft.saved), entry)
-    assert not recovered(draft.saved, entry).edits
+    back = recovered(read_pack(scrap), entry)
+    assert (back.saved, len(back.edits)) == (read_pack(scrap), 0)
 
 
 def test_an_error_is_traced_to_its_cell(scrap):

@@ -23,7 +23,7 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch)
 
     write_whole(tmp_path / "out.txt", "old")
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(QuintainError, match=r"Cannot write .*out\.txt: No space left on device\."):
+    with pytest.raises(QuintainError, match=r"out\.txt. cannot be written: No space left on device\."):
         write_whole(tmp_path / "out.txt", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
@@ -31,7 +31,7 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch)
 @pytest.mark.parametrize("name", [".", "file/inside", "x" * 300, "nul\0"])
 def test_an_impossible_place_is_our_own_error(tmp_path, name):
     (tmp_path / "file").touch()
-    with pytest.raises(QuintainError, match="Cannot write"):
+    with pytest.raises(QuintainError, match="cannot be written"):
         write_whole(tmp_path / name, "data")
 
 

@@ -1,5 +1,5 @@
+from quintain.lab.study.checking import run_check
 from quintain.lab.study.records import Check
-from quintain.lab.study.whole import run_check
 from quintain.packs.game import GameLike, Settings, load_game
 
 

@@ -14,7 +14,7 @@ def diff(
     other: GameLike | None = None,
     *,
     out: str | PathLike[str] | None = None,
-    duels: bool = True,
+    no_duels: bool = False,
     rule: Settings = (),
     set: Settings = (),
     jobs: int | None = None,
@@ -28,8 +28,8 @@ def diff(
     if other is None and after is before:
         before = unchanged(after)
     page = None if out is None else report_path(out, after.name)
-    with workers(jobs if duels else 1) as pool:
-        result = compare(before, after, pool if duels else None)
+    with workers(1 if no_duels else jobs) as pool:
+        result = compare(before, after, None if no_duels else pool)
     if page is None:
         return result
     from quintain.views.diff_page import diff_page

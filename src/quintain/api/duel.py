@@ -1,6 +1,6 @@
 from quintain import limits
-from quintain.engine.cast import Terms
-from quintain.engine.odds import Budget
+from quintain.engine.budget import Budget
+from quintain.engine.cast import USUAL, Terms, leading_side
 from quintain.lab.duel import Duel, duel_cast, fight_duel
 from quintain.lab.varying import Variation, Varied, each_variation
 from quintain.packs.game import GameLike, Settings, load_game
@@ -12,9 +12,9 @@ def duel(
     a: str,
     b: str,
     *,
-    distance: int = 1,
+    distance: int = USUAL.distance,
     first: str | None = None,
-    rounds: int = 100,
+    rounds: int = USUAL.rounds,
     best: str | None = None,
     rule: Settings = (),
     set: Settings = (),
@@ -25,7 +25,7 @@ def duel(
     a, b = read_one(a), read_one(b)
 
     def ask(way: Variation) -> Duel:
-        terms = Terms(way.numbers.get("distance", distance), first, way.numbers.get("rounds", rounds))
+        terms = Terms(way.numbers.get("distance", distance), leading_side(first), way.numbers.get("rounds", rounds))
         cast = duel_cast(way.game, (a, way.words["a"]), (b, way.words["b"]), terms, best)
         return fight_duel(cast, Budget(positions=max_positions))
 

@@ -1,8 +1,11 @@
 from collections.abc import Iterable
 
-from quintain.engine.cast import Terms
+from quintain.engine.cast import USUAL, Terms, leading_side
 from quintain.engine.fighters import prepare
-from quintain.lab.parties import Fight, Group, Sampling, Sizing, fight_parties
+from quintain.lab.effort import effort_named, play_named
+from quintain.lab.parties.fighting import fight_parties
+from quintain.lab.parties.question import Group, Sampling
+from quintain.lab.parties.records import Fight, Sizing
 from quintain.lab.varying import Variation, Varied, each_variation
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_counts
@@ -13,10 +16,10 @@ def fight(
     a: str | Iterable[str],
     b: str | Iterable[str],
     *,
-    distance: int = 1,
-    frontage: int = 3,
+    distance: int = USUAL.distance,
+    frontage: int = USUAL.frontage,
     first: str | None = None,
-    rounds: int = 100,
+    rounds: int = USUAL.rounds,
     play: str = "usual",
     effort: str = "quick",
     fights: int | None = None,
@@ -27,6 +30,7 @@ def fight(
     vary: Settings = (),
 ) -> Fight | Sizing | Varied[Fight | Sizing]:
     """How one party does against another, sampled. With a range of counts, such as "1..8x Cudgel", a fight for each."""
+    sampling = Sampling(fights, seed, jobs, play_named(play, ("usual", "smart")), effort_named(effort))
     loaded = load_game(game, rule, set)
     parties = {"a": read_counts(a, loaded), "b": read_counts(b, loaded)}
 
@@ -37,7 +41,7 @@ def fight(
             for side, letter in enumerate(parties)
             for counts, text in parties[letter]
         ]
-        terms = Terms(numbers["distance"], first, numbers["rounds"], numbers["frontage"])
-        return fight_parties(way.game, groups, terms, Sampling(fights, seed, jobs, play, effort))
+        terms = Terms(numbers["distance"], leading_side(first), numbers["rounds"], numbers["frontage"])
+        return fight_parties(way.game, groups, terms, sampling)
 
     return each_variation(loaded, vary, ("a", "b"), ("distance", "frontage", "rounds"), ask)

@@ -2,10 +2,9 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from quintain import limits
 from quintain.errors import QuintainError, listed
 from quintain.packs import importing
-from quintain.packs.files import Layer, Pack, bundled_names
+from quintain.packs.files import Layer, Pack, read_file
 from quintain.packs.game import Settings, load_game, pairs
 
 
@@ -23,8 +22,7 @@ def new(
     `column` gives fields their headings, as in "damage=Dmg". `trait` gives traits a recipe, or calls them "flavor".
     """
     path, columns, traits = Path(folder), dict(pairs(column, "--column")), dict(pairs(trait, "--trait"))
-    if path.as_posix().casefold() in bundled_names():
-        raise QuintainError(f'"{path}" is the name of a bundled game. Give the folder another.')
+    importing.refuse_bundled_name(path)
     if from_ is not None:
         if sheet is not None or template is not None or columns or traits:
             raise QuintainError(
@@ -39,7 +37,7 @@ def new(
         raise QuintainError(f"Say which rules to start from: {choice}{'' if sheet else '; or else --from GAME'}.")
     if sheet is None and (columns or traits):
         raise QuintainError("--column and --trait say how to read a sheet. Add --sheet FILE.")
-    read = None if sheet is None else importing.read_sheet(_bytes(Path(sheet)), str(sheet), template, columns)
+    read = None if sheet is None else importing.read_sheet(read_file(Path(sheet)), str(sheet), template, columns)
     return new_game(path, template, read, traits)
 
 
@@ -51,13 +49,6 @@ def new_game(
     files = importing.game_files(folder.resolve().name, template, sheet, settled)
     load_game(Pack((Layer(folder.as_posix(), tuple(sorted(files.items()))),)))
     importing.write_folder(folder, files)
-    return importing.NewPack(folder.as_posix(), tuple(sorted(files)), template.strip().casefold(), sheet, settled)
-
-
-def _bytes(file: Path) -> bytes:
-    """No more than is needed to tell that a file is too large."""
-    try:
-        with file.open("rb") as opened:
-            return opened.read(limits.FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise QuintainError(f'"{file}" cannot be read: {getattr(error, "strerror", error)}.') from None
+    return importing.NewPack(
+        folder.as_posix(), tuple(sorted(files)), importing.known_template(template), sheet, settled
+    )

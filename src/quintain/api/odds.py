@@ -1,5 +1,6 @@
 from quintain import limits
-from quintain.engine.odds import Budget, attack_cast
+from quintain.engine.budget import Budget
+from quintain.engine.odds import attack_cast
 from quintain.lab.attack import Odds, answer
 from quintain.lab.varying import Variation, Varied, each_variation
 from quintain.packs.game import GameLike, Settings, load_game

@@ -2,15 +2,16 @@ from collections.abc import Iterable
 from random import randrange
 from typing import get_args
 
-from quintain.encounter.record import FORMAT, SIDES, Record, Roller, SavedLayer
+from quintain.arguments import one_of
+from quintain.encounter.keeper import Keeper
+from quintain.encounter.record import FORMAT, Record, Roller
 from quintain.encounter.saves import PathLike, last_played, unused_path
-from quintain.encounter.session import Encounter, one_of
-from quintain.engine.cast import Terms
+from quintain.encounter.session import Encounter
+from quintain.engine.cast import SIDES, USUAL, Terms, leading_side
 from quintain.errors import QuintainError, listed
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_party
-
-_USUAL = Terms()
+from quintain.packs.saved import SavedLayer
 
 
 def play(
@@ -23,10 +24,10 @@ def play(
     auto: str | None = None,
     seed: int | None = None,
     save: PathLike | None = None,
-    distance: int = _USUAL.distance,
+    distance: int = USUAL.distance,
     first: str | None = None,
-    rounds: int = _USUAL.rounds,
-    frontage: int = _USUAL.frontage,
+    rounds: int = USUAL.rounds,
+    frontage: int = USUAL.frontage,
     rule: Settings = (),
     set: Settings = (),
 ) -> Encounter:
@@ -37,10 +38,10 @@ def play(
     """
     roller: Roller = one_of("--dice", dice or "monsters", get_args(Roller))
     unasked = one_of("--auto", auto or ("b" if roller == "monsters" else "none"), (*SIDES, "both", "none"))
-    terms = Terms(distance, first, rounds, frontage)
+    terms = Terms(distance, leading_side(first), rounds, frontage)
     if resume:
         settled = {"GAME": game, "-a": a, "-b": b, "--seed": seed is not None, "--rule": rule, "--set": set}
-        settled |= {f"--{name}": value != getattr(_USUAL, name) for name, value in terms._asdict().items()}
+        settled |= {f"--{name}": value != getattr(USUAL, name) for name, value in terms._asdict().items()}
         if given := [name for name, is_given in settled.items() if is_given]:
             raise QuintainError(f"A saved fight has its own game, sides and terms. Leave out {listed(given)}.")
         return _resumed(last_played() if resume is True else resume, save, dice, auto and unasked)
@@ -53,7 +54,7 @@ def play(
         a=party,
         b=foes,
         distance=distance,
-        first=one_of("--first", first, SIDES) if first else None,
+        first=terms.first,
         rounds=rounds,
         frontage=frontage,
         dice=roller,
@@ -64,11 +65,11 @@ def play(
         log=[],
         pack=[SavedLayer.of(layer) for layer in loaded.pack.layers],
     )
-    return Encounter.start(loaded, record, save or unused_path(loaded.name))
+    return Encounter(Keeper.start(loaded, record, save or unused_path(loaded.name)))
 
 
 def _resumed(path: PathLike, save: PathLike | None, dice: str | None, auto: str | None) -> Encounter:
-    encounter = Encounter.resume(path)
+    encounter = Encounter(Keeper.resume(path))
     if save:
         encounter.save(save)
     if auto:

@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 from os import PathLike, fspath
 
+from quintain.lab.effort import effort_named, play_named
 from quintain.lab.rating.records import Rating
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_one, read_roster
@@ -32,4 +33,4 @@ def rate(
     given = f"@{fspath(roster).removeprefix('@')}" if isinstance(roster, str | PathLike) else roster
     lineup = line_up(loaded, read_roster(given, loaded), None if for_ is None else read_one(for_))
     with workers(jobs, cluster) as pool:
-        return rate_lineup(loaded, lineup, pool, play.casefold(), effort.casefold(), name)
+        return rate_lineup(loaded, lineup, pool, play_named(play), effort_named(effort), name)

@@ -3,10 +3,11 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from quintain.errors import QuintainError, suggest
-from quintain.lab.study.questions import slug
+from quintain.arguments import one_of
+from quintain.errors import QuintainError, file_trouble
 from quintain.lab.study.records import Study
 from quintain.lab.study.whole import run_study
+from quintain.lab.wording import slug
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.grids import SUFFIXES
 from quintain.views.report import easel, render_report
@@ -49,21 +50,15 @@ def study(
 
 def _image_kinds(images: str | Iterable[str]) -> list[str]:
     typed = images if isinstance(images, str) else ",".join(images)
-    kinds = list(dict.fromkeys(typed.casefold().replace(",", " ").split()))
-    for kind in kinds:
-        if kind not in IMAGE_KINDS:
-            raise QuintainError(f'--images cannot write "{kind}".{suggest(kind, IMAGE_KINDS)}')
-    return kinds
+    return list(dict.fromkeys(one_of("--images", kind, IMAGE_KINDS) for kind in typed.replace(",", " ").split()))
 
 
 def report_path(out: str | PathLike[str] | None, game: str) -> Path:
     if out is None:
         return Path(f"{slug(Path(game).resolve().name) or 'game'}-study.html")
     path = Path(out)
-    try:
+    with file_trouble(out, "written"):
         is_folder = path.is_dir()
-    except (OSError, ValueError) as error:
-        raise QuintainError(f"Cannot write {out}: {getattr(error, 'strerror', error)}.") from None
     if is_folder or path.suffix.casefold() in (".toml", ".rules", *SUFFIXES):
         what = "a folder" if is_folder else "named like one of a pack's own files"
         raise QuintainError(f'--out "{out}" is {what}. The report is one HTML file: name it like study.html.')

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 
 from quintain import limits
-from quintain.engine.odds import Budget
+from quintain.engine.budget import Budget
 from quintain.lab.table import AttackTable, attack_table
 from quintain.lab.varying import Varied, each_variation
 from quintain.packs.game import GameLike, Settings, load_game

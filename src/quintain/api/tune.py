@@ -3,6 +3,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from quintain.lab.effort import effort_named, play_named
 from quintain.lab.tuning.records import Tuning
 from quintain.lab.tuning.tuning import run_tuning
 from quintain.lab.tuning.variant import check_folder, write_variant
@@ -32,7 +33,7 @@ def tune(
     if out is not None:
         check_folder(Path(out))
     with workers(jobs, cluster) as pool:
-        result = run_tuning(loaded, _each(goal), _each(free), _each(drop), play, effort, pool)
+        result = run_tuning(loaded, _each(goal), _each(free), _each(drop), play_named(play), effort_named(effort), pool)
     if out is None:
         return result
     if not result.met:

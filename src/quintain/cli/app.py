@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from quintain.cli import commands
-from quintain.cli.output import showing_progress
+from quintain.cli.progress import showing_progress
 from quintain.errors import QuintainError
 from quintain.views.document import printable
 

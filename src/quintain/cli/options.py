@@ -37,3 +37,18 @@ JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, help="How many 
 EffortOption = Annotated[
     str, typer.Option("--effort", metavar="quick|normal|thorough", help="A fixed amount of work, so results repeat.")
 ]
+PlayOption = Annotated[
+    str, typer.Option("--play", metavar="usual|smart|best", help="Usual choices, rules of thumb, or best play (slow).")
+]
+ClusterOption = Annotated[
+    str | None, typer.Option("--cluster", metavar="ADDRESS", help="Run the work on this Dask scheduler.")
+]
+FrontageOption = Annotated[int, typer.Option("--frontage", help="How many can attack one fighter in melee in a round.")]
+AttackerArgument = Annotated[str, typer.Argument(metavar="ATTACKER", help="A description: words between commas.")]
+TargetArgument = Annotated[str, typer.Argument(metavar="TARGET", help="A description, or a ready-made fighter.")]
+DistanceOption = Annotated[
+    int | None, typer.Option("--distance", help="How far off the target is.", show_default="the game's")
+]
+TargetsOption = Annotated[int, typer.Option("--targets", help="That many copies of the target.")]
+AttacksOption = Annotated[int, typer.Option("--attacks", help="That many attacks in a row, summed.")]
+ApproximateOption = Annotated[bool, typer.Option("--approximate", help="Use floating point, for huge answers.")]

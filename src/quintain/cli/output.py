@@ -1,25 +1,19 @@
-"""Results go to stdout, and progress to stderr."""
+"""Results, on stdout."""
 
 import json
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from quintain.cli.options import Format
-from quintain.cli.paging import text_console
-from quintain.views.document import Document, printable
+from quintain.views.document import Document
 from quintain.views.exports import as_csv, as_data, as_markdown
 from quintain.views.terminal import print_document
-from quintain.work.progress import Task, reporting
 
 Result = TypeVar("Result")
-_QUIET_SECONDS = 0.5
-_LOG_SECONDS = 10
+_PIPED = 110  # columns, where there is no terminal to ask
 
 
 def emit(
@@ -36,60 +30,12 @@ def emit(
     sys.stdout.flush()
 
 
-@contextmanager
-def showing_progress() -> Iterator[None]:
-    with reporting(_Bars() if sys.stderr.isatty() else _Lines()):
-        yield
+def text_console() -> Console:
+    return Console(highlight=False, width=None if sys.stdout.isatty() else _PIPED)
 
 
-class _Bars:
-    """Bars appear only once a task has proved slow, and vanish when the last one ends."""
-
-    def __init__(self) -> None:
-        columns = (
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TaskProgressColumn(),
-            TimeRemainingColumn(),
-        )
-        self._progress = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-        self._bars: dict[Task, tuple[TaskID, float]] = {}
-
-    def begin(self, task: Task) -> None:
-        self._bars[task] = (
-            self._progress.add_task(printable(task.title), total=task.total, visible=False),
-            time.monotonic(),
-        )
-
-    def advance(self, task: Task) -> None:
-        bar, began = self._bars[task]
-        is_slow = time.monotonic() - began > _QUIET_SECONDS
-        self._progress.update(bar, completed=task.done, visible=is_slow)
-        if is_slow:
-            self._progress.start()
-
-    def end(self, task: Task) -> None:
-        self._progress.remove_task(self._bars.pop(task)[0])
-        if not self._bars:
-            self._progress.stop()
-
-
-class _Lines:
-    """Where stderr is a log, a line now and then."""
-
-    def __init__(self) -> None:
-        self._last = time.monotonic()
-
-    def begin(self, task: Task) -> None:
-        pass
-
-    def advance(self, task: Task) -> None:
-        if task.done and time.monotonic() - self._last > _LOG_SECONDS:
-            self._last = time.monotonic()
-            print(
-                f"{printable(task.title)}: {task.done:,}" + (f" of {task.total:,}" if task.total else ""),
-                file=sys.stderr,
-            )
-
-    def end(self, task: Task) -> None:
-        pass
+def page_width(format: Format) -> int | None:
+    """None for a format that has no edge."""
+    if format is not Format.TEXT:
+        return None
+    return text_console().width

@@ -2,23 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random, randrange
 
 from quintain.encounter.changes import Change, Snapshot
 from quintain.encounter.log import Event, told
 from quintain.encounter.rolling import FaceError, WantedRoll, die_name
 from quintain.engine.cast import Cast
-from quintain.engine.machine import Machine
+from quintain.engine.machine import machine_for
 from quintain.engine.odds import odds_of
 from quintain.engine.stepper import Stepper
 from quintain.errors import LimitError, QuintainError
-from quintain.language.checker import Rules
-from quintain.language.compiling import compile_rules
-from quintain.language.layout import Mode, Shape
+from quintain.language.layout import Mode
 from quintain.language.program import Roll
-
-_FIRST_TARGET = "_tally_first"
+from quintain.language.vocabulary import FIRST_TARGET
 
 
 @dataclass(frozen=True)
@@ -50,9 +46,11 @@ def resolve(cast: Cast, faces: list[int] | None, seed: int | None) -> Rolled:
     if faces is None and seed is None:
         seed = randrange(1_000_000)
     spec, random = cast.game.spec, Random(seed)
-    stepper = Stepper(_machine(cast.game.rules, cast.shape(Mode.ODDS, narrated=True)), cast)
+    stepper = Stepper(
+        machine_for(cast.game.rules, cast.shape(Mode.ODDS, narrated=True)._replace(keeps_state=True)), cast
+    )
     before = Snapshot(stepper, stepper.machine.program.starting_registers(cast.sheet))
-    tallies = dict.fromkeys([*spec.measures, _FIRST_TARGET], 0)
+    tallies = dict.fromkeys([*spec.measures, FIRST_TARGET], 0)
     log: list[Event] = []
     used: list[int] = []
     while True:
@@ -71,16 +69,15 @@ def resolve(cast: Cast, faces: list[int] | None, seed: int | None) -> Rolled:
     if faces is not None and len(faces) > len(used):
         needed = f"only {len(used)}: --dice {_joined(used)}" if used else "none"
         raise QuintainError(f"--dice gives {_count(faces)}, but this attack rolls {needed}.")
-    hurt = tallies.pop(_FIRST_TARGET)
-    measures = tallies or {"damage": hurt}
+    measures = dict(zip(spec.units, tallies.values(), strict=False))
     return Rolled(
         cast.fighters[0].text,
         cast.fighters[1].text,
         cast.terms.distance,
         spec.distance_unit,
         measures,
-        {name: spec.measures[name].unit if tallies else spec.health for name in measures},
-        hurt >= cast.health(1),
+        spec.units,
+        tallies[FIRST_TARGET] >= cast.health(1),
         tuple(Snapshot(stepper).since(before)),
         tuple(log),
         tuple(used),
@@ -88,11 +85,6 @@ def resolve(cast: Cast, faces: list[int] | None, seed: int | None) -> Rolled:
         cast.notes,
         cast.warnings,
     )
-
-
-@lru_cache(maxsize=16)
-def _machine(rules: Rules, shape: Shape) -> Machine:
-    return Machine(compile_rules(rules, shape, keeps_state=True))
 
 
 def _from_the_table(wanted: WantedRoll, faces: list[int], used: int) -> tuple[int, Event]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from quintain import limits
-from quintain.encounter.record import SIDES, Side
+from quintain.engine.cast import SIDES, Side
 from quintain.engine.closures import STEPS_LEFT
-from quintain.engine.fighters import machine_for
+from quintain.engine.machine import machine_for
 from quintain.engine.narration import Narrator
 from quintain.engine.stepper import Stepper
 from quintain.language.kinds import Kind

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from quintain.encounter.board import Board
 from quintain.encounter.changes import Snapshot
-from quintain.encounter.log import Event, is_from_pack, told
+from quintain.encounter.log import Event, told
 from quintain.language.kinds import Kind
 
 
@@ -35,7 +35,7 @@ class Chronicle:
         for topic, values in board.stepper.take_notes():
             lines = told([(topic, values)], board.narrator)
             if topic.kind == "say":
-                if is_from_pack(topic):
+                if topic.is_from_pack:
                     self._waiting = []
                 self.add(*lines)
             elif topic.kind == "chose" and not self.was_asked and self._is_routine(topic.name, values[0]):

@@ -3,15 +3,15 @@
 import re
 
 from quintain import limits
+from quintain.arguments import within
 from quintain.encounter.board import Board
 from quintain.encounter.changes import condition_text, shift_text
-from quintain.engine.cast import within
 from quintain.engine.fighters import prepare
 from quintain.errors import QuintainError, suggest
 from quintain.language.layout import PINNED_TO_USUAL, UNPINNED
 from quintain.packs.cells import one_word, split_outside_brackets, whole_number, yes_or_no
 from quintain.packs.descriptions import describe
-from quintain.packs.grids import column_key
+from quintain.packs.keys import column_key
 
 _SETTING = re.compile(r"(?P<name>[\w -]+?)\s*(?:(?P<sign>[-+]?=)\s*(?P<value>.*))?", re.S)
 

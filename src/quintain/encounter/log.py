@@ -16,11 +16,6 @@ class Event:
     faces: tuple[int, ...] = ()
 
 
-def is_from_pack(topic: Topic) -> bool:
-    """A pack's files are always named with their folder, and the engine's own rules never are."""
-    return topic.place is not None and "/" in topic.place.file
-
-
 def told(notes: list[tuple[Topic, tuple[int, ...]]], narrator: Narrator) -> list[Event]:
     """The notes that say something to a reader. Tallies do not."""
     events = []

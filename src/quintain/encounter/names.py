@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 
 from quintain.errors import QuintainError, listed, suggest
-from quintain.packs.cells import name_key
+from quintain.packs.keys import name_key
 
 _Fit = Callable[[str, str], bool]
 

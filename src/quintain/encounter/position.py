@@ -6,10 +6,11 @@ from quintain.encounter.board import Board, Status
 from quintain.encounter.chronicle import Chronicle
 from quintain.encounter.log import Event
 from quintain.encounter.questions import WantedChoice
-from quintain.encounter.record import SIDES, Record, Step
+from quintain.encounter.record import Record, Step
 from quintain.encounter.rolling import FaceError, WantedRoll
-from quintain.engine.cast import Cast, Terms
-from quintain.engine.fighters import machine_for, prepare
+from quintain.engine.cast import SIDES, Cast, Terms
+from quintain.engine.fighters import prepare
+from quintain.engine.machine import machine_for
 from quintain.engine.stepper import Stepper
 from quintain.errors import QuintainError, listed
 from quintain.language.layout import Mode

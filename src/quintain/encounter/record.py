@@ -1,20 +1,18 @@
 """All that is kept of a fight: how it was set up, and a log of steps. A saved fight is this, as JSON."""
 
-from base64 import b64decode, b64encode
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from quintain.errors import QuintainError
-from quintain.packs.files import Layer, Pack
+from quintain.engine.cast import Side
+from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
+from quintain.packs.saved import SavedLayer
 from quintain.packs.schema import Strict
 
 FORMAT = 1
 
-Side = Literal["a", "b"]
 Roller = Literal["ask", "auto", "monsters"]
-SIDES: tuple[Side, Side] = ("a", "b")
 
 # Fighters are numbered from 0: side A, then side B, then those who were added.
 Seat = Annotated[int, Field(ge=0)]
@@ -84,32 +82,6 @@ class PassingDice(Logged):
 
 Edit = Setting | Moving | Adding | Removing
 Step = Rolling | Choosing | Targeting | Edit | HandingOver | PassingDice
-
-
-class SavedLayer(Strict):
-    """A pack's files by name: `text` for those that are UTF-8, and `base64` for the rest."""
-
-    folder: str
-    text: dict[str, str] = Field(default={})
-    base64: dict[str, str] = Field(default={})
-
-    @classmethod
-    def of(cls, layer: Layer) -> "SavedLayer":
-        text, base64 = {}, {}
-        for name, data in layer.files:
-            try:
-                text[name] = data.decode()
-            except UnicodeDecodeError:
-                base64[name] = b64encode(data).decode()
-        return cls(folder=layer.folder, text=text, base64=base64)
-
-    def layer(self) -> Layer:
-        try:
-            files = {name: text.encode() for name, text in self.text.items()}
-            files |= {name: b64decode(text, validate=True) for name, text in self.base64.items()}
-        except ValueError as error:
-            raise QuintainError(f"A file of its pack cannot be read: {error}.") from None
-        return Layer(self.folder, ()).with_files(files)
 
 
 class Record(Strict):

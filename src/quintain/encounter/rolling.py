@@ -8,7 +8,7 @@ from random import Random
 from quintain.chance import describe
 from quintain.chance.handling import handled
 from quintain.chance.tree import Count, Explode, Pool, Reroll, pools_of
-from quintain.encounter.log import Event, is_from_pack
+from quintain.encounter.log import Event
 from quintain.engine.stepper import Stepper, Thrown
 from quintain.errors import QuintainError
 from quintain.language.program import Roll
@@ -51,7 +51,7 @@ class WantedRoll:
         self._stepper = stepper
         topic = stepper.machine.program.topics[step.site]
         self.label = topic.name
-        self.is_the_engines = not is_from_pack(topic)
+        self.is_the_engines = not topic.is_from_pack
         self.roller = stepper.inputs[1]
         self.who = names[self.roller] if self.roller >= 0 else ""
         ((_, dice, handling),) = stepper.pause.dice(stepper.asked)

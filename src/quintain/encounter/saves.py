@@ -10,7 +10,7 @@ from pathlib import Path
 
 from quintain import limits
 from quintain.encounter.record import FORMAT, Record
-from quintain.errors import LimitError, Place, QuintainError
+from quintain.errors import LimitError, Place, QuintainError, file_trouble
 from quintain.packs.toml_text import validated
 from quintain.work.files import data_folder, write_whole
 
@@ -85,16 +85,13 @@ class SaveFile:
             write_whole(_bookmark(), os.fsencode(self.path))
 
     def _on_disk(self) -> bytes | None:
-        try:
+        with file_trouble(self.path, "read"), suppress(FileNotFoundError):
             if self.path.stat().st_size > _MOST_BYTES:
                 raise _too_large(self.path)
             if not self.path.is_file():
                 raise QuintainError(f'"{self.path}" is not a file, so it is not a saved fight.')
             return self.path.read_bytes()
-        except FileNotFoundError:
-            return None
-        except (OSError, ValueError) as error:
-            raise QuintainError(f'"{self.path}" cannot be read: {getattr(error, "strerror", error)}.') from None
+        return None
 
 
 def _too_large(path: Path) -> LimitError:

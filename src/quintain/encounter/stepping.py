@@ -3,6 +3,7 @@
 from random import Random
 
 from quintain.encounter import record as steps
+from quintain.encounter.changes import Snapshot
 from quintain.encounter.log import Event
 from quintain.encounter.position import Position
 from quintain.encounter.questions import WantedChoice
@@ -26,7 +27,18 @@ def automatic_step(position: Position, seed: int, log: list[Step]) -> Step | Non
     return None
 
 
-def step_text(step: Step, before: Position, undone: list[Event]) -> str:
+def undo_text(step: Step, before: Position, after: Position) -> str:
+    """What was taken back, and what that restores."""
+    undone = after.chronicle.events[len(before.chronicle.events) :]
+    turns = sum(event.kind == "turn" for event in undone)
+    also = f", with the {'turn' if turns == 1 else f'{turns} turns'} begun since" if turns else ""
+    lines = [f"Taken back{also}: {_step_text(step, before, undone)}"]
+    if not isinstance(step, steps.Adding):
+        lines += map(str, Snapshot(before.stepper).since(Snapshot(after.stepper)))
+    return "\n".join(lines)
+
+
+def _step_text(step: Step, before: Position, undone: list[Event]) -> str:
     wanted, names = before.wanted, before.board.names
     match step:
         case steps.Rolling():

@@ -4,32 +4,35 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from quintain import limits
+from quintain.arguments import one_of, within
 from quintain.engine.fighters import Fighter, evaluate
 from quintain.engine.narration import Narrator
-from quintain.errors import ForbiddenError, LimitError, QuintainError
+from quintain.errors import ForbiddenError
 from quintain.language.layout import Mode, Policy, Shape
 from quintain.packs.game import Game
+
+Side = Literal["a", "b"]
+SIDES: tuple[Side, Side] = ("a", "b")
 
 
 class Terms(NamedTuple):
     """How the sides meet. `first` is "a" or "b" if that side leads every round."""
 
     distance: int = 1
-    first: str | None = None
+    first: Side | None = None
     rounds: int = 100
     frontage: int = 3
     attacks: int = 1
 
 
-def within(name: str, value: int, low: int, high: int) -> int:
-    if value < low:
-        raise QuintainError(f"{name} must be {low} or more, not {value}.")
-    if value > high:
-        raise LimitError(f"{name} is {value:,}, past the limit of {high:,}.")
-    return value
+USUAL = Terms()
+
+
+def leading_side(typed: str | None) -> Side | None:
+    return one_of("The side that goes first", typed, SIDES) if typed else None
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,6 @@ class Cast:
         within("The number of rounds", terms.rounds, 1, limits.ROUNDS)
         within("The frontage", terms.frontage, 1, limits.FIGHTERS)
         within("The number of attacks", terms.attacks, 1, limits.ATTACKS)
-        if terms.first not in (None, "a", "b"):
-            raise QuintainError(f'The side that goes first can be a or b, not "{terms.first}".')
 
     @cached_property
     def policies(self) -> tuple[Policy, ...]:
@@ -75,7 +76,7 @@ class Cast:
                 else:
                     sheet[start + columns[f"_policy {choice}"].offset] = self.policies.index(pins) + 1
         terms = self.terms
-        first = {None: -1, "a": 0, "b": 1}[terms.first]
+        first = SIDES.index(terms.first) if terms.first else -1
         return [*sheet, *self.game.encoder.lookups, terms.distance, terms.attacks, first, terms.frontage, terms.rounds]
 
     @cached_property
@@ -116,7 +117,8 @@ class Cast:
                 raise ForbiddenError(f"{fighter.name} has no {self.game.spec.health}, so it has fallen already.")
         swaps = not is_odds and any(fighter.values.get("carry") for fighter in self.fighters)
         entry, one_attack = ("_attack_run", self.terms.attacks == 1) if is_odds else ("_fight", False)
-        return Shape(entry, mode, len(self.fighters), self.game.rulings, self.policies, narrated, swaps, one_attack)
+        count, rulings = len(self.fighters), self.game.rulings
+        return Shape(entry, mode, count, rulings, self.policies, narrated, swaps=swaps, one_attack=one_attack)
 
 
 def _fits_a_cell(pins: Policy) -> bool:

@@ -5,8 +5,8 @@ from operator import itemgetter
 from typing import Any
 
 from quintain import limits
-from quintain.engine.rolls import unpacked
 from quintain.errors import LimitError, QuintainError
+from quintain.language.faces import unpacked
 from quintain.language.formulas import PLAIN, Formula, Node
 from quintain.language.program import Program
 from quintain.language.tree import Topic
@@ -61,7 +61,7 @@ _BINARY: dict[str, _Makers] = {
 def fault(op: str, topic: Topic) -> QuintainError:
     """The error for an operation that failed, in the same words whatever ran it."""
     if op == "checked":
-        place = None if topic.place and "/" not in topic.place.file else topic.place
+        place = topic.place if topic.is_from_pack else None
         return LimitError(f"A value here passes the limit of ±{limits.VALUE:,}.", place)
     cause = "asks for a die that the list does not have. The first is [0]" if op == "face" else "divides by zero"
     return QuintainError(f"This rule {cause}.", topic.place)

@@ -8,14 +8,15 @@ from itertools import compress
 from typing import Literal
 
 from quintain.chance import describe
+from quintain.engine.budget import Budget
 from quintain.engine.cast import Cast
 from quintain.engine.narration import Narrator
-from quintain.engine.odds import Budget, attack_positions
+from quintain.engine.odds import attack_positions
 from quintain.engine.positions import Notes
 from quintain.language.kinds import FACES, NUMBER
 from quintain.language.program import Roll
 from quintain.language.tree import Topic
-from quintain.packs.rulebook import trait_key
+from quintain.packs.keys import trait_key
 
 _MOST_WAYS = 6
 

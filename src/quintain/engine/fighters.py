@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from quintain import limits
-from quintain.engine.machine import Machine
+from quintain.engine.machine import machine_for
 from quintain.engine.narration import Narrator
 from quintain.errors import QuintainError, listed
-from quintain.language.checker import Rules
-from quintain.language.compiling import compile_rules
 from quintain.language.layout import UNPINNED, Mode, Pin, Shape
 from quintain.language.program import End, Fail
 from quintain.language.vocabulary import QUESTION_NUMBERS
@@ -37,12 +35,6 @@ class Fighter:
     @property
     def text(self) -> str:
         return ", ".join(text.strip() for text in self.texts if text.strip())
-
-
-@lru_cache(maxsize=64)
-def machine_for(rules: Rules, shape: Shape) -> Machine:
-    """A machine that serves every sheet of this shape."""
-    return Machine(compile_rules(rules, shape))
 
 
 def prepare(game: Game, described: Described) -> Fighter:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quintain.engine.rolls import dice_of, unpacked
+from quintain.engine.rolls import dice_of
 from quintain.errors import ForbiddenError, LimitError, QuintainError
+from quintain.language.faces import unpacked
 from quintain.language.kinds import Kind, Type
 from quintain.language.tree import Topic
 from quintain.packs.game import Game
@@ -49,4 +50,4 @@ class Narrator:
         sentence = self.sentence(topic, values)
         if topic.kind == "refusal":
             return ForbiddenError(sentence)
-        return (LimitError if "limit" in sentence else QuintainError)(sentence, topic.place)
+        return (LimitError if topic.kind == "limit" else QuintainError)(sentence, topic.place)

@@ -4,31 +4,25 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
-from typing import Any, NamedTuple
+from typing import Any
 
 from quintain import limits
+from quintain.arguments import within
 from quintain.chance import Distribution
-from quintain.engine.cast import Cast, Terms, within
-from quintain.engine.fighters import Described, machine_for, prepare, usual_distance
-from quintain.engine.machine import out_of_steps
+from quintain.engine.budget import BUDGET, Budget, out_of_steps
+from quintain.engine.cast import Cast, Terms
+from quintain.engine.fighters import Described, prepare, usual_distance
+from quintain.engine.machine import machine_for
 from quintain.engine.positions import Notes, Positions, list_positions
 from quintain.errors import ForbiddenError, LimitError
 from quintain.language.layout import PINNED_TO_USUAL, Mode
 from quintain.language.program import Program
+from quintain.language.vocabulary import FIRST_TARGET
 from quintain.packs.game import Game
 
-_FIRST_TARGET = "_tally_first"
 _ROUGH_SCALE = 2**200
 _SUMS_A_STEP = 8
 _ROUGHLY = "--approximate works in floating point instead."
-
-
-class Budget(NamedTuple):
-    steps: int = limits.STEPS
-    positions: int = limits.POSITIONS
-
-
-BUDGET = Budget()
 
 
 @dataclass(frozen=True)
@@ -91,14 +85,14 @@ def odds_of(cast: Cast, budget: Budget = BUDGET, approximate: bool = False, idle
         for one, shift in zip(sums, shifts[positions.opening], strict=True)
     ]
     fired = frozenset(cast.game.book.trait_names[topic.name] for topic, _ in seen if topic.kind == "fired")
-    measures = dict(zip(names, distributions[:-1], strict=False))
+    measures = dict(zip(cast.game.spec.units, distributions, strict=False))
     return AttackOdds(measures, distributions[-1], cast.health(1), cast.endurance(1), cast.terms.distance, fired)
 
 
 @lru_cache(maxsize=64)
 def _measures_of(program: Program) -> tuple[list[str], dict[int, int]]:
     """Their names, and the measure that each topic adds to."""
-    names = [*program.vocabulary.measures, _FIRST_TARGET]
+    names = [*program.vocabulary.measures, FIRST_TARGET]
     return names, {n: names.index(topic.name) for n, topic in enumerate(program.topics) if topic.kind == "tally"}
 
 

@@ -3,20 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from quintain.engine.budget import TooManyPositionsError, out_of_steps
 from quintain.engine.closures import NOTES, STEPS_LEFT, Memory
-from quintain.engine.machine import Asked, Machine, Pause, out_of_steps
+from quintain.engine.machine import Machine
 from quintain.engine.narration import Narrator
-from quintain.errors import LimitError
+from quintain.engine.pause import Asked, Pause
 from quintain.language.program import Choose, Fail
 
 Notes = tuple[tuple[int, tuple[int, ...]], ...]
 Edge = tuple[int, int, Notes, int]  # the answer, its weight, what was noted on the way, and the position reached
 Tick = Callable[[int], None]
 _TICK_EVERY = 4096
-
-
-class TooManyPositionsError(LimitError):
-    """A question with more positions than the limit."""
 
 
 @dataclass

@@ -9,10 +9,8 @@ from typing import NamedTuple
 from quintain import limits
 from quintain.chance import Distribution, Expression, Handling, parse, single_die, sorted_faces, totals
 from quintain.errors import LimitError
+from quintain.language.faces import packed
 from quintain.language.vocabulary import Vocabulary
-
-# A list of dice is one integer: 4 bits for the width of a face, 5 for the count, then the faces, the first lowest.
-WIDTH_BITS, HEADER_BITS, _FACE_BITS = 4, 9, 54
 
 Outcomes = tuple[tuple[int, int], ...]  # each value with its weight
 
@@ -34,22 +32,6 @@ def terms_of(vocabulary: Vocabulary, signs: Sequence[int], numbers: Sequence[int
         Dice(sign, dice_of(vocabulary, numbers[at]), Handling(*numbers[at + 1 : at + size]))
         for sign, at in zip(signs, range(0, len(numbers), size), strict=True)
     )
-
-
-def packed(faces: Sequence[int]) -> int:
-    """
-    >>> unpacked(packed((6, 4, 1)))
-    (6, 4, 1)
-    """
-    width = max((face.bit_length() for face in faces), default=0)
-    if min(faces, default=0) < 0 or width >= 1 << WIDTH_BITS or len(faces) > 31 or width * len(faces) > _FACE_BITS:
-        raise LimitError("This list passes the limit of 18 six-sided dice, or 10 twenty-sided, with no negative face.")
-    return width | len(faces) << WIDTH_BITS | sum(face << HEADER_BITS + width * at for at, face in enumerate(faces))
-
-
-def unpacked(number: int) -> tuple[int, ...]:
-    width, count = number & 15, number >> WIDTH_BITS & 31
-    return tuple(number >> HEADER_BITS + width * at & (1 << width) - 1 for at in range(count))
 
 
 @lru_cache(maxsize=1024)

@@ -8,10 +8,10 @@ from quintain.chance import Throw, throw
 from quintain.engine.cast import Cast
 from quintain.engine.closures import NOTES, STEPS_LEFT
 from quintain.engine.machine import Machine
-from quintain.engine.rolls import packed
+from quintain.errors import placed
+from quintain.language.faces import packed
 from quintain.language.program import Fail, Roll
 from quintain.language.tree import Topic
-from quintain.packs.tables import placed
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from quintain.chance import Distribution
+from quintain.engine.budget import Budget
 from quintain.engine.cast import Cast
 from quintain.engine.explaining import Explanation, explain
 from quintain.engine.fighters import is_unarmed
-from quintain.engine.odds import Budget, odds_of
-
-
-@dataclass(frozen=True)
-class AtLeast:
-    amount: int
-    chance: Fraction
+from quintain.engine.odds import odds_of
+from quintain.lab.dice import AtLeast
 
 
 @dataclass(frozen=True)
@@ -41,8 +37,7 @@ class Odds:
 def answer(cast: Cast, budget: Budget, at_least: int | None, explained: bool, approximate: bool) -> Odds:
     spec, (me, foe) = cast.game.spec, cast.fighters[:2]
     found = odds_of(cast, budget, approximate)
-    measures = found.measures or {"damage": found.hurt}
-    main = spec.compare.damage if spec.compare.damage in measures else next(iter(measures))
+    measures, main = found.measures, spec.main_measure
     unarmed = [f"{me.name} has no weapon."] if is_unarmed(cast.game, me) and not measures[main].highest else []
     return Odds(
         me.text,
@@ -52,7 +47,7 @@ def answer(cast: Cast, budget: Budget, at_least: int | None, explained: bool, ap
         len(cast.fighters) - 1,
         cast.terms.attacks,
         measures,
-        {name: spec.measures[name].unit if name in spec.measures else spec.health for name in measures},
+        spec.units,
         main,
         found.health,
         found.chance_to_fell,

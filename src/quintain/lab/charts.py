@@ -1,10 +1,10 @@
 """Charts as plain records: what is shown, with nothing about how it is drawn."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 from quintain import limits
+from quintain.lab.picking import in_order
 
 Kind = Literal["bars", "lines", "heat", "distribution", "scatter", "change"]
 
@@ -90,18 +90,15 @@ class Chart:
         return sum(point.y for point in row) / len(row)
 
 
-def in_order(names: Iterable[str]) -> list[str]:
-    """Each name once, in the order of first appearance."""
-    return list(dict.fromkeys(names))
+def sorted_rows(chart: Chart, highest_first: bool) -> tuple[Point, ...]:
+    """The points with the rows of each panel in order: bars by their first figure, other rows by their mean."""
+    rows: dict[tuple[str, str], list[Point]] = {}
+    for point in chart.points:
+        rows.setdefault((point.panel, chart.row(point)), []).append(point)
+    panels = in_order(panel for panel, _ in rows)
 
+    def rank(points: list[Point]) -> tuple[int, float]:
+        size = points[0].y if chart.kind == "bars" else chart.size(points)
+        return panels.index(points[0].panel), round(-size if highest_first else size, 12)
 
-def spanning(scores: Mapping[str, float], count: int) -> list[str]:
-    """Names spread evenly from the highest score to the lowest.
-
-    >>> spanning({"a": 5, "b": 4, "c": 3, "d": 2, "e": 1}, 3)
-    ['a', 'c', 'e']
-    """
-    ranked = sorted(scores, key=lambda name: -scores[name])
-    if len(ranked) <= count:
-        return ranked
-    return [ranked[round(index * (len(ranked) - 1) / max(count - 1, 1))] for index in range(count)]
+    return tuple(point for points in sorted(rows.values(), key=rank) for point in points)

@@ -8,7 +8,7 @@ from quintain.chance import DiceOdds
 
 
 @dataclass(frozen=True)
-class Reaching:
+class AtLeast:
     amount: int
     chance: Fraction | float
 
@@ -16,14 +16,14 @@ class Reaching:
 @dataclass(frozen=True)
 class RollOdds(DiceOdds):
     depth: int
-    at_least: Reaching | None
+    at_least: AtLeast | None
 
 
-def reaching(odds: DiceOdds, amount: int) -> Reaching:
+def reaching(odds: DiceOdds, amount: int) -> AtLeast:
     chances = [chance for outcome, chance in odds.distribution.items() if outcome >= amount]
     if not odds.exact:
-        return Reaching(amount, min(1.0, fsum(chances)))
+        return AtLeast(amount, min(1.0, fsum(chances)))
     # Over one denominator: adding long fractions one by one spends its time on reducing each sum.
     ratios = [chance.as_integer_ratio() for chance in chances]
     common = lcm(*{below for _, below in ratios})
-    return Reaching(amount, Fraction(sum(above * (common // below) for above, below in ratios), common))
+    return AtLeast(amount, Fraction(sum(above * (common // below) for above, below in ratios), common))

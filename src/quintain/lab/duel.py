@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from quintain.engine.cast import Cast, Terms
+from quintain.arguments import one_of
+from quintain.engine.budget import BUDGET, Budget
+from quintain.engine.cast import USUAL, Cast, Terms
 from quintain.engine.duels.listing import Listing, list_duel
 from quintain.engine.fighters import Described, is_unarmed, prepare, usual_distance
-from quintain.engine.odds import BUDGET, Budget
 from quintain.errors import QuintainError
 from quintain.language.layout import PINNED_TO_USUAL
 from quintain.packs.game import Game
-from quintain.packs.rulebook import trait_key
+from quintain.packs.keys import trait_key
 from quintain.work.progress import task
 
 if TYPE_CHECKING:
     from quintain.engine.duels.course import Course
 
-_DECIDING = {None: (), "a": (0,), "b": (1,), "both": (0, 1)}
+_DECIDING = {"a": (0,), "b": (1,), "both": (0, 1)}
 _MANY_DRAWS = 0.05
 _GLANCE = Budget(positions=20_000)
 
@@ -55,9 +56,8 @@ class Duel:
 
 
 def duel_cast(game: Game, a: Described, b: Described, terms: Terms, best: str | None = None) -> Cast:
-    if best not in _DECIDING:
-        raise QuintainError(f'The side that plays its best can be a, b or both, not "{best}".')
-    return Cast(game, [prepare(game, a), prepare(game, b)], [0, 1], terms, _DECIDING[best])
+    deciding = _DECIDING[one_of("The side that plays its best", best, _DECIDING)] if best else ()
+    return Cast(game, [prepare(game, a), prepare(game, b)], [0, 1], terms, deciding)
 
 
 def solve(cast: Cast, budget: Budget = BUDGET) -> tuple[Listing, "Course"]:
@@ -94,13 +94,12 @@ def fight_duel(cast: Cast, budget: Budget) -> Duel:
         )
         for seat, fighter in enumerate(cast.fighters)
     )
-    mean_rounds = sum(number * chance for number, chance in enumerate(course.ends, 1)) + course.draw * terms.rounds
     warnings = (*cast.warnings, *_one_sided(cast, course), *_idle_pins(listing), *_idle_from_this_start(listing))
     return Duel(
         *course.wins,
         course.draw,
         course.score,
-        mean_rounds,
+        course.mean_rounds(terms.rounds),
         course.ends,
         fighters,
         cast.game.spec.health,
@@ -117,7 +116,7 @@ def _one_sided(cast: Cast, course: "Course") -> Iterator[str]:
     for name, fighter, wins in zip(cast.names, cast.fighters, course.wins, strict=True):
         if not wins and is_unarmed(cast.game, fighter):
             yield f"{name} has no weapon, so it cannot win. Add one to its description."
-    if course.draw > _MANY_DRAWS and any(course.wins) and cast.terms.rounds >= Terms().rounds:
+    if course.draw > _MANY_DRAWS and any(course.wins) and cast.terms.rounds >= USUAL.rounds:
         yield f"Many of these duels stall, and count as draws that last {cast.terms.rounds} rounds (--rounds)."
 
 

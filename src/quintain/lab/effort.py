@@ -1,14 +1,18 @@
-"""`--effort`: a fixed amount of work, so that results repeat."""
+"""`--effort`, a fixed amount of work so that results repeat, and `--play`."""
 
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Collection
+from typing import Literal, get_args
 
-from quintain.errors import QuintainError, suggest
+from quintain.arguments import one_of
 
-Amount = TypeVar("Amount")
+Effort = Literal["quick", "normal", "thorough"]
+Play = Literal["usual", "smart", "best"]
 
 
-def for_effort(effort: str, amounts: Mapping[str, Amount]) -> Amount:
-    if effort not in amounts:
-        raise QuintainError(f'The effort cannot be "{effort}".{suggest(effort, amounts)}')
-    return amounts[effort]
+def effort_named(typed: str) -> Effort:
+    efforts: tuple[Effort, ...] = get_args(Effort)
+    return one_of("The effort", typed, efforts)
+
+
+def play_named(typed: str, plays: Collection[Play] = get_args(Play)) -> Play:
+    return one_of("The play", typed, plays)

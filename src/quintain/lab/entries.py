@@ -10,7 +10,6 @@ from quintain.packs.cells import Row, shown, shown_traits
 from quintain.packs.declarations import EXTRAS
 from quintain.packs.game import Game
 from quintain.packs.review import Sourced, function_lines, sourced_rules
-from quintain.packs.rulebook import columns_of
 from quintain.packs.schema import Described, FieldSpec, TraitSpec, ValueSpec
 
 NOT_MODELLED = "not modelled"
@@ -44,7 +43,7 @@ def tables(game: Game) -> Iterator[Section]:
         place = game.book.declarations.place
         columns = tuple(
             _declared("column", column, spec, str(place("tables", table.like or name, "columns", column)), _value(spec))
-            for column, spec in columns_of(game.spec, name).items()
+            for column, spec in game.spec.columns_of(name).items()
         )
         yield Section(name, table.text, tuple(_row(game, row) for row in game.tables[name]), columns)
 

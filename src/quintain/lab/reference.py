@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from quintain.errors import QuintainError, suggest
+from quintain.errors import QuintainError, did_you_mean
 from quintain.lab.entries import Entry, Section, declared_sections, rule_sections, tables
 from quintain.packs.game import Game
-from quintain.packs.rulebook import trait_key
+from quintain.packs.keys import trait_key
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,7 @@ def look_up(game: Game, name: str) -> Found:
     columns = [column for section in sections for column in section.columns or ()]
     found = found or list({column.place: column for column in columns if _key(column.name) == key}.values())
     if not named and not found:
-        near = suggest(name, [*(section.name for section in sections), *(entry.name for entry in entries)])
-        near = near if near.endswith("?") else ""
+        near = did_you_mean(name, [*(section.name for section in sections), *(entry.name for entry in entries)])
         raise QuintainError(f'This game has nothing called "{name}".{near} `quintain show {game.name}` lists it all.')
     return Found(tuple(named), tuple(found))
 

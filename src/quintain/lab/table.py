@@ -1,15 +1,16 @@
 """Every attacker against every target."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quintain.engine.odds import Budget, attack_cast
+from quintain.engine.budget import Budget
+from quintain.engine.odds import attack_cast
 from quintain.errors import ForbiddenError, QuintainError, suggest
 from quintain.lab.attack import answer
 from quintain.lab.varying import Variation
 from quintain.packs.game import Game
-from quintain.packs.grids import column_key
+from quintain.packs.keys import column_key
 from quintain.work.progress import task
 
 
@@ -53,8 +54,7 @@ def attack_table(
     if not rows:
         raise QuintainError("This game has nothing to compare. Name the attackers with -a.")
     columns = tuple(dict.fromkeys(targets or game.targets or [""]))
-    units = {name: spec.unit for name, spec in game.spec.measures.items()} or {"damage": game.spec.health}
-    measure = _measure(game, measure, units)
+    measure = _measure(game, measure)
     attacks, notes, warnings = [], dict[str, None](), dict[str, None]()
     distance = way.numbers.get("distance", distance)
     with task("Working out each attack", len(rows) * len(columns)) as advance:
@@ -71,13 +71,13 @@ def attack_table(
                     notes |= dict.fromkeys(odds.notes)
                     warnings |= dict.fromkeys(odds.warnings)
                 advance(1)
-    unit, apart = units[measure], game.spec.distance_unit
+    unit, apart = game.spec.units[measure], game.spec.distance_unit
     return AttackTable(measure, unit, apart, tuple(rows), columns, tuple(attacks), tuple(notes), tuple(warnings))
 
 
-def _measure(game: Game, asked: str | None, units: Mapping[str, str]) -> str:
+def _measure(game: Game, asked: str | None) -> str:
     if asked is None:
-        return game.spec.compare.damage if game.spec.compare.damage in units else next(iter(units))
-    if column_key(asked) not in units:
-        raise QuintainError(f'This game has no measure "{asked}".{suggest(asked, units)}')
+        return game.spec.main_measure
+    if column_key(asked) not in game.spec.units:
+        raise QuintainError(f'This game has no measure "{asked}".{suggest(asked, game.spec.units)}')
     return column_key(asked)

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from quintain.errors import LimitError, QuintainError, listed, suggest
 from quintain.packs.cells import whole_number
 from quintain.packs.game import Game, Settings, pairs
-from quintain.packs.grids import column_key
+from quintain.packs.keys import column_key
 from quintain.work.progress import task
 
 Result = TypeVar("Result")

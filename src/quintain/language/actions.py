@@ -12,6 +12,7 @@ from quintain.language.calls import arguments
 from quintain.language.kinds import FIGHTER, NUMBER, Kind, Type
 from quintain.language.scope import Scope
 from quintain.language.values import YES, both, compare, compute, number
+from quintain.language.vocabulary import FIRST_TARGET
 
 if TYPE_CHECKING:
     from quintain.language.expressions import Expressions
@@ -100,7 +101,7 @@ def _for_engine(check: Expressions, node: ast.Call, name: str) -> list[tree.Stat
         case "_leave":
             return [tree.Return(None, check.text(node.args[0]))]
         case "_tally_first":
-            return [tree.Tell(tree.Topic("tally", name), (check.number(node.args[0]),))]
+            return [tree.Tell(tree.Topic("tally", FIRST_TARGET), (check.number(node.args[0]),))]
         case "_tally_hurt":
             amount = check.number(node.args[0])
             return [tree.Tell(tree.Topic("tally", measure), (amount,)) for measure in vocabulary.hurt_measures]

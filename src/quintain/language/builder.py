@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from quintain import limits
-from quintain.errors import LimitError
+from quintain.errors import LimitError, Place
 from quintain.language.formulas import Formula, is_atom, register
-from quintain.language.program import Block, Branch, Exit, Instruction, Jump, Set
+from quintain.language.program import Block, Branch, Exit, Fail, Instruction, Jump, Set
 from quintain.language.tree import Topic
 
 _PARTS_AN_INSTRUCTION = 4
@@ -43,6 +43,10 @@ class Builder:
 
     def topic(self, topic: Topic) -> int:
         return self.topics.setdefault(topic, len(self.topics))
+
+    def site(self, place: Place | None, name: str = "") -> int:
+        """The topic of a roll or of an operation that can fail."""
+        return self.topic(Topic("fault", name, (), place))
 
     def new_register(self) -> int:
         """Registers are given back by lowering `free`, like a stack."""
@@ -95,6 +99,14 @@ class Builder:
         self._arrive(yes, "yes")
         self._arrive(no, "no")
         self.finish(Branch(test, -1, -1))
+
+    def insist(self, test: Formula, otherwise: Topic) -> None:
+        """The run ends with that fault unless the test passes."""
+        passed, failed = Label(), Label()
+        self.branch(test, passed, failed)
+        self.enter(failed)
+        self.finish(Fail(self.topic(otherwise), ()))
+        self.enter(passed)
 
     def enter(self, label: Label) -> bool:
         """Goes on from a label, and says whether it can be reached."""

@@ -9,7 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from importlib.resources import files
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError, listed, suggest
+from quintain.errors import LimitError, Place, QuintainError, did_you_mean, listed
 from quintain.language import tree
 from quintain.language.builder import too_large
 from quintain.language.expressions import Expressions
@@ -137,9 +137,7 @@ class Rules:
                 node.value = spellings.get(node.value, node.value)
             if isinstance(node, ast.Name) and node.id not in {*scope.fixed, "min", "max", "abs", "yes", "no"}:
                 may = f"may read only {listed(readable)}" if readable else "has nothing to read"
-                near = suggest(node.id, readable) if readable else ""
-                near = near if near.endswith("?") else ""
-                raise QuintainError(f'A pin on {choice} {may}, not "{node.id}".{near}')
+                raise QuintainError(f'A pin on {choice} {may}, not "{node.id}".{did_you_mean(node.id, readable)}')
         test = expressions.test(syntax)
         if not tree.is_pure(test):
             raise QuintainError(f"A pin on {choice} can only compare what it reads.")

@@ -12,12 +12,13 @@ from quintain.language import program as flat
 from quintain.language import tree
 from quintain.language.builder import Label
 from quintain.language.formulas import Formula, both, build, entry, one_of, register
+from quintain.language.frames import Frame
 from quintain.language.kinds import FIGHTER
 from quintain.language.layout import PINNED_TO_USUAL, UNPINNED, Mode, Pin
 from quintain.language.vocabulary import Snippet
 
 if TYPE_CHECKING:
-    from quintain.language.lowering import Frame, Lowering
+    from quintain.language.lowering import Lowering
 
 
 @dataclass
@@ -60,12 +61,8 @@ def choose(lowering: Lowering, node: tree.Choose, frame: Frame) -> Formula:
     options = _Options([(option, held(test)) for option, test in node.options], tuple(map(held, node.span or ())), [])
     named_usual = held(node.usual) if node.usual else UNPINNED
     pins = _pins_in_force(lowering, node, frame, who)
-    lowering.insist(
-        options.has_one_open(),
-        lowering.site(
-            node.place, f'The choice "{node.choice}" came up with no option open. Give it one that always is.'
-        ),
-    )
+    none_open = f'The choice "{node.choice}" came up with no option open. Give it one that always is.'
+    code.insist(options.has_one_open(), tree.Topic("fault", "", (none_open,), node.place))
     for pin, _, applies in pins:
         if pin.bars:
             _bar(lowering, options, pin.value, applies)
@@ -134,7 +131,7 @@ def _pins_in_force(
             if pin.condition:
                 condition = lowering.rules.pin_condition(pin.choice, Snippet(pin.condition, Place(pin.text)))
                 readings = {name: code.hold(lowering.value(value, frame)) for name, value in node.reads.items()}
-                holds = lowering.value(condition, type(frame)(frame.function, frame, readings))
+                holds = lowering.value(condition, Frame(frame.function, frame, readings))
             found.append((pin, own, code.hold(both(own, holds))))
     return found
 

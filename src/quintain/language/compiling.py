@@ -11,13 +11,8 @@ from quintain.language.source import too_deep
 from quintain.language.tidying import tidy
 
 
-def compile_rules(
-    rules: Rules, shape: Shape, sheet: Sequence[int | None] | None = None, keeps_state: bool = False
-) -> Program:
-    """A program for any sheet of this shape, or a faster one for only those that have the numbers given.
-
-    With `keeps_state`, the whole state can be read at its end.
-    """
+def compile_rules(rules: Rules, shape: Shape, sheet: Sequence[int | None] | None = None) -> Program:
+    """A program for any sheet of this shape, or a faster one for only those that have the numbers given."""
     try:
         program = Lowering(rules, shape, sheet).program()
     except RecursionError:
@@ -30,9 +25,9 @@ def compile_rules(
     elif shape.mode is Mode.SOLVE:
         # The solver reads the health that it keeps apart, so a rule that changes it must not look needless.
         program.shown = (shape.apart[0] | shape.apart[1] << 1) << regions[rules.vocabulary.health].start
-    if keeps_state:
+    if shape.keeps_state:
         program.kept = (1 << program.layout.size) - 1
     live = tidy(program)
-    if not shape.narrated:
+    if not shape.makes_every_roll:
         fuse_rolls(program, live)
     return program

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from quintain import limits
 from quintain.errors import LimitError
+from quintain.language import faces
 from quintain.language.layout import Region
 from quintain.language.source import too_deep
 
@@ -45,7 +46,7 @@ PLAIN: Mapping[str, Callable[..., int]] = {
     "min": min,
     "max": max,
     "bit": lambda mask, bit: mask >> bit & 1,
-    "faces": lambda packed: packed >> 4 & 31,
+    "faces": faces.length,
 }
 
 

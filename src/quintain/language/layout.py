@@ -51,10 +51,16 @@ class Shape(NamedTuple):
     rulings: tuple[tuple[str, str], ...]
     policies: tuple[Policy, ...] = ()  # the pins that are too rich for one cell of the sheet
     narrated: bool = False
+    as_written: bool = False  # no roll is fused with another, or dropped as needless
+    keeps_state: bool = False  # the whole state can be read at the end
     swaps: bool = False
     one_attack: bool = False
     apart: tuple[bool, bool] = (False, False)  # whose health the solver keeps out of the position
     reads: frozenset[tuple[str, str]] = frozenset()  # what each choice shows of its circumstances
+
+    @property
+    def makes_every_roll(self) -> bool:
+        return self.narrated or self.as_written
 
 
 def left_in(vocabulary: Vocabulary, shape: Shape) -> str:

@@ -55,7 +55,7 @@ def matters(program: Program, instruction: Instruction, after: int) -> bool:
     if isinstance(instruction, Put):
         return bool(after & instruction.region.mask)
     if isinstance(instruction, Roll):
-        return program.shape.narrated or bool(after >> instruction.target & 1)
+        return program.shape.makes_every_roll or bool(after >> instruction.target & 1)
     return not (isinstance(instruction, Note) and instruction.when == 0)
 
 

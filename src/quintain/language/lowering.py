@@ -3,43 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 
-from quintain import limits
-from quintain.errors import Place
-from quintain.language import choosing, tree
+from quintain.language import choosing, flow, tree
 from quintain.language import program as flat
 from quintain.language.builder import Builder, Label
 from quintain.language.checker import Rules
 from quintain.language.formulas import Formula, build, register
+from quintain.language.frames import Frame
 from quintain.language.kinds import FACES, NOTHING
 from quintain.language.layout import FOREVER, Layout, Mode, Shape, left_in
 from quintain.language.memory import Memory
 
-_TOO_LONG = f"This loop passes the limit of {limits.LOOP_TURNS:,} turns."
-_FEW_ENOUGH_TO_WRITE_OUT = 12
 _PARTS_A_CALL = 10
-
-
-@dataclass(slots=True)
-class Frame:
-    """One call of a function. A variable is either `bound` to what it always is, or lives in a register."""
-
-    function: tree.Function
-    caller: Frame | None
-    bound: dict[str, Formula] = field(default_factory=dict)
-    registers: dict[str, int] = field(default_factory=dict)
-    result: int = -1
-    exit: Label = field(default_factory=Label)
-    loops: list[tuple[Label, Label]] = field(default_factory=list)
-    on_yield: Callable[[Formula], None] | None = None
-    changed_by_yield: Sequence[int] = ()
-
-    def calls(self) -> Iterable[Frame]:
-        frame: Frame | None = self
-        while frame:
-            yield frame
-            frame = frame.caller
 
 
 class Lowering:
@@ -69,7 +44,7 @@ class Lowering:
 
     def program(self) -> flat.Program:
         function = self.rules.entries[self.shape.entry]
-        result = self._call(function, [0] * len(function.parameters), None)
+        result = self.call(function, [0] * len(function.parameters), None)
         code = self.code
         code.finish(flat.End(() if function.result == NOTHING else (result,)))
         return flat.Program(
@@ -94,7 +69,7 @@ class Lowering:
             case tree.Setting():
                 return int(self.settings[node.name])
             case tree.Call():
-                return self._call(node.function, self.values(node.arguments, frame), frame)
+                return self.call(node.function, self.values(node.arguments, frame), frame)
             case tree.Bind():
                 frame.bound[node.name] = self.code.hold(self.value(node.value, frame))
                 return frame.bound[node.name]
@@ -113,16 +88,13 @@ class Lowering:
             for n, node in enumerate(nodes)
         ]
 
-    def site(self, place: Place | None, message: str = "", name: str = "") -> int:
-        return self.code.topic(tree.Topic("fault", name, (message,), place))
-
     def _operation(self, node: tree.Operation, frame: Frame) -> Formula:
         if node.name == "same":
             return self.value(node.operands[0], frame)
         if node.name == "pick":
             return self._pick(node, frame)
         operands = [self.value(o, frame) for o in node.operands] if node.pure else self.values(node.operands, frame)
-        return build(node.name, *operands, self.site(node.place)) if node.place else build(node.name, *operands)
+        return build(node.name, *operands, self.code.site(node.place)) if node.place else build(node.name, *operands)
 
     def _pick(self, node: tree.Operation, frame: Frame) -> Formula:
         code = self.code
@@ -145,11 +117,11 @@ class Lowering:
         dice, roller, *handling = self.values((node.dice, node.roller, *node.handling), frame)
         target = self.code.new_register()
         term = flat.Term(1, dice, tuple(handling))
-        site = self.site(node.place, name=node.label)
+        site = self.code.site(node.place, name=node.label)
         self.code.emit(flat.Roll(target, (term,), site, roller if self.shape.narrated else -1, node.type == FACES))
         return register(target)
 
-    def _call(
+    def call(
         self,
         function: tree.Function,
         arguments: Sequence[Formula],
@@ -174,15 +146,15 @@ class Lowering:
             if is_variable and function.assignments[name] == 1 and not on_yield:
                 frame.bound[name] = argument
             else:
-                self._assign(name, argument, frame)
-        self._block(function.body, frame)
+                self.assign(name, argument, frame)
+        self.block(function.body, frame)
         code.enter(frame.exit)
         code.free = first_own
         for number in frame.registers.values():
             self.memory.slots.pop(number, None)
         return code.read(frame.result)
 
-    def _assign(self, name: str, value: Formula, frame: Frame) -> None:
+    def assign(self, name: str, value: Formula, frame: Frame) -> None:
         if isinstance(value, int) and frame.function.assignments[name] == 1:
             frame.bound[name] = value
         else:
@@ -193,7 +165,7 @@ class Lowering:
             else:
                 self.memory.slots.pop(frame.registers[name], None)
 
-    def _block(self, statements: Iterable[tree.Statement], frame: Frame) -> None:
+    def block(self, statements: Iterable[tree.Statement], frame: Frame) -> None:
         code = self.code
         for statement in statements:
             if not code.block:
@@ -206,9 +178,9 @@ class Lowering:
         code = self.code
         match node:
             case tree.Assign():
-                self._assign(node.name, self.value(node.value, frame), frame)
+                self.assign(node.name, self.value(node.value, frame), frame)
             case tree.If():
-                self._if(node, frame)
+                flow.write_if(self, node, frame)
             case tree.Store():
                 value, index = self.values((node.value, node.index), frame)
                 region = self.layout.regions[node.region]
@@ -226,7 +198,7 @@ class Lowering:
                     if node.function in ("", call.function.name):
                         code.jump(call.exit)
             case tree.Loop():
-                self._loop(node, frame)
+                flow.write_loop(self, node, frame)
             case tree.Break():
                 code.jump(frame.loops[-1][node.whole_loop])
             case tree.Yield():
@@ -237,24 +209,6 @@ class Lowering:
             case tree.Signal():
                 code.emit(flat.Signal(node.name.removeprefix("_signal_"), tuple(self.values(node.values, frame))))
 
-    def _if(self, node: tree.If, frame: Frame) -> None:
-        code, done = self.code, Label()
-        for arm in node.arms():
-            test, rest = self.value(arm.test, frame), arm.otherwise
-            if not isinstance(test, int):
-                passed, failed = Label(), Label()
-                code.branch(test, passed, failed)
-                code.enter(passed)
-                self._block(arm.then, frame)
-                code.jump(done)
-                code.enter(failed)
-            elif test:
-                rest = arm.then
-                break
-        self._block(rest, frame)
-        if done.sources:
-            code.enter(done)
-
     def _tell(self, node: tree.Tell, frame: Frame) -> None:
         kind, is_odds = node.topic.kind, self.shape.mode is Mode.ODDS
         if kind == "refusal":
@@ -263,60 +217,3 @@ class Lowering:
             self.code.emit(flat.Note(self.code.topic(node.topic), tuple(self.values(node.values, frame))))
         else:
             self.values([value for value in node.values if not tree.is_pure(value)], frame)
-
-    def _loop(self, node: tree.Loop, frame: Frame) -> None:
-        code, shape, done = self.code, self.shape, Label()
-        changed = [*(frame.registers[name] for name in node.changes), *frame.changed_by_yield]
-
-        def one_turn(item: Formula) -> None:
-            frame.loops.append((Label(), done))
-            self._assign(node.name, item, frame)
-            self._block(node.body, frame)
-            code.enter(frame.loops.pop()[0])
-
-        if isinstance(node.over, tree.Call):
-            self._call(node.over.function, self.values(node.over.arguments, frame), frame, one_turn, changed)
-        elif node.over:
-            start, stop = map(code.hold, self.values(node.over, frame))
-            self._count(start, stop, one_turn, done, changed, node.place)
-        elif self.settings["_two"] or (shape.mode is Mode.ODDS and shape.count <= _FEW_ENOUGH_TO_WRITE_OUT):
-            for seat in range(shape.count):
-                one_turn(seat)
-        else:
-            self._count(0, shape.count, one_turn, done, changed, None)
-        code.enter(done)
-
-    def _count(
-        self,
-        start: Formula,
-        stop: Formula,
-        one_turn: Callable[[Formula], None],
-        done: Label,
-        changed: Sequence[int],
-        place: Place | None,
-    ) -> None:
-        code = self.code
-        turns = build("sub", stop, start)
-        if isinstance(turns, int) and turns <= 1:
-            if turns == 1:
-                one_turn(start)
-            return
-        if place:
-            self.insist(build("le", turns, limits.LOOP_TURNS), self.site(place, _TOO_LONG))
-        if not code.block:
-            return
-        counter, body = code.new_register(), Label()
-        code.set(counter, start)
-        top = code.start_loop([counter, *changed])
-        code.branch(1 if stop == FOREVER else build("lt", register(counter), stop), body, done)
-        code.enter(body)
-        one_turn(register(counter))
-        code.set(counter, build("add", register(counter), 1))
-        code.finish(flat.Jump(top, counted=place is not None))
-
-    def insist(self, test: Formula, topic: int) -> None:
-        passed, failed = Label(), Label()
-        self.code.branch(test, passed, failed)
-        self.code.enter(failed)
-        self.code.finish(flat.Fail(topic, ()))
-        self.code.enter(passed)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from quintain.errors import Place
 from quintain.language.kinds import NOTHING, Type
 
-TopicKind = Literal["tally", "say", "refusal", "fault", "fired", "pin", "chose"]
+TopicKind = Literal["tally", "say", "refusal", "fault", "limit", "fired", "pin", "chose"]
 
 
 class Topic(NamedTuple):
@@ -19,6 +19,11 @@ class Topic(NamedTuple):
     name: str = ""
     parts: tuple[str | Type, ...] = ()
     place: Place | None = None
+
+    @property
+    def is_from_pack(self) -> bool:
+        """A pack's files are always named with their folder, and the engine's own rules never are."""
+        return self.place is not None and "/" in self.place.file
 
 
 @dataclass(slots=True)
@@ -201,7 +206,7 @@ class Break(Statement):
 
 @dataclass(slots=True)
 class Tell(Statement):
-    """A note to whoever runs the program. One that is a refusal or a fault ends the run."""
+    """A note to whoever runs the program. A refusal ends the run."""
 
     topic: Topic
     values: tuple[Value, ...] = ()

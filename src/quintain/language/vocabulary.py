@@ -20,6 +20,7 @@ Ending = Literal["turn_start", "turn_end", "source_turn_start", "source_turn_end
 
 QUESTION_NUMBERS = ("_distance", "_attacks", "_first", "_frontage", "_rounds")
 ROW_ID = "_id"
+FIRST_TARGET = "_tally_first"  # the engine's own measure: the hurt to the first target
 
 
 class Numbering(Generic[T]):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeVar
@@ -11,13 +11,11 @@ from typing import TypeVar
 from quintain import limits
 from quintain.chance import Expression, is_whole, parse
 from quintain.errors import LimitError, Place, QuintainError, suggest
+from quintain.packs.keys import trait_key
+from quintain.packs.marks import ANY_NO, ANY_YES, NOTHING
 from quintain.packs.numbers import CellError, TooLargeError, is_ambiguous, read_number, read_whole
-from quintain.packs.rulebook import Rulebook, trait_key
 from quintain.packs.schema import ValueSpec
 
-_NOTHING = ("", "-", "–", "—", "none", "n/a")
-_YES = ("yes", "y", "true", "on", "1", "x", "✓")
-_NO = (*_NOTHING, "no", "n", "false", "off", "0")
 # A rule book may write a whole number as 3+ or 3".
 _BOOK_SUFFIX = re.compile(r'(?<=\d) ?[+"”″]$')
 
@@ -41,16 +39,12 @@ class Row:
 
 Amount = bool | int | Expression | str
 Value = bool | int | Fraction | str | Expression | Row | tuple[str, ...] | tuple[Row, ...] | None
+Setting = bool | int | str  # a value as a TOML file states it
 FindRow = Callable[[str, str], Row]
 
 
-def name_key(name: str) -> str:
-    """Names match whatever their letter case and spacing."""
-    return " ".join(name.casefold().replace(",", ", ").replace("’", "'").split()).replace(" ,", ",")
-
-
 def is_nothing(text: str) -> bool:
-    return text.strip().casefold() in _NOTHING
+    return text.strip().casefold() in NOTHING
 
 
 def shown(value: Value | Amount) -> str:
@@ -89,9 +83,9 @@ def whole_number(name: str, text: str, low: int = -limits.VALUE, high: int = lim
 
 
 def yes_or_no(name: str, text: str) -> bool:
-    if text.strip().casefold() not in (*_YES, *_NO):
+    if text.strip().casefold() not in ANY_YES | ANY_NO:
         raise QuintainError(f'{name} must be yes or no, not "{text}".')
-    return text.strip().casefold() in _YES
+    return text.strip().casefold() in ANY_YES
 
 
 def one_word(name: str, text: str, options: list[str] | tuple[str, ...]) -> str:
@@ -159,51 +153,7 @@ def default_value(name: str, spec: ValueSpec, find_row: FindRow) -> Value:
     return spec.options[0] if spec.type == "word" else read_value(name, "", spec, find_row)
 
 
-def split_traits(text: str, keys: Container[str]) -> Iterator[tuple[str, int]]:
-    """Each trait in a cell, and where its name ends; at 0 if it starts with none of these."""
-    for part in map(str.strip, split_outside_brackets(text.replace("[", "").replace("]", ","), ",;|\n")):
-        if not is_nothing(part):
-            ends = [found.start() for found in re.finditer(r"[\s(:=+]|(?<=\D)\d|$", part[:200])]
-            end = next((end for end in reversed(ends) if trait_key(part[:end]) in keys), 0)
-            # Punctuation is not part of a trait's key, so a sign may have been taken for part of the name.
-            yield part, len(part[:end].rstrip(" (:=+-−–"))
-
-
-def read_traits(book: Rulebook, owner: str, text: str) -> dict[str, Amount]:
-    """A traits cell as a book prints it: `BRUTAL 2, [Two-handed], Thrown (4")`."""
-    traits: dict[str, Amount] = {}
-    for part, end in split_traits(text, book.trait_names):
-        if not end:
-            raise _unknown_trait(book, owner, part)
-        name = book.trait_names[trait_key(part[:end])]
-        if name in traits:
-            raise QuintainError(f"{owner} has the trait {name} twice.")
-        amount = read_amount(book, name, re.sub(r"^\((.*)\)$", r"\1", part[end:].strip(" :=")))
-        traits |= {name: amount} if amount else {}
-    return traits
-
-
-def read_amount(book: Rulebook, name: str, text: str) -> Amount:
-    """What a trait takes. A false result means that the row does not have the trait."""
-    trait = book.spec.traits[name]
-    text = text.strip()
-    if text and text.casefold() in _NO:
-        return False
-    if trait.takes is None:
-        is_yes = not text or text.casefold() in _YES
-        if not is_yes and trait.modelled and not trait.flavor:
-            raise QuintainError(f'The trait {name} takes nothing after its name, but is given "{text}".')
-        return is_yes or text
-    if text.casefold() in ("", "yes"):
-        if trait.default is None:
-            raise QuintainError(f"The trait {name} needs {'dice' if trait.takes == 'dice' else 'a number'} after it.")
-        text = str(trait.default)
-    return whole_dice(name, text) if trait.takes == "dice" else whole_number(name, text)
-
-
-def _unknown_trait(book: Rulebook, owner: str, part: str) -> QuintainError:
-    name = re.split(r"[(\d]", part)[0].strip()
-    near = suggest(name, book.spec.traits)
-    if near.endswith('"?'):
-        near = f'{near[:-2]}{part[len(name) :]}"?'
-    return QuintainError(f'{owner} has the trait "{part}", which this game does not define.{near}')
+def as_setting(value: Value) -> Setting:
+    if isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value):
+        return int(value)
+    return value if isinstance(value, int) else shown(value) or "none"

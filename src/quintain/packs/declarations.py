@@ -40,6 +40,9 @@ class Declarations:
     def place(self, *path: Key) -> Place:
         return place_in(self.documents, *path)
 
+    def error(self, message: str, *path: Key) -> QuintainError:
+        return QuintainError(message, self.place(*path))
+
     def snippet(self, text: str, *path: Key) -> Snippet:
         return Snippet(text, self.place(*path))
 

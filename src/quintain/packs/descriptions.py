@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from quintain.errors import LimitError, Place, QuintainError, suggest
+from quintain.errors import LimitError, Place, QuintainError, did_you_mean, placed, suggest
 from quintain.language.kinds import NUMBER, YES_NO
 from quintain.language.layout import PINNED_TO_USUAL, Pin
 from quintain.language.vocabulary import Snippet
 from quintain.packs import cells
-from quintain.packs.cells import Amount, Row, Value, name_key
+from quintain.packs.cells import Amount, Row, Value
 from quintain.packs.game import Game
-from quintain.packs.grids import column_key
-from quintain.packs.rulebook import columns_of, trait_key
-from quintain.packs.tables import placed
+from quintain.packs.keys import column_key, name_key, trait_key
+from quintain.packs.splitting import name_and_words
+from quintain.packs.trait_cells import read_amount
 
 _LONGEST = 2_000
 _ONE_EACH = "A description is of one kind of fighter; in a fight, give each kind its own -a or -b."
@@ -71,28 +71,11 @@ class _Reader:
 
     def read(self, text: str) -> Description:
         hold_to_length(text)
-        name, colon, rest = text.partition(":")
-        if colon and "," not in name and not self._is_row(next(self._words(text), "")):
-            self.said.name, text = " ".join(name.split()), rest
-        for word in self._words(text):
+        self.said.name, words = name_and_words(self.game, text)
+        for word in words:
             self._word(word)
         row = self.said.ready_made
         return self.said.over(self._ready_made(row)) if row else self.said
-
-    def _is_row(self, word: str) -> bool:
-        return name_key(word) in self.game.gear or name_key(word) in self.game.fighters
-
-    def _words(self, text: str) -> Iterator[str]:
-        """Words between commas, but a row's name may hold a comma of its own."""
-        parts = [part.strip() for part in cells.split_outside_brackets(text, ",")]
-        while parts:
-            count = 1
-            for more in range(2, min(3, len(parts)) + 1) if self.game.has_commas else ():
-                names = (parts[0], parts[0].partition("=")[2] or parts[0])
-                count = more if any(self._is_row(", ".join([name, *parts[1:more]])) for name in names) else count
-            word, parts = ", ".join(parts[:count]), parts[count:]
-            if word:
-                yield word
 
     def _ready_made(self, row: Row) -> Description:
         if row in self.within or len(self.within) > 10:
@@ -154,9 +137,9 @@ class _Reader:
             raise QuintainError(f'"{word}": a count comes first, as in "{counted[1]}x NAME". {_ONE_EACH}{near}')
         if word.casefold().endswith(".txt"):
             raise QuintainError(f'To read fighters from a file, put an @ before its name: "@{word}".')
-        near = suggest(word, [*names, *spec.fields, *spec.conditions])
-        more = "" if near.endswith("?") else f" `quintain show {game.name}` lists them all."
-        raise QuintainError(f'"{word}" is not a word of this game.{near}{more}')
+        known = [*names, *spec.fields, *spec.conditions]
+        hint = did_you_mean(word, known) or f"{suggest(word, known)} `quintain show {game.name}` lists them all."
+        raise QuintainError(f'"{word}" is not a word of this game.{hint}')
 
     def _is_own_trait(self, name: str) -> bool:
         trait = self.game.book.trait_names.get(trait_key(name))
@@ -177,7 +160,7 @@ class _Reader:
             self._give(key, cells.yes_or_no(key, text))
         elif self._is_own_trait(name):
             trait = self.game.book.trait_names[trait_key(name)]
-            self.said.traits[trait] = cells.read_amount(self.game.book, trait, text)
+            self.said.traits[trait] = read_amount(self.game.book, trait, text)
         else:
             near = suggest(name, [*spec.fields, *spec.choices, *spec.conditions])
             raise QuintainError(f'"{name}" is neither a field nor a choice of this game.{near}')
@@ -227,16 +210,14 @@ def _edited(game: Game, row: Value, path: Sequence[str], text: str, whole: str) 
     """A copy of a row with one cell or trait changed. The path starts with what holds the row."""
     if not isinstance(row, Row):
         raise QuintainError(f'"{whole}" cannot be set: this fighter has no {path[0]}.')
-    columns, key = columns_of(game.spec, row.table), column_key(path[1])
-    if key in columns and len(path) > 2:
-        return replace(row, cells=row.cells | {key: _edited(game, row.cells[key], path[1:], text, whole)})
-    if key in columns and path[1] not in game.spec.traits:
-        names = [key, *(name for name in columns[key].overrides if name in columns)]
-        return replace(
-            row, cells=row.cells | {n: cells.read_value(whole, text, columns[n], game.find_row) for n in names}
-        )
-    if len(path) == 2 and (trait := game.book.trait_names.get(trait_key(path[1]))):
-        traits = row.traits | {trait: cells.read_amount(game.book, trait, text)}
-        return replace(row, traits={name: amount for name, amount in traits.items() if amount})
-    near = suggest(path[1], [*columns, *game.spec.traits])
-    raise QuintainError(f'"{whole}": the {row.table} have no column or trait "{path[1]}".{near}')
+    columns = game.spec.columns_of(row.table)
+    name, is_trait = game.book.trait_or_column(row.table, path[1], columns)
+    if is_trait:
+        if len(path) > 2:
+            raise QuintainError(f'"{whole}" cannot be set: the trait {name} has no parts.')
+        traits = row.traits | {name: read_amount(game.book, name, text)}
+        return replace(row, traits={trait: amount for trait, amount in traits.items() if amount})
+    if len(path) > 2:
+        return replace(row, cells=row.cells | {name: _edited(game, row.cells[name], path[1:], text, whole)})
+    names = [name, *(other for other in columns[name].overrides if other in columns)]
+    return replace(row, cells=row.cells | {n: cells.read_value(whole, text, columns[n], game.find_row) for n in names})

@@ -9,7 +9,8 @@ from quintain.errors import QuintainError
 from quintain.language.kinds import Kind
 from quintain.language.vocabulary import ROW_ID, Column, Numbering, Record
 from quintain.packs.cells import Amount, Row, Value
-from quintain.packs.rulebook import Rulebook, shape_of, trait_key
+from quintain.packs.keys import trait_key
+from quintain.packs.rulebook import Rulebook
 
 
 class Encoder:
@@ -48,7 +49,7 @@ class Encoder:
         return [vocabulary.dice.number(value) if isinstance(value, Expression) else 0]
 
     def _row(self, row: Row) -> tuple[int, ...]:
-        record = self.vocabulary.tables[shape_of(self.book.spec, row.table)]
+        record = self.vocabulary.tables[self.book.spec.shape_of(row.table)]
         numbers = [0] * record.width
         numbers[record.columns[ROW_ID].offset] = self.row_names.number((row.table, row.name))
         for name, value in row.cells.items():

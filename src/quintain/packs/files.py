@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError, suggest
+from quintain.errors import LimitError, Place, QuintainError, file_trouble, suggest
 from quintain.packs.grids import SUFFIXES, decode
 from quintain.packs.toml_text import read_toml
 
@@ -46,25 +46,43 @@ class Pack:
         return sha256(repr([layer.files for layer in self.layers]).encode()).hexdigest()
 
 
-def bundled_names() -> list[str]:
-    return sorted(folder.name for folder in BUNDLED.iterdir() if (folder / "game.toml").is_file())
+@cache
+def bundled_names() -> tuple[str, ...]:
+    return tuple(sorted(folder.name for folder in BUNDLED.iterdir() if (folder / "game.toml").is_file()))
+
+
+def bundled_name(game: str | PathLike[str] | None) -> str | None:
+    """The bundled game that this text names, if any. A path is always a folder."""
+    return name if isinstance(game, str) and (name := game.strip().casefold()) in bundled_names() else None
+
+
+def pack_folder(path: Path) -> Path:
+    """A pack may be named by its game.toml."""
+    return path.parent if path.name.casefold() == "game.toml" else path
+
+
+def read_file(path: Path) -> bytes:
+    """A user's file, which may be a pipe, within the limit on size."""
+    with file_trouble(path, "read"), path.open("rb") as file:
+        data = file.read(limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        raise LimitError(f"This file passes the limit of {limits.FILE_BYTES // 10**6} MB.", Place(path.as_posix()))
+    return data
 
 
 def read_pack(game: str | PathLike[str]) -> Pack:
     """A bundled game by its name, or a pack by its folder or its game.toml."""
-    if isinstance(game, str) and (pack := _bundled(game.strip().casefold())):
-        return pack
-    return _read_chain(Path(game), ())
+    return _bundled(name) if (name := bundled_name(game)) else _read_chain(Path(game), ())
 
 
 @cache
-def _bundled(name: str) -> Pack | None:
-    return Pack((_read_layer(BUNDLED / name, name),)) if name in bundled_names() else None
+def _bundled(name: str) -> Pack:
+    return Pack((_read_layer(BUNDLED / name, name),))
 
 
 def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: Place | None = None) -> Pack:
-    try:
-        folder = folder.parent if folder.name.casefold() == "game.toml" else folder
+    folder = pack_folder(folder)
+    with file_trouble(folder, "read", named_at):
         if not folder.is_dir():
             near = suggest(folder.name, bundled_names())
             raise QuintainError(f'"{folder}" is neither a bundled game nor a folder.{near}', named_at)
@@ -73,16 +91,13 @@ def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: Place | None = N
         if len(seen) >= _MOST_LAYERS:
             raise LimitError(f"Variants of variants pass the limit of {_MOST_LAYERS} packs.", named_at)
         layer = _read_layer(folder, folder.as_posix())
-    except (OSError, ValueError, RuntimeError) as error:  # the last is for links that lead in a circle
-        raise QuintainError(f'"{folder}" cannot be read: {getattr(error, "strerror", error)}.', named_at) from None
     text = layer.text("game.toml") or ""
     document = read_toml(text, layer.place("game.toml").file)
     base = document.data.get("extends")
     if not isinstance(base, str):
         return Pack((layer,))
-    below = _bundled(base.casefold()) or _read_chain(
-        folder / base, (*seen, folder.resolve()), document.place("extends")
-    )
+    name, chain = bundled_name(base), (*seen, folder.resolve())
+    below = _bundled(name) if name else _read_chain(folder / base, chain, document.place("extends"))
     return Pack((*below.layers, layer))
 
 
@@ -100,7 +115,5 @@ def _read_layer(folder: Path, shown: str) -> Layer:
         if path.is_symlink() and not path.resolve().is_relative_to(folder.resolve()):
             raise QuintainError("This is a link to a file outside the pack. Copy the file in.", place)
         if path.is_file():
-            if path.stat().st_size > limits.FILE_BYTES:
-                raise LimitError(f"This file passes the limit of {limits.FILE_BYTES // 10**6} MB.", place)
-            files.append((path.name, path.read_bytes()))
+            files.append((path.name, read_file(path)))
     return Layer(shown, tuple(files))

@@ -6,15 +6,16 @@ from hashlib import sha256
 from os import PathLike
 from typing import NamedTuple
 
-from quintain.errors import Place, QuintainError, listed, suggest
+from quintain.arguments import not_one_of
+from quintain.errors import Place, QuintainError, placed, suggest
 from quintain.language.checker import Rules
-from quintain.packs.cells import Row, Value, default_value, name_key, one_word, shown
+from quintain.packs.cells import Row, Value, default_value, one_word, shown
 from quintain.packs.encoding import Encoder
-from quintain.packs.files import Pack, read_pack
-from quintain.packs.grids import column_key
+from quintain.packs.files import Layer, Pack, read_pack
+from quintain.packs.keys import column_key, name_key
 from quintain.packs.rulebook import Rulebook, read_rulebook
 from quintain.packs.schema import FieldSpec, GameSpec
-from quintain.packs.tables import Tables, placed
+from quintain.packs.tables import Tables
 
 Pairs = tuple[tuple[str, str], ...]
 # Either {"name": value}, or "name=value" as on the command line, once or in a list.
@@ -65,6 +66,16 @@ class Game:
         given = self.given_rules + pairs(rules, "--rule"), self.given_sets + pairs(sets, "--set")
         return self if given == (self.given_rules, self.given_sets) else _loaded(self.pack, *given)
 
+    def with_files(self, files: Mapping[str, str]) -> "Game":
+        """A variant of this game that is made of these files."""
+        layer = Layer(self.name, ()).with_files({name: text.encode() for name, text in files.items()})
+        return _loaded(Pack((*self.pack.layers, layer)), self.given_rules, self.given_sets)
+
+    @property
+    def has_turns(self) -> bool:
+        """Whether the rules say how a turn goes, without which there are no fights."""
+        return "turn" in self.rules.definitions
+
     @cached_property
     def fighters(self) -> dict[str, Row]:
         """The ready-made fighters, by the key of their name."""
@@ -97,6 +108,16 @@ class Game:
         descriptions = {name: name for name in rows} | compare.entrants
         return tuple(Entrant(name, description, rows.get(name)) for name, description in descriptions.items())
 
+    @cached_property
+    def _entrants_by_key(self) -> dict[str, Entrant]:
+        return {name_key(entrant.name): entrant for entrant in self.entrants}
+
+    def entrant(self, name: str) -> Entrant:
+        if name_key(name) not in self._entrants_by_key:
+            near = suggest(name, (entrant.name for entrant in self.entrants))
+            raise QuintainError(f'There is no {self.spec.compare.noun} called "{name}".{near}')
+        return self._entrants_by_key[name_key(name)]
+
     @property
     def targets(self) -> tuple[str, ...]:
         return tuple(self.spec.compare.targets or [row.name for row in self.fighters.values()])
@@ -110,7 +131,7 @@ class Game:
             try:
                 rulings[column_key(name)] = one_word(name, value, values)
             except QuintainError:
-                raise QuintainError(f'The ruling {name} can be {listed(values, "or")}, not "{value}".') from None
+                raise not_one_of(f"The ruling {name}", value, values) from None
         return tuple(rulings.items())
 
     def _defaults(self) -> Iterable[tuple[str, Value]]:

@@ -12,7 +12,7 @@ from quintain.errors import Place
 from quintain.language.source import parse_statements, place_of
 from quintain.packs.declarations import EXTRAS
 from quintain.packs.game import Game
-from quintain.packs.rulebook import trait_key
+from quintain.packs.keys import trait_key
 from quintain.packs.schema import Source
 
 _MARK = re.compile(r"# (text|core|ours): (.*)")

@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError
+from quintain.errors import LimitError, Place, QuintainError, file_trouble
 from quintain.packs.descriptions import describe, hold_to_length
+from quintain.packs.files import read_file
 from quintain.packs.game import Game
 from quintain.packs.grids import decode
 
@@ -21,7 +22,7 @@ def read_roster(given: str | Iterable[str], game: Game | None = None) -> list[st
     """In a file, `#` starts a remark. With the game, all of a file's faults are told at once, each with its line."""
     texts = []
     for text in [given] if isinstance(given, str) else given:
-        texts += _read_file(Path(text.strip()[1:]), game) if text.strip().startswith("@") else [text]
+        texts += _described_in(Path(text.strip()[1:]), game) if text.strip().startswith("@") else [text]
     return texts
 
 
@@ -62,15 +63,10 @@ def _counted(text: str) -> tuple[range, str]:
     return range(low, high + 1), (counted["name"] or "") + counted["rest"]
 
 
-def _read_file(path: Path, game: Game | None) -> list[str]:
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-    except (OSError, ValueError, RuntimeError) as error:  # the last is for the ~ of an unknown user
-        raise QuintainError(f'"{path}" cannot be read: {getattr(error, "strerror", error)}.') from None
-    if len(data) > limits.FILE_BYTES:
-        raise LimitError(f'"{path}" passes the limit of {limits.FILE_BYTES // 10**6} MB.')
-    lines = (re.split(r"^\s*#|\s#(?!\d)", line)[0].strip() for line in decode(data, str(path)).splitlines())
+def _described_in(path: Path, game: Game | None) -> list[str]:
+    with file_trouble(path, "read"):
+        text = decode(read_file(path.expanduser()), str(path))
+    lines = (re.split(r"^\s*#|\s#(?!\d)", line)[0].strip() for line in text.splitlines())
     texts = {number: line for number, line in enumerate(lines, start=1) if line.strip(",; ")}
     if not texts:
         raise QuintainError(f'"{path}" describes nobody. Put one fighter on each line.')

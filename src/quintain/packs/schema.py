@@ -25,7 +25,7 @@ FieldType = Literal["number", "yes/no", "word", "words", "dice", "row", "rows", 
 
 
 class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
 
 
 class Described(Strict):
@@ -100,6 +100,7 @@ class ChoiceSpec(Described):
     reads: dict[Name, str] = Field(
         default={}, description="What a pin's condition may read, as the rules name it there."
     )
+    smart: bool = Field(default=True, description="False keeps it as usual in smart play: for moving and waiting.")
 
 
 class RulingSpec(Described):
@@ -177,6 +178,10 @@ class CompareSpec(Strict):
         default={}, description="Columns and traits that damage leaves out, and whether more or less of each is better."
     )
 
+    @property
+    def usual_body(self) -> str:
+        return next(iter(self.bodies.values()))
+
 
 class GameSpec(Strict):
     format: int
@@ -208,3 +213,19 @@ class GameSpec(Strict):
     remove: list[str] = Field(
         default=[], description='Rows and entries of the base to drop: "weapons.Rod", "traits.BRUTAL".'
     )
+
+    def shape_of(self, table: str) -> str:
+        """The table whose columns this one has."""
+        return self.tables[table].like or table
+
+    def columns_of(self, table: str) -> dict[str, ColumnSpec]:
+        return self.tables[self.shape_of(table)].columns
+
+    @property
+    def units(self) -> dict[str, str]:
+        """Of each measure. A game that declares none reports the hurt to the first target, as damage."""
+        return {name: measure.unit for name, measure in self.measures.items()} or {"damage": self.health}
+
+    @property
+    def main_measure(self) -> str:
+        return self.compare.damage if self.compare.damage in self.units else next(iter(self.units))

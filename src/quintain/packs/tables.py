@@ -1,43 +1,23 @@
 """A pack's tables: the rows of its files, with a variant's changes and `--set` laid over them."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import PurePath
 
-from quintain.errors import Place, QuintainError, listed, suggest
-from quintain.packs.cells import (
-    Row,
-    Value,
-    default_value,
-    name_key,
-    read_amount,
-    read_traits,
-    read_value,
-    shown,
-    split_traits,
-)
+from quintain.errors import Place, QuintainError, listed, placed, suggest
+from quintain.packs.cells import Row, Value, default_value, read_value, shown
 from quintain.packs.files import Layer
-from quintain.packs.grids import SUFFIXES, column_key, read_table
-from quintain.packs.rulebook import Rulebook, columns_of, trait_key
+from quintain.packs.grids import SUFFIXES, read_table
+from quintain.packs.keys import column_key, name_key, trait_key
+from quintain.packs.rulebook import Rulebook
 from quintain.packs.schema import ColumnSpec
 from quintain.packs.toml_text import Document
+from quintain.packs.trait_cells import read_amount, read_traits, split_traits
 
 FIGHTER_COLUMNS = ("description", "source", "text", "not_modelled", "not_modelled_harm")
 _read_table = lru_cache(maxsize=32)(read_table)
-
-
-@contextmanager
-def placed(place: Place, lead: str = "") -> Iterator[None]:
-    """Gives a place, and perhaps a lead-in, to any error that has none yet."""
-    try:
-        yield
-    except QuintainError as error:
-        if error.place:
-            raise
-        raise type(error)(lead + error.message, place) from None
 
 
 @dataclass
@@ -60,7 +40,8 @@ class Tables:
         self._written: dict[str, dict[str, _Written]] = {name: {} for name in book.spec.tables}
         # A base's rows may bear traits that a variant goes on to remove.
         stated = (traits for d in book.declarations.documents if isinstance(traits := d.data.get("traits"), dict))
-        self._trait_keys = {trait_key(name): name for traits in stated for name in traits} | book.trait_names
+        names = {trait_key(name): name for traits in stated for name in traits}
+        self._book_as_stated = replace(book, trait_names=names | book.trait_names)
         found: set[str] = set()
         for layer, document in zip(layers, book.declarations.documents, strict=True):
             self._remove(document)
@@ -83,7 +64,7 @@ class Tables:
 
     def _columns(self, table: str) -> dict[str, ColumnSpec]:
         spec = self.book.spec
-        columns = columns_of(spec, table)
+        columns = spec.columns_of(table)
         if not spec.tables[table].fighters:
             return columns
         # A fighter's own columns are read with the rest of its description.
@@ -142,7 +123,7 @@ class Tables:
             for row in rows.values():
                 if "traits" in row.cells:
                     text, place = row.cells["traits"]
-                    parts = split_traits(text, self._trait_keys)
+                    parts = split_traits(text, self._book_as_stated.trait_names)
                     row.cells["traits"] = (
                         ", ".join(part for part, end in parts if trait_key(part[:end]) != key),
                         place,
@@ -166,14 +147,12 @@ class Tables:
             if table not in self._written:
                 raise QuintainError(f'There is no table "{table}".{suggest(table, self._written)}')
             row, columns = self._written_row(table, name), [*self._columns(table), "traits"]
-            if column in self.book.spec.traits or column_key(column) not in columns:
-                if trait_key(column) not in self._trait_keys:
-                    near = suggest(column, [*columns, *self.book.spec.traits])
-                    raise QuintainError(f'The {table} have no column or trait "{column}".{near}')
-                row.trait_changes[self._trait_keys[trait_key(column)]] = (text, place)
+            column, is_trait = self._book_as_stated.trait_or_column(table, column, columns)
+            if is_trait:
+                row.trait_changes[column] = (text, place)
             else:
-                row.cells[column_key(column)] = (text or "-", place)
-                if column_key(column) == "traits":
+                row.cells[column] = (text or "-", place)
+                if column == "traits":
                     row.trait_changes.clear()
 
     def _typed(self, table: str) -> dict[str, Row]:

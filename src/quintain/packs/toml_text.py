@@ -143,3 +143,10 @@ def _keys_at(model: type[BaseModel], path: Sequence[Key]) -> Iterable[str]:
             models = (kind for kind in inner if isinstance(kind, type) and issubclass(kind, BaseModel))
             model = next(models, model)
     return [field.alias or name for name, field in model.model_fields.items()]
+
+
+def quoted(text: str) -> str:
+    """Text as a TOML value."""
+    import tomlkit
+
+    return tomlkit.string(text).as_string()

@@ -7,7 +7,8 @@ from quintain.errors import listed
 from quintain.lab.charts import Chart, Point
 from quintain.lab.difference.records import Difference, Duels, Edit, Evidence, Move
 from quintain.lab.study.records import Verdict
-from quintain.views.document import Cell, Column, Document, Table, Text, caveats, counted, figure
+from quintain.lab.wording import counted
+from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure
 from quintain.views.verdicts import MOST_READINGS, figure_text, verdict_word
 
 MOST_ROWS = 10

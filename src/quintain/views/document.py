@@ -77,10 +77,6 @@ def percent(chance: Figure) -> str:
     return "<0.1%" if 0 < chance < 0.0005 else ">99.9%" if 0.9995 <= chance < 1 else f"{float(chance):.1%}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def printable(text: str) -> str:
     r"""Text with its control codes spelled out, so that a name cannot give a terminal orders.
 
@@ -101,3 +97,7 @@ def printable(text: str) -> str:
 
 def caveats(notes: Sequence[str], warnings: Sequence[str]) -> list[Text]:
     return [*(Text(text, "warning") for text in warnings), *(Text(text, "note") for text in notes)]
+
+
+def bar_size(cell: Cell) -> float:
+    return 0 if cell is None or isinstance(cell, str) else max(0, float(cell))

@@ -1,14 +1,13 @@
 """A solved duel."""
 
 from itertools import accumulate
-from typing import Any
 
 from quintain.errors import listed
 from quintain.lab.duel import Duel, Duelist
 from quintain.lab.varying import Varied
-from quintain.views.document import Cell, Column, Document, Table, Text, caveats, counted, figure, percent
-from quintain.views.exports import as_data
-from quintain.views.varied import varied_data, varied_table
+from quintain.lab.wording import counted
+from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure, percent
+from quintain.views.varied import varied_table
 
 
 def duel_document(result: Duel | Varied[Duel]) -> Document:
@@ -47,10 +46,6 @@ def duel_document(result: Duel | Varied[Duel]) -> Document:
     )
 
 
-def duel_data(result: Duel | Varied[Duel]) -> Any:
-    return varied_data(result, as_data) if isinstance(result, Varied) else as_data(result)
-
-
 def leader(first: str | None) -> str:
     return f"{first.upper()} leads every round" if first else "the dice decide who leads"
 
@@ -66,8 +61,8 @@ def _length(duel: Duel) -> str:
     if duel.a == duel.b == 0:
         return "Neither can win."
     over = list(accumulate(duel.ends))
-    marks = [(share, next((n for n, done in enumerate(over, 1) if done >= share), None)) for share in (0.5, 0.9)]
-    said = [f"{percent(over[number - 1])} are over by round {number}" for _, number in marks if number]
+    marks = [next((n for n, done in enumerate(over, 1) if done >= share), None) for share in (0.5, 0.9)]
+    said = [f"{percent(over[number - 1])} are over by round {number}" for number in marks if number]
     return f"It lasts {figure(duel.mean_rounds, 1)} rounds on average" + (
         f"; {listed(dict.fromkeys(said))}." if said else "."
     )

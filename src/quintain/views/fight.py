@@ -2,14 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
-from quintain.lab.parties import SAFE, Chance, Fight, Sizing
+from quintain.lab.parties.records import SAFE, Fight, Sizing
 from quintain.lab.varying import Varied
 from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure, percent
 from quintain.views.duel import leader
-from quintain.views.exports import as_data
-from quintain.views.varied import varied_data, varied_table
+from quintain.views.varied import varied_table
 
 Result = Fight | Sizing | Varied[Fight | Sizing]
 _SUMMARY = [
@@ -32,10 +30,6 @@ def fight_document(result: Result) -> Document:
 
         return Document([varied_table(result, [*fair, *_SUMMARY], cells), *_footer(fights)])
     return _sizing(result) if isinstance(result, Sizing) else _one_fight(result)
-
-
-def fight_data(result: Result) -> Any:
-    return varied_data(result, as_data) if isinstance(result, Varied) else as_data(result)
 
 
 def _one_fight(fight: Fight) -> Document:
@@ -93,11 +87,7 @@ def _fairest(result: Fight | Sizing) -> Fight:
 
 
 def _summary(fight: Fight) -> list[Cell]:
-    return [fight.a.chance, fight.b.chance, fight.draw.chance, 100 * _margin(fight.a), fight.mean_rounds]
-
-
-def _margin(found: Chance) -> float:
-    return max(found.high - found.chance, found.chance - found.low)
+    return [fight.a.chance, fight.b.chance, fight.draw.chance, 100 * fight.a.margin, fight.mean_rounds]
 
 
 def _sides(fight: Fight) -> str:

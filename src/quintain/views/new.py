@@ -1,23 +1,23 @@
 """What `new` made, and what it made of the sheet."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from quintain.errors import listed
+from quintain.lab.wording import counted
 from quintain.packs.importing import NOTES_FILE, NewPack, Remark, Sheet
-from quintain.views.document import Column, Document, Table, Text, counted
+from quintain.views.command_line import command_line
+from quintain.views.document import Column, Document, Table, Text
 
 _MOST_ROWS = 30
 
 
 def new_document(made: NewPack) -> Document:
-    folder = shlex.quote(made.folder)
     if made.base:
         return Document(
             [
                 Text(f"Started {made.folder}, a variant of {made.base}", "heading"),
                 Text(f"State your changes in {made.folder}/game.toml, then see what they do:"),
-                Text(f"quintain diff {folder}", "code"),
+                Text(command_line("diff", made.folder), "code"),
             ]
         )
     blocks: list[Text | Table] = [Text(f"Started {made.folder} from the {made.template} template", "heading")]
@@ -25,7 +25,7 @@ def new_document(made: NewPack) -> Document:
         blocks += sheet_blocks(made.sheet, made.settled)
     if not (made.sheet and made.sheet.weapons):
         blocks.append(Text("The weapons in weapons.csv are samples. Put your own in their place."))
-    blocks += [Text(f"Wrote {listed(made.files)}. Next:"), Text(f"quintain study {folder}", "code")]
+    blocks += [Text(f"Wrote {listed(made.files)}. Next:"), Text(command_line("study", made.folder), "code")]
     return Document(blocks)
 
 

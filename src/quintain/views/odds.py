@@ -3,14 +3,14 @@
 from fractions import Fraction
 from typing import Any
 
-from quintain import limits
-from quintain.chance import Distribution
 from quintain.engine.explaining import Explanation
 from quintain.lab.attack import Odds
 from quintain.lab.varying import Varied
-from quintain.views.document import Cell, Column, Document, Table, Text, caveats, counted, figure, percent
+from quintain.lab.wording import counted
+from quintain.views.distribution import distribution_table
+from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure, percent
 from quintain.views.exports import as_data
-from quintain.views.varied import varied_data, varied_table
+from quintain.views.varied import varied_table
 
 
 def odds_document(result: Odds | Varied[Odds]) -> Document:
@@ -30,7 +30,7 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
             ],
             [[name, one.mean, result.units[name], one.lowest, one.highest] for name, one in result.measures.items()],
         ),
-        distribution_table(result.main.capitalize(), main),
+        distribution_table(result.main.capitalize(), main.chances),
     ]
     if result.at_least:
         blocks.append(
@@ -49,9 +49,9 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
 def odds_data(result: Odds | Varied[Odds]) -> dict[str, Any]:
     """A key for each measure. The rest is under `_about`, which no measure can be called."""
     if isinstance(result, Varied):
-        return varied_data(result, odds_data)
+        return {"cases": [{"values": case.values, "result": odds_data(case.result)} for case in result.cases]}
 
-    def shown(value: Fraction) -> str | float:
+    def shown(value: Fraction | float) -> str | float:
         return str(value) if result.exact else float(value)
 
     measures = {
@@ -61,25 +61,6 @@ def odds_data(result: Odds | Varied[Odds]) -> dict[str, Any]:
     at_least = result.at_least and {"amount": result.at_least.amount, "chance": shown(result.at_least.chance)}
     about = {name: as_data(getattr(result, name)) for name in ("distance", "exact", "explanation", "notes", "warnings")}
     return {**measures, "_about": {"chance_to_fell": shown(result.chance_to_fell), "at_least": at_least, **about}}
-
-
-def distribution_table(title: str, distribution: Distribution) -> Table:
-    """A long distribution is shown in bands of equal width."""
-    low, high = distribution.lowest, distribution.highest
-    width = 1 if len(distribution.weights) <= limits.CHART_ROWS else -((low - high - 1) // limits.CHART_ROWS)
-    bands: dict[int, Fraction] = {}
-    for value, chance in distribution.chances.items():
-        start = value - (value - low) % width
-        bands[start] = bands.get(start, Fraction(0)) + chance
-    rows: list[list[Cell]] = []
-    left = Fraction(1)
-    for start, chance in bands.items():
-        ends = dict.fromkeys((start, min(high, start + width - 1)))
-        rows.append([" to ".join(map(figure, ends)), chance, left])
-        left -= chance
-    return Table(
-        [Column(title, "number"), Column("Chance", "chance", bar=True), Column("This or more", "chance")], rows
-    )
 
 
 def _circumstances(result: Odds) -> str:

@@ -8,6 +8,7 @@ from quintain import limits
 from quintain.errors import listed
 from quintain.lab.entries import NOT_MODELLED, Entry, Section
 from quintain.lab.reference import Found, Overview
+from quintain.views.command_line import command_line
 from quintain.views.document import Cell, Column, Document, Table, Text
 from quintain.views.games import credit
 from quintain.views.wide import side_by_side
@@ -41,7 +42,10 @@ def _overview(overview: Overview) -> Document:
     others = [name for name in names if name not in main and names[name]]
     rows = [[name, _some(names[name], overview.not_modelled if name == "traits" else ())] for name in main]
     to_try = next((name for name in main if overview.attacker in names[name]), "fields")
-    words = " ".join(map(_quoted, (game.name, overview.attacker, overview.target)))
+    examples = (
+        command_line("odds", game.name, overview.attacker, overview.target),
+        command_line("show", game.name, to_try),
+    )
     blocks: list[Text | Table] = [
         Text(game.title, "heading"),
         *([Text(game.about)] if game.about else []),
@@ -50,7 +54,7 @@ def _overview(overview: Overview) -> Document:
             "Describe a fighter with words between commas: a row or a ready-made fighter by its name, FIELD=VALUE, "
             "a yes/no field or a condition alone, or CHOICE=OPTION to pin a choice. Try:"
         ),
-        Text(f"  quintain odds {words}\n  quintain show {_quoted(game.name)} {to_try}", "code"),
+        Text("\n".join(f"  {example}" for example in examples), "code"),
         Text(f"`show` takes any name above, and also {listed(others, 'or')}." if others else "`show` takes any name."),
         Text("Credit", "heading"),
         Text(" ".join(filter(None, (credit(game), game.url))), "note"),
@@ -66,10 +70,6 @@ def _some(names: Sequence[str], not_modelled: Sequence[str]) -> str:
     if len(shown) > limits.CHART_ROWS:
         shown = [*shown[:_A_TASTE], f"and {len(shown) - _A_TASTE:,} more"]
     return ("; " if any("," in name for name in shown) else ", ").join(shown)
-
-
-def _quoted(word: str) -> str:
-    return word if re.fullmatch(r"[\w./=-]+", word) else f'"{word}"'
 
 
 def _section(section: Section, page: int | None) -> list[Text | Table]:

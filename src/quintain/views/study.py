@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from quintain.errors import listed
-from quintain.lab.study.records import Check, Study, Verdict
-from quintain.views.document import Column, Document, Table, Text, counted
+from quintain.lab.study.records import Check, Study, Verdict, by_topic
+from quintain.lab.wording import counted
+from quintain.views.document import Column, Document, Table, Text
 from quintain.views.verdicts import MOST_READINGS, figure_text, verdict_word
 
 
@@ -23,11 +24,8 @@ def study_document(study: Study) -> Document:
         Text(f"{study.title}{changes}", "heading"),
         Text(f"{summary} {_tally(study.claims) if study.claims else ''}".strip()),
     ]
-    topics: dict[str, list[str]] = {}
-    for finding in study.findings:
-        topics.setdefault(finding.topic, []).append(finding.text)
-    for topic, texts in topics.items():
-        blocks += [Text(topic, "heading"), *map(Text, texts)]
+    for topic, findings in by_topic(study.findings).items():
+        blocks += [Text(topic, "heading"), *(Text(finding.text) for finding in findings)]
     blocks += [Text(warning, "warning") for warning in study.warnings]
     if study.files:
         report, *images = study.files

@@ -1,13 +1,10 @@
 """Every attacker against every target, as a grid."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from quintain.lab.table import AttackTable, Pairing
 from quintain.lab.varying import Case, Varied
 from quintain.views.document import Cell, Column, Document, Table, Text, caveats
-from quintain.views.exports import as_data
-from quintain.views.varied import varied_data
 from quintain.views.wide import side_by_side
 
 
@@ -46,10 +43,6 @@ def table_document(result: AttackTable | Varied[AttackTable], page: int | None =
         Text(f"{where} in {first.distance_unit}. Exact; rounded for display.", "note"),
     ]
     return Document(blocks, _every_attack(cases))
-
-
-def table_data(result: AttackTable | Varied[AttackTable]) -> Any:
-    return varied_data(result, as_data) if isinstance(result, Varied) else as_data(result)
 
 
 def _every_attack(cases: Sequence[Case[AttackTable]]) -> Table:

@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
-from quintain.views.document import Cell, Document, Table, Text, printable
+from quintain.views.document import Document, Table, Text, bar_size, printable
 
 _STYLES = {"plain": "", "heading": "bold", "note": "dim", "warning": "yellow", "code": "cyan"}
 _BAR_WIDTH = 20
@@ -63,16 +63,12 @@ def _drawn(table: Table, bar_width: int) -> RichTable:
             row.append(RichText(printable(column.show(cell))))
         if column.bar and bar_width:
             drawn.add_column(no_wrap=True)
-            longest = max(map(_size, cells), default=0) or 1
+            longest = max(map(bar_size, cells), default=0) or 1
             for row, cell in zip(rows, cells, strict=True):
-                row.append(RichText(_bar(_size(cell) / longest * bar_width), "blue"))
+                row.append(RichText(_bar(bar_size(cell) / longest * bar_width), "blue"))
     for row in rows:
         drawn.add_row(*row)
     return drawn
-
-
-def _size(cell: Cell) -> float:
-    return 0 if cell is None or isinstance(cell, str) else max(0, float(cell))
 
 
 def _bar(length: float) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from quintain.errors import listed
 from quintain.lab.tuning.records import MOST_COUNTED, Tuning
+from quintain.lab.wording import counted
 from quintain.views.diff import MOST_ROWS, diff_blocks, edits_table, reasons, turn
-from quintain.views.document import Column, Document, Table, Text, caveats, counted, percent
+from quintain.views.document import Column, Document, Table, Text, caveats, percent
 
 
 def tune_document(result: Tuning) -> Document:

@@ -1,7 +1,7 @@
 """A question asked for several values: one table, with a row for each."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from quintain.lab.varying import Varied
 from quintain.views.document import Cell, Column, Table
@@ -12,7 +12,3 @@ Result = TypeVar("Result")
 def varied_table(varied: Varied[Result], columns: Sequence[Column], cells: Callable[[Result], Sequence[Cell]]) -> Table:
     names = [Column(name) for name in varied.cases[0].values]
     return Table([*names, *columns], [[*case.values.values(), *cells(case.result)] for case in varied.cases])
-
-
-def varied_data(varied: Varied[Result], data: Callable[[Result], Any]) -> dict[str, Any]:
-    return {"cases": [{"values": case.values, "result": data(case.result)} for case in varied.cases]}

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from quintain.api.play import play
 from quintain.encounter.questions import ChoiceQuestion
@@ -14,7 +13,7 @@ from quintain.lab.attack import Odds
 from quintain.lab.charts import Chart, Point
 from quintain.lab.dice import RollOdds
 from quintain.lab.duel import Duel
-from quintain.lab.parties import Fight, Sizing
+from quintain.lab.parties.records import Fight, Sizing
 from quintain.lab.table import AttackTable
 from quintain.lab.varying import Varied
 from quintain.views.advise import advice_document
@@ -27,18 +26,10 @@ from quintain.views.play import hint_document
 from quintain.views.show import show_document
 from quintain.views.study import check_document
 from quintain.views.table import table_document
+from quintain.web.drawing import Drawn, drawn
 from quintain.web.questions import Question
-from quintain.work.cache import Cache
 
 _MOST_BARS = 300  # outcomes in a histogram; beyond, the document's own bands serve
-
-
-class Drawn(NamedTuple):
-    """A chart, with its Vega-Lite specifications for a wide and a narrow place."""
-
-    chart: Chart
-    wide: dict[str, Any]
-    narrow: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -68,36 +59,8 @@ class Answer:
         return next(filter(None, map(bars_of, tables)), None)
 
 
-def warm_up() -> None:
-    """Drawing the first chart loads what every later one needs."""
-    drawn(Chart("", "distribution", "", (Point(1, 1),), "", ""))
-
-
 def answer(question: Question) -> Answer:
     return replace(_ANSWERS[question.command](question.ask()), command=question.command_line)
-
-
-def drawn(*charts: Chart | None) -> tuple[Drawn, ...]:
-    from quintain.views.charts import NARROW, WIDE, to_spec
-
-    return tuple(Drawn(one, to_spec(one, WIDE), to_spec(one, NARROW)) for one in charts if one and one.points)
-
-
-def png(chart: Chart) -> bytes:
-    from quintain.views.charts import to_png
-
-    return to_png(chart)
-
-
-def vega_script() -> str:
-    """The chart library for the browser, which comes with the one that draws the report."""
-    import vl_convert
-
-    key = f"vega script {version('vl-convert-python')}"
-    with Cache() as cache:
-        if not (script := cache.get(key)):
-            cache.put(key, script := vl_convert.javascript_bundle())  # type: ignore[call-arg]
-    return str(script)
 
 
 def hint(fight: Path) -> Answer:

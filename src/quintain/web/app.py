@@ -14,9 +14,9 @@ from nicegui import app, core, ui
 
 from quintain.errors import QuintainError
 from quintain.packs.game import Game, load_game
-from quintain.web import answers
 from quintain.web.design import importer
 from quintain.web.design import page as design
+from quintain.web.drawing import vega_script
 from quintain.web.guard import MOST_BYTES, Admission, Guard
 from quintain.web.pages import fight, odds, study, table
 from quintain.web.parts.controls import Alert, address, box, words
@@ -46,7 +46,7 @@ def run(shelf: Shelf, listener: socket.socket, admission: Admission, on_ready: C
 def _site(bench: Workbench) -> FastAPI:
     site = FastAPI(openapi_url=None)
     site.mount("/static", StaticFiles(directory=_STATIC))
-    script = bench.crew.start(answers.vega_script)
+    script = bench.crew.start(vega_script)
 
     @site.get("/")
     def home() -> Response:

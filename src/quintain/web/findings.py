@@ -14,7 +14,8 @@ from quintain.views.diff_page import diff_page
 from quintain.views.report import render_report
 from quintain.views.study import study_document
 from quintain.views.tune import tune_document
-from quintain.web.answers import Answer, drawn
+from quintain.web.answers import Answer
+from quintain.web.drawing import drawn
 from quintain.web.questions import Question
 
 
@@ -26,7 +27,7 @@ def checked(pack: Pack) -> Game:
 
 
 def effect(before: Pack, after: Pack, duels: bool, command: str) -> Answer:
-    result = replace(diff(before, after, duels=duels), after="your edits")
+    result = replace(diff(before, after, no_duels=not duels), after="your edits")
     return Answer(
         diff_document(result),
         charts=drawn(*diff_charts(result)),

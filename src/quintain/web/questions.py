@@ -1,14 +1,12 @@
 """A question, which is at once a call of a public function and the command that gives the same."""
 
-import shlex
-import subprocess
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
 from quintain.errors import QuintainError
+from quintain.views.command_line import command_line
 
 Option = bool | int | str | list[str]
 
@@ -38,8 +36,7 @@ class Question:
 
     @property
     def command_line(self) -> str:
-        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        return join(["quintain", *self.words])
+        return command_line(*self.words)
 
 
 def refuse_files(descriptions: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from quintain.errors import QuintainError, suggest
-from quintain.packs.files import BUNDLED, bundled_names, read_pack
+from quintain.packs.files import BUNDLED, bundled_name, bundled_names, pack_folder, read_pack
 from quintain.work.files import data_folder
 
 _FOLDER_NAME = re.compile(r"[^\W_]([\w -]{0,58}[^\W_])?")
@@ -27,8 +27,7 @@ class Shelf:
     """The bundled games, and the packs in the given folder and in the data folder. An address cannot name any other."""
 
     def __init__(self, game: str | PathLike[str] | None) -> None:
-        bundled = game.strip().casefold() if isinstance(game, str) else None
-        self._first = bundled if bundled in bundled_names() else None
+        self._first = bundled_name(game)
         self._given = None if game is None or self._first else _existing_folder(game)
 
     @property
@@ -74,8 +73,7 @@ class Shelf:
 
 
 def _existing_folder(game: str | PathLike[str]) -> Path:
-    path = Path(game)
-    folder = path.parent if path.name.casefold() == "game.toml" else path
+    folder = pack_folder(Path(game))
     with suppress(OSError, ValueError):
         if folder.is_dir():
             return folder

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from quintain.packs.cells import name_key, split_outside_brackets
 from quintain.packs.game import Game
-from quintain.packs.grids import column_key
+from quintain.packs.keys import column_key, name_key
+from quintain.packs.splitting import name_and_words
 
 READY_MADE = "ready-made"
 
@@ -36,22 +36,8 @@ def with_setting(game: Game, description: str, slot: str, value: str) -> str:
 
 
 def _read(game: Game, description: str) -> tuple[str, list[_Word]]:
-    name, colon, rest = description.partition(":")
-    if not colon or "," in name or _word(game, description.partition(",")[0]).slot:
-        name, rest = "", description
-    parts = [part.strip() for part in split_outside_brackets(rest, ",")]
-    words = []
-    while parts:
-        # A row's name may hold commas of its own.
-        joined = [", ".join(parts[:count]) for count in (3, 2) if game.has_commas]
-        text = next((one for one in joined if _is_row(game, one.rpartition("=")[2])), parts[0])
-        parts = parts[len(list(split_outside_brackets(text, ","))) or 1 :]
-        words += [_word(game, text)] if text else []
-    return name.strip(), words
-
-
-def _is_row(game: Game, text: str) -> bool:
-    return name_key(text) in game.gear or name_key(text) in game.fighters
+    name, texts = name_and_words(game, description)
+    return name, [_word(game, text) for text in texts]
 
 
 def _word(game: Game, text: str) -> _Word:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from quintain.encounter.session import Encounter
-from quintain.web.answers import Answer, warm_up
+from quintain.web.answers import Answer
 from quintain.web.design.draft import Draft
+from quintain.web.drawing import warm_up
 from quintain.web.jobs import Crew, Job
 from quintain.web.shelf import Shelf
 

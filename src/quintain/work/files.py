@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from platformdirs import user_cache_path, user_data_path
 
-from quintain.errors import QuintainError
+from quintain.errors import file_trouble
 
 
 def data_folder() -> Path:
@@ -24,17 +24,13 @@ def cache_folder() -> Path:
 def write_whole(path: Path | str, data: str | bytes) -> None:
     """Writes all of the file or none of it, making its folder if need be. Text becomes UTF-8, line ends unchanged."""
     target = Path(path)
-    try:
+    with file_trouble(path, "written"):
         content = data.encode() if isinstance(data, str) else data
         if target.exists() and not target.is_file():
             # A pipe or a device must be written to, not replaced; a folder fails here with the right cause.
             target.write_bytes(content)
         else:
             _replace(Path(os.path.realpath(target)), content)
-    except BrokenPipeError:
-        raise
-    except (OSError, ValueError) as error:
-        raise QuintainError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
 def _replace(target: Path, content: bytes) -> None:

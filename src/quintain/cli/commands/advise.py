@@ -5,6 +5,7 @@ import typer
 from quintain.api.advise import advise
 from quintain.cli import options
 from quintain.cli.output import emit
+from quintain.engine.cast import USUAL
 from quintain.views.advise import advice_document
 
 PANEL, ORDER = options.FIGHT, 120
@@ -14,9 +15,9 @@ def command(
     game: options.GameArgument,
     me: Annotated[str, typer.Argument(metavar="ME", help="Your fighter, as it stands now: pools may be part spent.")],
     foe: Annotated[str, typer.Argument(metavar="FOE", help="The foe, who makes the usual choices.")],
-    distance: options.ApartOption = 1,
+    distance: options.ApartOption = USUAL.distance,
     first: Annotated[str, typer.Option(metavar="a|b", help="Whose turn begins now: a is you, b the foe.")] = "a",
-    rounds: options.RoundsOption = 100,
+    rounds: options.RoundsOption = USUAL.rounds,
     effort: options.EffortOption = "normal",
     rule: options.RuleOption = None,
     set: options.SetOption = None,
@@ -35,7 +36,7 @@ def command(
         me,
         foe,
         distance=distance,
-        first=first.lower(),
+        first=first,
         rounds=rounds,
         effort=effort,
         rule=rule or (),

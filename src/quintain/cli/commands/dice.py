@@ -18,7 +18,7 @@ def command(
     expression: Annotated[str, typer.Argument(metavar="EXPRESSION", help="Such as 3d6+2, 4d6dl1 or 8d10!cs>=8.")],
     depth: Annotated[int, typer.Option(help="How many times one die may explode.")] = DEPTH,
     at_least: Annotated[int | None, typer.Option(help="Also give the chance of this or more.")] = None,
-    approximate: Annotated[bool, typer.Option("--approximate", help="Use floating point, for huge answers.")] = False,
+    approximate: options.ApproximateOption = False,
     format: options.FormatOption = options.Format.TEXT,
 ) -> None:
     """The exact odds of a roll.

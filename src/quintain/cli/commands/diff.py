@@ -12,7 +12,7 @@ def command(
     game: options.GameArgument,
     other: Annotated[str | None, typer.Argument(metavar="[GAME]", help="The game after the change.")] = None,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Write a page of before-and-after charts.")] = None,
-    duels: Annotated[bool, typer.Option(help="Fight the duels that the change can touch.")] = True,
+    no_duels: Annotated[bool, typer.Option("--no-duels", help="Leave out duels, which take the longest.")] = False,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     jobs: options.JobsOption = None,
@@ -25,4 +25,6 @@ def command(
     from quintain.api.diff import diff
     from quintain.views.diff import diff_document
 
-    emit(diff(game, other, out=out, duels=duels, rule=rule or (), set=set or (), jobs=jobs), format, diff_document)
+    emit(
+        diff(game, other, out=out, no_duels=no_duels, rule=rule or (), set=set or (), jobs=jobs), format, diff_document
+    )

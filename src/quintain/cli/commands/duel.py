@@ -6,7 +6,8 @@ from quintain import limits
 from quintain.api.duel import duel
 from quintain.cli import options
 from quintain.cli.output import emit
-from quintain.views.duel import duel_data, duel_document
+from quintain.engine.cast import USUAL
+from quintain.views.duel import duel_document
 
 PANEL, ORDER = options.FIGHT, 110
 
@@ -16,9 +17,9 @@ def command(
     a: Annotated[str, typer.Argument(metavar="A", help="One fighter's description.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The other's.")],
     best: Annotated[str | None, typer.Option(metavar="a|b|both", help="That side plays as well as it can.")] = None,
-    distance: options.ApartOption = 1,
+    distance: options.ApartOption = USUAL.distance,
     first: options.FirstOption = None,
-    rounds: options.RoundsOption = 100,
+    rounds: options.RoundsOption = USUAL.rounds,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     vary: options.VaryOption = None,
@@ -34,12 +35,12 @@ def command(
         a,
         b,
         distance=distance,
-        first=first and first.lower(),
+        first=first,
         rounds=rounds,
-        best=best and best.lower(),
+        best=best,
         rule=rule or (),
         set=set or (),
         vary=vary or (),
         max_positions=max_positions,
     )
-    emit(result, format, duel_document, duel_data)
+    emit(result, format, duel_document)

@@ -5,7 +5,8 @@ import typer
 from quintain.api.fight import fight
 from quintain.cli import options
 from quintain.cli.output import emit
-from quintain.views.fight import fight_data, fight_document
+from quintain.engine.cast import USUAL
+from quintain.views.fight import fight_document
 
 PANEL, ORDER = options.FIGHT, 130
 
@@ -16,10 +17,10 @@ def command(
         list[str], typer.Option("-a", metavar="FIGHTER", help='Side A. Repeat it; "3x ..." or @FILE give several.')
     ],
     b: Annotated[list[str], typer.Option("-b", metavar="FIGHTER", help='Side B. "1..8x ..." tries each count.')],
-    distance: options.ApartOption = 1,
-    frontage: Annotated[int, typer.Option(help="How many can attack one fighter in melee in a round.")] = 3,
+    distance: options.ApartOption = USUAL.distance,
+    frontage: options.FrontageOption = USUAL.frontage,
     first: options.FirstOption = None,
-    rounds: options.RoundsOption = 100,
+    rounds: options.RoundsOption = USUAL.rounds,
     play: Annotated[str, typer.Option(metavar="usual|smart", help="Smart play follows rules of thumb.")] = "usual",
     effort: options.EffortOption = "quick",
     fights: Annotated[
@@ -42,9 +43,9 @@ def command(
         b,
         distance=distance,
         frontage=frontage,
-        first=first and first.lower(),
+        first=first,
         rounds=rounds,
-        play=play.lower(),
+        play=play,
         effort=effort,
         fights=fights,
         seed=seed,
@@ -53,4 +54,4 @@ def command(
         set=set or (),
         vary=vary or (),
     )
-    emit(result, format, fight_document, fight_data)
+    emit(result, format, fight_document)

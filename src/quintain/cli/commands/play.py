@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from quintain.cli import options
+from quintain.engine.cast import USUAL
 
 PANEL, ORDER = options.FIGHT, 150
 
@@ -36,10 +37,10 @@ def command(
     save: Annotated[
         str | None, typer.Option(metavar="FILE", help="A new file to save in.", show_default="in the data folder")
     ] = None,
-    distance: options.ApartOption = 1,
+    distance: options.ApartOption = USUAL.distance,
     first: options.FirstOption = None,
-    rounds: options.RoundsOption = 100,
-    frontage: Annotated[int, typer.Option(help="How many foes can attack one fighter in melee in a round.")] = 3,
+    rounds: options.RoundsOption = USUAL.rounds,
+    frontage: options.FrontageOption = USUAL.frontage,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
 ) -> None:
@@ -48,7 +49,7 @@ def command(
     Example: quintain play GAME -a "Mira: WEAPON, ARMOR" -b "3x FOE" --distance 6
     """
     from quintain.api.play import play
-    from quintain.cli.playing import Terminal
+    from quintain.cli.playing.sitting import sit
 
     encounter = play(
         None if resume else game,
@@ -66,4 +67,4 @@ def command(
         rule=rule or (),
         set=set or (),
     )
-    Terminal(encounter, is_resumed=resume).run()
+    sit(encounter, is_resumed=resume)

@@ -7,18 +7,11 @@ from quintain.cli.output import emit
 
 PANEL, ORDER = options.BALANCE, 90
 
-PlayOption = Annotated[
-    str, typer.Option("--play", metavar="usual|smart|best", help="Usual choices, rules of thumb, or best play (slow).")
-]
-ClusterOption = Annotated[
-    str | None, typer.Option("--cluster", metavar="ADDRESS", help="Run the work on this Dask scheduler.")
-]
-
 
 def command(
     game: options.GameArgument,
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="One weapon to explain.")] = None,
-    play: PlayOption = "smart",
+    play: options.PlayOption = "smart",
     effort: options.EffortOption = "normal",
     roster: Annotated[
         str | None, typer.Option(metavar="FILE", help="Rate whole builds, one description on each line.")
@@ -27,7 +20,7 @@ def command(
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     jobs: options.JobsOption = None,
-    cluster: ClusterOption = None,
+    cluster: options.ClusterOption = None,
     format: options.FormatOption = options.Format.TEXT,
 ) -> None:
     """Which weapons are too strong, which are traps, and what is each trait worth?

@@ -12,15 +12,15 @@ PANEL, ORDER = options.FIGHT, 140
 
 def command(
     game: options.GameArgument,
-    attacker: Annotated[str, typer.Argument(metavar="ATTACKER", help="A description: words between commas.")],
-    target: Annotated[str, typer.Argument(metavar="TARGET", help="A description, or a ready-made fighter.")],
+    attacker: options.AttackerArgument,
+    target: options.TargetArgument,
     dice: Annotated[
         str | None, typer.Option(metavar="4,2", help="The faces rolled at the table, in order.", show_default="random")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same random faces.")] = None,
-    distance: Annotated[int | None, typer.Option(help="How far off the target is.", show_default="the game's")] = None,
-    targets: Annotated[int, typer.Option(help="That many copies of the target.")] = 1,
-    attacks: Annotated[int, typer.Option(help="That many attacks in a row, summed.")] = 1,
+    distance: options.DistanceOption = None,
+    targets: options.TargetsOption = 1,
+    attacks: options.AttacksOption = 1,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     format: options.FormatOption = options.Format.TEXT,

@@ -5,8 +5,7 @@ import typer
 
 from quintain.api.show import show
 from quintain.cli import options
-from quintain.cli.output import emit
-from quintain.cli.paging import page_width
+from quintain.cli.output import emit, page_width
 from quintain.views.show import show_document
 
 PANEL, ORDER = options.LOOK, 20

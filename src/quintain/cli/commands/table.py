@@ -6,9 +6,8 @@ import typer
 from quintain import limits
 from quintain.api.table import table
 from quintain.cli import options
-from quintain.cli.output import emit
-from quintain.cli.paging import page_width
-from quintain.views.table import table_data, table_document
+from quintain.cli.output import emit, page_width
+from quintain.views.table import table_document
 
 PANEL, ORDER = options.LOOK, 50
 
@@ -24,7 +23,7 @@ def command(
         typer.Option("--target", "-t", metavar="DESCRIPTION", help="A column, or @FILE.", show_default="the game's"),
     ] = None,
     measure: Annotated[str | None, typer.Option(help="What to show the mean of.", show_default="damage")] = None,
-    distance: Annotated[int | None, typer.Option(help="How far off the target is.", show_default="the game's")] = None,
+    distance: options.DistanceOption = None,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     vary: options.VaryOption = None,
@@ -48,4 +47,4 @@ def command(
         max_steps=max_steps,
         max_positions=max_positions,
     )
-    emit(result, format, partial(table_document, page=page_width(format)), table_data)
+    emit(result, format, partial(table_document, page=page_width(format)))

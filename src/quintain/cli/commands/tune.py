@@ -3,7 +3,6 @@ from typing import Annotated
 import typer
 
 from quintain.cli import options
-from quintain.cli.commands.rate import ClusterOption, PlayOption
 from quintain.cli.output import emit
 
 PANEL, ORDER = options.BALANCE, 100
@@ -20,12 +19,12 @@ def command(
     ] = None,
     drop: Annotated[list[str] | None, typer.Option(metavar="CLAIM", help="A claim that may stop holding.")] = None,
     out: Annotated[str | None, typer.Option(metavar="FOLDER", help="Write the answer as a variant.")] = None,
-    play: PlayOption = "smart",
+    play: options.PlayOption = "smart",
     effort: options.EffortOption = "normal",
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     jobs: options.JobsOption = None,
-    cluster: ClusterOption = None,
+    cluster: options.ClusterOption = None,
     format: options.FormatOption = options.Format.TEXT,
 ) -> None:
     """Which smallest change of numbers meets my goals? Claims that hold now must still hold.

@@ -7,6 +7,7 @@ import numpy as np
 from quintain.engine.duels.board import Board, Kind, Role
 from quintain.engine.duels.values import Array, Picks, Values
 from quintain.engine.positions import Tick
+from quintain.engine.scores import score_of
 
 _NEGLIGIBLE = 1e-12
 
@@ -23,7 +24,10 @@ class Course:
 
     @property
     def score(self) -> float:
-        return self.wins[0] + self.draw / 2
+        return score_of(self.wins[0], self.draw)
+
+    def mean_rounds(self, a_draw_lasts: float) -> float:
+        return sum(number * chance for number, chance in enumerate(self.ends, 1)) + self.draw * a_draw_lasts
 
 
 def follow(

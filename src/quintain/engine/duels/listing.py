@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from quintain.engine.budget import Budget, TooManyPositionsError
 from quintain.engine.cast import Cast
 from quintain.engine.machine import Machine
-from quintain.engine.odds import Budget
-from quintain.engine.positions import Positions, Tick, TooManyPositionsError, list_positions
+from quintain.engine.positions import Positions, Tick, list_positions
 from quintain.language.compiling import compile_rules
 from quintain.language.formulas import Formula, entry, reads
 from quintain.language.layout import Mode

@@ -2,7 +2,7 @@
 
 from quintain import limits
 from quintain.engine.native.writer import Status, Writer
-from quintain.engine.rolls import HEADER_BITS, WIDTH_BITS
+from quintain.language.faces import HEADER_BITS, LONGEST, WIDEST, WIDTH_BITS
 from quintain.language.formulas import Formula, Node, can_fail
 
 _COMPARISONS = {"lt": "slt", "le": "sle", "eq": "eq", "ne": "ne", "min": "slt", "max": "sgt"}
@@ -65,12 +65,12 @@ class Formulas:
             case "bit":
                 return self._bits(left, right, "1")
             case "faces":
-                return self._bits(left, str(WIDTH_BITS), "31")
+                return self._bits(left, str(WIDTH_BITS), str(LONGEST))
             case "face":
                 code.stop_if(
                     code.compute(f"icmp uge i64 {right}, {self._operation('faces', left)}"), Status.FACE, [site]
                 )
-                width = code.compute(f"and i64 {left}, 15")
+                width = code.compute(f"and i64 {left}, {WIDEST}")
                 shift = code.compute(f"add i64 {code.compute(f'mul i64 {width}, {right}')}, {HEADER_BITS}")
                 return self._bits(left, shift, code.compute(f"sub i64 {code.compute(f'shl i64 1, {width}')}, 1"))
             case "div" | "mod":

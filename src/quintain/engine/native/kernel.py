@@ -9,8 +9,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from quintain.engine.budget import out_of_steps
 from quintain.engine.closures import fault
-from quintain.engine.machine import out_of_steps
 from quintain.engine.narration import Narrator
 from quintain.engine.native.assembly import Assembler, Out
 from quintain.engine.native.tables import signed

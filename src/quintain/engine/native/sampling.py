@@ -13,6 +13,7 @@ from quintain.engine.narration import Narrator
 from quintain.engine.native.assembly import Assembler, Out
 from quintain.engine.native.kernel import Kernel, Runner
 from quintain.engine.positions import Tick
+from quintain.engine.scores import score_of
 from quintain.language.compiling import compile_rules
 from quintain.language.layout import Mode
 
@@ -35,7 +36,7 @@ class Totals:
 
     @property
     def score(self) -> float:
-        return (self.results[0] + self.results[2] / 2) / self.fights
+        return score_of(self.results[0], self.results[2]) / self.fights
 
     @property
     def score_error(self) -> float:
@@ -115,9 +116,8 @@ def sample_each(casts: Sequence[Cast], fights: int, seed: int, tick: Tick | None
     """Many match-ups of one game and one size, on one core, with one piece of code that serves them all."""
     policies = tuple(sorted({policy for cast in casts for policy in cast.policies}))
     casts = [replace(cast, shared_policies=policies) for cast in casts]
-    # A narrated program makes every roll as written. Otherwise which rolls are fused or dropped, and so the dice of a
-    # match-up, would depend on the others that share its code.
-    shape = max((cast.shape(Mode.SAMPLE, narrated=True) for cast in casts), key=lambda shape: shape.swaps)
+    # Which rolls could be fused or dropped, and so the dice of a match-up, would depend on the other match-ups.
+    shape = max((cast.shape(Mode.SAMPLE) for cast in casts), key=lambda shape: shape.swaps)._replace(as_written=True)
     shared = [cells[0] if len(set(cells)) == 1 else None for cells in zip(*(cast.sheet for cast in casts), strict=True)]
     program = compile_rules(casts[0].game.rules, shape, shared)
     kernel = Kernel(Assembler(program, None), fights * len(casts) * shape.count >= _WORTH_OPTIMISING)

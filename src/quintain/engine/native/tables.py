@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from copy import copy
 
 from quintain.engine.rolls import Outcomes, outcomes, terms_of
+from quintain.errors import placed
 from quintain.language.program import Program, Roll
-from quintain.packs.tables import placed
 
 SLOT_BITS = 14
 SLOTS = 1 << SLOT_BITS

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from quintain.engine.budget import Budget, TooManyPositionsError
 from quintain.engine.cast import Cast, Terms
 from quintain.engine.fighters import Fighter
-from quintain.engine.odds import Budget
-from quintain.engine.positions import TooManyPositionsError
 from quintain.lab.advice.thumbs import with_pins
-from quintain.lab.effort import for_effort
+from quintain.lab.effort import Effort
 from quintain.packs.game import Game
 
 if TYPE_CHECKING:
@@ -70,14 +69,14 @@ class Advice:
     warnings: tuple[str, ...]
 
 
-def give_advice(cast: Cast, effort: str, max_positions: int | None = None, spare_health: bool = False) -> Advice:
+def give_advice(cast: Cast, effort: Effort, max_positions: int | None = None, spare_health: bool = False) -> Advice:
     """With `spare_health`, rules read health only if those that do not keep little: it makes later duels larger."""
     # numpy, scipy and llvmlite load only for the commands that need them.
     from quintain.lab.advice.learning import learn_thumbs
     from quintain.lab.advice.sampling import CONFIRMING_FIGHTS, sampled_thumbs
     from quintain.lab.advice.solving import Solved
 
-    tries, positions = for_effort(effort, _EFFORTS)
+    tries, positions = _EFFORTS[effort]
     cast = replace(cast, deciding=(0,))
     try:
         solved = Solved(cast, Budget(positions=max_positions or positions))
@@ -108,12 +107,12 @@ def give_advice(cast: Cast, effort: str, max_positions: int | None = None, spare
     )
 
 
-def smart_pins(game: Game, me: Fighter, foe: Fighter, terms: Terms, effort: str = "quick") -> tuple[str, ...]:
+def smart_pins(game: Game, me: Fighter, foe: Fighter, terms: Terms, effort: Effort = "quick") -> tuple[str, ...]:
     """The rules of thumb for one kind of fighter, to be given to `with_pins`.
 
-    The choices `action` and `move` are left as usual: two sides that had each learnt to wait would never meet.
+    A pack can keep a choice out of them, since two sides that had each learnt to wait would never meet.
     """
-    me = with_pins(game, me, [f"{name}=usual" for name in ("action", "move") if name in game.spec.choices])
+    me = with_pins(game, me, [f"{name}=usual" for name, choice in game.spec.choices.items() if not choice.smart])
     return tuple(
         rule.pin for rule in give_advice(Cast(game, [me, foe], [0, 1], terms), effort, spare_health=True).rules
     )

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from quintain.engine.budget import Budget
 from quintain.engine.cast import Cast
 from quintain.engine.duels.board import make_board
 from quintain.engine.duels.listing import list_duel
 from quintain.engine.duels.values import Values
-from quintain.engine.odds import Budget
 from quintain.lab.advice.thumbs import usable_readings
 from quintain.language.program import Choose, Signal
 from quintain.work.progress import task

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from quintain.errors import ForbiddenError, Place
+from quintain.errors import ForbiddenError, Place, placed
 from quintain.lab.difference.records import Move, largest_first
 from quintain.lab.expressions import UndefinedError
 from quintain.lab.expressions.values import as_number
-from quintain.lab.study.bench import Attack, Way
+from quintain.lab.study.attacks import Attack
+from quintain.lab.study.bench import Way
 from quintain.lab.study.inquiry import Inquiry
 from quintain.lab.study.profiles import target_label, targets_of
-from quintain.packs.tables import placed
 from quintain.work.progress import task
 
 

@@ -13,9 +13,9 @@ from quintain.lab.difference.records import Difference, Evidence, Flipped
 from quintain.lab.study.idle import unmodelled_warning
 from quintain.lab.study.inquiry import Inquiry
 from quintain.lab.study.provenance import changes
-from quintain.packs.cells import name_key
 from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
+from quintain.packs.keys import name_key
 from quintain.work.progress import task
 
 
@@ -47,7 +47,7 @@ def compare(before: Game, after: Game, pool: Executor | None) -> Difference:
     duels = None
     if not pool:
         notes.append("Duels are left out.")
-    elif any("turn" not in game.rules.definitions for game in (before, after)):
+    elif not (before.has_turns and after.has_turns):
         notes.append("There are no duels, since the rules do not say how a turn goes.")
     else:
         keys = {name: key for key, name in now.items()}

@@ -12,16 +12,17 @@ from typing import NamedTuple
 from quintain import limits
 from quintain.engine.cast import Terms
 from quintain.engine.fighters import prepare
+from quintain.engine.scores import PLACES, Z95
 from quintain.errors import ForbiddenError
 from quintain.lab.difference.fingerprints import fighter_print
 from quintain.lab.difference.records import Duels, Move, largest_first
 from quintain.lab.duel import duel_cast
+from quintain.lab.picking import spaced
 from quintain.lab.rating.builds import Texts
 from quintain.lab.study.duels import QUICK_POSITIONS
-from quintain.lab.study.profiles import spaced
 from quintain.lab.study.ring import Bout, Ring
-from quintain.packs.cells import name_key
 from quintain.packs.game import Game
+from quintain.packs.keys import name_key
 from quintain.work.jobs import run_jobs
 
 FIGHTS = 500_000  # in each game, shared among its duels
@@ -31,8 +32,6 @@ MOST_SMALL_DUELS = 100
 SMALL_POSITIONS = 1_000
 _AT_ONCE = 8
 _SEED = 1
-_Z = 1.96
-_PLACES = 9  # beyond these, a solved score is noise
 
 Pair = tuple[str, str]
 
@@ -156,6 +155,6 @@ def _move(name: str, against: str, pairs: list[Pair], was: Mapping[Pair, _Sample
     """The mean over these duels."""
     old, new = ([samples[pair] for pair in pairs if pair in samples] for samples in (was, now))
     # One seed serves every duel, so their errors may lean one way: they are added up, not taken to cancel.
-    margin = _Z * hypot(*(fmean(one.error for one in samples) for samples in (old, new) if samples))
-    before, after = (round(fmean(one.score for one in side), _PLACES) if side else None for side in (old, new))
+    margin = Z95 * hypot(*(fmean(one.error for one in samples) for samples in (old, new) if samples))
+    before, after = (round(fmean(one.score for one in side), PLACES) if side else None for side in (old, new))
     return Move(name, against, before, after, margin)

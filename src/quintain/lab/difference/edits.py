@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from quintain.lab.difference.records import Edit
 from quintain.lab.study.plan import read_plan
-from quintain.packs.cells import Row, name_key, shown
+from quintain.packs.cells import Row, shown
 from quintain.packs.game import Game
+from quintain.packs.keys import name_key
 
 # These say how a variant is made or named, and what they change is listed where it takes effect.
 _NOT_RULES = {"format", "extends", "name", "about", "credit", "set", "remove"}

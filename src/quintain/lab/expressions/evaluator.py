@@ -23,8 +23,8 @@ from quintain.lab.expressions.values import (
     describe,
     equal,
     show,
-    spoken,
 )
+from quintain.lab.wording import spoken
 
 STEPS = 1_000_000
 LARGEST = 10**100

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from typing import NamedTuple
 
+from quintain.engine.scores import PLACES
+from quintain.lab.effort import Play
 from quintain.lab.rating import jobs
 from quintain.lab.rating.builds import Build, Texts, pair_key, rules_key, with_rules_of_thumb
-from quintain.lab.rating.efforts import Effort
+from quintain.lab.rating.efforts import Workload
 from quintain.packs.game import Game
 from quintain.work.cache import Cache
 from quintain.work.jobs import run_jobs
@@ -39,11 +41,11 @@ class Result(NamedTuple):
         return tuple((p * (1 - p) + 1 / self.fights) / self.fights if self.fights else 0.0 for p in self.scores)
 
     def turned(self) -> "Result":
-        return self._replace(scores=tuple(round(1 - score, jobs.PLACES) for score in self.scores))
+        return self._replace(scores=tuple(round(1 - score, PLACES) for score in self.scores))
 
 
 class Arena:
-    def __init__(self, game: Game, play: str, effort: Effort, pool: Executor) -> None:
+    def __init__(self, game: Game, play: Play, effort: Workload, pool: Executor) -> None:
         self.game, self.play, self.effort, self._pool = game, play, effort, pool
         self.distances = tuple(dict.fromkeys((game.spec.compare.near, game.spec.compare.far)))
         self._rules = rules_key(game)

@@ -9,7 +9,6 @@ from quintain.lab.advice.thumbs import with_pins
 from quintain.packs.cells import Row, Value, shown
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
-from quintain.packs.rulebook import columns_of
 
 Texts = tuple[str, ...]
 _NO_PART_IN_A_DUEL = {"name", "extends", "about", "credit", "leaves_out", "compare", "set", "remove"}
@@ -59,7 +58,7 @@ def content(game: Game, value: Value) -> str:
     if not isinstance(value, Row):
         return shown(value)
     read = [
-        name for name, column in columns_of(game.spec, value.table).items() if column.type not in ("text", "decimal")
+        name for name, column in game.spec.columns_of(value.table).items() if column.type not in ("text", "decimal")
     ]
     cells = ", ".join(content(game, value.cells[name]) for name in read)
     return f"({cells}; {sorted((name, shown(amount)) for name, amount in value.traits.items())})"

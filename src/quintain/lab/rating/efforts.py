@@ -2,12 +2,8 @@
 
 from typing import NamedTuple
 
-from quintain.errors import QuintainError, suggest
 
-PLAYS = ("usual", "smart", "best")
-
-
-class Effort(NamedTuple):
+class Workload(NamedTuple):
     """Fights are counted for one pair from one distance."""
 
     screening_fights: int
@@ -21,13 +17,7 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    "quick": Effort(200, 2_000, 400, 6, 10_000, 3, learns_each_build=False, adds_options=False),
-    "normal": Effort(1_000, 8_000, 2_000, 80, 20_000, 5, learns_each_build=False),
-    "thorough": Effort(5_000, 40_000, 20_000, 1_000, 200_000, 20, learns_each_build=True),
+    "quick": Workload(200, 2_000, 400, 6, 10_000, 3, learns_each_build=False, adds_options=False),
+    "normal": Workload(1_000, 8_000, 2_000, 80, 20_000, 5, learns_each_build=False),
+    "thorough": Workload(5_000, 40_000, 20_000, 1_000, 200_000, 20, learns_each_build=True),
 }
-
-
-def check_play(play: str) -> str:
-    if play not in PLAYS:
-        raise QuintainError(f'The play cannot be "{play}".{suggest(play, PLAYS)}')
-    return play

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 from quintain import limits
 from quintain.engine.fighters import prepare
-from quintain.errors import ForbiddenError, LimitError, QuintainError, listed
+from quintain.errors import ForbiddenError, LimitError, QuintainError, listed, placed
 from quintain.lab.rating.builds import Build, Texts, make_build
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
-from quintain.packs.tables import placed
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Entry:
 def line_up(game: Game, roster: Sequence[str] = (), character: str | None = None) -> Lineup:
     """The game's own entrants, perhaps all in the hands of one character; or else a roster of whole builds."""
     compare = game.spec.compare
-    if "turn" not in game.rules.definitions:
+    if not game.has_turns:
         raise QuintainError(
             "Ratings come from duels, and this game's rules do not say how a turn goes. Add `def turn`."
         )

@@ -12,7 +12,6 @@ from quintain.lab.rating.builds import Texts
 from quintain.packs.cells import Amount, Row, Value, shown
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
-from quintain.packs.rulebook import columns_of
 from quintain.packs.schema import ValueSpec
 
 Kind = Literal["trait", "amount", "number", "distance", "dice", "yes/no", "option"]
@@ -101,7 +100,7 @@ def _traits(game: Game, field: str, rows: Sequence[Row]) -> Iterator[Feature]:
 
 
 def _columns(game: Game, row: Row, field: str, path: str) -> Iterator[tuple[Feature, Value]]:
-    for column, spec in columns_of(game.spec, row.table).items():
+    for column, spec in game.spec.columns_of(row.table).items():
         name, value = path + column, row.cells[column]
         if isinstance(value, Row) and not path:
             yield from _columns(game, value, field, f"{name}.")

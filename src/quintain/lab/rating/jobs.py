@@ -1,9 +1,9 @@
 """The work that is sent to other processes or machines. Each job carries its game, and gives back plain numbers."""
 
+from quintain.engine.budget import Budget, TooManyPositionsError
 from quintain.engine.cast import Terms
 from quintain.engine.fighters import prepare, usual_distance
-from quintain.engine.odds import Budget
-from quintain.engine.positions import TooManyPositionsError
+from quintain.engine.scores import PLACES
 from quintain.lab.advice.advising import smart_pins
 from quintain.lab.duel import duel_cast, duel_score
 from quintain.lab.rating.builds import Texts
@@ -12,7 +12,6 @@ from quintain.work.progress import reporting
 
 # One seed for all: two fighters that differ in something that never matters then get the very same fights.
 SEED = 0
-PLACES = 9  # beyond these, a solved chance is noise that would break ties
 
 
 def learn(job: tuple[Game, Texts, int]) -> Texts:

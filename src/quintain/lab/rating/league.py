@@ -11,7 +11,6 @@ from quintain.lab.rating.entries import Entry
 from quintain.lab.rating.nash import Array, equilibrium
 
 Seats = tuple[int, int]
-Z95 = 1.96
 _IN_DOUBT = 2.5  # standard errors
 _PLACES = 6
 

@@ -3,19 +3,20 @@
 import sys
 from concurrent.futures import Executor
 
-from quintain.lab.effort import for_effort
+from quintain.engine.scores import Z95
+from quintain.lab.effort import Effort, Play
 from quintain.lab.rating.arena import Arena
 from quintain.lab.rating.builds import Build
-from quintain.lab.rating.efforts import EFFORTS, check_play
+from quintain.lab.rating.efforts import EFFORTS
 from quintain.lab.rating.entries import Entry, Lineup, enter, in_body, line_up
-from quintain.lab.rating.league import Z95, League
+from quintain.lab.rating.league import League
 from quintain.lab.rating.records import Standing
 from quintain.packs.game import Game
 
 
-def standings(game: Game, pool: Executor, play: str = "smart", effort: str = "quick") -> dict[str, Standing]:
+def standings(game: Game, pool: Executor, play: Play = "smart", effort: Effort = "quick") -> dict[str, Standing]:
     """The very ranks and scores that `rate` gives at this effort, best first, without the rest of its work."""
-    arena = Arena(game, check_play(play), for_effort(effort, EFFORTS), pool)
+    arena = Arena(game, play, EFFORTS[effort], pool)
     entries, _ = enter(game, line_up(game))
     return ranked(usual_league(arena, entries))
 

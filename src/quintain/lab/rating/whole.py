@@ -9,9 +9,9 @@ import numpy as np
 
 from quintain.engine.fighters import prepare
 from quintain.errors import QuintainError, suggest
-from quintain.lab.effort import for_effort
+from quintain.lab.effort import Effort, Play
 from quintain.lab.rating.arena import Arena
-from quintain.lab.rating.efforts import EFFORTS, check_play
+from quintain.lab.rating.efforts import EFFORTS
 from quintain.lab.rating.entries import Entry, Lineup, enter
 from quintain.lab.rating.features import Feature, Makeup, makeups
 from quintain.lab.rating.findings import Outcome, remarks
@@ -22,15 +22,14 @@ from quintain.lab.rating.records import Method, Rated, Rating, Worth
 from quintain.lab.rating.relations import Relations, better_on_paper
 from quintain.lab.rating.standings import body_league, ranked, usual_league
 from quintain.lab.rating.worth import run_trials, trial_foes, worths
-from quintain.packs.cells import name_key
 from quintain.packs.game import Game
-from quintain.packs.rulebook import trait_key
+from quintain.packs.keys import name_key, trait_key
 
 
 def rate_lineup(
-    game: Game, lineup: Lineup, pool: Executor, play: str = "smart", effort: str = "normal", name: str | None = None
+    game: Game, lineup: Lineup, pool: Executor, play: Play = "smart", effort: Effort = "normal", name: str | None = None
 ) -> Rating:
-    arena = Arena(game, check_play(play), for_effort(effort, EFFORTS), pool)
+    arena = Arena(game, play, EFFORTS[effort], pool)
     entries, refused = enter(game, lineup)
     explained = None if name is None else _known(name, lineup, refused)
     league = usual_league(arena, entries)
@@ -145,7 +144,7 @@ def _against(relations: Relations, place: int) -> Iterator[tuple[str, float]]:
             yield relations.names[foe], row[foe]
 
 
-def _method(league: League, effort: str, bodies: dict[str, str]) -> Method:
+def _method(league: League, effort: Effort, bodies: dict[str, str]) -> Method:
     arena, pairs = league.arena, np.triu_indices(len(league.builds), 1)
     return Method(
         play=arena.play,

@@ -7,12 +7,13 @@ from statistics import fmean
 from typing import NamedTuple
 
 from quintain.engine.odds import attack_cast, odds_of
+from quintain.engine.scores import Z95
 from quintain.errors import ForbiddenError, LimitError
 from quintain.lab.rating.arena import Pair, Result
 from quintain.lab.rating.builds import Build
 from quintain.lab.rating.entries import Entry, Lineup, legal_builds
 from quintain.lab.rating.features import Feature, Makeup
-from quintain.lab.rating.league import Z95, League
+from quintain.lab.rating.league import League
 from quintain.lab.rating.records import Worth
 from quintain.packs.game import Game
 
@@ -143,4 +144,4 @@ def _damage(game: Game, attacker: Build, target: Build) -> float:
     """Of one attack with the usual choices."""
     usual = ", ".join(f"{choice}=usual" for choice in game.spec.choices)
     odds = odds_of(attack_cast(game, (*attacker.texts, usual), (*target.texts, usual)), idle_pins=True)
-    return float(odds.measures.get(game.spec.compare.damage, odds.hurt).mean)
+    return float(odds.measures[game.spec.main_measure].mean)

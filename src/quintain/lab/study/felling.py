@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from quintain.engine.budget import Budget
 from quintain.engine.cast import Terms
 from quintain.engine.duels.listing import list_duel
-from quintain.engine.odds import AttackOdds, Budget, attack_cast, odds_of
+from quintain.engine.odds import AttackOdds, attack_cast, odds_of
 from quintain.errors import ForbiddenError, LimitError
 from quintain.lab.duel import duel_cast
+from quintain.lab.picking import spaced
 from quintain.lab.study.bench import Bench, Setup
-from quintain.lab.study.profiles import Blow, Profile, spaced, targets_of
+from quintain.lab.study.profiles import Blow, Profile, targets_of
 from quintain.lab.study.subjects import harm
-from quintain.packs.files import Layer, Pack
-from quintain.packs.game import Game, load_game
+from quintain.packs.game import Game
 from quintain.packs.schema import FORMAT
 
 LONGEST = 100  # attacks that are followed; a target that more often than not outlasts them gets no figure
@@ -26,16 +27,15 @@ _MOST_TRIED = 3
 _MOST_CARRIED = 80
 _BUDGET = Budget(steps=60_000, positions=4_000)
 # A variant in which a duel is one side attacking once a round. The solver follows any state, for any number of rounds.
-_DRILL = (
-    ("game.toml", f'format = {FORMAT}\nfields.drilling = {{ type = "yes/no" }}'.encode()),
-    (
-        "drill.rules",
-        b"def turn(me):\n"
-        b"    if me.drilling:\n"
-        b"        one_attack(me, nearest_foe(me))\n"
-        b"        between_attacks(me, nearest_foe(me))\n",
-    ),
-)
+_DRILL = {
+    "game.toml": f'format = {FORMAT}\nfields.drilling = {{ type = "yes/no" }}',
+    "drill.rules": """
+def turn(me):
+    if me.drilling:
+        one_attack(me, nearest_foe(me))
+        between_attacks(me, nearest_foe(me))
+""",
+}
 
 
 @dataclass(frozen=True)
@@ -128,9 +128,7 @@ class _Drill:
 
     @cached_property
     def _variant(self) -> Game:
-        game = self.game
-        pack = Pack((*game.pack.layers, Layer(game.name, _DRILL)))
-        return load_game(pack, dict(game.given_rules), dict(game.given_sets))
+        return self.game.with_files(_DRILL)
 
     def _needed(self, blow: Blow) -> float | None:
         setup = blow.setup
@@ -150,5 +148,4 @@ class _Drill:
             return math.inf
         # Past the last round, the target falls at the rate that it has settled to.
         further = (course.draw + course.ends[-1]) / course.ends[-1] if course.draw and course.ends[-1] else 0
-        within = sum(number * chance for number, chance in enumerate(course.ends, 1))
-        return within + course.draw * (LONGEST + further)
+        return course.mean_rounds(LONGEST + further)

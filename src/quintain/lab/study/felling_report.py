@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from quintain.errors import listed
 from quintain.lab.charts import Chart, Point
-from quintain.lab.expressions.values import figure
+from quintain.lab.picking import leaders
 from quintain.lab.study.felling import AT_MOST, LONGEST, Felling
-from quintain.lab.study.findings import HARD, leaders
+from quintain.lab.study.findings import HARD
 from quintain.lab.study.profiles import Profile
-from quintain.lab.study.questions import named
 from quintain.lab.study.records import Finding
+from quintain.lab.wording import figure, named
 
 HOPELESS = 50  # attacks
 SELDOM = 0.1  # the chance that one attack does any damage

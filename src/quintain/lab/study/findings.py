@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from quintain.errors import listed
-from quintain.lab.expressions.values import figure, spoken
+from quintain.lab.picking import leaders
 from quintain.lab.study.profiles import Curve, Profile
 from quintain.lab.study.records import Finding
+from quintain.lab.wording import figure, spoken
 
 MOST_TOLD = 5
 MOST_TWINS = 3
@@ -25,12 +26,6 @@ class Beaten(NamedTuple):
     name: str
     rival: str
     amends: tuple[str, ...]
-
-
-def leaders(scores: Mapping[str, Fraction] | Mapping[str, float]) -> list[str]:
-    """Every name that has the highest score."""
-    top = max(scores.values(), default=0)
-    return [name for name, score in scores.items() if score == top]
 
 
 def against(profiles: Sequence[Profile], target: str) -> dict[str, Fraction]:

@@ -1,22 +1,23 @@
 """The general study, which every pack gets with no set-up."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
 from quintain.engine.fighters import prepare
 from quintain.errors import listed
-from quintain.lab.charts import Chart, Point, in_order, spanning
-from quintain.lab.expressions.values import figure, percentage, spoken
+from quintain.lab.charts import Chart, Point, sorted_rows
+from quintain.lab.picking import in_order, leaders, spanning
 from quintain.lab.study import findings
 from quintain.lab.study.bench import Bench
 from quintain.lab.study.felling import Felling
 from quintain.lab.study.felling_report import felling_chart, hopeless_findings
-from quintain.lab.study.findings import against, leaders
+from quintain.lab.study.findings import against
 from quintain.lab.study.profiles import Curve, Profile, target_label, targets_of
-from quintain.lab.study.questions import named, slug, sorted_rows
 from quintain.lab.study.records import Finding, Part, Section
 from quintain.lab.study.unmeasured import reach_warnings
+from quintain.lab.wording import figure, named, percentage, slug, spoken
 
 LINES_IN_COLOUR = 6
 
@@ -118,9 +119,7 @@ class _General:
         yield from (note for target in self.targets.values() for note in prepare(self.bench.game, target).notes)
 
     def _by_target(self) -> Chart:
-        wins: dict[str, int] = {}
-        for name in (name for names in self.led.values() for name in names):
-            wins[name] = wins.get(name, 0) + 1
+        wins = Counter(name for names in self.led.values() for name in names)
         best, count = leaders(wins), len(self.targets)
         share = f"{wins[best[0]]} of the {count} targets" if wins[best[0]] < count else "every target"
         points = (

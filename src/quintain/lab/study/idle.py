@@ -10,9 +10,8 @@ import tomlkit
 from quintain.engine.odds import attack_odds
 from quintain.errors import QuintainError, listed
 from quintain.packs.cells import Row
-from quintain.packs.files import Layer, Pack
-from quintain.packs.game import Game, load_game
-from quintain.packs.rulebook import shape_of, trait_key
+from quintain.packs.game import Game
+from quintain.packs.keys import trait_key
 from quintain.packs.schema import FORMAT, TraitSpec
 
 MOST_TRIES = 600
@@ -54,14 +53,14 @@ def _why_idle(game: Game, name: str, trait: TraitSpec, bearers: list[Row]) -> st
 def _can_bear(game: Game, row: Row, scope: str) -> bool:
     fields = [field for field in game.spec.fields.values() if field.table]
     held_as = {
-        field.scope for field in fields if shape_of(game.spec, field.table or "") == shape_of(game.spec, row.table)
+        field.scope for field in fields if game.spec.shape_of(field.table or "") == game.spec.shape_of(row.table)
     }
     return held_as != {"worn"} if scope == "used" else scope in held_as
 
 
 def _tries(game: Game, trait: TraitSpec, bearers: list[Row]) -> Iterator[_Try]:
     """Attacks that involve the trait, the plainest first."""
-    spec, body = game.spec, next(iter(game.spec.compare.bodies.values()))
+    spec, body = game.spec, game.spec.compare.usual_body
     extras = ["", *(name for name, field in spec.fields.items() if field.type == "yes/no")]
     for name, choice in spec.choices.items():
         extras += [f"{name}={option}" for option in (choice.options if choice.type != "number" else (1, 2, 3))]
@@ -85,6 +84,4 @@ def _fires(game: Game, name: str, tries: list[_Try]) -> bool:
 
 def _without_test(game: Game, name: str) -> Game:
     """The game with a trait's `when` taken out. A trait that is idle even so acts outside the attack."""
-    text = tomlkit.dumps({"format": FORMAT, "traits": {name: {"when": ""}}})
-    pack = Pack((*game.pack.layers, Layer(game.name, (("game.toml", text.encode()),))))
-    return load_game(pack, dict(game.given_rules), dict(game.given_sets))
+    return game.with_files({"game.toml": tomlkit.dumps({"format": FORMAT, "traits": {name: {"when": ""}}})})

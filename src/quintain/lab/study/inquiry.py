@@ -9,14 +9,16 @@ from dataclasses import replace
 from quintain.errors import ForbiddenError, LimitError, Place, QuintainError, suggest
 from quintain.lab.expressions import Evaluator, Expression, Function, Series, UndefinedError, Value, Vocabulary
 from quintain.lab.expressions.evaluator import STEPS
-from quintain.lab.study.bench import ATTACK_PARTS, Bench
+from quintain.lab.study.attacks import ATTACK_PARTS, AttackFunctions
+from quintain.lab.study.bench import Bench
 from quintain.lab.study.claims import Claim, holds, judge
 from quintain.lab.study.plan import read_plan
-from quintain.lab.study.questions import POINT_PARTS, Question, answer, slug
+from quintain.lab.study.questions import POINT_PARTS, Question, answer
 from quintain.lab.study.records import Flip, Verdict
 from quintain.lab.study.ring import DUEL_PARTS, Bout, Ring
 from quintain.lab.study.schema import ChartTable, ClaimTable
 from quintain.lab.study.subjects import words
+from quintain.lab.wording import slug
 from quintain.packs.game import Game
 from quintain.work.progress import task
 
@@ -47,9 +49,10 @@ class Inquiry:
         }
         known = {*bench.subjects.parts(), *game.spec.measures, *game.spec.choices}
         known.update(ATTACK_PARTS, DUEL_PARTS, POINT_PARTS, parts)
+        asking = AttackFunctions(bench)
         calls: dict[str, Function] = {
-            "attack": bench.attack,
-            "attacks": bench.attacks,
+            "attack": asking.attack,
+            "attacks": asking.attacks,
             "duel": self.ring.duel,
             **(functions or {}),
         }

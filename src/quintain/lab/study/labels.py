@@ -2,7 +2,7 @@
 
 import ast
 
-from quintain.lab.expressions.values import spoken
+from quintain.lab.wording import spoken
 
 _SIGNS = {ast.Add: "plus", ast.Sub: "minus", ast.Mult: "times", ast.Div: "over"}
 _SUMMARIES = {

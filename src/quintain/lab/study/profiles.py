@@ -9,14 +9,14 @@ from fractions import Fraction
 from quintain.chance import Distribution
 from quintain.engine.fighters import prepare
 from quintain.engine.odds import AttackOdds
-from quintain.errors import ForbiddenError, QuintainError, suggest
+from quintain.errors import ForbiddenError, placed
+from quintain.lab.picking import spaced
 from quintain.lab.study.bench import Bench, Setup, Way
 from quintain.lab.study.subjects import MARK, to_fell
-from quintain.packs.cells import Row, Value, name_key
+from quintain.packs.cells import Row
 from quintain.packs.game import Game
-from quintain.packs.rulebook import columns_of, trait_key
+from quintain.packs.keys import name_key
 from quintain.packs.schema import TraitSpec
-from quintain.packs.tables import placed
 from quintain.work.progress import task
 
 MOST_TARGETS = 12
@@ -70,16 +70,6 @@ class Profile:
     @property
     def mean_damage(self) -> Fraction:
         return Fraction(sum(blow.damage for blow in self.blows.values()), len(self.blows) or 1)
-
-
-def spaced(first: int, last: int, most: int) -> list[int]:
-    """Whole numbers from first to last, evenly thinned to at most so many.
-
-    >>> spaced(6, 2, most=9), spaced(0, 100, most=3)
-    ([6, 5, 4, 3, 2], [0, 50, 100])
-    """
-    count = min(abs(last - first) + 1, most)
-    return [first + round(index * (last - first) / max(count - 1, 1)) for index in range(count)]
 
 
 def distances(near: int, far: int) -> list[int]:
@@ -218,21 +208,15 @@ class _Profiler:
         """A column's or a trait's value as a number. Words count by their place among the column's options."""
         if row is None:
             return Fraction(0)
-        columns = columns_of(self.game.spec, row.table)
+        columns = self.game.spec.columns_of(row.table)
         link, _, rest = name.partition(".")
-        value: Value
         if rest and link in columns:
             linked = row.cells[link]
             return self._amount(linked if isinstance(linked, Row) else None, rest)
-        if name in columns:
-            value, options = row.cells[name], columns[name].options
-            if isinstance(value, str) and value in options:
-                return Fraction(options.index(value))
-        elif trait := self.game.book.trait_names.get(trait_key(name)):
-            value = row.traits.get(trait)
-        else:
-            near = suggest(name, [*columns, *self.game.spec.traits])
-            raise QuintainError(f'The {row.table} have no column or trait "{name}".{near}')
+        name, is_trait = self.game.book.trait_or_column(row.table, name, columns)
+        value = row.traits.get(name) if is_trait else row.cells[name]
+        if not is_trait and isinstance(value, str) and value in columns[name].options:
+            return Fraction(columns[name].options.index(value))
         if isinstance(value, int | Fraction):
             return Fraction(value)
         return Fraction(len(value) if isinstance(value, tuple) else bool(value))

@@ -1,12 +1,11 @@
 """A chart that study.toml asks for, worked out into points."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from quintain.errors import LimitError, QuintainError, listed
-from quintain.lab.charts import Chart, Point, in_order
+from quintain.errors import LimitError, QuintainError
+from quintain.lab.charts import Chart, Point, sorted_rows
 from quintain.lab.expressions import (
     Evaluator,
     Expression,
@@ -19,9 +18,11 @@ from quintain.lab.expressions import (
     show,
 )
 from quintain.lab.expressions.functions import FUNCTIONS
-from quintain.lab.expressions.values import Number, as_number, figure, percentage
+from quintain.lab.expressions.values import Number, as_number
+from quintain.lab.picking import in_order
 from quintain.lab.study.records import Finding
 from quintain.lab.study.schema import ChartTable
+from quintain.lab.wording import figure, named, percentage, slug
 
 POINT_PARTS = ("x", "y", "series", "panel")
 MOST_PANELS = 12
@@ -49,15 +50,6 @@ class Question:
         spoken = (part for one in self.sentences.values() for part in one.parts if isinstance(part, Expression))
         others = (*self.let.values(), *self.parts.values(), *self.ys.values())
         return [*filter(None, [self.each]), self.loop, *others, *spoken]
-
-
-def slug(text: str) -> str:
-    """Text as part of a file's name or of a link.
-
-    >>> slug("Town Guard (../2)")
-    'town-guard-2'
-    """
-    return "-".join(re.findall(r"\w+", text.casefold()))[:60]
 
 
 def answer(question: Question, evaluator: Evaluator) -> Iterator[tuple[Chart, Finding | None]]:
@@ -140,25 +132,6 @@ def _combined(key: Key, values: list[Number], question: Question) -> Number:
             question.loop.place,
         )
     return values[0]
-
-
-def sorted_rows(chart: Chart, highest_first: bool) -> tuple[Point, ...]:
-    """The points with the rows of each panel in order: bars by their first figure, other rows by their mean."""
-    rows: dict[tuple[str, str], list[Point]] = {}
-    for point in chart.points:
-        rows.setdefault((point.panel, chart.row(point)), []).append(point)
-    panels = in_order(panel for panel, _ in rows)
-
-    def rank(points: list[Point]) -> tuple[int, float]:
-        size = points[0].y if chart.kind == "bars" else chart.size(points)
-        return panels.index(points[0].panel), round(-size if highest_first else size, 12)
-
-    return tuple(point for points in sorted(rows.values(), key=rank) for point in points)
-
-
-def named(names: Iterable[str], most: int = 3) -> str:
-    """Names in a sentence, each once."""
-    return listed(in_order(names), most=most)
 
 
 def _title(chart: Chart) -> str:

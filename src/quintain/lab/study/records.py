@@ -1,5 +1,6 @@
 """What a study and a check give back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -120,3 +121,10 @@ class Check:
     def surprises(self) -> tuple[str, ...]:
         """The claims whose verdict is not the one that they expect."""
         return tuple(name for name, verdict in self.claims.items() if not verdict.as_expected)
+
+
+def by_topic(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+    topics: dict[str, list[Finding]] = {}
+    for finding in findings:
+        topics.setdefault(finding.topic, []).append(finding)
+    return topics

@@ -7,25 +7,24 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from quintain import limits
-from quintain.engine.cast import Terms
+from quintain.engine.budget import Budget, TooManyPositionsError
+from quintain.engine.cast import Terms, leading_side
 from quintain.engine.fighters import prepare
-from quintain.engine.odds import Budget
-from quintain.engine.positions import TooManyPositionsError
-from quintain.errors import ForbiddenError
+from quintain.engine.scores import PLACES, score_of
+from quintain.errors import ForbiddenError, placed
 from quintain.lab.duel import duel_cast, solve
 from quintain.lab.expressions import Percent, Record, UndefinedError, Value
 from quintain.lab.expressions.values import as_text, as_whole
-from quintain.lab.study.bench import Bench, description, rule_settings
+from quintain.lab.study.attacks import description, rule_settings
+from quintain.lab.study.bench import Bench
 from quintain.language.program import Choose
 from quintain.packs.game import Game
-from quintain.packs.tables import placed
 from quintain.work.executors import InProcess
 from quintain.work.jobs import run_jobs
 from quintain.work.progress import reporting
 
 DUEL_PARTS = ("score", "wins", "losses", "draws", "rounds")
 STEPS_A_DUEL = 2_000
-_PLACES = 10  # beyond these, a solved chance is noise that would break ties
 
 
 class Bout(NamedTuple):
@@ -50,7 +49,11 @@ class Outcome(NamedTuple):
 
     @property
     def score(self) -> float:
-        return round(self.wins + self.draws / 2, _PLACES)
+        return round(score_of(self.wins, self.draws), PLACES)
+
+
+def too_large(positions: int) -> str:
+    return f"A duel has more than {positions:,} positions."
 
 
 def _solved(job: tuple[Game, Bout]) -> Outcome | str:
@@ -61,10 +64,10 @@ def _solved(job: tuple[Game, Bout]) -> Outcome | str:
         with reporting(None):
             listing, course = solve(cast, Budget(positions=bout.positions))
     except TooManyPositionsError:
-        return f"A duel has more than {bout.positions:,} positions."
+        return too_large(bout.positions)
     except ForbiddenError as error:
         return error.message
-    rounds = sum(number * chance for number, chance in enumerate(course.ends, 1)) + course.draw * bout.terms.rounds
+    rounds = course.mean_rounds(bout.terms.rounds)
     steps = (pause.step for pause in listing.positions.pauses)
     return Outcome(
         *course.wins, course.draw, rounds, sorted({step.choice for step in steps if isinstance(step, Choose)})
@@ -75,7 +78,7 @@ class Ring:
     def __init__(self, bench: Bench) -> None:
         self.bench, self.game = bench, bench.game
         table, compare = bench.plan.spec.duels, bench.game.spec.compare
-        usual = ", ".join(filter(None, (next(iter(compare.bodies.values())), compare.trained)))
+        usual = ", ".join(filter(None, (compare.usual_body, compare.trained)))
         self.fighter = usual if table.fighter is None else table.fighter
         self.distance = table.distance or compare.near
         self._outcomes: dict[Bout, Outcome | str] = {}
@@ -122,19 +125,18 @@ class Ring:
     ) -> Record:
         """`duel(...)` in an expression."""
         self.bench.spend(STEPS_A_DUEL)
-        terms = Terms(self.distance if distance is None else as_whole(distance), as_text(first) or None)
+        terms = Terms(self.distance if distance is None else as_whole(distance), leading_side(as_text(first)))
         terms = terms if rounds is None else terms._replace(rounds=as_whole(rounds))
         sides = (self.fighter, description(a)), (self.fighter, description(b))
         bout = Bout(*sides, terms, as_text(best) or None, rules=rule_settings(rule))
-        duel_cast(
-            self.game.changed(rules=bout.rules), *sides, terms, bout.best
-        )  # A fault is found here, not in a worker.
+        # So that a fault is found here, and not in a worker.
+        duel_cast(self.game.changed(rules=bout.rules), *sides, terms, bout.best)
         if self._asked is not None:
             self._asked.append(bout)
         outcome = self.outcome(bout) if self._asked is None else Outcome(0.4, 0.4, 0.2, 1, [])
         if isinstance(outcome, str):
             raise UndefinedError(outcome)
         figures = (outcome.score, outcome.wins, outcome.losses, outcome.draws, outcome.rounds)
-        *chances, length = (round(Fraction(figure), _PLACES) for figure in figures)
+        *chances, length = (round(Fraction(figure), PLACES) for figure in figures)
         parts = dict[str, Value](zip(DUEL_PARTS, (*map(Percent, chances), length), strict=True))
         return Record(f"{as_text(a)} against {as_text(b)}", parts)

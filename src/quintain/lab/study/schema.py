@@ -2,20 +2,17 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from quintain import limits
 from quintain.lab.charts import Kind
+from quintain.packs.schema import Strict
 
 Distance = Annotated[int, Field(ge=1, le=limits.VALUE)]
 _ONE_OR_SEVERAL = BeforeValidator(lambda y: y if isinstance(y, dict) else {"": y}, str | dict[str, str])
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
-
-
-class AttacksTable(_Table):
+class AttacksTable(Strict):
     """What the standard attack is, and which ways of making it are told apart."""
 
     text: str = ""
@@ -24,10 +21,10 @@ class AttacksTable(_Table):
     choices: list[str] = Field(default=[], max_length=4)
     distances: list[Distance] = Field(default=[], max_length=10)
     if_open: list[str] = Field(default=[], max_length=10)
-    rising: dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]] = {}
+    rising: dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]] = Field(default={})
 
 
-class DuelsTable(_Table):
+class DuelsTable(Strict):
     """Who fights in the duels part, and from how far."""
 
     fighter: str | None = None
@@ -36,7 +33,7 @@ class DuelsTable(_Table):
     choosers: list[str] = Field(default=[], max_length=limits.CHART_ROWS)
 
 
-class ChartTable(_Table):
+class ChartTable(Strict):
     kind: Kind
     loop: str = Field(alias="for")
     x: str
@@ -45,7 +42,7 @@ class ChartTable(_Table):
     panel: str | None = None
     note: str | None = None
     each: str | None = None
-    let: dict[str, str] = {}
+    let: dict[str, str] = Field(default={})
     combine: Literal["mean", "min", "max", "sum"] | None = None
     sort: Literal["high", "low"] | None = None
     section: str = "The designer's questions"
@@ -60,22 +57,22 @@ class ChartTable(_Table):
     deep: bool = False
 
 
-class ClaimTable(_Table):
+class ClaimTable(Strict):
     says: str
     test: str
-    let: dict[str, str] = {}
-    figures: dict[str, str] = {}
+    let: dict[str, str] = Field(default={})
+    figures: dict[str, str] = Field(default={})
     expect: Literal["holds", "fails"] = "holds"
     note: str = ""
     chart: str = ""
 
 
-class StudyFile(_Table):
+class StudyFile(Strict):
     intro: str = ""
-    hide: list[str] = []
-    merits: dict[str, str] = {}
+    hide: list[str] = Field(default=[])
+    merits: dict[str, str] = Field(default={})
     attacks: AttacksTable = AttacksTable()
     duels: DuelsTable = DuelsTable()
-    define: dict[str, str] = {}
-    charts: dict[str, ChartTable] = {}
-    claims: dict[str, ClaimTable] = {}
+    define: dict[str, str] = Field(default={})
+    charts: dict[str, ChartTable] = Field(default={})
+    claims: dict[str, ClaimTable] = Field(default={})

@@ -12,8 +12,7 @@ from quintain.lab.expressions.values import as_number, as_whole
 from quintain.packs import cells
 from quintain.packs.cells import Row
 from quintain.packs.game import Entrant, Game
-from quintain.packs.grids import column_key
-from quintain.packs.rulebook import columns_of
+from quintain.packs.keys import column_key
 from quintain.packs.schema import ValueSpec
 
 MARK = " †"  # follows the name of anything with a trait that no rule models
@@ -51,7 +50,7 @@ class Subjects:
 
     def _row(self, row: Row) -> Record:
         spec = self.game.spec
-        parts = self._cells(columns_of(spec, row.table), row.cells)
+        parts = self._cells(spec.columns_of(row.table), row.cells)
         for key, trait in self.game.book.trait_names.items():
             parts[key] = self._value(row.traits.get(trait, 0 if spec.traits[trait].takes else False))
         parts |= {"name": Word(row.name, self._names[row.table]), "traits": self._value(tuple(row.traits), spec.traits)}

@@ -7,12 +7,13 @@ from functools import cache
 
 from quintain.engine.odds import attack_odds
 from quintain.errors import ForbiddenError, QuintainError
+from quintain.lab.picking import spaced
 from quintain.lab.study.bench import Bench, Setup
-from quintain.lab.study.profiles import Profile, spaced
+from quintain.lab.study.profiles import Profile
 from quintain.language.source import place_of
 from quintain.packs.cells import Row, shown
 from quintain.packs.game import Game
-from quintain.packs.rulebook import columns_of, trait_key
+from quintain.packs.keys import trait_key
 
 _MOST_TRIED = 6
 _VERY_FAR = 1_000
@@ -54,7 +55,7 @@ def with_unmeasured(bench: Bench, profiles: Sequence[Profile]) -> list[Profile]:
 
 def _unfelt_columns(bench: Bench, rowed: Sequence[tuple[Profile, Row]]) -> Iterator[str]:
     spec = bench.game.spec
-    for name, column in columns_of(spec, rowed[0][1].table).items() if rowed else ():
+    for name, column in spec.columns_of(rowed[0][1].table).items() if rowed else ():
         values = list(dict.fromkeys(shown(row.cells.get(name)) for _, row in rowed))
         if len(values) > 1 and column.type != "text" and name != spec.compare.price:
             following = dict(zip(values, [*values[1:], values[0]], strict=True))

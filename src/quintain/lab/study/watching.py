@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from time import sleep
 
 from quintain.errors import QuintainError
-from quintain.packs.files import Pack, bundled_names, read_pack
+from quintain.packs.files import Pack, bundled_name, read_pack
 
 PAUSE = 0.3  # seconds between looks
 
 
 def saves(folder: str) -> Iterator[None]:
     """Yields at once, and then each time that the pack, or one that it extends, has changed and settled."""
-    if folder.strip().casefold() in bundled_names():
+    if bundled_name(folder):
         raise QuintainError(
             f"{folder} is bundled, so it cannot change. `quintain new FOLDER --from {folder}` starts a variant."
         )

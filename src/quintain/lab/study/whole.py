@@ -1,28 +1,25 @@
-"""Puts a study, or a check, together from its parts."""
+"""Puts a study together from its parts."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from quintain.engine.fighters import prepare
-from quintain.errors import ForbiddenError, QuintainError, suggest
+from quintain.errors import QuintainError
 from quintain.lab.charts import Chart
 from quintain.lab.rating import report as ratings
 from quintain.lab.study import duels, general
-from quintain.lab.study.bench import Bench
+from quintain.lab.study.checking import checked_inquiry
+from quintain.lab.study.duels_report import duels_part
 from quintain.lab.study.felling import fellings, with_paces
 from quintain.lab.study.findings import BEATEN, HARD, LEADS, TWINS, beaten, beaten_findings
-from quintain.lab.study.idle import trait_warnings, unmodelled_warning
+from quintain.lab.study.idle import unmodelled_warning
 from quintain.lab.study.inquiry import Inquiry
-from quintain.lab.study.profiles import check_comparison, measure_profiles
+from quintain.lab.study.profiles import measure_profiles
 from quintain.lab.study.provenance import changes, credit, our_rules, rulings
 from quintain.lab.study.questions import Question, answer
-from quintain.lab.study.records import Check, Finding, Part, Section, Study, Verdict
+from quintain.lab.study.records import Finding, Part, Section, Study, Verdict
 from quintain.lab.study.subjects import MARK
-from quintain.lab.study.unmeasured import reach_warnings, with_unmeasured
-from quintain.packs.descriptions import describe
+from quintain.lab.study.unmeasured import with_unmeasured
 from quintain.packs.game import Game
-from quintain.packs.review import pack_warnings
-from quintain.packs.tables import placed
 from quintain.work.executors import workers
 from quintain.work.progress import task
 
@@ -33,46 +30,11 @@ _EXACT = (
 )
 
 
-def run_check(game: Game) -> Check:
-    """Tests the claims. The charts' names are checked too, but the charts are not worked out."""
-    inquiry = _open(game)
-    warnings = (
-        *pack_warnings(game),
-        *trait_warnings(game),
-        *_fighter_warnings(inquiry.bench),
-        *reach_warnings(inquiry.bench),
-    )
-    return Check(game.name, inquiry.verdicts(), warnings)
-
-
-def _fighter_warnings(bench: Bench) -> Iterator[str]:
-    """Reads every description in the pack, since each is otherwise read only when it is used."""
-    game, compare = bench.game, bench.game.spec.compare
-    place = game.book.declarations.place
-    described = [
-        *((row.name, row.place) for row in game.fighters.values()),
-        *((text, place("compare", "targets")) for text in compare.targets),
-        *((text, place("compare", "bodies", name)) for name, text in compare.bodies.items()),
-    ]
-    for text, at in described:
-        try:
-            with placed(at):
-                prepare(game, text)
-        except ForbiddenError as error:
-            yield str(error)
-    for key, texts in {"loadouts": compare.loadouts, "trained": [compare.trained]}.items():
-        for text in texts:
-            with placed(place("compare", key)):
-                describe(game, [text])
-    check_comparison(bench)
-    yield from bench.warnings()
-
-
 def run_study(
     game: Game, deep: bool = False, jobs: int | None = None, on_chart: Callable[[Chart], object] = lambda chart: None
 ) -> Study:
     """`on_chart` is given each chart soon after it is worked out, so that it can be drawn meanwhile."""
-    inquiry = _open(game)
+    inquiry = checked_inquiry(game)
     spec, bench = inquiry.plan.spec, inquiry.bench
     parts = []
     for part in _parts(inquiry, deep, jobs):
@@ -115,27 +77,6 @@ def run_study(
     )
 
 
-def _open(game: Game) -> Inquiry:
-    """The inquiry, once every chart and claim that study.toml names is known to exist."""
-    inquiry = Inquiry(game)
-    plan = inquiry.plan
-    charts = [*plan.spec.charts, *general.chart_names(inquiry.bench), *duels.CHART_NAMES, *ratings.CHART_NAMES]
-    for key, names in {"weapons": plan.spec.duels.weapons, "choosers": plan.spec.duels.choosers}.items():
-        duels.named_entrants(inquiry.ring, names, "duels", key)
-    for name in plan.spec.merits:
-        duels.named_entrants(inquiry.ring, [name], "merits", name)
-    for name in plan.spec.hide:
-        if name not in (*charts, *plan.spec.claims) and not plan.inherits("hide"):
-            near = suggest(name, [*charts, *plan.spec.claims])
-            raise QuintainError(f'There is no chart or claim "{name}" to hide.{near}', plan.place("hide"))
-    several = tuple(f"{name}-" for name, table in plan.spec.charts.items() if table.each)
-    for name, claim in inquiry.claims.items():
-        if claim.chart and claim.chart not in charts and not claim.chart.startswith(several):
-            message = f'There is no chart called "{claim.chart}".{suggest(claim.chart, charts)}'
-            raise QuintainError(message, plan.place("claims", name, "chart"))
-    return inquiry
-
-
 def _parts(inquiry: Inquiry, deep: bool, jobs: int | None) -> Iterator[Part]:
     spec, bench = inquiry.plan.spec, inquiry.bench
     replaced = {*spec.hide, *spec.charts}
@@ -145,13 +86,13 @@ def _parts(inquiry: Inquiry, deep: bool, jobs: int | None) -> Iterator[Part]:
     outdone = beaten(with_paces(profiles, felled))
     questions = [question for question in inquiry.questions if deep or not question.table.deep]
     yield from _answers([question for question in questions if not inquiry.needs_duels(question)], inquiry)
-    if "turn" in inquiry.game.rules.definitions:
+    if inquiry.game.has_turns:
         tournament = duels.Tournament(inquiry.ring, profiles, deep, replaced)
         with workers(jobs or (None if deep else _QUICK_WORKERS)) as pool:
             asked = inquiry.duels_needed([*questions, *inquiry.claims.values()])
             inquiry.ring.solve([*tournament.bouts(pool), *tournament.appeals(outdone).values(), *asked], pool)
             outdone = list(tournament.after_appeals(outdone))
-            yield tournament.part()
+            yield duels_part(tournament)
             if deep and not replaced.issuperset(ratings.CHART_NAMES):
                 yield _without(ratings.ratings_part(inquiry.game, pool), replaced)
     else:

@@ -7,16 +7,14 @@ from fractions import Fraction
 from functools import lru_cache
 
 from quintain.chance import Expression, dice_odds
-from quintain.errors import LimitError, Place, QuintainError, suggest
-from quintain.lab.study.profiles import spaced
-from quintain.lab.tuning.records import Setting
+from quintain.errors import LimitError, Place, QuintainError, placed, suggest
+from quintain.lab.picking import spaced
 from quintain.lab.varying import listed_values
-from quintain.packs.cells import Row, Value, name_key, one_word, read_amount, read_value, shown
+from quintain.packs.cells import Row, Setting, Value, as_setting, one_word, read_value
 from quintain.packs.game import Game
-from quintain.packs.grids import column_key
-from quintain.packs.rulebook import columns_of, trait_key
+from quintain.packs.keys import column_key, name_key
 from quintain.packs.schema import ColumnSpec
-from quintain.packs.tables import placed
+from quintain.packs.trait_cells import read_amount
 
 MOST_VALUES = 20_000
 _NEAR = 2
@@ -104,14 +102,10 @@ class _Column:
 
     def __init__(self, game: Game, table: str, heading: str) -> None:
         self.game, traits = game, game.spec.traits
-        columns = columns_of(game.spec, table)
+        columns = game.spec.columns_of(table)
         if game.spec.tables[table].fighters:
             columns = dict.fromkeys(game.spec.fields, _plain("text")) | columns
-        self.is_trait = heading in traits or column_key(heading) not in columns
-        if self.is_trait and trait_key(heading) not in game.book.trait_names:
-            near = suggest(heading, [*columns, *traits])
-            raise QuintainError(f'The {table} have no column or trait "{heading}".{near}')
-        self.name = game.book.trait_names[trait_key(heading)] if self.is_trait else column_key(heading)
+        self.name, self.is_trait = game.book.trait_or_column(table, heading, columns)
         self.spec = _plain("number") if self.is_trait else columns[self.name]
         if self.is_trait and traits[self.name].takes != "amount":
             self.spec = _plain("dice" if traits[self.name].takes else "yes/no")
@@ -159,12 +153,6 @@ def _knob(name: str, entrant: str, now: Value, values: Sequence[Value]) -> Knob:
     steps = dict(zip(others, _steps(now, list(others.values())), strict=True))
     ordered = sorted(steps, key=lambda value: (abs(steps[value]), steps[value]))
     return Knob(name, entrant, tuple(ordered), tuple(steps[value] for value in ordered))
-
-
-def as_setting(value: Value) -> Setting:
-    if isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value):
-        return int(value)
-    return value if isinstance(value, int) else shown(value) or "none"
 
 
 def _steps(now: Value, values: list[Value]) -> list[int]:

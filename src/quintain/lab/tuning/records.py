@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from quintain.lab.difference.records import Difference, Evidence, Move
+from quintain.packs.cells import Setting
 
-Setting = bool | int | str
 MOST_COUNTED = 10**15  # Any reader of JSON holds a whole number of this size exactly.
 
 

@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 from math import prod
 
 from quintain.lab.tuning.knobs import Knob
-from quintain.lab.tuning.records import Setting
+from quintain.packs.cells import Setting
 
 Turn = tuple[int, int]  # the number of a knob, and of one of its values
 Candidate = tuple[Turn, ...]  # in the order of the knobs

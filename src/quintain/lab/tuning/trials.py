@@ -6,24 +6,24 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
-from quintain.errors import ForbiddenError, LimitError, Place, QuintainError, suggest
+from quintain.errors import ForbiddenError, LimitError, Place, QuintainError
+from quintain.lab.effort import Effort, Play
 from quintain.lab.expressions import Percent, Record, UndefinedError, Value
 from quintain.lab.expressions.values import as_text
 from quintain.lab.rating.records import Standing
-from quintain.lab.study.bench import description
+from quintain.lab.study.attacks import description
 from quintain.lab.study.claims import Claim, holds
 from quintain.lab.study.inquiry import Inquiry
 from quintain.lab.study.plan import read_plan
 from quintain.lab.tuning.knobs import turned
-from quintain.lab.tuning.records import Setting
 from quintain.lab.tuning.shortfall import Shortfall, shortfall
-from quintain.packs.cells import name_key
+from quintain.packs.cells import Setting
 from quintain.packs.game import Game
 from quintain.work.executors import InProcess
 from quintain.work.progress import reporting
 
 RATING = "rating"
-SCREENING = "quick"
+SCREENING: Effort = "quick"
 
 
 class Brief(NamedTuple):
@@ -34,8 +34,8 @@ class Brief(NamedTuple):
 
     goals: tuple[str, ...]
     kept: tuple[str, ...]
-    play: str
-    effort: str
+    play: Play
+    effort: Effort
     start: float = inf
 
 
@@ -55,7 +55,7 @@ class Trial(NamedTuple):
 class Examiner:
     """A game's claims and goals, where `rating(NAME)` gives an entrant's `score`, `rank` and `share`."""
 
-    def __init__(self, game: Game, brief: Brief, effort: str, pool: Executor) -> None:
+    def __init__(self, game: Game, brief: Brief, effort: Effort, pool: Executor) -> None:
         self.game, self._play, self._effort, self._pool = game, brief.play, effort, pool
         defined = {heading.partition("(")[0].strip() for heading in read_plan(game).spec.define}
         functions = {} if RATING in defined else {RATING: self._rating}
@@ -71,12 +71,9 @@ class Examiner:
         return standings(self.game, self._pool, self._play, self._effort)
 
     def _rating(self, entrant: Value) -> Record:
-        names = {name_key(one.name): one.name for one in self.game.entrants}
-        typed, noun = description(entrant), self.game.spec.compare.noun
-        if name_key(typed) not in names:
-            raise QuintainError(f'There is no {noun} called "{typed}".{suggest(typed, names.values())}')
-        if (standing := self.standings.get(names[name_key(typed)])) is None:
-            raise UndefinedError(f"{typed} has no rating, since the rules allow it in no loadout.")
+        name = self.game.entrant(description(entrant)).name
+        if (standing := self.standings.get(name)) is None:
+            raise UndefinedError(f"{name} has no rating, since the rules allow it in no loadout.")
         score, share = (Percent(f"{figure:.6f}") for figure in (standing.score, standing.share))
         return Record(as_text(entrant), {"score": score, "rank": standing.rank, "share": share})
 

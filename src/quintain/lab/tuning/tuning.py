@@ -8,8 +8,7 @@ from typing import NamedTuple
 from quintain.errors import Place, QuintainError, listed, suggest
 from quintain.lab.difference.comparing import compare
 from quintain.lab.difference.records import Evidence, Move
-from quintain.lab.effort import for_effort
-from quintain.lab.rating.efforts import check_play
+from quintain.lab.effort import Effort, Play
 from quintain.lab.study.records import Verdict
 from quintain.lab.tuning.knobs import read_knobs, turned
 from quintain.lab.tuning.records import MOST_COUNTED, Tuning
@@ -22,7 +21,7 @@ from quintain.work.jobs import run_jobs
 from quintain.work.progress import task
 
 
-class Effort(NamedTuple):
+class Workload(NamedTuple):
     """How many changed games are tried at most, and how many at once. Rating one takes far longer than a claim."""
 
     trials: int
@@ -30,18 +29,24 @@ class Effort(NamedTuple):
     batch: int
 
 
-EFFORTS = {"quick": Effort(200, 100, 4), "normal": Effort(1_000, 250, 8), "thorough": Effort(10_000, 1_000, 32)}
+EFFORTS = {"quick": Workload(200, 100, 4), "normal": Workload(1_000, 250, 8), "thorough": Workload(10_000, 1_000, 32)}
 
 
 def run_tuning(
-    game: Game, goals: Sequence[str], free: Sequence[str], drop: Sequence[str], play: str, effort: str, pool: Executor
+    game: Game,
+    goals: Sequence[str],
+    free: Sequence[str],
+    drop: Sequence[str],
+    play: Play,
+    effort: Effort,
+    pool: Executor,
 ) -> Tuning:
-    work = for_effort(effort, EFFORTS)
+    work = EFFORTS[effort]
     if not goals:
         raise QuintainError("Say what to aim for with --goal: a claim's name, or an expression that must be true.")
     if not free:
         raise QuintainError("Say what may change with --free: a ruling, or a cell as TABLE.ROW.COLUMN.")
-    brief = Brief(tuple(dict.fromkeys(goal.strip() for goal in goals)), (), check_play(play), effort)
+    brief = Brief(tuple(dict.fromkeys(goal.strip() for goal in goals)), (), play, effort)
     before, space = Examiner(game, brief, effort, pool), Space(read_knobs(game, free))
     brief = brief._replace(kept=_kept(before, drop, pool))
     start = _start(before, brief, pool)

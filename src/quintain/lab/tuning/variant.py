@@ -4,22 +4,18 @@ from pathlib import Path
 
 import tomlkit
 
-from quintain.errors import QuintainError
-from quintain.lab.tuning.knobs import as_setting
-from quintain.lab.tuning.records import Setting, Tuning
+from quintain.errors import QuintainError, file_trouble
+from quintain.lab.tuning.records import Tuning
 from quintain.packs import importing
-from quintain.packs.files import bundled_names
+from quintain.packs.cells import Setting, as_setting
 from quintain.packs.game import Game, load_game
 
 
 def check_folder(folder: Path) -> None:
     """Refuses, before a long search, a folder that its answer could not go in."""
-    if folder.as_posix().casefold() in bundled_names():
-        raise QuintainError(f'"{folder}" is the name of a bundled game. Give the folder another.')
-    try:
+    importing.refuse_bundled_name(folder)
+    with file_trouble(folder, "written"):
         is_taken = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
-    except (OSError, ValueError) as error:
-        raise QuintainError(f'"{folder}" cannot be written: {getattr(error, "strerror", error)}.') from None
     if is_taken:
         raise QuintainError(f'"{folder}" is in use, and nothing is overwritten. Name a new or empty folder.')
 

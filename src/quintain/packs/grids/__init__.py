@@ -2,6 +2,6 @@
 
 from quintain.packs.grids.cells import Grid, Line, decode
 from quintain.packs.grids.formats import SUFFIXES, read_grids
-from quintain.packs.grids.table import Table, column_key, read_table
+from quintain.packs.grids.table import Table, read_table
 
-__all__ = ["SUFFIXES", "Grid", "Line", "Table", "column_key", "decode", "read_grids", "read_table"]
+__all__ = ["SUFFIXES", "Grid", "Line", "Table", "decode", "read_grids", "read_table"]

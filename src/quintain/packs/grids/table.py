@@ -1,13 +1,12 @@
 """A pack's own table: a header, and rows of text by column."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
 
 from quintain.errors import Place, QuintainError, listed
 from quintain.packs.grids.cells import Grid, Line
 from quintain.packs.grids.formats import read_grids
+from quintain.packs.keys import column_key
 
 
 @dataclass(frozen=True)
@@ -17,16 +16,6 @@ class Table:
     columns: tuple[str, ...]
     header_line: int
     rows: list[tuple[int, dict[str, str]]]
-
-
-@lru_cache(maxsize=4096)
-def column_key(heading: str) -> str:
-    """A column's heading as rules spell it.
-
-    >>> column_key("Two-Handed Damage")
-    'two_handed_damage'
-    """
-    return re.sub(r"[\s\-‐–_]+", "_", heading.strip().casefold())
 
 
 def read_table(data: bytes, file: str, known: Collection[str]) -> Table:

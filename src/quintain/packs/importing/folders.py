@@ -1,26 +1,30 @@
 """Writes a new pack without overwriting anything."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
-from quintain.errors import QuintainError
+from quintain.errors import QuintainError, file_trouble
+from quintain.packs.files import bundled_name
+
+
+def refuse_bundled_name(folder: Path) -> None:
+    """Every command would take such a folder's name for the bundled game."""
+    if bundled_name(folder.as_posix()):
+        raise QuintainError(f'"{folder}" is the name of a bundled game. Give the folder another.')
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """All of the files or none. The folder may hold other things, such as the sheet, but no part of a pack."""
-    written: list[Path] = []
-    try:
+    with file_trouble(folder, "written"), ExitStack() as undo:
         if folder.exists():
             _refuse_unless_free(folder, files)
         folder.mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
             with (folder / name).open("xb") as file:
-                written.append(folder / name)
+                undo.callback((folder / name).unlink, missing_ok=True)
                 file.write(data)
-    except (OSError, ValueError) as error:
-        for path in written:
-            path.unlink(missing_ok=True)
-        raise QuintainError(f'"{folder}" cannot be written: {getattr(error, "strerror", error)}.') from None
+        undo.pop_all()
 
 
 def _refuse_unless_free(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -9,7 +9,8 @@ from quintain.packs.importing import values
 from quintain.packs.importing.blocks import Block
 from quintain.packs.importing.damage import read_damage
 from quintain.packs.importing.headings import TRAIT_COLUMNS, VAGUE, WEAPON_FIELDS, heading_key, rank, target_fields
-from quintain.packs.importing.values import NO, YES, plain
+from quintain.packs.importing.values import plain
+from quintain.packs.marks import NO, YES
 from quintain.packs.numbers import CellError
 
 _READERS: dict[str, Callable[[str], object]] = {

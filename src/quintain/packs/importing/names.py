@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from quintain.packs.cells import name_key
+from quintain.packs.keys import name_key
 
 _LONGEST = 100
 

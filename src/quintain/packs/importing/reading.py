@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from quintain import limits
 from quintain.errors import LimitError, Place, QuintainError, listed, suggest
-from quintain.packs.grids import column_key, read_grids
+from quintain.packs.grids import read_grids
 from quintain.packs.importing.blocks import Block, find_blocks, is_section
 from quintain.packs.importing.headings import ARMOR_CLASS, FIELDS, heading_key, rank
 from quintain.packs.importing.matching import (
@@ -23,6 +23,7 @@ from quintain.packs.importing.records import Match, Remark, Sheet, SheetTrait, T
 from quintain.packs.importing.rows import Row, RowError, read_target, read_weapon
 from quintain.packs.importing.templates import known_template, nearest_recipe, taken_words
 from quintain.packs.importing.values import plain
+from quintain.packs.keys import column_key
 
 Entry = TypeVar("Entry", Weapon, Target)
 

@@ -12,7 +12,8 @@ from quintain.packs.importing.damage import Damage, read_damage, read_split_dama
 from quintain.packs.importing.matching import Layout, names_one_die
 from quintain.packs.importing.records import Target, TraitUse, Weapon
 from quintain.packs.importing.traits import Written, critical_traits, split_traits, trait_name
-from quintain.packs.importing.values import NO, YES, Distance, plain
+from quintain.packs.importing.values import Distance, plain
+from quintain.packs.marks import NO, YES
 from quintain.packs.numbers import CellError
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from difflib import get_close_matches
 from string import Template
 
-from quintain.errors import QuintainError, suggest
+from quintain.arguments import one_of
 from quintain.packs.declarations import EXTRAS, recipes
 from quintain.packs.files import BUNDLED
 from quintain.packs.grids import read_table
@@ -15,9 +15,7 @@ FLAVOR = "flavor"
 
 
 def known_template(typed: str) -> str:
-    if (name := typed.strip().casefold()) not in TEMPLATES:
-        raise QuintainError(f'There is no template "{typed}".{suggest(typed, TEMPLATES)}')
-    return name
+    return one_of("The template", typed, TEMPLATES)
 
 
 def template_files(template: str, **blanks: str) -> dict[str, str]:

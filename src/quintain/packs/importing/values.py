@@ -5,11 +5,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from quintain.packs.marks import NOTHING
 from quintain.packs.numbers import CellError, as_typed, read_number, read_whole
 
-_NOTHING = {"", "-", "--", "---", "n/a", "na", "none", "nil"}
-YES = {"yes", "y", "true", "x", "✓", "✔", "✅", "☑"}
-NO = {"no", "n", "false", "☐", "✗", *_NOTHING}
 _LONGEST_CELL = 200
 
 # A column repeats a few values, and is read once to match it and again for its rows.
@@ -52,7 +50,7 @@ def plain(cell: str) -> str:
     ('1d6 - 1', '')
     """
     text = as_typed(cell).casefold()
-    return "" if text in _NOTHING else text
+    return "" if text in NOTHING else text
 
 
 def short(cell: str) -> str:

@@ -3,12 +3,11 @@
 import os
 from pathlib import Path
 
-import tomlkit
-
 from quintain.packs.cells import shown
 from quintain.packs.files import bundled_names
 from quintain.packs.game import Game
 from quintain.packs.schema import FORMAT
+from quintain.packs.toml_text import quoted
 
 
 def variant_files(folder: Path, base: Game) -> dict[str, bytes]:
@@ -35,10 +34,10 @@ def _examples(base: Game) -> list[str]:
     row = next((entrant.row for entrant in base.entrants if entrant.row), None)
     lines = []
     if row:
-        lines += ["", "# Rows or traits to take out.", f"# remove = [{_value(f'{row.table}.{row.name}')}]"]
+        lines += ["", "# Rows or traits to take out.", f"# remove = [{quoted(f'{row.table}.{row.name}')}]"]
     lines += ["", "# Cells to change, as TABLE.ROW.COLUMN.", "[set]"]
     if row and (column := next((name for name, cell in row.cells.items() if type(cell) is int), None)):
-        lines.append(f"# {_value(f'{row.table}.{row.name}.{column}')} = {int(shown(row.cells[column])) + 1}")
+        lines.append(f"# {quoted(f'{row.table}.{row.name}.{column}')} = {int(shown(row.cells[column])) + 1}")
     for name, value in base.rulings[:1]:
         other = next((other for other in base.spec.rulings[name].values if other != value), value)
         lines += ["", "# A ruling to settle the other way.", f"# [rulings.{name}]", f"# {_line('default', other)}"]
@@ -46,8 +45,4 @@ def _examples(base: Game) -> list[str]:
 
 
 def _line(key: str, text: str) -> str:
-    return f"{key} = {_value(text)}"
-
-
-def _value(text: str) -> str:
-    return tomlkit.string(text).as_string()
+    return f"{key} = {quoted(text)}"

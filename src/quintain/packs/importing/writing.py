@@ -12,13 +12,14 @@ import tomlkit
 
 from quintain.errors import QuintainError, listed, suggest
 from quintain.packs.cells import shown
+from quintain.packs.grids.writing import inert
 from quintain.packs.importing.records import Remark, Sheet, Target, Weapon
 from quintain.packs.importing.templates import FLAVOR, declared, known_template, recipe_texts, template_files
 from quintain.packs.importing.traits import trait_name
 from quintain.packs.tables import FIGHTER_COLUMNS
+from quintain.packs.toml_text import quoted
 
 NOTES_FILE = "import-notes.txt"
-_FORMULA = re.compile(r"[=+@]|-(?!\d*$)")
 _STUDIED_TARGETS = 6
 _MOST_DAMAGE_TYPES = 50
 _DEFENSES = {
@@ -59,7 +60,7 @@ def game_files(name: str, template: str, sheet: Sheet | None, traits: Mapping[st
         tables["fighter"] = _fighter_table(sheet.targets, template)
     files = template_files(
         template,
-        name=_quoted(name),
+        name=quoted(name),
         compare=_compare(template, sheet),
         recipes=_comment(f"The recipes are {listed(recipe_texts(), most=100)}."),
         traits=_trait_entries(sheet, settled_traits(sheet, traits)) if sheet else "",
@@ -82,7 +83,7 @@ def _weapon_table(weapons: Sequence[Weapon], template: str) -> _Table:
     options = sorted({word for words in types for word in words})
     declaration = 'damage_type = { type = "text" }\n'
     if 0 < len(options) <= _MOST_DAMAGE_TYPES:
-        declaration = f'damage_type = {{ type = "words", options = [{", ".join(map(_quoted, options))}] }}\n'
+        declaration = f'damage_type = {{ type = "words", options = [{", ".join(map(quoted, options))}] }}\n'
     rows = [
         [
             weapon.name,
@@ -128,16 +129,13 @@ def _kept_columns(entries: Iterable[Weapon | Target], taken: list[str]) -> dict[
 
 
 def _text_columns(kept: Mapping[str, str]) -> str:
-    lines = [f'{name} = {{ type = "text", text = {_quoted(heading)} }}\n' for heading, name in kept.items()]
+    lines = [f'{name} = {{ type = "text", text = {quoted(heading)} }}\n' for heading, name in kept.items()]
     return "".join(["# Kept from the sheet. No rule reads these.\n", *lines]) if lines else ""
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
-    """A space before a sign keeps a spreadsheet from taking text for a formula, and the pack's reader drops it."""
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for row in rows:
-        writer.writerow(f" {cell}" if _FORMULA.match(str(cell)) else cell for cell in row)
+    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
     return text.getvalue()
 
 
@@ -149,7 +147,7 @@ def _compare(template: str, sheet: Sheet | None) -> str:
         ranked = sorted(sheet.targets, key=lambda target: target.health)
         spread = [ranked[len(ranked) * (2 * step + 1) // (2 * _STUDIED_TARGETS)] for step in range(_STUDIED_TARGETS)]
         lines.append("# A few of the fighters, from frail to tough. Name others, or delete this line for all.")
-        lines.append(f"targets = [{', '.join(_quoted(target.name) for target in spread)}]")
+        lines.append(f"targets = [{', '.join(quoted(target.name) for target in spread)}]")
     return "\n".join(lines)
 
 
@@ -181,7 +179,3 @@ def _notes(sheet: Sheet) -> str:
 
 def _comment(text: str) -> str:
     return textwrap.fill(text, 118, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False)
-
-
-def _quoted(text: str) -> str:
-    return tomlkit.string(text).as_string()

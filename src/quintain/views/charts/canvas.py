@@ -8,7 +8,7 @@ from typing import Any
 import altair as alt
 
 from quintain.lab.charts import Chart, Point
-from quintain.lab.expressions.values import figure, percentage
+from quintain.lab.wording import figure, percentage
 
 # Okabe and Ito's colours, which people with any common kind of colour blindness can tell apart.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#333333"]

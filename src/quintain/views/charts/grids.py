@@ -7,8 +7,8 @@ from typing import Any
 import altair as alt
 
 from quintain import limits
-from quintain.lab.charts import in_order
-from quintain.lab.expressions.values import figure, percentage
+from quintain.lab.picking import in_order
+from quintain.lab.wording import figure, percentage
 from quintain.views.charts.canvas import (
     DARK,
     INK,

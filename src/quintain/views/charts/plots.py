@@ -6,7 +6,7 @@ from typing import Any
 
 import altair as alt
 
-from quintain.lab.charts import in_order
+from quintain.lab.picking import in_order
 from quintain.views.charts.canvas import (
     BAND,
     COLOURS,

@@ -6,7 +6,8 @@ from typing import Any
 
 import altair as alt
 
-from quintain.lab.charts import Point, in_order
+from quintain.lab.charts import Point
+from quintain.lab.picking import in_order
 from quintain.views.charts.canvas import (
     BAND,
     COLOURS,

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-import tomlkit
-
 from quintain.errors import Place, QuintainError
-from quintain.packs.cells import Row, name_key, shown, shown_traits
+from quintain.packs.cells import Row, shown, shown_traits
 from quintain.packs.files import Layer, Pack
+from quintain.packs.keys import name_key
 from quintain.packs.schema import FORMAT
+from quintain.packs.toml_text import quoted
 from quintain.web.design.sheets import with_row
 
 _GRID = "the grid"
@@ -90,10 +90,10 @@ class Edits:
         return lines.get(place.line) if place and place.file == f"{_GRID}/game.toml" else None
 
     def _opening(self) -> list[str]:
-        return [f"format = {FORMAT}", f"remove = [{', '.join(_quoted(row.path) for row in self.removed)}]", "[set]"]
+        return [f"format = {FORMAT}", f"remove = [{', '.join(quoted(row.path) for row in self.removed)}]", "[set]"]
 
     def _grid_layer(self) -> Layer:
-        sets = [f"{_quoted(cell.path)} = {_quoted(text)}" for cell, text in self.cells.items()]
+        sets = [f"{quoted(cell.path)} = {quoted(text)}" for cell, text in self.cells.items()]
         files = {"game.toml": "\n".join([*self._opening(), *sets, ""]).encode(errors="replace")}
         for row, cells in self.added.items():
             files[f"{row.table}.csv"] = with_row(files.get(f"{row.table}.csv", b"name\n"), row.name, cells)
@@ -137,7 +137,3 @@ def row_texts(row: Row) -> dict[str, str]:
     """A row's cells as they can be typed back."""
     cells = {column: "" if cell is None else shown(cell) for column, cell in row.cells.items()}
     return cells | {"traits": shown_traits(row.traits)}
-
-
-def _quoted(text: str) -> str:
-    return tomlkit.string(text).as_string()

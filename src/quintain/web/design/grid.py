@@ -8,7 +8,6 @@ from nicegui.events import GenericEventArguments
 
 from quintain.packs.cells import Row
 from quintain.packs.game import Game
-from quintain.packs.rulebook import columns_of
 from quintain.web.design.draft import CellName, Draft, Edits, RowName, row_texts
 from quintain.web.parts.controls import box, button, menu, words
 from quintain.web.parts.naming import ask_name
@@ -85,7 +84,7 @@ class Grid:
 
     def _column(self, name: str, rows: list[dict[str, Any]]) -> dict[str, Any]:
         table = self._tables.value
-        declared = columns_of(self._game.spec, table).get(name) if table else None
+        declared = self._game.spec.columns_of(table).get(name) if table else None
         letters = max([len(name), *(len(row[name]) for row in rows)])
         return {
             "field": name,

@@ -4,19 +4,23 @@ from contextlib import suppress
 from hashlib import sha256
 from os import fsencode
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel
 
+from quintain.errors import QuintainError
 from quintain.packs.files import Pack
+from quintain.packs.saved import SavedLayer
 from quintain.web.design.draft import CellName, Draft, Edits, File, RowName
 from quintain.web.shelf import Entry
 from quintain.work.files import data_folder, write_whole
 
 
 class _Kept(BaseModel):
-    """`digest` stands for the pack that the edits were made to."""
+    """`pack` is what the edits were made to, so that they survive whatever becomes of it on disk."""
 
-    digest: str
+    format: Literal[1]
+    pack: list[SavedLayer]
     texts: list[tuple[File, str]]
     cells: list[tuple[CellName, str]]
     added: list[tuple[RowName, dict[str, str]]]
@@ -26,7 +30,8 @@ class _Kept(BaseModel):
 def keep(draft: Draft, entry: Entry) -> None:
     edits = draft.edits
     kept = _Kept(
-        digest=draft.saved.digest,
+        format=1,
+        pack=[SavedLayer.of(layer) for layer in draft.saved.layers],
         texts=list(edits.texts.items()),
         cells=list(edits.cells.items()),
         added=[(row, dict(cells)) for row, cells in edits.added.items()],
@@ -43,13 +48,14 @@ def forget(entry: Entry) -> None:
         _path(entry).unlink()
 
 
-def recovered(saved: Pack, entry: Entry) -> Draft:
-    """A draft with the kept edits, if they were made to this very pack."""
-    draft = Draft(saved)
-    with suppress(OSError, ValueError):
+def recovered(on_disk: Pack, entry: Entry) -> Draft:
+    """A draft with the kept edits, if there are any."""
+    try:
         kept = _Kept.model_validate_json(_path(entry).read_bytes())
-        if kept.digest == saved.digest:
-            draft.change(Edits(dict(kept.texts), dict(kept.cells), dict(kept.added), kept.removed))
+        draft = Draft(Pack(tuple(saved.layer() for saved in kept.pack)))
+    except (OSError, ValueError, QuintainError):
+        return Draft(on_disk)
+    draft.change(Edits(dict(kept.texts), dict(kept.cells), dict(kept.added), kept.removed))
     return draft
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from nicegui import ui
 
 from quintain.errors import QuintainError
+from quintain.lab.wording import counted
 from quintain.packs.files import read_pack
 from quintain.packs.game import Game, load_game
-from quintain.views.document import counted
 from quintain.web import findings
 from quintain.web.design import keeping, saving
 from quintain.web.design.draft import Draft, Edits

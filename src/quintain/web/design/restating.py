@@ -1,7 +1,6 @@
 """States a draft's edits in the files of one layer: the pack's own, or a new variant's."""
 
 import ast
-import re
 import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping
 from pathlib import PurePath
@@ -12,11 +11,12 @@ import tomlkit
 from quintain.errors import Place, QuintainError
 from quintain.language.source import parse_statements
 from quintain.language.vocabulary import Snippet
-from quintain.packs.cells import name_key
+from quintain.packs.cells import as_setting
 from quintain.packs.declarations import merged_tables
 from quintain.packs.files import Layer, Pack
 from quintain.packs.game import Game, load_game
-from quintain.packs.grids import SUFFIXES, column_key
+from quintain.packs.grids import SUFFIXES
+from quintain.packs.keys import column_key, name_key
 from quintain.web.design.draft import Draft, Edits, RowName, row_texts
 from quintain.web.design.sheets import row_names, with_row
 
@@ -92,8 +92,7 @@ class _Writer:
             if self._holds(cell.row) and not _settings_of(document, cell.row):
                 self._put_row(cell.row, {cell.column: text or "-"})
             else:
-                is_number = re.fullmatch(r"0|-?[1-9][0-9]{0,8}", text)
-                document.setdefault("set", {})[cell.path] = int(text) if is_number else text
+                document.setdefault("set", {})[cell.path] = as_setting(text)
         if tomlkit.dumps(document) != unchanged:
             self.put("game.toml", tomlkit.dumps(document))
 

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from quintain.errors import QuintainError
+from quintain.errors import QuintainError, file_trouble
 from quintain.packs import importing
 from quintain.packs.files import Layer
 from quintain.packs.game import load_game
@@ -52,7 +52,5 @@ def _variant(draft: Draft, folder: Path) -> Layer:
 
 
 def _on_disk(path: Path) -> bytes | None:
-    try:
+    with file_trouble(path, "read"):
         return path.read_bytes() if path.exists() else None
-    except OSError as error:
-        raise QuintainError(f'"{path}" cannot be read: {error.strerror}.') from None

@@ -5,8 +5,8 @@ import csv
 import io
 from collections.abc import Mapping
 
-from quintain.packs.cells import name_key
-from quintain.packs.grids import column_key
+from quintain.packs.grids.writing import inert
+from quintain.packs.keys import column_key, name_key
 
 
 def row_names(data: bytes) -> set[str] | None:
@@ -35,13 +35,13 @@ def with_row(data: bytes, name: str, cells: Mapping[str, str] | None) -> bytes:
     at = keys.index("name")
     row = next((row for row in rows if len(row) > at and name_key(row[at]) == name_key(name)), None)
     if row is None:
-        rows.append(row := [""] * at + [name])
+        rows.append(row := [""] * at + [inert(name)])
     if cells is None:
         rows.remove(row)
     else:
         row += [""] * (len(header) - len(row))
         for column, text in cells.items():
-            row[keys.index(column)] = text
+            row[keys.index(column)] = inert(text)
     written = io.StringIO()
     csv.writer(written, lineterminator="\r\n" if b"\r\n" in data else "\n").writerows([header, *rows])
     return written.getvalue().encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8", "replace")

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from quintain.engine.cast import Terms
+from quintain.engine.cast import USUAL
 from quintain.errors import QuintainError
 from quintain.web import answers
 from quintain.web.parts.controls import box, words
@@ -13,13 +13,12 @@ from quintain.web.parts.panel import Panel
 from quintain.web.questions import Question
 
 TERMS = ("distance", "rounds", "first")
-_USUAL = Terms()
 
 
 def terms(form: Form) -> None:
     """The fields named in TERMS."""
-    form.number("distance", "Distance apart", _USUAL.distance)
-    form.number("rounds", "Draw after round", _USUAL.rounds)
+    form.number("distance", "Distance apart", USUAL.distance)
+    form.number("rounds", "Draw after round", USUAL.rounds)
     form.choice("first", "Who leads", {"": "By initiative", "a": "A", "b": "B"})
 
 
@@ -64,7 +63,7 @@ def _parties(visit: Visit) -> None:
             terms(form)
             form.choice("play", "Play", {"": "Usual", "smart": "Smart"})
         with form.what_if(game, vary="distance=1..5"), box("pair"):
-            form.number("frontage", "Frontage", _USUAL.frontage)
+            form.number("frontage", "Frontage", USUAL.frontage)
             form.number("fights", "Fights to sample", "enough")
             form.number("seed", "Seed", 0)
 

@@ -8,13 +8,14 @@ from nicegui import ui
 
 from quintain.encounter.board import Status
 from quintain.encounter.questions import ChoiceQuestion, RollQuestion
-from quintain.encounter.session import Encounter
+from quintain.encounter.session import Encounter, game_of
 from quintain.errors import QuintainError
 from quintain.lab.charts import Chart, Point
 from quintain.packs.cells import whole_number
 from quintain.views.document import Document, Text, caveats
 from quintain.views.play import circumstances_text, fighters_table, options_text, roll_text
 from quintain.web import answers
+from quintain.web.parts.answer_view import AnswerView
 from quintain.web.parts.controls import (
     Alert,
     as_label,
@@ -30,7 +31,7 @@ from quintain.web.parts.controls import (
 from quintain.web.parts.describer import Describer, example
 from quintain.web.parts.documents import as_html
 from quintain.web.parts.frame import Visit
-from quintain.web.parts.panel import AnswerView, Panel
+from quintain.web.parts.panel import Panel
 from quintain.web.questions import Question, refuse_files
 from quintain.web.workbench import OpenFight
 
@@ -44,6 +45,7 @@ _LATELY = 3
 class Playing:
     def __init__(self, visit: Visit, fight: OpenFight, way_out: str) -> None:
         self._visit, self._fight = visit, fight
+        self._game = game_of(fight.encounter)
         self._version = -1
         with box("line toolbar"):
             self._round = words("", "grow", "h2")
@@ -153,7 +155,7 @@ class Playing:
             self._typed_answer(options_text(choice))
         with box("line"):
             button("Hint", self._ask_hint, "lightbulb")
-            if choice.choice in self._fight.encounter.game.spec.choices:
+            if choice.choice in self._game.spec.choices:
                 button("Always the usual", self._answering(Encounter.always), "repeat")
 
     def _typed_answer(self, label: str) -> None:
@@ -183,7 +185,7 @@ class Playing:
         def by_one(sign: str) -> Callable[[], Awaitable[None]]:
             return partial(self._change, lambda encounter: encounter.edit(name, f"{pool}{sign}=1"))
 
-        with box("pool" + " health" * (pool == self._fight.encounter.game.spec.health)):
+        with box("pool" + " health" * (pool == self._game.spec.health)):
             icon_button("remove", f"Lower {pool} of {name}", by_one("-")).set_enabled(now > 0)
             with box("gauge grow").style(f"--share: {max(0, now) / most:.1%}"):
                 words(as_label(pool), tag="span")
@@ -202,7 +204,7 @@ class Playing:
 
     def _editing(self, one: Status) -> None:
         body, doing = self._open_dialog(one.name)
-        health = self._fight.encounter.game.spec.health
+        health = self._game.spec.health
         with body:
             said = text_field("Change", placeholder=f"{health}-=3, or other words").props("autofocus")
             _submits(said, "Apply", doing(lambda encounter: encounter.edit(one.name, said.value or "")))
@@ -214,14 +216,13 @@ class Playing:
 
     def _adding(self) -> None:
         body, doing = self._open_dialog("Add a fighter")
-        game = self._fight.encounter.game
 
         def add(side: str, encounter: Encounter) -> None:
             refuse_files([describer.text])
             encounter.add(side, describer.text)
 
         with body:
-            describer = Describer(game, "Newcomer", example(game, 0), lambda: None)
+            describer = Describer(self._game, "Newcomer", example(self._game, 0), lambda: None)
             with box("pair"):
                 for side in "ab":
                     main_button(f"Add to side {side.upper()}", doing(partial(add, side)))
@@ -255,6 +256,6 @@ def _focus(usual: ui.button) -> None:
 
 
 def _health_chart(encounter: Encounter) -> Chart:
-    health = encounter.game.spec.health
+    health = game_of(encounter).spec.health
     points = [Point(one.name, one.pools[health].now, panel=f"Side {one.side.upper()}") for one in encounter.fighters]
     return Chart("health", "bars", f"Round {encounter.round}", tuple(points), "Fighter", health.capitalize())

@@ -9,7 +9,6 @@ from quintain.errors import QuintainError
 from quintain.lab.study.plan import read_plan
 from quintain.packs.files import read_pack
 from quintain.packs.game import Game
-from quintain.packs.rulebook import columns_of
 from quintain.web import findings
 from quintain.web.answers import Answer
 from quintain.web.parts.controls import box, icon_button, main_button, words
@@ -128,7 +127,7 @@ def _offer(lines: ui.textarea, label: str, texts: Sequence[str]) -> None:
 
 def _number_columns(game: Game) -> Iterator[str]:
     for table in game.tables:
-        yield from (f"{table}.*.{name}" for name, one in columns_of(game.spec, table).items() if one.type == "number")
+        yield from (f"{table}.*.{name}" for name, one in game.spec.columns_of(table).items() if one.type == "number")
 
 
 PAGES = (

@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
+from quintain.lab.wording import spoken
 from quintain.views.document import printable
-from quintain.web.answers import Drawn
+from quintain.web.drawing import Drawn
 
-_INITIALS = ("ac", "dc", "hp")
 Handler = Callable[..., Any]
 
 
@@ -24,8 +24,8 @@ def as_label(name: str) -> str:
     >>> as_label("long_range"), as_label("guard_dc")
     ('Long range', 'Guard DC')
     """
-    first, *rest = (word.upper() if word in _INITIALS else word for word in name.split("_"))
-    return " ".join([first[:1].upper() + first[1:], *rest])
+    said = spoken(name)
+    return said[:1].upper() + said[1:]
 
 
 def box(classes: str, tag: str = "div") -> ui.element:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from nicegui import ui
 from nicegui.events import ValueChangeEventArguments
 
-from quintain.packs.cells import name_key, shown
+from quintain.packs.cells import shown
 from quintain.packs.game import Game
+from quintain.packs.keys import name_key
 from quintain.web.parts.controls import as_label, box, button, icon_button, menu, text_field, words
 from quintain.web.parts.form import Form
 from quintain.web.questions import refuse_files

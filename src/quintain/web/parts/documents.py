@@ -1,12 +1,11 @@
 """A Document as HTML. Every piece of text is escaped on its way in."""
 
-import re
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from quintain.views.document import Cell, Column, Table, Text, printable
+from quintain.views.document import Cell, Column, Table, Text, bar_size, printable
+from quintain.views.markup import prose
 
 _MOST_ROWS = 500
 _TEXTS = {
@@ -27,16 +26,12 @@ def as_html(blocks: Iterable[Text | Table]) -> str:
 
 
 def _text(block: Text) -> Markup:
-    return _TEXTS[block.style].format(printable(block.text) if block.style == "code" else _prose(block.text))
-
-
-def _prose(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
+    return _TEXTS[block.style].format(printable(block.text) if block.style == "code" else prose(block.text))
 
 
 def _table(table: Table) -> Markup:
     rows = table.rows[:_MOST_ROWS]
-    longest = [max((_size(row[at]) for row in rows), default=0) for at in range(len(table.columns))]
+    longest = [max((bar_size(row[at]) for row in rows), default=0) for at in range(len(table.columns))]
     head = Markup().join(
         Markup('<th scope="col" class="{}" colspan="{}">{}</th>').format(
             _alignment(column) + " barred" * column.bar, 1 + column.bar, printable(column.title)
@@ -58,13 +53,9 @@ def _cells(columns: Sequence[Column], row: Sequence[Cell], longest: Sequence[flo
     for column, cell, full in zip(columns, row, longest, strict=True):
         cells.append(Markup('<td class="{}">{}</td>').format(_alignment(column), printable(column.show(cell))))
         if column.bar:
-            share = f"{_size(cell) / full if full else 0:.1%}"
+            share = f"{bar_size(cell) / full if full else 0:.1%}"
             cells.append(Markup('<td class="bar"><span style="width: {}"></span></td>').format(share))
     return Markup().join(cells)
-
-
-def _size(cell: Cell) -> float:
-    return max(0.0, float(cell)) if isinstance(cell, int | float | Fraction) else 0.0
 
 
 def _alignment(column: Column) -> str:

@@ -1,28 +1,17 @@
-"""The panel that shows every result: waiting, progress, an error or the answer, and the ways to take it away."""
+"""The panel that shows every result: waiting, progress, an error or the answer."""
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
-from itertools import takewhile
-from typing import TypeVar
 
 from nicegui import background_tasks, ui
 
 from quintain.errors import QuintainError
-from quintain.lab.charts import Chart
-from quintain.lab.study.questions import slug
-from quintain.views.chart_data import to_csv
-from quintain.views.document import Text
-from quintain.views.exports import as_csv, as_markdown
-from quintain.web import answers
-from quintain.web.answers import Answer, Drawn
+from quintain.web.answers import Answer
 from quintain.web.jobs import Job, StoppedError
-from quintain.web.parts.controls import Alert, ChartView, CopyButton, box, button, icon_button, words
-from quintain.web.parts.documents import as_html
-from quintain.web.parts.naming import ask_for_variant
-from quintain.web.workbench import Workbench, ended, result_of
+from quintain.web.parts.answer_view import AnswerView
+from quintain.web.parts.controls import Alert, box, button, words
+from quintain.web.workbench import Workbench, ended
 
-Result = TypeVar("Result")
 Work = Callable[[], Answer]
 _TYPING_PAUSE = 0.35  # seconds without a change before slow work starts
 
@@ -134,116 +123,3 @@ class Panel:
             self._stage.set_text(f"{title}…" if share is None else f"{title}: {share:.0%}")
             self._bar.props["indeterminate"] = share is None
             self._bar.set_value(share or 0)
-
-
-class AnswerView(ui.element):
-    """Its parts are kept from one answer to the next, so that nothing flickers while a description is typed."""
-
-    def __init__(self, bench: Workbench, name: str) -> None:
-        super().__init__()
-        self._bench, self._name = bench, slug(name)
-        self._answer: Answer | None = None
-        self._figures: list[_Figure] = []
-        with self.classes("answer"):
-            with box("exports"):
-                self._markdown = CopyButton("Copy as Markdown")
-                button("CSV", self._save_csv, "table_view")
-                self._picture = button("Picture", self._save_picture, "image")
-                self._report = button("Report", self._save_report, "article")
-                self._variant = button("Save as a variant", self._save_variant, "call_split")
-            self._lead = ui.html().classes("document")
-            self._headlines = box("headlines")
-            self._charts = box("charts")
-            self._rest = ui.html().classes("document")
-            with box("command") as self._footer:
-                self._command = words("", tag="code")
-                self._copy_command = CopyButton("Copy command", "terminal")
-        self.set_visibility(False)
-
-    def show(self, answer: Answer) -> None:
-        self._answer, blocks = answer, answer.document.blocks
-        opening = list(takewhile(lambda block: isinstance(block, Text), blocks[:2]))
-        lead = len(blocks) if answer.charts_last else len(opening)
-        self.classes(**{"add" if answer.charts_last else "remove": "long"})
-        self._lead.set_content(as_html(blocks[:lead]))
-        self._rest.set_content(as_html(blocks[lead:]))
-        with self._headlines.clear():
-            for caption, value in answer.headlines:
-                with box("headline"):
-                    words(value, tag="b")
-                    words(caption)
-        while len(self._figures) > len(answer.charts):
-            self._figures.pop().delete()
-        with self._charts:
-            self._figures += [_Figure(self._bench) for _ in answer.charts[len(self._figures) :]]
-        for figure, drawn in zip(self._figures, answer.charts, strict=True):
-            figure.show(drawn, titled=answer.charts_last)
-        self._markdown.holding(as_markdown(answer.document))
-        self._picture.set_visibility(answer.picture is not None)
-        self._report.set_visibility(answer.report is not None)
-        self._variant.set_visibility(answer.save_variant is not None)
-        self._command.set_text(answer.command)
-        self._copy_command.holding(answer.command)
-        self._footer.set_visibility(bool(answer.command))
-        self.set_visibility(True)
-
-    def _save_csv(self) -> None:
-        if self._answer:
-            _save_csv(as_csv(self._answer.document.main_table), self._name)
-
-    async def _save_picture(self) -> None:
-        if self._answer and (chart := self._answer.picture):
-            await _save_picture(self._bench, chart, self._name, self._picture)
-
-    async def _save_report(self) -> None:
-        if self._answer and (render := self._answer.report):
-            page = await _while_busy(self._report, self._bench.crew.start(render))
-            ui.download.content(page, f"{self._name}.html", "text/html")
-
-    def _save_variant(self) -> None:
-        if self._answer and (write := self._answer.save_variant):
-            with self.client.content:
-                ask_for_variant(self._bench.shelf, write)
-
-
-class _Figure(ui.element):
-    """One chart. Among many it is `titled`, and has its own downloads."""
-
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__("figure")
-        self._bench = bench
-        with self:
-            self._heading = box("", "figcaption")
-            self._view = ChartView()
-
-    def show(self, drawn: Drawn, titled: bool) -> None:
-        chart = drawn.chart
-        self._view.show(drawn)
-        self._view.props["aria-label"] = chart.title
-        more = f" {chart.left_out():,} more rows are in the CSV." if chart.left_out() else ""
-        with self._heading.clear():
-            if titled:
-                words(chart.title, tag="h3")
-                icon_button("table_view", "This chart as CSV", lambda: _save_csv(to_csv(chart), chart.name))
-                save = icon_button("image", "This chart as a picture")
-                save.on_click(lambda: _save_picture(self._bench, chart, chart.name, save))
-                words(chart.caption + more, "note", "p")
-
-
-def _save_csv(text: str, name: str) -> None:
-    # The byte order mark makes Excel read the file as UTF-8.
-    ui.download.content(text.encode("utf-8-sig"), f"{slug(name)}.csv", "text/csv")
-
-
-async def _save_picture(bench: Workbench, chart: Chart, name: str, pressed: ui.button) -> None:
-    client = pressed.client
-    picture = await _while_busy(pressed, bench.crew.start(partial(answers.png, chart)))
-    client.download(picture, f"{slug(name)}.png", "image/png")
-
-
-async def _while_busy(pressed: ui.button, job: Job[Result]) -> Result:
-    pressed.props["loading"] = True
-    try:
-        return await result_of(job)
-    finally:
-        pressed.props["loading"] = False

@@ -1,109 +1,29 @@
-"""Fights between parties, sampled."""
+"""Samples a fight for each count of the parties."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import sqrt
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from quintain import limits
-from quintain.engine.cast import Cast, Terms, within
-from quintain.engine.fighters import Described, Fighter, is_unarmed, prepare
-from quintain.errors import QuintainError, listed, suggest
-from quintain.lab.advice.advising import smart_pins
+from quintain.arguments import within
+from quintain.engine.cast import Cast, Terms
+from quintain.engine.fighters import is_unarmed
+from quintain.engine.scores import Z95
+from quintain.errors import QuintainError, listed
 from quintain.lab.advice.thumbs import with_pins
+from quintain.lab.parties.question import Group, Sampling
+from quintain.lab.parties.records import SAFE, Chance, Counted, Fate, Fight, Sizing
+from quintain.lab.parties.smart import rules_of_thumb
 from quintain.packs.game import Game
-from quintain.work.executors import workers
-from quintain.work.jobs import run_jobs
-from quintain.work.progress import reporting, task
+from quintain.work.progress import task
 
 if TYPE_CHECKING:
     from quintain.engine.native.sampling import Totals
 
-_Z = 1.959964  # 95% of a normal curve
 _HALF_A_POINT = 0.005
-SAFE = 0.9
 _CHECK_EVERY = 2_000
 _USUAL_FIGHTS = 40_000
-
-
-class Group(NamedTuple):
-    """Fighters of one description. More than one count makes a fight for each."""
-
-    side: int
-    counts: range
-    fighter: Fighter
-
-
-class Sampling(NamedTuple):
-    fights: int | None
-    seed: int
-    jobs: int | None
-    play: str
-    effort: str
-
-
-@dataclass(frozen=True)
-class Chance:
-    """An estimate, with its 95% interval."""
-
-    chance: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Fate:
-    """How one fighter fares. `health_lost` is a mean, out of `health`; `rules` are those of smart play."""
-
-    name: str
-    side: str
-    description: str
-    falls: Chance
-    health: int
-    health_lost: float
-    rules: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Fight:
-    a: Chance
-    b: Chance
-    draw: Chance
-    mean_rounds: float
-    fighters: tuple[Fate, ...]
-    health_pool: str
-    fights: int
-    seed: int
-    play: str
-    distance: int
-    first: str | None
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
-
-    @property
-    def score(self) -> float:
-        return self.a.chance + self.draw.chance / 2
-
-
-@dataclass(frozen=True)
-class Counted:
-    count: int
-    fight: Fight
-
-
-@dataclass(frozen=True)
-class Sizing:
-    """A fight for each count of one group.
-
-    `fair` is the count that comes nearest to even; `safe`, the most that the other side beats nine times in ten.
-    """
-
-    group: str
-    side: str
-    fair: int
-    safe: int | None
-    counts: tuple[Counted, ...]
 
 
 def estimate(count: int, fights: int) -> Chance:
@@ -112,15 +32,15 @@ def estimate(count: int, fights: int) -> Chance:
     >>> round(estimate(0, 1000).high, 4)
     0.0038
     """
-    centre, weight = (count + _Z**2 / 2), fights + _Z**2
-    reach = _Z * sqrt(count * (fights - count) / fights + _Z**2 / 4)
+    centre, weight = (count + Z95**2 / 2), fights + Z95**2
+    reach = Z95 * sqrt(count * (fights - count) / fights + Z95**2 / 4)
     low, high = (centre - reach) / weight, (centre + reach) / weight
     return Chance(count / fights, low if count else 0.0, high if count < fights else 1.0)
 
 
 def fight_parties(game: Game, groups: Sequence[Group], terms: Terms, sampling: Sampling) -> Fight | Sizing:
     _check(groups, sampling)
-    rules = _rules_of_thumb(game, groups, terms, sampling) if sampling.play == "smart" else [()] * len(groups)
+    rules = rules_of_thumb(game, groups, terms, sampling) if sampling.play == "smart" else [()] * len(groups)
 
     def fight_with(counts: Sequence[int]) -> Fight:
         seats = [(group, pins) for group, pins, count in zip(groups, rules, counts, strict=True) for _ in range(count)]
@@ -147,31 +67,9 @@ def _check(groups: Sequence[Group], sampling: Sampling) -> None:
         raise QuintainError(f'Side {"AB"[side]} has nobody. Add a fighter with -{"ab"[side]} "DESCRIPTION".')
     if sum(len(group.counts) > 1 for group in groups) > 1:
         raise QuintainError("Only one description can have a range of counts. Give the others one count each.")
-    if sampling.play not in ("usual", "smart"):
-        raise QuintainError(f'Play cannot be "{sampling.play}".{suggest(sampling.play, ["usual", "smart"])}')
     within("The number of fighters", sum(group.counts[-1] for group in groups), 2, limits.FIGHTERS)
     within("The number of fights", _USUAL_FIGHTS if sampling.fights is None else sampling.fights, 1, limits.VALUE)
     within("The number of cores", 1 if sampling.jobs is None else sampling.jobs, 1, limits.VALUE)
-
-
-def _rules_of_thumb(game: Game, groups: Sequence[Group], terms: Terms, sampling: Sampling) -> list[tuple[str, ...]]:
-    """Once for each kind of fighter, from a duel with the commonest kind on the other side."""
-    kinds = [(side, me.numbers, *me.pins.values()) for side, _, me in groups]
-    lessons = {}
-    for kind, (side, _, me) in reversed(list(zip(kinds, groups, strict=True))):
-        foes = Counter(group.fighter for group in groups if group.side != side for _ in range(group.counts[-1]))
-        first = terms.first and "ab"[("ab".index(terms.first) + side) % 2]
-        lessons[kind] = (me.texts, foes.most_common(1)[0][0].texts, terms._replace(first=first), sampling.effort)
-    jobs = [(f"smart play {game.digest} {lesson!r}", (game, *lesson)) for lesson in lessons.values()]
-    with workers(sampling.jobs if len(jobs) > 2 else 1) as pool:
-        found = dict(zip(lessons, run_jobs(_learnt, jobs, pool, "Finding smart play"), strict=True))
-    return [tuple(found[kind]) for kind in kinds]
-
-
-def _learnt(job: tuple[Game, Described, Described, Terms, str]) -> tuple[str, ...]:
-    game, me, foe, terms, effort = job
-    with reporting(None):
-        return smart_pins(game, prepare(game, me), prepare(game, foe), terms, effort)
 
 
 def _harmless(cast: Cast, fates: Sequence[Fate]) -> Iterator[str]:
@@ -224,10 +122,6 @@ def _sample(cast: Cast, sampling: Sampling) -> "Totals":
     with task("Fighting", sampling.fights) as advance:
         sampler = sampler_for(cast, sampling.seed, sampling.fights or _USUAL_FIGHTS, sampling.jobs)
         totals = sampler.play_up_to(sampling.fights or _CHECK_EVERY, advance)
-        while not sampling.fights and any(_is_loose(estimate(count, totals.fights)) for count in totals.results):
+        while not sampling.fights and any(estimate(n, totals.fights).margin > _HALF_A_POINT for n in totals.results):
             totals = sampler.play_up_to(totals.fights + _CHECK_EVERY, advance)
     return totals
-
-
-def _is_loose(found: Chance) -> bool:
-    return max(found.high - found.chance, found.chance - found.low) > _HALF_A_POINT

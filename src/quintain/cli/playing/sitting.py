@@ -1,0 +1,48 @@
+"""One sitting at the table, from the greeting until the user leaves."""
+
+import io
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+from quintain.cli.playing.commands import Commands
+from quintain.cli.playing.screen import Screen
+from quintain.encounter.position import ROLLERS
+from quintain.encounter.session import Encounter, game_of
+from quintain.errors import listed
+from quintain.views.command_line import command_line
+from quintain.views.document import Text, caveats
+
+
+def sit(encounter: Encounter, is_resumed: bool) -> None:
+    with suppress(ImportError):
+        import_module("readline")  # Where Python has it, this gives input() line editing and history.
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    screen = Screen(encounter, is_resumed)
+    commands, is_over = Commands(encounter, screen), False
+    try:
+        screen.show(*_greeting(encounter))
+        while True:
+            # Read now, since after Ctrl-C the fight may have to be replayed to tell.
+            is_over = encounter.question is None
+            if not commands.heed(screen.ask()):
+                break
+    except (EOFError, KeyboardInterrupt):
+        screen.say("")
+    if not commands.is_saved:
+        screen.say("The last steps could not be saved. To go on from before them:", "red")
+    else:
+        screen.say("To open this fight again:" if is_over else "The fight is saved. To go on:")
+    screen.show(Text(command_line("play", "--resume", str(encounter.path)), "code"))
+
+
+def _greeting(encounter: Encounter) -> list[Text]:
+    unasked = [one.name for one in encounter.fighters if one.plays_itself]
+    choices = f" The usual choices are made for {listed(unasked)}." if unasked else ""
+    return [
+        Text(f"{game_of(encounter).spec.name}, at the table", "heading"),
+        Text(ROLLERS[encounter.dice] + choices),
+        *caveats(encounter.notes, encounter.warnings),
+        Text("Enter takes the usual option, or rolls for you. Type ? for the rest. Every step is saved.", "note"),
+    ]

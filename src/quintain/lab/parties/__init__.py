@@ -1,0 +1,1 @@
+"""Fights between parties, sampled."""

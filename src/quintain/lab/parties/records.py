@@ -1,0 +1,75 @@
+"""What `fight` gives back."""
+
+from dataclasses import dataclass
+
+from quintain.engine.scores import score_of
+from quintain.lab.effort import Play
+
+SAFE = 0.9
+
+
+@dataclass(frozen=True)
+class Chance:
+    """An estimate, with its 95% interval."""
+
+    chance: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return max(self.high - self.chance, self.chance - self.low)
+
+
+@dataclass(frozen=True)
+class Fate:
+    """How one fighter fares. `health_lost` is a mean, out of `health`; `rules` are those of smart play."""
+
+    name: str
+    side: str
+    description: str
+    falls: Chance
+    health: int
+    health_lost: float
+    rules: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fight:
+    a: Chance
+    b: Chance
+    draw: Chance
+    mean_rounds: float
+    fighters: tuple[Fate, ...]
+    health_pool: str
+    fights: int
+    seed: int
+    play: Play
+    distance: int
+    first: str | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def score(self) -> float:
+        return score_of(self.a.chance, self.draw.chance)
+
+
+@dataclass(frozen=True)
+class Counted:
+    count: int
+    fight: Fight
+
+
+@dataclass(frozen=True)
+class Sizing:
+    """A fight for each count of one group.
+
+    `fair` is the count that comes nearest to even; `safe`, the most that the other side beats nine times in ten.
+    """
+
+    group: str
+    side: str
+    fair: int
+    safe: int | None
+    counts: tuple[Counted, ...]
