@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import run
 
+import quintain
 from quintain.api.new import new
 from quintain.api.odds import odds
 from quintain.engine.fighters import prepare
@@ -157,3 +158,14 @@ def test_whatever_a_sheet_says_its_pack_loads_and_its_weapons_can_be_named(headi
     for weapon in sheet.weapons:
         row = prepare(game, f"{weapon.name}, skill=1").values["weapon"]
         assert (row.name, len(row.traits)) == (weapon.name, len(weapon.traits))
+
+
+def test_an_old_workbook_is_imported_with_a_caution_but_is_no_table_of_a_pack(tmp_path):
+    old = Path(__file__).parents[1] / "fixtures" / "arms.xls"
+    made = quintain.new(tmp_path / "mine", sheet=old, template="d20")
+    assert quintain.show(made.folder, "Épée of Tin").entries[0].facts["damage"] == "1d8+1"
+    assert "Formulas" in [note.subject for note in made.sheet.notes]
+    (tmp_path / "mine" / "weapons.csv").unlink()
+    (tmp_path / "mine" / "weapons.xls").write_bytes(old.read_bytes())
+    with pytest.raises(quintain.QuintainError, match=r"weapons.xls: .* Save this table as XLSX or CSV"):
+        quintain.show(made.folder)

@@ -140,3 +140,21 @@ def test_what_a_spreadsheet_writes_comes_back(rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("name", "traits"), *rows])
     assert rows_of(text.getvalue().encode()) == [{"name": name, "traits": traits} for name, traits in rows]
+
+
+@pytest.mark.parametrize(
+    "dice", ["2*d6*3", "1d6*2 + 1d4*2", "(d6+1)*2*(d4)", "d%*2*d6!*3", "2d6[fire]*2*-1", "2 * d6 * 3"]
+)
+@pytest.mark.parametrize("markup", ["{}", "**{}**", "`{}`", "[{}](link)"])
+def test_a_star_that_multiplies_is_not_taken_for_emphasis(dice, markup):
+    page = f"name | damage\n--|--\n*Big* axe | {markup.format(dice)}\n"
+    assert read_grids(page.encode(), "page.md")[0].lines[1].cells == ("Big axe", dice)
+
+
+@given(
+    cells=st.lists(st.text('a ,;"', min_size=1, max_size=6), min_size=1, max_size=4), gap=st.sampled_from(["", "  "])
+)
+def test_spaces_after_a_quoted_cell_go_but_nothing_inside_it_changes(cells, gap):
+    row = f"{gap},".join('"{}"'.format(cell.replace('"', '""')) for cell in ["first", *cells, "last"])
+    (grid,) = read_grids(f"sep=,\n{row}{gap}\n".encode(), "g.csv")
+    assert grid.lines[0].cells == ("first", *(" ".join(cell.split()) for cell in cells), "last")

@@ -10,6 +10,7 @@ from quintain.errors import Place, QuintainError, listed, placed, suggest
 from quintain.packs.cells import Row, Value, default_value, read_value, shown
 from quintain.packs.files import Layer
 from quintain.packs.grids import SUFFIXES, read_table
+from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
 from quintain.packs.keys import column_key, name_key, trait_key
 from quintain.packs.rulebook import Rulebook
 from quintain.packs.schema import ColumnSpec
@@ -79,6 +80,8 @@ class Tables:
             if table in files:
                 message = f"{files[table]} and {file} are the same table. Keep the one that is up to date."
                 raise QuintainError(message, layer.place(file))
+            if table in self._written and suffix == OLD_WORKBOOK:
+                raise QuintainError(f"{OLD_WORKBOOK_FAULT} Save this table as XLSX or CSV.", layer.place(file))
             if table in self._written:
                 files[table] = file
                 self._read_file(table, data, layer.place(file).file)

@@ -41,7 +41,7 @@ def _fit(sample: str, separator: str) -> tuple[bool, int, int]:
 
 def _rows(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]]]:
     # Strict, so that a stray quote cannot swallow the rows below it; but spaces after a quoted cell do no harm.
-    text = re.sub(rf'" +(?={re.escape(separator)}|\n|\Z)', '"', text)
+    text = re.sub(rf'(?m)(?:^|(?<={re.escape(separator)}))( *+"(?:[^"]++|"")*+") *', r"\1", text)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     number = 1
     try:

@@ -7,9 +7,9 @@ from quintain.errors import LimitError, Place, QuintainError, listed
 from quintain.packs.grids.cells import Grid, decode
 from quintain.packs.grids.delimited import read_delimited
 from quintain.packs.grids.markdown import has_pipe_table, read_markdown
-from quintain.packs.grids.workbook import read_workbook
+from quintain.packs.grids.workbook import OLD_WORKBOOK, read_workbook
 
-_WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".xls")
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods", OLD_WORKBOOK)
 _PAGES = (".md", ".markdown")
 SUFFIXES = (".csv", ".tsv", ".txt", *_WORKBOOKS, *_PAGES)
 

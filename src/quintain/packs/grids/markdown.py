@@ -13,6 +13,8 @@ from quintain.packs.grids.cells import Grid, gather
 _RULE_CELL = re.compile(r":?-+:?")
 _PIPE = re.compile(r"(?<!\\)\|")
 _TITLE = re.compile(r"(?:#{1,6} |Table:|(?=\*\*[^*|]+\*\*$))(.*)")
+# To Markdown, the stars of 2*d6*3 are emphasis. A noncharacter stands in for each while the cell is parsed.
+_TIMES, _KEPT_STAR = re.compile(r"(?<=[\w)\]%!])\*(?=[\w(-])"), "\ufdd0"
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
 
 
@@ -62,7 +64,8 @@ def _inline_reader() -> Callable[[str], str]:
     parser = MarkdownIt("commonmark")
 
     def read(cell: str) -> str:
-        tokens = parser.parseInline(cell)[0].children or []
-        return "".join(" " if token.type == "html_inline" else token.content for token in tokens)
+        tokens = parser.parseInline(_TIMES.sub(_KEPT_STAR, cell))[0].children or []
+        text = "".join(" " if token.type == "html_inline" else token.content for token in tokens)
+        return text.replace(_KEPT_STAR, "*")
 
     return read

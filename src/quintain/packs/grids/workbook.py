@@ -20,6 +20,8 @@ _FAILED_FORMULAS = (
     ),
     (re.compile(rb'(?:office:string-value="" )?calcext:value-type="error"'), b""),
 )
+OLD_WORKBOOK = ".xls"
+OLD_WORKBOOK_FAULT = "In an XLS file, a formula that failed cannot be told from an empty cell."
 
 
 def read_workbook(data: bytes, file: str) -> list[Grid]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 from quintain import limits
 from quintain.errors import LimitError, Place, QuintainError, listed, suggest
 from quintain.packs.grids import read_grids
+from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
 from quintain.packs.importing.blocks import Block, find_blocks, is_section
 from quintain.packs.importing.headings import ARMOR_CLASS, FIELDS, heading_key, rank
 from quintain.packs.importing.matching import (
@@ -59,6 +60,8 @@ def read_sheet(data: bytes, file: str, template: str, columns: Mapping[str, str]
     says_what_shoots = any({"range", "kind"} & layout.columns.keys() for layout in of_weapons)
     if weapons and not says_what_shoots and all(weapon.reach for weapon in weapons):
         account.notes.append(Remark("", 0, "Range", "No column says which weapons shoot, so all strike in melee."))
+    if file.casefold().endswith(OLD_WORKBOOK):
+        account.notes.append(Remark("", 0, "Formulas", f"{OLD_WORKBOOK_FAULT} If it has any, check what was read."))
     read = {id(layout.block) for layout in layouts}
     return Sheet(
         file=file,
