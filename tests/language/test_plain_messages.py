@@ -1,9 +1,16 @@
 """Python's and TOML's own complaints, put so that someone who is no programmer can act on them."""
 
+import sys
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from support import write_pack
 
 from quintain import QuintainError, odds
+from quintain.errors import Place
+from quintain.language.source import parse_statements
+from quintain.language.vocabulary import Snippet
 
 GAME = 'format = 1\nname = "Plain"\n[fields]\nhealth = { type = "pool", default = 1 }\n'
 
@@ -22,3 +29,15 @@ def test_the_message_says_how_to_mend_it(tmp_path, more, line, advice):
     )
     with pytest.raises(QuintainError, match=advice):
         odds(pack, "", "")
+
+
+def test_parsing_on_many_threads_leaves_the_filters_of_warnings_as_they_were():
+    before, text = list(warnings.filters), "x = 1\n" * 300
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            parsed = list(threads.map(lambda _: parse_statements(Snippet(text, Place("a.rules"))), range(100)))
+    finally:
+        sys.setswitchinterval(interval)
+    assert ({len(body) for body in parsed}, warnings.filters) == ({300}, before)

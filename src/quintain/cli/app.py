@@ -57,7 +57,7 @@ def main() -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with showing_progress():
-            _app(sys.argv[1:2])(prog_name="quintain")
+            _app(sys.argv[1:2])(prog_name="quintain", windows_expand_args=False)  # a * is ours, not a file name
     except QuintainError as error:
         print(printable(str(error)), file=sys.stderr)
         return 2

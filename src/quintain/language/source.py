@@ -2,7 +2,9 @@
 
 import ast
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from threading import Lock
 from typing import NamedTuple
 
 from quintain import limits
@@ -10,6 +12,7 @@ from quintain.errors import LimitError, Place, QuintainError
 from quintain.language.vocabulary import Snippet
 
 LONGEST = 1_000_000  # characters, in all the rule files of a pack
+_PARSING = Lock()
 
 
 class Definition(NamedTuple):
@@ -25,10 +28,17 @@ def place_of(node: ast.AST, origin: Place) -> Place:
     return Place(origin.file, origin.line and origin.line + getattr(node, "lineno", 1) - 1)
 
 
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Hides the parser's warnings. Neither that nor, on Python 3.11, the parser is safe on two threads at once."""
+    with _PARSING, warnings.catch_warnings(action="ignore"):
+        yield
+
+
 def parse_statements(snippet: Snippet, built_in: bool = False) -> list[ast.stmt]:
     _refuse_length(len(snippet.text), snippet.place)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with parsing():
             module = ast.parse(snippet.text)
     except SyntaxError as error:
         line = snippet.place.line and snippet.place.line + (error.lineno or 1) - 1

@@ -102,7 +102,7 @@ def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: Place | None = N
 
 
 def _read_layer(folder: Path, shown: str) -> Layer:
-    paths = sorted(folder.iterdir())
+    paths = sorted(folder.iterdir(), key=lambda path: path.name)  # paths themselves sort another way on Windows
     if not any(path.name.casefold() == "game.toml" for path in paths):
         raise QuintainError(f'"{shown}" has no game.toml, so it is not a pack. `quintain new` starts one.')
     # Editors and spreadsheets leave lock files and hidden copies beside the real ones.

@@ -1,12 +1,13 @@
 """Many fights, on every core."""
 
-import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from math import sqrt
 from threading import Lock
+
+from loky import cpu_count
 
 from quintain.engine.cast import Cast
 from quintain.engine.narration import Narrator
@@ -50,7 +51,7 @@ class Sampler:
     def __init__(
         self, kernel: Kernel, start: Sequence[int], narrator: Narrator, seed: int, jobs: int | None, entry: int = 0
     ) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = 1 if jobs == 1 else cpu_count()
         self._runners = [Runner(kernel, start, narrator, seed, entry) for _ in range(min(jobs or cores, cores))]
         self._lock = Lock()
         self._next = self._stop = 0

@@ -7,6 +7,7 @@ are made the first time that a fight needs them. A table is its length, then a t
 from array import array
 from collections.abc import Sequence
 from copy import copy
+from ctypes import c_int64
 
 from quintain.engine.rolls import Outcomes, outcomes, terms_of
 from quintain.errors import placed
@@ -20,8 +21,7 @@ _MOST_NUMBERS = 8_000_000
 
 
 def signed(word: int) -> int:
-    word %= _WORD
-    return word - _WORD if word >= _WORD // 2 else word
+    return c_int64(word).value
 
 
 def spoken_for(weight: int, total: int) -> int:

@@ -3,7 +3,6 @@
 import ast
 import inspect
 import re
-import warnings
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -14,6 +13,7 @@ from quintain import limits
 from quintain.errors import LimitError, Place, QuintainError, listed, suggest
 from quintain.lab.expressions.functions import FUNCTIONS
 from quintain.lab.expressions.values import Function
+from quintain.language.source import parsing
 
 LONGEST = 10_000  # characters in one expression
 _PLAIN = (
@@ -138,7 +138,7 @@ def _read(text: str, place: Place) -> ast.expr:
         raise QuintainError("This expression is empty.", place)
     try:
         # The brackets let an expression run over several lines, and let a `for` stand without brackets of its own.
-        with warnings.catch_warnings(action="ignore"):
+        with parsing():
             return ast.parse(f"({text}\n)", mode="eval").body
     except SyntaxError as error:
         line = min(error.lineno or 1, text.rstrip().count("\n") + 1)
