@@ -1,6 +1,6 @@
 """Quintain: a combat rules engine and balance lab for tabletop RPGs.
 
-There is one function for each command. These, the records that they return, and the errors are all that is public.
+There is one function for each command. These, the fields that their results have in JSON, and the errors are public.
 
 >>> import quintain
 >>> quintain.dice("2d6").mean

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from support import run, write_pack
@@ -119,3 +120,19 @@ def test_ctrl_c_stops_long_work_quietly(words):
             process.kill()
     assert (process.returncode, out) == (130, b"")
     assert b"Traceback" not in err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "duel GAME Knife Pole --first B --best A",
+        "advise GAME Knife Pole --first B --effort Quick",
+        "fight GAME -a Knife -b Pole --first B --play Usual --effort Quick --fights 10",
+        "tune GAME --goal knife-leads --free weapons.Knife.aim --play Usual --effort Quick --jobs 1",
+    ],
+)
+def test_an_option_that_takes_a_word_ignores_its_letter_case(words, capsys):
+    pack = Path(__file__).parents[1] / "fixtures" / "format-1" / "pack"
+    typed = [pack if word == "GAME" else word for word in words.split()]
+    plain = [word.lower() if word in ("A", "B", "Quick", "Usual") else word for word in typed]
+    assert run(capsys, *typed).out == run(capsys, *plain).out != ""

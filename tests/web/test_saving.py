@@ -167,3 +167,11 @@ def test_undo_leads_back_to_the_start_and_redo_returns(steps):
     for _ in range(count):
         draft.redo()
     assert draft.edits == now
+
+
+def test_a_row_named_like_a_formula_is_saved_as_text(scrap):
+    draft, entry = opened(scrap)
+    draft.change(draft.edits.with_copy(load_game(scrap).find_row("weapons", "Axe"), "=1+1", []))
+    save(draft, entry)
+    assert "\n =1+1," in (scrap / "weapons.csv").read_text()
+    assert load_game(scrap).find_row("weapons", "=1+1").name == "=1+1"

@@ -10,6 +10,7 @@ from quintain.errors import QuintainError, listed
 from quintain.language.formulas import entry
 from quintain.language.kinds import FIGHTER, Kind
 from quintain.language.program import Choose
+from quintain.records import Unpublished
 
 HINT_FIGHTS = 10_000  # for each option
 
@@ -26,7 +27,7 @@ class RollQuestion:
     dice: tuple[str, ...]
     faces: tuple[int, ...]
     takes_total: bool = False
-    advice: str = ""
+    advice: Unpublished[str] = ""
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class ChoiceQuestion:
     meaning: str
     options: tuple[str, ...]
     usual: str
-    is_number: bool
+    is_number: Unpublished[bool]
     circumstances: dict[str, str]
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from quintain import limits
 from quintain.lab.picking import in_order
+from quintain.records import Unpublished
 
 Kind = Literal["bars", "lines", "heat", "distribution", "scatter", "change"]
 
@@ -44,10 +45,10 @@ class Chart:
     caption: str = ""
     percent: bool = False
     """`y` is a share, shown as a percentage."""
-    guides: tuple[float, ...] = ()
+    guides: Unpublished[tuple[float, ...]] = ()
     """One value of `y` to mark with a line (in a heat map, the neutral middle), or two to shade between."""
-    low_is_good: bool = False
-    focus: tuple[str, ...] = ()
+    low_is_good: Unpublished[bool] = False
+    focus: Unpublished[tuple[str, ...]] = ()
     """Rows that are never left out; in a chart of many lines, the ones in colour."""
 
     def row(self, point: Point) -> str:

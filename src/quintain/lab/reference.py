@@ -6,6 +6,7 @@ from quintain.errors import QuintainError, did_you_mean
 from quintain.lab.entries import Entry, Section, declared_sections, rule_sections, tables
 from quintain.packs.game import Game
 from quintain.packs.keys import trait_key
+from quintain.records import Unpublished
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Overview:
     tables: tuple[str, ...]
     names: dict[str, tuple[str, ...]]
     not_modelled: tuple[str, ...]
-    attacker: str
-    target: str
+    attacker: Unpublished[str]
+    target: Unpublished[str]
 
 
 @dataclass(frozen=True)

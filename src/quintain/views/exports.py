@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from fractions import Fraction
 from os import PathLike, fspath
 from typing import Any
 
 from quintain.chance import Distribution
+from quintain.records import published
 from quintain.views.document import Cell, Document, Table, Text, printable
 
 
@@ -33,7 +34,7 @@ def as_data(value: object) -> Any:
     if isinstance(value, Distribution):
         return as_data({"mean": value.mean, "distribution": value.chances})
     if is_dataclass(value):
-        return {field.name: as_data(getattr(value, field.name)) for field in fields(value)}
+        return {name: as_data(getattr(value, name)) for name in published(value)}
     if isinstance(value, Mapping):
         return {str(key): as_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

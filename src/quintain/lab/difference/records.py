@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from quintain.lab.study.records import Verdict
+from quintain.records import Unpublished
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Difference:
 
     before: str
     after: str
-    noun: str
+    noun: Unpublished[str]
     changes: tuple[Edit, ...]
     claims: dict[str, Flipped]
     evidence: dict[str, Evidence]
@@ -87,8 +88,8 @@ class Difference:
     duels: Duels | None
     added: tuple[str, ...]
     removed: tuple[str, ...]
-    entrants: int
-    attacks: int
+    entrants: Unpublished[int]
+    attacks: Unpublished[int]
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
     files: tuple[str, ...] = ()

@@ -101,17 +101,21 @@ def _fight(described: Cast, rules: Sequence[tuple[str, ...]], sampling: Sampling
         for seat, fighter in enumerate(described.fighters)
     )
     a, b, draw = (estimate(count, fights) for count in totals.results)
-    pool = "endurance" if described.game.spec.endurance else described.game.spec.health
-    how = (pool, fights, sampling.seed, sampling.play, terms.distance, terms.first)
     return Fight(
-        a,
-        b,
-        draw,
-        totals.rounds / fights,
-        fates,
-        *how,
-        described.notes,
-        (*described.warnings, *_harmless(described, fates)),
+        a=a,
+        b=b,
+        draw=draw,
+        score=totals.score,
+        mean_rounds=totals.rounds / fights,
+        fighters=fates,
+        health_pool="endurance" if described.game.spec.endurance else described.game.spec.health,
+        fights=fights,
+        seed=sampling.seed,
+        play=sampling.play,
+        distance=terms.distance,
+        first=terms.first,
+        notes=described.notes,
+        warnings=(*described.warnings, *_harmless(described, fates)),
     )
 
 

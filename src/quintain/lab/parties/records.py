@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from quintain.engine.scores import score_of
 from quintain.lab.effort import Play
 
 SAFE = 0.9
@@ -36,9 +35,12 @@ class Fate:
 
 @dataclass(frozen=True)
 class Fight:
+    """`score` is A's chance plus half a draw's."""
+
     a: Chance
     b: Chance
     draw: Chance
+    score: float
     mean_rounds: float
     fighters: tuple[Fate, ...]
     health_pool: str
@@ -49,10 +51,6 @@ class Fight:
     first: str | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
-
-    @property
-    def score(self) -> float:
-        return score_of(self.a.chance, self.draw.chance)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from quintain.records import Unpublished
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -97,13 +99,13 @@ class Rating:
     """`weapons` holds the entrants, whatever the game calls them, best first. `explained` is the one asked about."""
 
     game: str
-    noun: str
+    noun: Unpublished[str]
     weapons: dict[str, Rated]
     traits: dict[str, Worth]
     steps: dict[str, Worth]
     price_list: PriceList | None
     findings: tuple[Remark, ...]
-    explained: str | None
+    explained: Unpublished[str | None]
     method: Method
     notes: tuple[str, ...]
     warnings: tuple[str, ...]

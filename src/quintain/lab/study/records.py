@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from quintain.lab.charts import Chart
+from quintain.records import Unpublished
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Verdict:
     flips: tuple[Flip, ...] = ()
     note: str = ""
     problem: str = ""
-    test: str = ""
+    test: Unpublished[str] = ""
     chart: str = ""
 
     @property
@@ -69,7 +70,7 @@ class Section:
 
     title: str
     charts: tuple[Chart, ...]
-    intro: str = ""
+    intro: Unpublished[str] = ""
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,11 @@ class Study:
 
     game: str
     title: str
-    intro: str
-    changes: tuple[str, ...]
-    entrants: int
-    noun: str
-    attacks: int
+    intro: Unpublished[str]
+    changes: Unpublished[tuple[str, ...]]
+    entrants: Unpublished[int]
+    noun: Unpublished[str]
+    attacks: Unpublished[int]
     findings: tuple[Finding, ...]
     claims: dict[str, Verdict]
     sections: tuple[Section, ...]
@@ -102,7 +103,7 @@ class Study:
     credit: tuple[str, ...]
     warnings: tuple[str, ...]
     files: tuple[str, ...] = ()
-    kind: str = "A balance study"
+    kind: Unpublished[str] = "A balance study"
 
     @property
     def charts(self) -> dict[str, Chart]:

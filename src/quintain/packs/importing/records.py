@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from quintain.records import Unpublished
+
 
 @dataclass(frozen=True)
 class Match:
@@ -50,8 +52,8 @@ class Weapon:
     range: int
     long_range: int
     price: Fraction | None
-    traits: tuple[TraitUse, ...]
-    kept: Mapping[str, str]
+    traits: Unpublished[tuple[TraitUse, ...]]
+    kept: Unpublished[Mapping[str, str]]
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Target:
     health: int
     defense: int
     armor: int
-    kept: Mapping[str, str]
+    kept: Unpublished[Mapping[str, str]]
 
 
 @dataclass(frozen=True)
@@ -82,9 +84,9 @@ class Sheet:
     changed, and `passed_over` the titles of the tables that hold neither weapons nor creatures.
     """
 
-    file: str
-    template: str
-    headings: tuple[str, ...]
+    file: Unpublished[str]
+    template: Unpublished[str]
+    headings: Unpublished[tuple[str, ...]]
     matches: tuple[Match, ...]
     kept: tuple[str, ...]
     weapons: tuple[Weapon, ...]
