@@ -152,7 +152,7 @@ def test_risk_reproduces_the_published_table(tmp_path):
         5: [990, 890, 769, 506, 118],
         10: [1000, 994, 981, 916, 568],
     }
-    for info, text in blocks(ROOT / "docs" / "example-risk.md"):
+    for info, text in blocks(ROOT / "docs" / "rules.md"):
         write_file(tmp_path, info, text)
     found = {
         a: [duel(tmp_path / "risk", f"attacking, troops={a}", f"troops={b}").a for b in published] for a in published
