@@ -1,4 +1,4 @@
-"""A pack and a variant as the first release stored them. Neither they nor these answers may ever be edited to fit."""
+"""What the first release stored. Neither those files nor these answers may ever be edited to fit."""
 
 from fractions import Fraction
 from pathlib import Path
@@ -6,6 +6,11 @@ from pathlib import Path
 import pytest
 
 from quintain import check, duel, odds
+from quintain.packs.files import read_pack
+from quintain.packs.game import load_game
+from quintain.web.design import keeping
+from quintain.web.shelf import Entry
+from quintain.work.files import write_whole
 
 STORED = Path(__file__).parent / "fixtures" / "format-1"
 
@@ -22,3 +27,12 @@ def test_it_opens_whole_and_gives_the_same_answers(name, two_feints, two_bites, 
     assert duel(game, "Pole, carry=Knife", "Wolf, resists=edge", distance=4, best="a").score == pytest.approx(score)
     assert check(game).claims["knife-leads"].holds
     assert (len(feints.notes), len(feints.warnings)) == (1, 1)
+
+
+def test_unsaved_edits_come_back():
+    entry = Entry("pack", "pack")
+    write_whole(keeping._path(entry), (STORED / "draft.json").read_bytes())
+    draft = keeping.recovered(read_pack(STORED / "pack"), entry)
+    game = load_game(draft.edits.applied(draft.saved))
+    assert (len(draft.edits), game.find_row("weapons", "Knife").cells["aim"]) == (4, 3)
+    assert [row.name for row in game.tables["weapons"]] == ["Knife", "Torch", "Long Pole"]

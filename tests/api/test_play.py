@@ -8,6 +8,7 @@ from brawl import write_brawl
 from support import run
 
 from quintain.api.play import play
+from quintain.encounter.saves import unused_path
 
 
 @pytest.fixture
@@ -124,3 +125,19 @@ def test_a_killed_process_loses_nothing(tmp_path):
         assert any("(damage)" in line for line in process.stdout)
         process.kill()
     assert play(resume=True).question.text == "Ann rolls 1d6 (damage)"
+
+
+def test_a_fight_whose_last_step_is_not_saved_says_so_and_ends_with_status_1(capsys, monkeypatch, tmp_path):
+    def answer_once_the_file_has_changed(prompt):
+        (tmp_path / "fight.json").write_text("another's")
+        return next(lines)
+
+    lines = iter(["attack", "quit"])
+    monkeypatch.setattr("builtins.input", answer_once_the_file_has_changed)
+    sides = ["-a", "Club", "-b", "Thug", "--first", "a"]
+    ran = run(capsys, "play", write_brawl(tmp_path), *sides, "--save", tmp_path / "fight.json")
+    assert (ran.status, "could not be saved" in ran.out, "The fight is saved" in ran.out) == (1, True, False)
+
+
+def test_fights_that_start_at_one_moment_get_files_of_their_own():
+    assert len({unused_path("game") for _ in range(20)}) == 20

@@ -1,9 +1,12 @@
 """What every command shares: formats, statuses, help, and surviving the world outside."""
 
 import csv
+import html
 import io
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -11,9 +14,14 @@ import time
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 from support import run, write_pack
 
 from quintain.cli.app import COMMANDS
+from quintain.views.document import Column, Document, Table
+from quintain.views.exports import as_markdown
 
 GAME = "delvers-deep"
 QUINTAIN = [sys.executable, "-m", "quintain"]
@@ -107,7 +115,7 @@ def test_a_full_disk_is_a_message(format):
     ids=["fight", "duel"],
 )
 def test_ctrl_c_stops_long_work_quietly(words):
-    script = "import sys, quintain.cli.output as o, quintain.cli.app as cli; o._LOG_SECONDS = 0; sys.exit(cli.main())"
+    script = "import sys, quintain.cli.progress as p, quintain.cli.app as cli; p._LOG_SECONDS = 0; sys.exit(cli.main())"
     with subprocess.Popen(
         [sys.executable, "-c", script, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
@@ -136,3 +144,38 @@ def test_an_option_that_takes_a_word_ignores_its_letter_case(words, capsys):
     typed = [pack if word == "GAME" else word for word in words.split()]
     plain = [word.lower() if word in ("A", "B", "Quick", "Usual") else word for word in typed]
     assert run(capsys, *typed).out == run(capsys, *plain).out != ""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("words", "closing", "status"),
+    [
+        ("dice d6", ">&-", 1),
+        ("dice d6 --format json", ">&-", 1),
+        ("dice d6", "2>&-", 0),
+        (f"play {GAME} -a Mace -b Mace", "<&-", 0),
+    ],
+)
+def test_a_stream_that_is_closed_from_the_start_gives_no_traceback(words, closing, status):
+    ran = subprocess.run(f"{shlex.join(QUINTAIN)} {words} {closing}", shell=True, capture_output=True, text=True)
+    assert (ran.returncode, "Traceback" in ran.stdout + ran.stderr) == (status, False)
+
+
+def test_ctrl_c_while_the_command_loads_is_quiet():
+    script = """
+import runpy, sys
+class Interrupting:
+    def find_spec(self, name, *_):
+        if name == "typer":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupting())
+runpy.run_module("quintain", run_name="__main__")
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (130, b"")
+
+
+@given(st.text("_*a1 `[]<>&~\\#-", min_size=1, max_size=8).filter(lambda text: text == " ".join(text.split())))
+def test_any_name_is_the_same_text_once_its_markdown_is_rendered(name):
+    page = MarkdownIt("commonmark").enable("table").render(as_markdown(Document([Table([Column("Name")], [[name]])])))
+    assert html.unescape(re.search("<td>(.*)</td>", page)[1]) == name

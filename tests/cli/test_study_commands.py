@@ -10,11 +10,11 @@ from quintain.lab.study import watching
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 STUDY = f"""
-intro = "{HOSTILE} `code`"
+intro = "{HOSTILE} `code` \\u001b[2J"
 hide = ["for-cost", "for-price", "spread", "to-fell", "by-distance", "against-guard"]
 
 [claims.club-hits-hard]
-says = "{HOSTILE}"
+says = "{HOSTILE} \\u001b[2J"
 test = 'attack("Club").damage > 1.5'
 chart = "by-target"
 """
@@ -52,6 +52,7 @@ def test_the_report_is_one_file_whose_links_all_lead_within_it(capsys, pack, tmp
     assert [tag for tag, _ in page.tags].count("svg") == 2
     assert page.text.count(HOSTILE) >= 3
     assert "<code>" not in page.text
+    assert "\x1b" not in page.text
     for words in ("It fails under the ruling tie=misses", "A fighter has 4 health", "Its author"):
         assert words in page.text
     (saved,) = (link for link in page.values("href") if link.startswith("data:text/csv"))

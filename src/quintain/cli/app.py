@@ -52,6 +52,11 @@ def _app(asked_for: list[str]) -> typer.Typer:
 def main() -> int:
     # An exact fraction can have more digits than Python prints by default; our own limit bounds them.
     sys.set_int_max_str_digits(0)
+    # Python gives None for a stream that was closed before it started.
+    sys.stdin, sys.stderr = sys.stdin or io.StringIO(), sys.stderr or io.StringIO()
+    if not sys.stdout:
+        print("Quintain has nowhere to print its result.", file=sys.stderr)
+        return 1
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -5,8 +5,8 @@ import os
 import re
 from contextlib import suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
+from secrets import token_hex
 
 from quintain import limits
 from quintain.encounter.record import FORMAT, Record
@@ -33,9 +33,8 @@ def last_played() -> Path:
 
 def unused_path(game: str) -> Path:
     name = re.sub(r"\W+", "-", Path(game).name)[:40].strip("-") or "fight"
-    stem = f"{name}-{datetime.now():%Y-%m-%d-%H%M%S}"
-    paths = (data_folder() / "fights" / f"{stem}{f'-{n}' if n > 1 else ''}.json" for n in count(1))
-    return next(path for path in paths if not os.path.lexists(path))
+    # The last part keeps apart two fights that start in the same second.
+    return data_folder() / "fights" / f"{name}-{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(3)}.json"
 
 
 def damaged(path: PathLike, cause: str) -> QuintainError:

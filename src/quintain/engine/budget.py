@@ -14,8 +14,12 @@ class Budget(NamedTuple):
 BUDGET = Budget()
 
 
-def out_of_steps() -> LimitError:
-    return LimitError("This takes more steps than the limit allows. Raise it with --max-steps, or ask for less.")
+class TooManyStepsError(LimitError):
+    """A question with more steps than the limit. Whoever knows the command can say which option raises it."""
+
+
+def out_of_steps(limit: int = limits.STEPS) -> TooManyStepsError:
+    return TooManyStepsError(f"This takes more steps than the limit of {limit:,}.")
 
 
 class TooManyPositionsError(LimitError):

@@ -3,26 +3,23 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from math import lcm
-from typing import Any
 
 from quintain import limits
 from quintain.arguments import within
 from quintain.chance import Distribution
-from quintain.engine.budget import BUDGET, Budget, out_of_steps
+from quintain.engine.budget import BUDGET, Budget
 from quintain.engine.cast import Cast, Terms
 from quintain.engine.fighters import Described, prepare, usual_distance
 from quintain.engine.machine import machine_for
 from quintain.engine.positions import Notes, Positions, list_positions
-from quintain.errors import ForbiddenError, LimitError
+from quintain.engine.sums import tallied
+from quintain.errors import ForbiddenError
 from quintain.language.layout import PINNED_TO_USUAL, Mode
 from quintain.language.program import Program
 from quintain.language.vocabulary import FIRST_TARGET
 from quintain.packs.game import Game
 
 _ROUGH_SCALE = 2**200
-_SUMS_A_STEP = 8
-_ROUGHLY = "--approximate works in floating point instead."
 
 
 @dataclass(frozen=True)
@@ -77,7 +74,7 @@ def odds_of(cast: Cast, budget: Budget = BUDGET, approximate: bool = False, idle
     if not idle_pins:
         _refuse_idle_pins(cast, {(t.name, min(values[0], 1), values[1]) for t, values in seen if t.kind == "pin"})
     shifts = {notes: _shifts(notes, tallies, len(names)) for notes in all_notes}
-    sums = _sums(positions, shifts, len(names), budget.steps * _SUMS_A_STEP, approximate)
+    sums = tallied(positions, shifts, len(names), budget.steps, approximate)
     distributions = [
         Distribution(
             {value + shift: round(weight * _ROUGH_SCALE) if approximate else weight for value, weight in one.items()}
@@ -102,45 +99,6 @@ def _shifts(notes: Notes, tallies: dict[int, int], count: int) -> list[int]:
         if topic in tallies:
             shifts[tallies[topic]] += values[0]
     return shifts
-
-
-def _sums(
-    positions: Positions, shifts: dict[Notes, list[int]], count: int, work: int, approximate: bool
-) -> list[dict[int, Any]]:
-    """From the last position back: the weights of all that is still to be tallied, over one total."""
-    ahead: dict[int, tuple[int, list[dict[int, Any]]]] = {}
-    ways_in = [0] * len(positions.edges)
-    for edges in positions.edges:
-        for edge in edges:
-            ways_in[edge[3]] += 1
-    order, spent = positions.last_to_first(), 0
-    for done, position in enumerate(order, start=1):
-        edges = positions.edges[position]
-        if not edges:
-            ahead[position] = (1, [{0: 1}] * count)
-            continue
-        common, total = lcm(*[ahead[edge[3]][0] for edge in edges]), sum([edge[1] for edge in edges])
-        sums: list[dict[int, Any]] = [{} for _ in range(count)]
-        for _, weight, notes, reached in edges:
-            ways_in[reached] -= 1
-            below, later = ahead[reached] if ways_in[reached] else ahead.pop(reached)
-            scale = weight / total if approximate else weight * (common // below)
-            for measure, shift in enumerate(shifts[notes]):
-                into = sums[measure]
-                for value, share in later[measure].items():
-                    value += shift
-                    into[value] = into.get(value, 0) + share * scale
-        ahead[position] = (1 if approximate else common * total, sums)
-        outcomes, digits = sum(map(len, sums)), common.bit_length() * 3 // 10
-        spent += outcomes * len(edges) * (1 + digits // 300)
-        if outcomes * digits > limits.EXACT_SIZE:
-            raise LimitError(
-                f"The exact answer passes the limit of {limits.EXACT_SIZE:,} outcomes times digits. {_ROUGHLY}"
-            )
-        # Sums only grow from here, so what has been spent on a part shows that the whole cannot be paid for.
-        if spent > work or (spent > work // 20 and spent * len(order) > 2 * work * done):
-            raise out_of_steps() if approximate else LimitError(f"{out_of_steps()} {_ROUGHLY}")
-    return ahead[0][1]
 
 
 def _refuse_idle_pins(cast: Cast, opened: set[tuple[str, int, int]]) -> None:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from quintain.chance import Distribution
-from quintain.engine.budget import Budget
+from quintain.engine.budget import Budget, TooManyStepsError, out_of_steps
 from quintain.engine.cast import Cast
 from quintain.engine.explaining import Explanation, explain
 from quintain.engine.fighters import is_unarmed
 from quintain.engine.odds import odds_of
+from quintain.errors import LimitError
 from quintain.lab.dice import AtLeast
 
 
@@ -36,7 +37,11 @@ class Odds:
 
 def answer(cast: Cast, budget: Budget, at_least: int | None, explained: bool, approximate: bool) -> Odds:
     spec, (me, foe) = cast.game.spec, cast.fighters[:2]
-    found = odds_of(cast, budget, approximate)
+    try:
+        found = odds_of(cast, budget, approximate)
+        explanation = explain(cast, budget) if explained else None
+    except TooManyStepsError:
+        raise LimitError(f"{out_of_steps(budget.steps)} Raise it with --max-steps, or ask for less.") from None
     measures, main = found.measures, spec.main_measure
     unarmed = [f"{me.name} has no weapon."] if is_unarmed(cast.game, me) and not measures[main].highest else []
     return Odds(
@@ -53,7 +58,7 @@ def answer(cast: Cast, budget: Budget, at_least: int | None, explained: bool, ap
         found.chance_to_fell,
         not approximate,
         None if at_least is None else AtLeast(at_least, measures[main].at_least(at_least)),
-        explain(cast, budget) if explained else None,
+        explanation,
         cast.notes,
         (*cast.warnings, *unarmed),
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from quintain.errors import LimitError
 from quintain.language import choosing, flow, tree
 from quintain.language import program as flat
 from quintain.language.builder import Builder, Label
@@ -61,7 +62,11 @@ class Lowering:
                     frame.bound[node.name] if node.name in frame.bound else self.code.read(frame.registers[node.name])
                 )
             case tree.Operation():
-                return self._operation(node, frame)
+                try:
+                    return self._operation(node, frame)
+                except LimitError as error:
+                    error.place = error.place or node.place
+                    raise
             case tree.Cell():
                 return self.memory.cell(node.table, node.offset, self.value(node.owner, frame))
             case tree.Stored():

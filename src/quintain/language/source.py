@@ -106,7 +106,7 @@ def next_elif(node: ast.AST) -> ast.If | None:
 
 
 def too_deep(place: Place | None) -> LimitError:
-    return LimitError(f"This is nested past the limit of {limits.NESTING} levels. Split it into steps.", place)
+    return LimitError(f"This is nested or chained past the limit of {limits.NESTING} levels. Split it up.", place)
 
 
 def _stated_depth(node: ast.FunctionDef, place: Place) -> int:

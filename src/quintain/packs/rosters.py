@@ -65,6 +65,10 @@ def _counted(text: str) -> tuple[range, str]:
 
 def _described_in(path: Path, game: Game | None) -> list[str]:
     with file_trouble(path, "read"):
+        if not path.expanduser().exists():
+            raise QuintainError(
+                f'"{path}" cannot be read: there is no such file. For a name with an @, put a comma before it.'
+            )
         text = decode(read_file(path.expanduser()), str(path))
     lines = (re.split(r"^\s*#|\s#(?!\d)", line)[0].strip() for line in text.splitlines())
     texts = {number: line for number, line in enumerate(lines, start=1) if line.strip(",; ")}

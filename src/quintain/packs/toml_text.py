@@ -24,6 +24,13 @@ _LINE = re.compile(rf"\s*(?:(?P<open>\[\[?)\s*(?P<header>{_DOTTED})\s*\]|(?P<key
 
 # What pydantic adds to a path, to tell a key from its value and the members of a union apart.
 _NOT_A_KEY = re.compile(r"\[key]|constrained-\w+")
+_CAUSES = {
+    "too_long": "it has more than the limit of {max_length} entries",
+    "too_short": "it needs at least {min_length}",
+    "string_too_long": "it is longer than the limit of {max_length} characters",
+    "union_tag_invalid": "its {discriminator} must be one of {expected_tags}",
+    "union_tag_not_found": "it has no {discriminator}",
+}
 _ENDLESS_KEY = re.compile(rf"^[ \t\[]*+(?:(?>{_PART})[ \t]*+\.[ \t]*+){{{limits.NESTING}}}", re.MULTILINE)
 
 
@@ -129,7 +136,8 @@ def validated(model: type[Model], data: object, place: Callable[..., Place]) -> 
         elif meaning := PATTERNS.get(error.get("ctx", {}).get("pattern", "")):
             message = f'"{name}" cannot be {str(error["input"])[:60]!r}: {meaning}.'
         else:
-            cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+            cause = _CAUSES.get(error["type"], "").format(**error.get("ctx", {}))
+            cause = cause or error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
             message = f'"{name}" cannot be {str(error["input"])[:60]!r}: {cause}.'
         raise QuintainError(message, place(*path)) from None
 

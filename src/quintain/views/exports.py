@@ -53,7 +53,7 @@ def _csv_cell(cell: Cell) -> object:
 
 def _escaped(text: str) -> str:
     plain = " ".join(printable(text).split("\n"))
-    return re.sub(r"([\\`*\[\]<>|&~]|^[#+-](?!\d)|(?<!\w)_|_(?!\w))", r"\\\1", plain)
+    return re.sub(r"([\\`*\[\]<>|&~]|^[#+-](?!\d)|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", plain)
 
 
 def _text(block: Text) -> str:

@@ -67,4 +67,5 @@ def command(
         rule=rule or (),
         set=set or (),
     )
-    sit(encounter, is_resumed=resume)
+    if not sit(encounter, is_resumed=resume):
+        raise typer.Exit(1)

@@ -14,7 +14,8 @@ from quintain.views.command_line import command_line
 from quintain.views.document import Text, caveats
 
 
-def sit(encounter: Encounter, is_resumed: bool) -> None:
+def sit(encounter: Encounter, is_resumed: bool) -> bool:
+    """Says whether every step is saved."""
     with suppress(ImportError):
         import_module("readline")  # Where Python has it, this gives input() line editing and history.
     if isinstance(sys.stdin, io.TextIOWrapper):
@@ -35,6 +36,7 @@ def sit(encounter: Encounter, is_resumed: bool) -> None:
     else:
         screen.say("To open this fight again:" if is_over else "The fight is saved. To go on:")
     screen.show(Text(command_line("play", "--resume", str(encounter.path)), "code"))
+    return commands.is_saved
 
 
 def _greeting(encounter: Encounter) -> list[Text]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from quintain.engine.budget import Budget, TooManyPositionsError
+from quintain.engine.budget import Budget, TooManyPositionsError, TooManyStepsError
 from quintain.engine.cast import Cast
 from quintain.engine.machine import Machine
 from quintain.engine.positions import Positions, Tick, list_positions
@@ -13,6 +13,8 @@ from quintain.language.program import Choose, Program, Put, Set
 
 # Values are arrays over both healths. This many numbers take about the memory of one position.
 _CELLS_A_POSITION = 240
+_FEWEST_ROWS = 10  # of values, in any duel that can be won
+_STEPS_A_POSITION = 20
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,7 @@ class Listing:
     budget: Budget
 
     def insist_on_room(self, rows: int) -> None:
-        if rows * self.healths[0] * self.healths[1] > self.budget.positions * _CELLS_A_POSITION:
-            raise too_large(self.budget)
+        _insist_on_room(rows, self.healths, self.budget)
 
     def healths_read(self, choice: Choose) -> dict[str, int]:
         """The side, for each reading of a choice that is a health kept out of the position."""
@@ -41,11 +42,18 @@ class Listing:
         return {(topics[topic].name, values) for topic, values in notes if topics[topic].kind == kind}
 
 
-def too_large(budget: Budget) -> TooManyPositionsError:
+def too_large(why: str) -> TooManyPositionsError:
     return TooManyPositionsError(
-        f"This duel has more positions than the limit of {budget.positions:,}. Raise it with --max-positions, "
-        "pin some choices, or sample it with `quintain fight`."
+        f"{why} Raise the limit with --max-positions, pin some choices, or sample the duel with `quintain fight`."
     )
+
+
+def _insist_on_room(rows: int, healths: tuple[int, int], budget: Budget) -> None:
+    if rows * healths[0] * healths[1] > budget.positions * _CELLS_A_POSITION:
+        raise too_large(
+            f"With {healths[0]:,} health against {healths[1]:,}, this duel needs more memory than the limit of "
+            f"{budget.positions:,} positions allows."
+        )
 
 
 def list_duel(
@@ -56,14 +64,16 @@ def list_duel(
     if apart != program.shape.apart:
         program = compile_rules(cast.game.rules, program.shape._replace(apart=apart), cast.sheet)
     healths = (cast.health(0) if apart[0] else 1, cast.health(1) if apart[1] else 1)
-    if healths[0] * healths[1] > budget.positions * _CELLS_A_POSITION // 10:
-        raise too_large(budget)
+    _insist_on_room(_FEWEST_ROWS, healths, budget)
     machine = Machine(program)
-    memory = machine.memory(cast.sheet, max(budget.steps, 20 * budget.positions))
+    steps = max(budget.steps, _STEPS_A_POSITION * budget.positions)
+    memory = machine.memory(cast.sheet, steps)
     try:
         positions = list_positions(machine, memory, lambda: cast.narrator, budget.positions, tick, cast.terms.rounds)
     except TooManyPositionsError:
-        raise too_large(budget) from None
+        raise too_large(f"This duel has more positions than the limit of {budget.positions:,}.") from None
+    except TooManyStepsError:
+        raise too_large(f"This duel takes more than the {steps:,} steps that its limit of positions allows.") from None
     return Listing(cast, program, positions, healths, budget)
 
 

@@ -13,7 +13,7 @@ from quintain.engine.budget import out_of_steps
 from quintain.engine.closures import fault
 from quintain.engine.narration import Narrator
 from quintain.engine.native.assembly import Assembler, Out
-from quintain.engine.native.tables import signed
+from quintain.engine.native.tables import MOST_VARYING, signed
 from quintain.engine.native.writer import DETAILS, Status
 from quintain.errors import LimitError, QuintainError
 
@@ -75,7 +75,7 @@ class Runner:
                 raise self._error(status, details)
             if self._tables.is_full:
                 if emptied_at == first:
-                    raise LimitError("One fight passes the limit on how many different rolls it can make.")
+                    raise LimitError(f"One fight passes the limit of {MOST_VARYING:,} different rolls.")
                 self._tables, emptied_at = self.kernel.tables.for_one_thread(), first
             self._tables.add_varying(details)
         for place in range(Out.RESULTS, len(out)):

@@ -15,6 +15,7 @@ from quintain.language.program import Program, Roll
 
 SLOT_BITS = 14
 SLOTS = 1 << SLOT_BITS
+MOST_VARYING = SLOTS // 2
 STIRRER = 0x9E3779B97F4A7C15
 _WORD = 1 << 64
 _MOST_NUMBERS = 8_000_000
@@ -52,7 +53,7 @@ class Tables:
 
     @property
     def is_full(self) -> bool:
-        return self._varying >= SLOTS // 2 or len(self.numbers) > _MOST_NUMBERS
+        return self._varying >= MOST_VARYING or len(self.numbers) > _MOST_NUMBERS
 
     def for_one_thread(self) -> "Tables":
         own = copy(self)

@@ -11,6 +11,8 @@ from quintain.lab.rating.builds import Build, Texts, make_build
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
 
+_MOST_WITH_TWINS = 1_000  # each twin lists all the others
+
 
 @dataclass(frozen=True)
 class Lineup:
@@ -73,6 +75,8 @@ def _named(game: Game, roster: Sequence[str]) -> dict[str, str]:
 
 def enter(game: Game, lineup: Lineup) -> tuple[list[Entry], dict[str, str]]:
     """The entries for the usual body, and why each other entrant cannot take part."""
+    if len(lineup.entrants) > _MOST_WITH_TWINS:
+        raise _too_many(f"{_MOST_WITH_TWINS:,} {lineup.noun}s, alike or not,")
     body = next(iter(lineup.bodies))
     alike: dict[str, list[Entry]] = {}
     refused = {}
@@ -83,14 +87,17 @@ def enter(game: Game, lineup: Lineup) -> tuple[list[Entry], dict[str, str]]:
         else:
             refused[name] = why
         if len(alike) > limits.FIGHTERS:
-            raise LimitError(
-                f"A round robin of more than {limits.FIGHTERS} different {lineup.noun}s passes the limit. "
-                "Name those that matter in a file, and give it to --roster."
-            )
+            raise _too_many(f"{limits.FIGHTERS} different {lineup.noun}s")
     if not alike:
         reasons = listed(dict.fromkeys(refused.values()), most=1) or "`[compare]` in game.toml says what to rate."
         raise QuintainError(f"There is no {lineup.noun} to rate. {reasons}")
     return [_merged(twins) for twins in alike.values()], refused
+
+
+def _too_many(what: str) -> LimitError:
+    return LimitError(
+        f"A round robin of more than {what} passes the limit. List those that matter in a file for --roster."
+    )
 
 
 def legal_builds(game: Game, described: Mapping[str, Texts]) -> tuple[dict[str, Build], str]:

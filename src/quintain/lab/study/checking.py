@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from quintain.engine.cast import USUAL
 from quintain.engine.fighters import prepare
-from quintain.errors import ForbiddenError, QuintainError, placed, suggest
+from quintain.errors import ForbiddenError, LimitError, QuintainError, placed, suggest
+from quintain.lab.duel import duel_cast
 from quintain.lab.rating import report as ratings
 from quintain.lab.study import duels, general
 from quintain.lab.study.bench import Bench
@@ -12,6 +14,8 @@ from quintain.lab.study.inquiry import Inquiry
 from quintain.lab.study.profiles import check_comparison
 from quintain.lab.study.records import Check
 from quintain.lab.study.unmeasured import reach_warnings
+from quintain.language.compiling import compile_rules
+from quintain.language.layout import Mode
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
 from quintain.packs.review import pack_warnings
@@ -25,6 +29,7 @@ def run_check(game: Game) -> Check:
         *trait_warnings(game),
         *_fighter_warnings(inquiry.bench),
         *reach_warnings(inquiry.bench),
+        *_size_warning(game),
     )
     return Check(game.name, inquiry.verdicts(), warnings)
 
@@ -71,3 +76,16 @@ def checked_inquiry(game: Game) -> Inquiry:
             message = f'There is no chart called "{claim.chart}".{suggest(claim.chart, charts)}'
             raise QuintainError(message, plan.place("claims", name, "chart"))
     return inquiry
+
+
+def _size_warning(game: Game) -> Iterator[str]:
+    """A fight writes each attack out several times, so it can pass the limit on rules that one attack keeps to."""
+    if game.has_turns and game.entrants:
+        fighter = (game.spec.compare.usual_body, game.entrants[0].description)
+        try:
+            cast = duel_cast(game, fighter, fighter, USUAL)
+            compile_rules(game.rules, cast.shape(Mode.SAMPLE), cast.sheet)
+        except ForbiddenError:
+            return
+        except LimitError as error:
+            yield f"No fight can be made of these rules. {error}"

@@ -90,7 +90,7 @@ class Study:
     game: str
     title: str
     intro: Unpublished[str]
-    changes: Unpublished[tuple[str, ...]]
+    changes: tuple[str, ...]
     entrants: Unpublished[int]
     noun: Unpublished[str]
     attacks: Unpublished[int]

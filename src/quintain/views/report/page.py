@@ -10,6 +10,7 @@ from quintain.errors import listed
 from quintain.lab.charts import Chart
 from quintain.lab.study.records import Study, by_topic
 from quintain.views.chart_data import to_csv
+from quintain.views.document import printable
 from quintain.views.markup import prose
 from quintain.views.report.drawing import Easel, easel
 from quintain.views.verdicts import MOST_READINGS, verdict_word
@@ -20,6 +21,7 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    finalize=lambda value: printable(value) if type(value) is str else value,
 )
 
 
