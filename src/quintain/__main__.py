@@ -1,16 +1,9 @@
-"""The `quintain` command, with nothing imported before Ctrl-C can be heard."""
-
 import sys
 
-
-def start() -> int:
-    try:
-        from quintain.cli.app import main
-
-        return main()
-    except KeyboardInterrupt:
-        return 130
-
+try:
+    from quintain.cli.app import main
+except KeyboardInterrupt:
+    sys.exit(130)
 
 if __name__ == "__main__":
-    sys.exit(start())
+    sys.exit(main())

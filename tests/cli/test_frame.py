@@ -76,6 +76,7 @@ def test_an_edit_to_a_table_counts_at_once(tmp_path, capsys):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_has_an_example(name, capsys):
+    assert not re.search(r"^│ --(?!help).*<(bool|int|str)", run(capsys, name, "--help").out, re.MULTILINE)
     assert f"Example: quintain {name}" in " ".join(run(capsys, name, "--help").out.split())
 
 

@@ -26,7 +26,7 @@ def _print_version(asked: bool) -> None:
 
 def _before_any_command(
     _: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+        bool, typer.Option("--version", metavar="", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     pass
@@ -63,6 +63,8 @@ def main() -> int:
     try:
         with showing_progress():
             _app(sys.argv[1:2])(prog_name="quintain", windows_expand_args=False)  # a * is ours, not a file name
+    except KeyboardInterrupt:
+        return 130
     except QuintainError as error:
         print(printable(str(error)), file=sys.stderr)
         return 2

@@ -23,7 +23,9 @@ def command(
     set: options.SetOption = None,
     max_positions: Annotated[
         int | None,
-        typer.Option(min=1, help="Solve up to this many positions before sampling.", show_default="by effort"),
+        typer.Option(
+            metavar="N", min=1, help="Solve up to this many positions before sampling.", show_default="by effort"
+        ),
     ] = None,
     format: options.FormatOption = options.Format.TEXT,
 ) -> None:

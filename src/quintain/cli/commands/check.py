@@ -11,7 +11,10 @@ PANEL, ORDER = options.BALANCE, 70
 def command(
     game: options.GameArgument,
     strict: Annotated[
-        bool, typer.Option("--strict", help="End with status 1 if a verdict is not the one that its claim expects.")
+        bool,
+        typer.Option(
+            "--strict", metavar="", help="End with status 1 if a verdict is not the one that its claim expects."
+        ),
     ] = False,
     rule: options.RuleOption = None,
     set: options.SetOption = None,

@@ -16,8 +16,8 @@ CONTEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 def command(
     context: typer.Context,
     expression: Annotated[str, typer.Argument(metavar="EXPRESSION", help="Such as 3d6+2, 4d6dl1 or 8d10!cs>=8.")],
-    depth: Annotated[int, typer.Option(help="How many times one die may explode.")] = DEPTH,
-    at_least: Annotated[int | None, typer.Option(help="Also give the chance of this or more.")] = None,
+    depth: Annotated[int, typer.Option(metavar="N", help="How many times one die may explode.")] = DEPTH,
+    at_least: Annotated[int | None, typer.Option(metavar="N", help="Also give the chance of this or more.")] = None,
     approximate: options.ApproximateOption = False,
     format: options.FormatOption = options.Format.TEXT,
 ) -> None:

@@ -5,14 +5,16 @@ import typer
 from quintain.cli import options
 from quintain.cli.output import emit
 
-PANEL, ORDER = options.MAKE, 80
+PANEL, ORDER = options.MAKE, 165
 
 
 def command(
     game: options.GameArgument,
     other: Annotated[str | None, typer.Argument(metavar="[GAME]", help="The game after the change.")] = None,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Write a page of before-and-after charts.")] = None,
-    no_duels: Annotated[bool, typer.Option("--no-duels", help="Leave out duels, which take the longest.")] = False,
+    no_duels: Annotated[
+        bool, typer.Option("--no-duels", metavar="", help="Leave out duels, which take the longest.")
+    ] = False,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     jobs: options.JobsOption = None,

@@ -24,9 +24,9 @@ def command(
     play: Annotated[str, typer.Option(metavar="usual|smart", help="Smart play follows rules of thumb.")] = "usual",
     effort: options.EffortOption = "quick",
     fights: Annotated[
-        int | None, typer.Option(help="How many to sample.", show_default="to within half a point")
+        int | None, typer.Option(metavar="N", help="How many to sample.", show_default="to within half a point")
     ] = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same result.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")] = 0,
     jobs: options.JobsOption = None,
     rule: options.RuleOption = None,
     set: options.SetOption = None,

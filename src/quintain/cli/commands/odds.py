@@ -18,8 +18,12 @@ def command(
     distance: options.DistanceOption = None,
     targets: options.TargetsOption = 1,
     attacks: options.AttacksOption = 1,
-    at_least: Annotated[int | None, typer.Option(help="Also give the chance of this much damage or more.")] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Show each step, and which traits applied.")] = False,
+    at_least: Annotated[
+        int | None, typer.Option(metavar="N", help="Also give the chance of this much damage or more.")
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", metavar="", help="Show each step, and which traits applied.")
+    ] = False,
     approximate: options.ApproximateOption = False,
     rule: options.RuleOption = None,
     set: options.SetOption = None,

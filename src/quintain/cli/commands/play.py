@@ -17,7 +17,7 @@ def command(
     ] = None,
     b: Annotated[list[str] | None, typer.Option("-b", metavar="DESCRIPTION", help="Their foes, likewise.")] = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Go on with the last fight, or with the file that is named.")
+        bool, typer.Option("--resume", metavar="", help="Go on with the last fight, or with the file that is named.")
     ] = False,
     dice: Annotated[
         str | None,
@@ -33,7 +33,7 @@ def command(
             metavar="a|b|both|none", help="Who takes the usual options unasked.", show_default="b, with monsters' dice"
         ),
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same random faces.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same random faces.")] = None,
     save: Annotated[
         str | None, typer.Option(metavar="FILE", help="A new file to save in.", show_default="in the data folder")
     ] = None,

@@ -17,7 +17,7 @@ def command(
     dice: Annotated[
         str | None, typer.Option(metavar="4,2", help="The faces rolled at the table, in order.", show_default="random")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same random faces.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same random faces.")] = None,
     distance: options.DistanceOption = None,
     targets: options.TargetsOption = 1,
     attacks: options.AttacksOption = 1,

@@ -13,9 +13,11 @@ def command(
     game: Annotated[
         str | None, typer.Argument(metavar="[GAME]", help="A bundled game, a pack's folder, or a folder of packs.")
     ] = None,
-    port: Annotated[int, typer.Option(help="0 is any free port.")] = PORT,
-    host: Annotated[str, typer.Option(help="0.0.0.0 lets in other devices that have the printed token.")] = HOST,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    port: Annotated[int, typer.Option(metavar="N", help="0 is any free port.")] = PORT,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets in other devices that have the printed token.")
+    ] = HOST,
+    no_browser: Annotated[bool, typer.Option("--no-browser", metavar="", help="Only print the address.")] = False,
 ) -> None:
     """All of this in a browser, offline.
 

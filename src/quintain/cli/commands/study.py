@@ -17,8 +17,10 @@ def command(
         str | None, typer.Option(metavar="FILE", help="Where the report goes.", show_default="GAME-study.html")
     ] = None,
     images: Annotated[str, typer.Option(metavar="png,svg", help="Also write each chart as a picture.")] = "",
-    deep: Annotated[bool, typer.Option("--deep", help="Add what takes long, such as every duel.")] = False,
-    watch: Annotated[bool, typer.Option("--watch", help="Write the report again on every save of the pack.")] = False,
+    deep: Annotated[bool, typer.Option("--deep", metavar="", help="Add what takes long, such as every duel.")] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", metavar="", help="Write the report again on every save of the pack.")
+    ] = False,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     jobs: options.JobsOption = None,

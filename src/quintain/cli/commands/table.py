@@ -22,7 +22,9 @@ def command(
         list[str] | None,
         typer.Option("--target", "-t", metavar="DESCRIPTION", help="A column, or @FILE.", show_default="the game's"),
     ] = None,
-    measure: Annotated[str | None, typer.Option(help="What to show the mean of.", show_default="damage")] = None,
+    measure: Annotated[
+        str | None, typer.Option(metavar="NAME", help="What to show the mean of.", show_default="damage")
+    ] = None,
     distance: options.DistanceOption = None,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
