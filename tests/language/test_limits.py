@@ -30,6 +30,24 @@ def lookup(columns):
     return f"tables.levels.lookup.max = 999\n{added}"
 
 
+def functions(count):
+    """With the attack that calls them."""
+    return small(attack(lines("fTHIS()\n", count - 1), lines("def fTHIS():\n    pass\n", count - 1)))
+
+
+def wide_fighter(fields):
+    rows = 'fields.many = { type = "rows", table = "wide", most = 20 }\n'
+    rows += 'fields.more = { type = "row", table = "wide" }\n'
+    columns = lines("tables.wide.columns.cTHIS.default = 0\n", 920)
+    return small(HIT, columns + rows + lines("fields.fTHIS.default = 0\n", fields), wide="name\nA\n")
+
+
+def instructions(count):
+    """With the one that the engine adds."""
+    step, (thousands, rest) = "me.rage = me.grit\n", divmod(count - 1, 1000)
+    return small(attack("thousand(me)\n" * thousands + step * rest, "def thousand(me):\n" + f"    {step}" * 1000))
+
+
 HIT = attack('die = 1\ndamage = 0\nat("hit")\nsay(f"{damage}")')
 CHAIN = "def fTHIS():\n    return fNEXT()\n"
 
@@ -49,6 +67,9 @@ CHAIN = "def fTHIS():\n    return fNEXT()\n"
         (lambda n: small(attack(f'say(f"{"{me}" * n}")')), 50, "50 values"),
         (lambda n: small(HIT, traits(n - 3)), MOST_ENTRIES, "1,000 entries"),
         (lambda n: small(HIT, lines("state.sTHIS.per_foe = true\n", n - 1)), 20, "20 things"),
+        (functions, 2_000, "2,000 functions"),
+        (instructions, limits.PROGRAM_SIZE, "100,000 instructions"),
+        (wide_fighter, 533, "20,000 values"),
         (lambda n: small(HIT, lookup(n)), 992, "1,000,000 values"),
         (lambda n: small(HIT, armor="name,soak\n" + lines("ATHIS,1\n", n)), limits.TABLE_ROWS, "20,000"),
     ],

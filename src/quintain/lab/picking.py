@@ -16,9 +16,7 @@ def spanning(scores: Mapping[str, float], count: int) -> list[str]:
     ['a', 'c', 'e']
     """
     ranked = sorted(scores, key=lambda name: -scores[name])
-    if len(ranked) <= count:
-        return ranked
-    return [ranked[round(index * (len(ranked) - 1) / max(count - 1, 1))] for index in range(count)]
+    return [ranked[index] for index in spaced(0, len(ranked) - 1, count)] if ranked else []
 
 
 def spaced(first: int, last: int, most: int) -> list[int]:

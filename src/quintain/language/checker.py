@@ -41,7 +41,7 @@ class Rules:
         self.used: set[tuple[str, str]] = set()  # such as ("point", "hit") or ("trait", "BRUTAL")
         self.readable: dict[str, dict[str, Type]] = {}  # what each choice's pins may read
         self._functions: dict[tuple[object, ...], tree.Function] = {}
-        self._calls = self._parts = 0
+        self._calls = self._parts = self._own_functions = 0
         self._is_loaded = False
         try:
             self.entries = {name: self.function(built_in_definitions()[name], ()) for name in ENTRIES}
@@ -90,7 +90,8 @@ class Rules:
                     place,
                 )
             return known
-        if len(self._functions) >= _MOST_FUNCTIONS:
+        self._own_functions += not definition.built_in
+        if self._own_functions > _MOST_FUNCTIONS:
             raise LimitError(f"These rules pass the limit of {_MOST_FUNCTIONS:,} functions.", place)
         self._calls += 1
         if self._calls > limits.NESTING:

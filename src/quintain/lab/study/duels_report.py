@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from quintain.engine.cast import USUAL
+from quintain.engine.scores import PLACES
 from quintain.lab.charts import Chart, Point
 from quintain.lab.picking import leaders
 from quintain.lab.study.duels import Tournament
@@ -18,25 +19,6 @@ _INTRO = (
 )
 _OFTEN = 0.05  # the chance of a draw that is worth a finding
 _NOTICEABLE = 0.05  # points of score
-
-
-def _stalemates(tournament: Tournament) -> Iterator[Finding]:
-    """Of the duels in usual play, including those that the designer's charts and claims ask for."""
-    draws = {
-        bout: outcome.draws
-        for bout, outcome in tournament.ring.solved().items()
-        if not bout.best and bout.terms.rounds == USUAL.rounds
-    }
-    if often := [bout for bout, chance in draws.items() if chance >= _OFTEN]:
-        worst = max(often, key=lambda bout: round(draws[bout], 6))
-        names = {texts: name for name, texts in tournament.texts.items()}
-        a, b = (names.get(side, side[-1]) for side in (worst.a, worst.b))
-        text = (
-            f"Of {len(draws):,} duels, {len(often):,} often {'runs' if len(often) == 1 else 'run'} to the limit of "
-            f"{USUAL.rounds} rounds, which is a draw and scores as even. From distance {worst.terms.distance}, "
-            f"{a} against {b} ends so {percentage(draws[worst])} of the time."
-        )
-        yield Finding(SECTION, text)
 
 
 def duels_part(tournament: Tournament) -> Part:
@@ -59,13 +41,34 @@ def duels_part(tournament: Tournament) -> Part:
     )
 
 
+def _stalemates(tournament: Tournament) -> Iterator[Finding]:
+    """Of the duels in usual play, including those that the designer's charts and claims ask for."""
+    draws = {
+        bout: outcome.draws
+        for bout, outcome in tournament.ring.solved().items()
+        if not bout.best and bout.terms.rounds == USUAL.rounds
+    }
+    if often := [bout for bout, chance in draws.items() if chance >= _OFTEN]:
+        worst = max(often, key=lambda bout: round(draws[bout], 6))
+        names = {texts: name for name, texts in tournament.texts.items()}
+        a, b = (names.get(side, side[-1]) for side in (worst.a, worst.b))
+        text = (
+            f"Of {len(draws):,} duels, {len(often):,} often {'runs' if len(often) == 1 else 'run'} to the limit of "
+            f"{USUAL.rounds} rounds, which is a draw and scores as even. From distance {worst.terms.distance}, "
+            f"{a} against {b} ends so {percentage(draws[worst])} of the time."
+        )
+        yield Finding(SECTION, text)
+
+
 def _heat(tournament: Tournament, name: str, start: int) -> Chart:
     ring, noun = tournament.ring, tournament.ring.game.spec.compare.noun
     scores = {one: {one: 0.5} for one in tournament.field}
     for a, b in combinations(tournament.field, 2):
         if isinstance(outcome := ring.outcome(tournament.pair(a, b, start)), Outcome):
             scores[a][b], scores[b][a] = outcome.score, 1 - outcome.score
-    means = {one: round((sum(row.values()) - 0.5) / (len(row) - 1), 9) for one, row in scores.items() if len(row) > 1}
+    means = {
+        one: round((sum(row.values()) - 0.5) / (len(row) - 1), PLACES) for one, row in scores.items() if len(row) > 1
+    }
     order = sorted(means, key=lambda one: -means[one])
     best, worst = leaders(means), leaders({one: -mean for one, mean in means.items()})
     among = f"{len(order)} {noun}s" + (" that span the game" if len(order) < tournament.count else "")
