@@ -68,7 +68,7 @@ def fields(kind, path):
     if kind is Encounter or kind is Distribution:
         yield from members(kind, path)
     elif get_origin(kind) is Varied:
-        yield from ((path, "cases"), (f"{path}.cases", "values"), (f"{path}.cases", "result"))
+        yield from ((path, "cases"), (path, "left_out"), (f"{path}.cases", "values"), (f"{path}.cases", "result"))
     elif is_dataclass(kind):
         for name in published(kind):
             yield path, name

@@ -51,12 +51,13 @@ def listed(words: Iterable[object], last: str = "and", most: int = 12) -> str:
 def did_you_mean(typed: str, valid: Iterable[str]) -> str:
     """A sentence, with a space before it, that offers the nearest valid spelling; or nothing, if none is near.
 
-    >>> did_you_mean("swrod", ["Sword", "Axe"])
-    ' Did you mean "Sword"?'
+    >>> did_you_mean("swrod", ["Sword", "Axe"]), did_you_mean("axe", ["Axel", "Hand Axe", "War Axe"])
+    (' Did you mean "Sword"?', ' Did you mean "War Axe" or "Hand Axe"?')
     """
-    spellings = {word.casefold(): word for word in valid}
-    near = get_close_matches(typed[:200].casefold(), spellings, n=1)
-    return f' Did you mean "{spellings[near[0]]}"?' if near else ""
+    spellings, typed = {word.casefold(): word for word in valid}, typed[:200].casefold()
+    holding = [word for word in spellings if typed in word.split() and typed not in spellings]
+    near = [f'"{spellings[word]}"' for word in sorted(holding, key=len) or get_close_matches(typed, spellings, n=1)]
+    return f" Did you mean {listed(near, 'or', most=6)}?" if near else ""
 
 
 def suggest(typed: str, valid: Iterable[str]) -> str:

@@ -40,6 +40,9 @@ def test_a_whole_fight_with_slips(type_in):
         ("damage thug 2 3", "Thug 2: health 4 → 1."),
         ("Damage 3 to thug 2", "Thug 2: health 4 → 1."),
         ("damage thug 2", '"thug" could be Thug 1 or Thug 2.'),
+        ("damage all thug 3", "Thug 2: health 4 → 1."),
+        ("damage all thug 9", "Side A wins."),
+        ("damage thug 1, ann 2", "Ann: health 10 → 8."),
         ("damage Ann", "Give the fighter and then the amount: damage NAME 3"),
         ("heal Ann 3", "Ann: health stays 10."),
         ("ann health 3", '"ann health 3" is no answer here. To change a fighter, type: set ann health=3'),
@@ -141,3 +144,9 @@ def test_a_fight_whose_last_step_is_not_saved_says_so_and_ends_with_status_1(cap
 
 def test_fights_that_start_at_one_moment_get_files_of_their_own():
     assert len({unused_path("game") for _ in range(20)}) == 20
+
+
+@pytest.mark.parametrize("whom", ["ann, nobody", "ann, thug", "all nobody", "all", ","])
+def test_damage_to_a_list_with_a_slip_hurts_nobody(type_in, whom):
+    type_in(f"damage {whom} 3")
+    assert not play(resume=True).can_undo

@@ -7,6 +7,7 @@ from icepool import d6
 from support import write_pack
 
 from quintain import ForbiddenError, LimitError, QuintainError, odds
+from quintain.packs.game import load_game
 
 GAME = "delvers-deep"
 
@@ -137,3 +138,13 @@ def test_a_huge_exact_answer_is_refused_and_approximate_gives_it(tmp_path):
     assert float(rough.measures["damage"].mean) == pytest.approx(
         200 * float(odds(game, "", "").measures["damage"].mean)
     )
+
+
+def test_every_value_leaves_out_what_the_rules_forbid_and_says_so():
+    varied = odds(GAME, "Mace", "Soft", distance=5, vary="attacker.weapon=*")
+    tried = {case.values["attacker.weapon"] for case in varied.cases}
+    assert "Mace" not in tried
+    assert len(tried) + len(varied.left_out) == len(load_game(GAME).tables["weapons"])
+    assert any(why.startswith("With attacker.weapon=Mace: ") for why in varied.left_out)
+    with pytest.raises(ForbiddenError):
+        odds(GAME, "Mace", "Soft", distance=9999, vary="target.armor=*")

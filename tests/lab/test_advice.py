@@ -20,10 +20,10 @@ def test_rules_pasted_back_give_the_stated_score(game, me, foe, distance):
         )
 
     advice = advise(game, me, foe, distance=distance, effort="quick")
-    pins = [rule.pin for rule in advice.rules]
+    pins = [rule.pin for rule in advice.rules_of_thumb]
     assert 1 <= len(pins) <= 5
     assert (advice.usual_score, advice.rules_score, advice.best_score) == (score(), score(*pins), score(best="a"))
-    assert advice.rules_score - advice.rules[0].adds == score(*pins[1:])
+    assert advice.rules_score - advice.rules_of_thumb[0].lost_without == score(*pins[1:])
     assert advice.kept == pytest.approx(
         (advice.rules_score - advice.usual_score) / (advice.best_score - advice.usual_score)
     )
@@ -41,7 +41,7 @@ def test_the_next_choice_is_for_the_position_described():
 def test_a_duel_that_is_too_large_is_sampled():
     me, foe = f"Longsword, {SMALL}", f"Warhammer, {SMALL}"
     advice = advise(GAME, me, foe, effort="quick", max_positions=10)
-    exact = duel(GAME, ", ".join([me, *(rule.pin for rule in advice.rules)]), foe, first="a").score
+    exact = duel(GAME, ", ".join([me, *(rule.pin for rule in advice.rules_of_thumb)]), foe, first="a").score
     assert (advice.fights, advice.best_score) == (20_000, None)
     assert advice.rules_score == pytest.approx(exact, abs=0.015)
     assert exact > duel(GAME, me, foe, first="a").score
@@ -54,7 +54,7 @@ def test_a_reading_of_health_that_would_swell_the_duel_is_left_out():
 
 def test_a_fighter_with_nothing_to_gain_gets_no_rules():
     advice = advise("untitled-rpg", "single_form=5", "single_form=5")
-    assert (advice.rules, advice.next_choice, advice.kept) == ((), None, None)
+    assert (advice.rules_of_thumb, advice.next_choice, advice.kept) == ((), None, None)
 
 
 def test_an_unknown_effort_is_refused():

@@ -33,14 +33,14 @@ def test_moves_are_exact_and_the_largest_comes_first(yard):
     assert result.claims == {"axe-beats-club": Flipped(True, False), "club-beats-pick": Flipped(False, True)}
     assert result.damage == (Move("Club", "Page", 1, 2), Move("Club", "Knight", Fraction(1, 3), Fraction(2, 3)))
     assert result.efficiency == (Move("Club", "", 1, 2),)
-    assert result.duels is None
+    assert result.duels == ()
 
 
 @pytest.mark.parametrize("is_sampled", [False, True])
 def test_only_touched_duels_are_fought_and_they_agree_with_duel(yard, monkeypatch, is_sampled):
     if is_sampled:
         monkeypatch.setattr("quintain.lab.difference.duels.SMALL_POSITIONS", 1)
-    duels = diff(yard, set="weapons.Club.harm=3", jobs=1).duels
+    (duels,) = diff(yard, set="weapons.Club.harm=3", jobs=1).duels
     assert (duels.touched, [move.name for move in duels.scores]) == (1, ["Club"])
     assert {move.against for move in duels.pairs} == {"Axe", "Pick"}
     for move in duels.pairs:
@@ -62,7 +62,7 @@ def test_gear_that_only_a_loadout_holds_is_fought_in_that_loadout(tmp_path):
     rules = FILES["attack.rules"].replace("hurt(foe, damage)", "hurt(foe, damage - foe.hat.cover)")
     files = {"game.toml": FILES["game.toml"] + gear, "hats.csv": "name,cover\nCap,0", "attack.rules": rules}
     game = write_yard(tmp_path, files)
-    duels = diff(game, set="hats.Cap.cover=1", jobs=1).duels
+    (duels,) = diff(game, set="hats.Cap.cover=1", jobs=1).duels
     (move,) = (one for one in duels.pairs if {one.name, one.against} == {"Axe", "Club"})
     fought = duel(game, f"{move.name}, Cap", f"{move.against}, Cap", set="hats.Cap.cover=1")
     assert (duels.fighter, move.after) == ("Cap", pytest.approx(fought.score))
@@ -86,7 +86,7 @@ def test_a_variant_meets_its_base_unless_something_is_set(yard, tmp_path):
     assert (result.added, result.removed) == (("Flail",), ("Pick",))
     assert result.claims == {"club-beats-pick": Flipped(False, None)}
     assert Move("Flail", "Page", None, 2) in result.damage
-    assert [(move.name, move.before) for move in result.duels.scores] == [("Flail", None)]
+    assert [(move.name, move.before) for move in result.duels[0].scores] == [("Flail", None)]
     assert diff(folder, rule="evens=miss", no_duels=True).changes == (Edit("evens", "hit", "miss"),)
 
 
@@ -153,3 +153,12 @@ def test_the_page_has_charts_and_keeps_names_as_text(tmp_path, capsys):
 def test_csv_has_every_figure(yard, capsys):
     out = run(capsys, "diff", yard, "--set", "weapons.Club.cost=2", "--no-duels", "--format", "csv").out
     assert out.splitlines()[1:] == ["change,weapons.Club.cost,,1,2,", "efficiency,Club,,1,0.5,0"]
+
+
+def test_a_change_that_tells_only_from_afar_is_seen(tmp_path):
+    rules = FILES["attack.rules"].replace("if die <", "if distance(me, foe) > me.weapon.cost * 5 or die <")
+    rules = rules.replace("reach=1", "reach=99")
+    game = write_yard(tmp_path, {"game.toml": FILES["game.toml"].replace("far = 1", "far = 8"), "attack.rules": rules})
+    near, far = diff(game, set="weapons.Club.cost=2", jobs=1).duels
+    assert (near.distance, near.scores, far.distance) == (1, (), 8)
+    assert [move.name for move in far.scores if move.change > 0] == ["Club"]

@@ -94,8 +94,8 @@ def test_a_range_of_counts_names_the_fair_one():
 def test_smart_play_gains_and_says_its_rules():
     sides = ("2x Longsword, reflex=1, health=4", "2x Rapier, pool=usual, boost=0, dodge=yes, recover=usual, health=4")
     usual, smart = (fight(GAME, *sides, play=play) for play in ("usual", "smart"))
-    assert (usual.play, usual.fighters[0].rules, smart.play) == ("usual", (), "smart")
-    assert smart.fighters[0].rules == smart.fighters[1].rules != ()
+    assert (usual.play, usual.fighters[0].rules_of_thumb, smart.play) == ("usual", (), "smart")
+    assert smart.fighters[0].rules_of_thumb == smart.fighters[1].rules_of_thumb != ()
     assert smart.a.low > usual.a.high
 
 
@@ -110,7 +110,8 @@ def test_a_party_can_come_from_a_file(tmp_path):
     [
         ("100x Mace", "101x Mace", {}, LimitError, "200"),
         ("1..2x Mace", "1..2x Mace", {}, QuintainError, "Only one"),
-        ("0x Mace", "Mace", {}, QuintainError, "starts at 1"),
+        ("0x Mace", "Mace", {}, QuintainError, "1 or more"),
+        ("0..2x Mace", "Mace", {}, QuintainError, "At a count of 0, side A has nobody"),
         ([], "Mace", {}, QuintainError, "Side A has nobody"),
         ("Mace", "Mace", {"play": "smrat"}, QuintainError, '"smart"'),
         ("Mace", "Mace", {"fights": 0}, QuintainError, "1 or more"),
@@ -171,3 +172,9 @@ def test_what_is_lost_counts_a_pool_that_drains_before_health():
     found = fight("laurels-and-loot", "Club, str=3", "monster, stamina=30, dex=0", first="a", rounds=1)
     assert (found.health_pool, found.fighters[1].health) == ("endurance", 30)
     assert found.fighters[1].health_lost == pytest.approx(5.5, abs=0.1)
+
+
+def test_a_range_from_none_begins_with_the_fight_without_them():
+    sizing = fight(GAME, ["Mace", "0..1x Dagger"], "Mace", fights=200)
+    assert [row.count for row in sizing.counts] == [0, 1]
+    assert sizing.counts[0].fight == fight(GAME, "Mace", "Mace", fights=200)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from types import SimpleNamespace
 
 import pytest
 from cluster import Halfway, local_cluster
@@ -12,9 +13,11 @@ from quintain.errors import QuintainError
 from quintain.lab.duel import duel_score
 from quintain.lab.rating import jobs
 from quintain.lab.rating.efforts import EFFORTS
-from quintain.lab.rating.prices import fair_prices
+from quintain.lab.rating.features import Feature
+from quintain.lab.rating.prices import fair_prices, fit_prices
 from quintain.lab.rating.report import CHART_NAMES, rating_charts
 from quintain.lab.rating.standings import standings
+from quintain.lab.rating.worth import Trial
 from quintain.lab.study.whole import run_study
 from quintain.packs.files import BUNDLED, bundled_names
 from quintain.packs.game import load_game
@@ -327,3 +330,11 @@ def test_planted_faults_are_found_in_every_game(game, tmp_path, monkeypatch):
     crowded = standings(load_game(folder), InProcess(), "usual")
     assert {name: crowded[name].score for name in rated} == {name: one.score for name, one in rated.items()}
     assert crowded["Copy 3"] == crowded[copied]
+
+
+def test_what_helps_in_its_trials_has_no_negative_price_even_if_only_weak_weapons_have_it():
+    lucky = Feature("LUCKY", "trait", "")
+    trial = Trial(lucky, None, SimpleNamespace(score=0.5), SimpleNamespace(score=0.51))
+    trial = SimpleNamespace(**trial._asdict(), points=trial.points, mattered=True)
+    prices, _ = fit_prices([{lucky: True}, {}] * 5, [0.2, 0.5] * 5, [trial])
+    assert prices.prices == {"LUCKY": 0}

@@ -137,11 +137,14 @@ def test_another_module_can_add_a_function_for_its_goals(tmp_path):
     [
         ("die >= 6", "die >= 6", None),
         ("die >= 6", "foe.health == 99", None),
+        ("die >= 6", "round_number() == 3", None),
         ("die >= 6", "die >= 7", "BRUTAL seems never to fire"),
     ],
 )
 def test_check_warns_of_a_trait_that_can_never_fire(tmp_path, old, new, warning):
-    warnings = [text for text in check(scrap(tmp_path, game=GAME.replace(old, new))).warnings if "BRUTAL" in text]
+    warnings = [
+        text for text in check(scrap(tmp_path, duels=True, game=GAME.replace(old, new))).warnings if "BRUTAL" in text
+    ]
     assert [warning in text for text in warnings] == ([True] if warning else [])
 
 
@@ -157,3 +160,8 @@ def test_check_reads_every_ready_made_fighter(tmp_path):
     pack = write_pack(scrap(tmp_path), {"fighters.csv": "name,description\nPeasant,\nKnight,Clbu\n"})
     with pytest.raises(QuintainError, match=r"fighters\.csv:3: .*Club"):
         check(pack)
+
+
+def test_an_attack_equals_the_name_of_its_weapon(tmp_path):
+    inquiry = Inquiry(load_game(scrap(tmp_path, weapons="name,damage\nClub,1d4\nAxe,1d8")))
+    assert inquiry.holds(inquiry.goal('best(a.damage for a in attacks()) == ["Axe"]', Place("--goal")))

@@ -170,6 +170,7 @@ def test_grey_lines_are_promised_only_where_some_show(tmp_path):
             ["Damage of Axe against Knight", "Chance to fell of Club"],
         ),
         ("all(attack(w.name, distance=1).damage > 0 for w in weapons)", ["Damage of each (distance 1)"]),
+        ("max(a.damage for a in attacks()) > 0", ["Highest damage"]),
         ('attack("Axe").damage / attack("Club").damage > 1', ["Damage of Axe over damage of Club"]),
     ],
 )

@@ -74,7 +74,7 @@ def test_a_merit_in_words_or_room_for_gear_saves_a_weapon_from_being_a_trap(tmp_
 
 def test_a_rival_with_a_trait_that_is_not_modelled_proves_no_trap(tmp_path):
     result = study(tmp_path, weapons="name,damage,traits\nClub,1d4,\nRelic,1d20,CURSED")
-    assert "No weapon is a trap" in said(result, "Beaten everywhere")
+    assert "no weapon is a trap" in said(result, "Beaten everywhere")
 
 
 def test_a_trait_that_pays_later_saves_a_weapon_from_being_a_trap(tmp_path):

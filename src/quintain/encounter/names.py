@@ -38,6 +38,20 @@ def find_fighter(typed: str, names: Sequence[str]) -> int:
     return found[0]
 
 
+def several_fighters(typed: str, names: Sequence[str]) -> list[str]:
+    """
+    >>> names = ["Ogre 1", "Ogre 2", "Old Zoë"]
+    >>> several_fighters("all ogre", names), several_fighters("zoe, o2", names)
+    (['Ogre 1', 'Ogre 2'], ['Old Zoë', 'Ogre 2'])
+    """
+    seats: list[int] = []
+    for part in [typed] if any(is_spelled(typed, name) for name in names) else filter(str.strip, typed.split(",")):
+        first, _, kind = part.strip().partition(" ")
+        is_group = first.casefold() == "all" and not any(is_spelled(part, name) for name in names)
+        seats += (is_group and fighters_meant(kind, names)) or [find_fighter(kind if is_group else part.strip(), names)]
+    return [names[seat] for seat in dict.fromkeys(seats or [find_fighter(typed, names)])]
+
+
 def ambiguous(typed: str, names: Sequence[str]) -> QuintainError:
     return QuintainError(f'"{typed}" could be {listed(names, "or")}.')
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from quintain import limits
 from quintain.errors import LimitError, QuintainError
-from quintain.language.faces import unpacked
+from quintain.language.faces import face
 from quintain.language.formulas import PLAIN, Formula, Node
 from quintain.language.program import Program
 from quintain.language.tree import Topic
@@ -115,8 +115,10 @@ class Closures:
                 return self._pick(self.reader(test), then, otherwise)
             case Node("checked", (value, int(site))):
                 return _checked(self.reader(value), self.program.topics[site])
-            case Node("div" | "mod" | "face", (left, right, int(site))):
-                return _fallible(formula.op, self.reader(left), self.reader(right), self.program.topics[site])
+            case Node("face", (faces, at, int(site))):
+                return _face(self.reader(faces), self.reader(at), self.program.topics[site])
+            case Node("div" | "mod", (left, right, int(site))):
+                return _divided(formula.op, self.reader(left), self.reader(right), self.program.topics[site])
             case Node(op, (left, right)):
                 return self._binary(op, left, right)
         function, operand = PLAIN[formula.op], self.reader(formula.args[0])
@@ -159,14 +161,20 @@ def _checked(read: Reader, topic: Topic) -> Reader:
     return checked
 
 
-def _fallible(op: str, read_left: Reader, read_right: Reader, topic: Topic) -> Reader:
+def _face(read_faces: Reader, read_place: Reader, topic: Topic) -> Reader:
+    def shown(m: Memory) -> int:
+        if (found := face(read_faces(m), read_place(m))) is None:
+            raise fault("face", topic)
+        return found
+
+    return shown
+
+
+def _divided(op: str, read_left: Reader, read_right: Reader, topic: Topic) -> Reader:
     def attempt(m: Memory) -> int:
         left, right = read_left(m), read_right(m)
-        if op == "face":
-            if 0 <= right < PLAIN["faces"](left):
-                return unpacked(left)[right]
-        elif right:
-            return left // right if op == "div" else left % right
-        raise fault(op, topic)
+        if not right:
+            raise fault(op, topic)
+        return left // right if op == "div" else left % right
 
     return attempt

@@ -1,6 +1,6 @@
 """A description to a fighter that is ready to fight: defaults worked out, and checked against the game's rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from quintain.language.layout import UNPINNED, Mode, Pin, Shape
 from quintain.language.program import End, Fail
 from quintain.language.vocabulary import QUESTION_NUMBERS
 from quintain.packs.cells import Row, Value, whole_number
+from quintain.packs.declarations import EXTRAS
 from quintain.packs.descriptions import Description, describe
 from quintain.packs.game import Game
 
@@ -30,7 +31,7 @@ class Fighter:
     numbers: tuple[int, ...]
     traits: tuple[str, ...]
     notes: tuple[str, ...]  # what it has that the rules do not model
-    warnings: tuple[str, ...]  # the same, where that leaves out damage
+    warnings: tuple[str, ...]  # the same, where that may change who wins
 
     @property
     def text(self) -> str:
@@ -100,6 +101,7 @@ def _prepared(game: Game, texts: tuple[str, ...]) -> Fighter:
         dict.fromkeys([*(t for row in rows if isinstance(row, Row) for t in row.traits), *description.traits])
     )
     notes, warnings = _not_modelled(game, name, traits, description.ready_made)
+    warnings += tuple(_idle_extras(game, name, description))
     return Fighter(name, texts, values, description.pins, tuple(numbers), traits, notes, warnings)
 
 
@@ -130,3 +132,11 @@ def _not_modelled(game: Game, name: str, traits: Sequence[str], row: Row | None)
         (f"Not modelled for {name}: {listed(harmless, most=50)}.",) if harmless else (),
         (f"{name} is more dangerous than this shows. Not modelled: {harmful}.",) if harmful else (),
     )
+
+
+def _idle_extras(game: Game, name: str, description: Description) -> Iterator[str]:
+    """Every game takes these words, but they act only where its rules offer them."""
+    for extra in EXTRAS:
+        is_given = description.values.get(extra, game.defaults.get(extra)) != game.defaults.get(extra)
+        if is_given and not any(extra in game.rules.entries[entry].reads for entry in ("_fight", "_attack_run")):
+            yield f"{extra} does nothing for {name}: this game's rules do not use it."

@@ -74,7 +74,9 @@ def look_up(game: Game, name: str) -> Found:
     found = found or list({column.place: column for column in columns if _key(column.name) == key}.values())
     if not named and not found:
         near = did_you_mean(name, [*(section.name for section in sections), *(entry.name for entry in entries)])
-        raise QuintainError(f'This game has nothing called "{name}".{near} `quintain show {game.name}` lists it all.')
+        raise QuintainError(
+            f'This game has nothing called "{name}".{near} `quintain show {game.name}` lists its parts.'
+        )
     return Found(tuple(named), tuple(found))
 
 

@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 from typing import Generic, TypeVar
 
-from quintain.errors import LimitError, QuintainError, listed, suggest
+from quintain.errors import ForbiddenError, LimitError, QuintainError, listed, suggest
 from quintain.packs.cells import whole_number
 from quintain.packs.game import Game, Settings, pairs
 from quintain.packs.keys import column_key
@@ -34,7 +34,10 @@ class Case(Generic[Result]):
 
 @dataclass(frozen=True)
 class Varied(Generic[Result]):
+    """`left_out` says why the rules forbid some of the values that `*` stands for."""
+
     cases: tuple[Case[Result], ...]
+    left_out: tuple[str, ...]
 
 
 def each_variation(
@@ -44,16 +47,16 @@ def each_variation(
     if isinstance(vary, Mapping):
         lists = {name: v for name, v in vary.items() if isinstance(v, list | tuple | range)}
         vary = {**vary, **{name: ",".join(map(str, values)) for name, values in lists.items()}}
+    given = dict(pairs(vary, "--vary"))
     axes = {
-        name: _every_value(game, name) if text == "*" else listed_values(name, text)
-        for name, text in pairs(vary, "--vary")
+        name: _every_value(game, name) if text == "*" else listed_values(name, text) for name, text in given.items()
     }
     if not axes:
         return ask(_variation(game, {}, fighters, numbers))
     count = prod(map(len, axes.values()))
     if count > _MOST:
         raise LimitError(f"--vary asks {count:,} questions, past the limit of {_MOST:,}.")
-    cases = []
+    cases, refusals = [], []
     with task("Trying each value", count) as advance:
         for combination in product(*axes.values()):
             values = dict(zip(axes, combination, strict=True))
@@ -62,9 +65,13 @@ def each_variation(
                 cases.append(Case(values, ask(variation)))
             except QuintainError as error:
                 lead = listed(f"{name}={value}" for name, value in values.items())
-                raise type(error)(f"With {lead}: {error.message}", error.place) from None
+                refusals.append(type(error)(f"With {lead}: {error.message}", error.place))
+                if not isinstance(error, ForbiddenError) or "*" not in given.values():
+                    raise refusals[-1] from None
             advance(1)
-    return Varied(tuple(cases))
+    if not cases:
+        raise refusals[0]
+    return Varied(tuple(cases), tuple(refusal.message for refusal in refusals))
 
 
 def _every_value(game: Game, name: str) -> list[str]:

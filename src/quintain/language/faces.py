@@ -27,3 +27,12 @@ def unpacked(number: int) -> tuple[int, ...]:
 
 def length(number: int) -> int:
     return number >> WIDTH_BITS & LONGEST
+
+
+def face(number: int, at: int) -> int | None:
+    """
+    >>> face(packed((6, 4, 1)), 1), face(packed((6, 4, 1)), 3)
+    (4, None)
+    """
+    width = number & WIDEST
+    return number >> HEADER_BITS + width * at & (1 << width) - 1 if 0 <= at < number >> WIDTH_BITS & LONGEST else None

@@ -56,8 +56,8 @@ def _counted(text: str) -> tuple[range, str]:
     if not counted:
         return range(1, 2), text
     low, high = int(counted["low"]), int(counted["high"] or counted["low"])
-    if not 1 <= low <= high:
-        raise QuintainError(f'"{text}": a count starts at 1 or more, and runs upward.')
+    if low > high or not high:
+        raise QuintainError(f'"{text}": a count is 1 or more, and a range runs upward.')
     if high > limits.FIGHTERS:
         raise LimitError(f'"{text}" passes the limit of {limits.FIGHTERS} fighters.')
     return range(low, high + 1), (counted["name"] or "") + counted["rest"]

@@ -13,13 +13,13 @@ def advice_document(advice: Advice) -> Document:
         *(_next_choice(advice.next_choice) if advice.next_choice else []),
         Text("Rules of thumb", "heading"),
     ]
-    if advice.rules:
-        rows: list[list[Cell]] = [[rule.pin, rule.adds] for rule in advice.rules]
+    if advice.rules_of_thumb:
+        rows: list[list[Cell]] = [[rule.pin, rule.lost_without] for rule in advice.rules_of_thumb]
         blocks += [
-            Table([Column("The first that fits applies"), Column("Adds to your chance", "chance", bar=True)], rows),
+            Table([Column("The first that fits applies"), Column("Lost if you forget it", "chance", bar=True)], rows),
             Text(_worth(advice)),
             Text(f"Paste this into your description (`duel` needs --first {advice.first} to give the same figure):"),
-            Text(", ".join(rule.pin for rule in advice.rules), "code"),
+            Text(", ".join(rule.pin for rule in advice.rules_of_thumb), "code"),
         ]
     else:
         best = f", and best play {percent(advice.best_score)}" if advice.best_score is not None else ""

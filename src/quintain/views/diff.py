@@ -55,12 +55,14 @@ def topics(result: Difference) -> list[Topic]:
         Topic("damage", "Damage", "Mean damage", result.damage, best),
         Topic("efficiency", "Efficiency", "Efficiency", result.efficiency, best),
     ]
-    if duels := result.duels:
+    for duels in result.duels:
+        start, mark = f" from distance {duels.distance}", "" if duels is result.duels[0] else "-far"
         solved = "The duels that moved most in the sample, then solved exactly unless a margin (95%) is given."
         solved = solved if duels.fights else "Exact."
+        how = _sampling(duels, result.noun)
         found += [
-            Topic("scores", "Mean score in duels", "Mean score", duels.scores, _sampling(duels, result.noun), True),
-            Topic("duels", "Single duels", "Score", duels.pairs, solved, True),
+            Topic(f"scores{mark}", f"Mean score in duels{start}", "Mean score", duels.scores, how, True),
+            Topic(f"duels{mark}", f"Single duels{start}", "Score", duels.pairs, solved, True),
         ]
     return [topic for topic in found if topic.moves]
 
@@ -70,7 +72,7 @@ def _sampling(duels: Duels, noun: str) -> str:
     cut = f" Of {counted(duels.touched, noun)} touched, {duels.fought} were fought." * (duels.fought < duels.touched)
     how = f"Sampled, {duels.fights:,} fights a duel; a move within its margin (95%) is left out."
     return (
-        f"Against a field of {counted(duels.foes, noun)}, from distance {duels.distance}, with the usual choices."
+        f"Against a field of {counted(duels.foes, noun)}, with the usual choices."
         f"{fighter} {how if duels.fights else 'Exact.'}{cut}"
     )
 
@@ -81,11 +83,14 @@ def stillness(result: Difference) -> Iterator[str]:
         yield f"No claim flips, of {result.claims_tested} tested."
     if not result.damage:
         yield f"No {result.noun}'s standard attack changes in damage."
-    if result.duels and not result.duels.fought:
+    if result.duels and not any(duels.fought for duels in result.duels):
         yield f"The change touches no duel between {result.noun}s that both games have, in any loadout or body."
-    elif result.duels and not (result.duels.scores or result.duels.pairs):
-        sample = f", in {result.duels.fights:,} fights of each that the change can touch"
-        yield f"No duel moves{sample if result.duels.fights else ''}."
+        return
+    for duels in result.duels:
+        if not (duels.scores or duels.pairs):
+            start = f" from distance {duels.distance}" * (len(result.duels) > 1)
+            sample = f", in {duels.fights:,} fights of each that the change can touch" * bool(duels.fights)
+            yield f"No duel{start} moves{sample}."
 
 
 def arrivals(result: Difference) -> Iterator[str]:

@@ -7,7 +7,7 @@ from quintain.lab.duel import Duel, Duelist
 from quintain.lab.varying import Varied
 from quintain.lab.wording import counted
 from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure, percent
-from quintain.views.varied import varied_table
+from quintain.views.varied import left_out, varied_table
 
 
 def duel_document(result: Duel | Varied[Duel]) -> Document:
@@ -19,7 +19,9 @@ def duel_document(result: Duel | Varied[Duel]) -> Document:
         duels = [case.result for case in result.cases]
         warnings = [warning for warning in duels[0].warnings if all(warning in duel.warnings for duel in duels)]
         ways = [Text(f"{side} {_way(one, False)}.") for side, one in zip("AB", duels[0].fighters, strict=True)]
-        return Document([table, *ways, *caveats(duels[0].notes, warnings), Text("Exact.", "note")])
+        return Document(
+            [table, *ways, *caveats(duels[0].notes, [*warnings, *left_out(result)]), Text("Exact.", "note")]
+        )
     rows: list[list[Cell]] = [
         [f"{side}: {one.name} wins", chance, one.health_left, one.health]
         for side, one, chance in zip("AB", result.fighters, (result.a, result.b), strict=True)

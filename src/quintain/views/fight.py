@@ -7,7 +7,7 @@ from quintain.lab.parties.records import SAFE, Fight, Sizing
 from quintain.lab.varying import Varied
 from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure, percent
 from quintain.views.duel import leader
-from quintain.views.varied import varied_table
+from quintain.views.varied import left_out, varied_table
 
 Result = Fight | Sizing | Varied[Fight | Sizing]
 _SUMMARY = [
@@ -28,7 +28,9 @@ def fight_document(result: Result) -> Document:
         def cells(one: Fight | Sizing) -> list[Cell]:
             return [*([one.fair] if isinstance(one, Sizing) else []), *_summary(_fairest(one))]
 
-        return Document([varied_table(result, [*fair, *_SUMMARY], cells), *_footer(fights)])
+        return Document(
+            [varied_table(result, [*fair, *_SUMMARY], cells), *caveats((), left_out(result)), *_footer(fights)]
+        )
     return _sizing(result) if isinstance(result, Sizing) else _one_fight(result)
 
 
@@ -72,7 +74,7 @@ def _sizing(sizing: Sizing) -> Document:
         favoured = "A" if fair.score > 0.5 else "B"
         verdict = f"No count here is fair: each favours {favoured}. The nearest is {sizing.fair} × {sizing.group}."
     blocks: list[Text | Table] = [Text(verdict, "heading"), Table([count, *_SUMMARY], chances)]
-    if sizing.safe:
+    if sizing.safe is not None:
         other = "A" if sizing.side == "b" else "B"
         blocks.append(Text(f"The most that {other} beats at least {SAFE:.0%} of the time is {sizing.safe}."))
     blocks += [Table([count, *who], risks, "Chance of falling")] if named else []
@@ -106,7 +108,7 @@ def _footer(fights: Sequence[Fight]) -> list[Text]:
         lines.append(
             Text("Smart play: each kind of fighter takes the first of its rules of thumb that fits and is open.")
         )
-        rules = {(fate.description, fate.rules) for one in fights for fate in one.fighters}
+        rules = {(fate.description, fate.rules_of_thumb) for one in fights for fate in one.fighters}
         lines += [Text(f"{who}\n  {', '.join(pins) or 'the usual choices'}", "code") for who, pins in sorted(rules)]
     count = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
     each = " each" if len(fights) > 1 else ""

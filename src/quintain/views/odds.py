@@ -10,7 +10,7 @@ from quintain.lab.wording import counted
 from quintain.views.distribution import distribution_table
 from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure, percent
 from quintain.views.exports import as_data
-from quintain.views.varied import varied_table
+from quintain.views.varied import left_out, varied_table
 
 
 def odds_document(result: Odds | Varied[Odds]) -> Document:
@@ -49,7 +49,10 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
 def odds_data(result: Odds | Varied[Odds]) -> dict[str, Any]:
     """A key for each measure. The rest is under `_about`, which no measure can be called."""
     if isinstance(result, Varied):
-        return {"cases": [{"values": case.values, "result": odds_data(case.result)} for case in result.cases]}
+        return {
+            "cases": [{"values": case.values, "result": odds_data(case.result)} for case in result.cases],
+            "left_out": list(result.left_out),
+        }
 
     def shown(value: Fraction | float) -> str | float:
         return str(value) if result.exact else float(value)
@@ -101,4 +104,4 @@ def _varied_document(varied: Varied[Odds]) -> Document:
         if case.result.explanation:
             heading = ", ".join(f"{name}={value}" for name, value in case.values.items())
             blocks += [Text(heading, "heading"), *_explanation(case.result.explanation)]
-    return Document([*blocks, *caveats(first.notes, first.warnings), _method(first)])
+    return Document([*blocks, *caveats(first.notes, [*first.warnings, *left_out(varied)]), _method(first)])

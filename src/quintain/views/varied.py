@@ -12,3 +12,7 @@ Result = TypeVar("Result")
 def varied_table(varied: Varied[Result], columns: Sequence[Column], cells: Callable[[Result], Sequence[Cell]]) -> Table:
     names = [Column(name) for name in varied.cases[0].values]
     return Table([*names, *columns], [[*case.values.values(), *cells(case.result)] for case in varied.cases])
+
+
+def left_out(varied: Varied[Result]) -> list[str]:
+    return [f"Left out. {why}" for why in varied.left_out]

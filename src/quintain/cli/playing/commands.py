@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from quintain.cli.playing.screen import Screen
 from quintain.encounter.keeper import NotSavedError
-from quintain.encounter.names import fighters_meant, is_spelled, options_meant
+from quintain.encounter.names import fighters_meant, is_spelled, options_meant, several_fighters
 from quintain.encounter.questions import ChoiceQuestion
 from quintain.encounter.session import Encounter, game_of
 from quintain.errors import QuintainError, did_you_mean, listed
@@ -25,6 +25,7 @@ _HELP = Table(
         ["dice ask|auto|monsters", "roll every die yourself; none; all but side B's"],
         ["undo", "take back the last answer or edit"],
         ["damage NAME N; heal NAME N", "lower or raise a fighter's health by just that much"],
+        ["damage all NAME N", "the same for each with that name; or list them, with commas"],
         ["set NAME WORDS", "change a fighter: POOL=3, POOL-=2, CONDITION, FIELD=VALUE"],
         ["distance N", "put the sides that far apart"],
         ["distance NAME N [from FOE]", "put one fighter that far from a foe"],
@@ -148,7 +149,8 @@ class Commands:
         found = re.fullmatch(forms[0], rest, re.I) or re.fullmatch(forms[1], rest, re.I)
         if not found:
             raise QuintainError(f"Give the fighter and then the amount: {command} NAME 3")
-        self._encounter.edit(found["name"], f"{self._health}{sign}{found['amount']}")
+        for name in several_fighters(found["name"], self._names):
+            self._encounter.edit(name, f"{self._health}{sign}{found['amount']}")
 
     def _distance(self, rest: str) -> None:
         moved, _, foe = rest.partition(" from ")
@@ -160,8 +162,10 @@ class Commands:
         side, _, description = rest.partition(" ")
         if not description.strip():
             raise QuintainError("Give the side and then the fighter: add b DESCRIPTION")
+        told = {*self._encounter.notes, *self._encounter.warnings}
         self._encounter.add(side, description.strip().strip('"'))
-        self._screen.show(*caveats(self._encounter.notes, self._encounter.warnings))
+        kinds = self._encounter.notes, self._encounter.warnings
+        self._screen.show(*caveats(*([line for line in lines if line not in told] for lines in kinds)))
         self._screen.is_status_due = True
 
     def _remove(self, name: str) -> None:

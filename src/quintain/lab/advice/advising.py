@@ -40,10 +40,10 @@ class NextChoice:
 
 @dataclass(frozen=True)
 class RuleOfThumb:
-    """`adds` is the score that is lost if this rule alone is forgotten."""
+    """`lost_without` is the score that is lost if this rule alone is forgotten."""
 
     pin: str
-    adds: float
+    lost_without: float
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Advice:
     distance: int
     first: str | None
     next_choice: NextChoice | None
-    rules: tuple[RuleOfThumb, ...]
+    rules_of_thumb: tuple[RuleOfThumb, ...]
     keep_usual: dict[str, str]  # the choices that come up and that no rule improves, each with its meaning
     usual_score: float
     rules_score: float
@@ -114,7 +114,7 @@ def smart_pins(game: Game, me: Fighter, foe: Fighter, terms: Terms, effort: Effo
     """
     me = with_pins(game, me, [f"{name}=usual" for name, choice in game.spec.choices.items() if not choice.smart])
     return tuple(
-        rule.pin for rule in give_advice(Cast(game, [me, foe], [0, 1], terms), effort, spare_health=True).rules
+        rule.pin for rule in give_advice(Cast(game, [me, foe], [0, 1], terms), effort, spare_health=True).rules_of_thumb
     )
 
 

@@ -9,7 +9,7 @@ from quintain.errors import QuintainError, listed
 from quintain.lab.difference.attacks import attack_moves
 from quintain.lab.difference.duels import duel_moves
 from quintain.lab.difference.edits import edits
-from quintain.lab.difference.records import Difference, Evidence, Flipped
+from quintain.lab.difference.records import Difference, Duels, Evidence, Flipped
 from quintain.lab.study.idle import unmodelled_warning
 from quintain.lab.study.inquiry import Inquiry
 from quintain.lab.study.provenance import changes
@@ -44,7 +44,7 @@ def compare(before: Game, after: Game, pool: Executor | None) -> Difference:
     was, now = _names(old), _names(new)
     damage, efficiency = attack_moves(old, new, now)
     notes = [f"Claims that need duels are not tested: {listed(waiting)}."] if waiting else []
-    duels = None
+    duels: tuple[Duels, ...] = ()
     if not pool:
         notes.append("Duels are left out.")
     elif not (before.has_turns and after.has_turns):

@@ -44,8 +44,9 @@ class _Sample(NamedTuple):
 class _Side:
     """One game's entrants that can fight with a kit, by the key of their name."""
 
-    def __init__(self, ring: Ring, kit: str) -> None:
+    def __init__(self, ring: Ring, kit: str, is_far: bool) -> None:
         self.ring, self.game, self.kit = ring, ring.game, kit
+        self.distance = ring.game.spec.compare.far if is_far else ring.distance
         self.fighters: dict[str, Texts] = {}
         for entrant in self.game.entrants:
             with suppress(ForbiddenError):
@@ -53,15 +54,22 @@ class _Side:
                 self.fighters[name_key(entrant.name)] = fighter.texts
 
     def fingerprint(self, key: str) -> object:
-        return (fighter_print(self.game, self.fighters[key]), self.ring.distance) if key in self.fighters else None
+        return (fighter_print(self.game, self.fighters[key]), self.distance) if key in self.fighters else None
 
     def bout(self, a: str, b: str, positions: int = QUICK_POSITIONS) -> Bout:
-        return Bout(self.fighters[a], self.fighters[b], Terms(self.ring.distance), positions=positions)
+        return Bout(self.fighters[a], self.fighters[b], Terms(self.distance), positions=positions)
 
 
-def duel_moves(old: Ring, new: Ring, names: Mapping[str, str], pool: Executor) -> Duels:
-    """`names` go by their keys. Where too many are touched, the first are fought."""
-    before, after, touched = _touched(old, new, names)
+def duel_moves(old: Ring, new: Ring, names: Mapping[str, str], pool: Executor) -> tuple[Duels, ...]:
+    """From near and, where that shows something else, from far. `names` go by their keys."""
+    near = _from_one_start(old, new, names, pool, is_far=False)
+    far = _from_one_start(old, new, names, pool, is_far=True)
+    return (near,) if replace(far, distance=near.distance) == near else (near, far)
+
+
+def _from_one_start(old: Ring, new: Ring, names: Mapping[str, str], pool: Executor, is_far: bool) -> Duels:
+    """Where too many are touched, the first are fought."""
+    before, after, touched = _touched(old, new, names, is_far)
     sides = before, after
     both = [key for key in after.fighters if key in before.fighters]
     foes = [both[index] for index in spaced(0, len(both) - 1, limits.CHART_ROWS)]
@@ -82,22 +90,22 @@ def duel_moves(old: Ring, new: Ring, names: Mapping[str, str], pool: Executor) -
         len(foes),
         fights,
         fighter,
-        new.distance,
+        after.distance,
     )
 
 
-def _touched(old: Ring, new: Ring, keys: Iterable[str]) -> tuple[_Side, _Side, list[str]]:
+def _touched(old: Ring, new: Ring, keys: Iterable[str], is_far: bool) -> tuple[_Side, _Side, list[str]]:
     """The study's own fighters or, if the change passes them by, those in the first loadout or body that it touches."""
     was, now = (ring.game.spec.compare for ring in (old, new))
     shared = [*was.loadouts, *was.bodies.values(), was.trained]
     for kit in dict.fromkeys(
         ["", *(one for one in (*now.loadouts, *now.bodies.values(), now.trained) if one in shared)]
     ):
-        before, after = _Side(old, kit), _Side(new, kit)
+        before, after = _Side(old, kit, is_far), _Side(new, kit, is_far)
         touched = [key for key in keys if key in after.fighters and before.fingerprint(key) != after.fingerprint(key)]
         if touched:
             return before, after, touched
-    return _Side(old, ""), _Side(new, ""), []
+    return _Side(old, "", is_far), _Side(new, "", is_far), []
 
 
 def _small_duels(sides: Sequence[_Side], pairs: list[Pair], pool: Executor) -> list[dict[Pair, _Sample]] | None:

@@ -74,7 +74,7 @@ class Duels:
 
 @dataclass(frozen=True)
 class Difference:
-    """Only what differs is listed, the largest moves first. Where `duels` is None, `notes` say why."""
+    """Only what differs is listed, the largest moves first. `duels` has each start; if none, `notes` say why."""
 
     before: str
     after: str
@@ -85,7 +85,7 @@ class Difference:
     claims_tested: int
     damage: tuple[Move, ...]
     efficiency: tuple[Move, ...]
-    duels: Duels | None
+    duels: tuple[Duels, ...]
     added: tuple[str, ...]
     removed: tuple[str, ...]
     entrants: Unpublished[int]

@@ -65,6 +65,8 @@ def fight_parties(game: Game, groups: Sequence[Group], terms: Terms, sampling: S
 def _check(groups: Sequence[Group], sampling: Sampling) -> None:
     for side in {0, 1} - {group.side for group in groups}:
         raise QuintainError(f'Side {"AB"[side]} has nobody. Add a fighter with -{"ab"[side]} "DESCRIPTION".')
+    for side in {0, 1} - {group.side for group in groups if group.counts[0]}:
+        raise QuintainError(f"At a count of 0, side {'AB'[side]} has nobody. Start the range at 1.")
     if sum(len(group.counts) > 1 for group in groups) > 1:
         raise QuintainError("Only one description can have a range of counts. Give the others one count each.")
     within("The number of fighters", sum(group.counts[-1] for group in groups), 2, limits.FIGHTERS)

@@ -22,7 +22,7 @@ class Chance:
 
 @dataclass(frozen=True)
 class Fate:
-    """How one fighter fares. `health_lost` is a mean, out of `health`; `rules` are those of smart play."""
+    """How one fighter fares. `health_lost` is a mean, out of `health`; `rules_of_thumb` are those of smart play."""
 
     name: str
     side: str
@@ -30,7 +30,7 @@ class Fate:
     falls: Chance
     health: int
     health_lost: float
-    rules: tuple[str, ...]
+    rules_of_thumb: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from math import log, sqrt
 from statistics import median
 
 import numpy as np
+from scipy.optimize import lsq_linear
 from scipy.stats import theilslopes
 
 from quintain.lab.rating.features import Feature, Makeup
@@ -48,13 +49,20 @@ def fit_prices(
     # Words cannot be tried one step at a time, so their prices rest on the scores alone, and are pulled toward 0.
     shrunk = np.diag([*(_SHRINKING * (one.kind == "option") for one in features), 0])
     system = np.vstack([np.array(rows, dtype=float) * weights[:, None], shrunk])
-    fitted = np.linalg.lstsq(system, np.concatenate([wanted * weights, np.zeros(len(shrunk))]), rcond=None)[0]
+    least, most = np.array([*(_bounds(one, used) for one in features), (-np.inf, np.inf)]).T
+    fitted = lsq_linear(system, np.concatenate([wanted * weights, np.zeros(len(shrunk))]), (least, most), "bvls").x
     prices = fitted[:-1].round(1)
     sums = (levels @ prices).tolist()
     miss = median(abs(total + fitted[-1] - strength(score)) for total, score in zip(sums, scores, strict=True))
     listed = sorted(zip((one.change for one in features), prices.tolist(), strict=True), key=lambda item: -item[1])
     budget = round(median(sums), 1)
     return PriceList(dict(listed), budget, round(float(miss), 1)), [round(total - budget, 1) for total in sums]
+
+
+def _bounds(feature: Feature, trials: Sequence[Trial]) -> tuple[float, float]:
+    """What helped in its own trials costs something, even if it is found mostly on weak entrants."""
+    gain = sum(one.points for one in trials if one.feature == feature)
+    return 0 if gain > 0 else -np.inf, 0 if gain < 0 else np.inf
 
 
 def _telling_options(makeups: Sequence[Makeup]) -> list[Feature]:

@@ -13,7 +13,7 @@ SECTION = "Ratings and prices"
 CHART_NAMES = ("ratings", "ratings-by-body", "worth", "price-list", "budgets", "listed-prices")
 _PLAYS = {
     "usual": "Both sides make the usual choices.",
-    "smart": "Each side follows rules of thumb that it learnt against its own double.",
+    "smart": "Each side follows rules of thumb that it learnt against its own double, in its first loadout.",
     "best": "Both sides play their best in the duels that are solved, and by rules of thumb in those that are sampled.",
 }
 
@@ -45,7 +45,8 @@ def told(rating: Rating) -> Iterator[tuple[str, str]]:
     traps = [remark for remark in rating.findings if remark.kind == "trap"]
     if traps:
         names = (one.names[0] + f" (not if {listed(one.flips, 'or')})" * bool(one.flips) for one in traps)
-        yield "ratings", f"Traps, which win less than one duel in four against the best: {listed(names, most=40)}."
+        text = f"Traps, which win less than one duel in four against the best: {listed(names, most=40)}."
+        yield "ratings", text + " Listed prices are not counted." * any(one.price for one in rating.weapons.values())
     for twins in dict.fromkeys(tuple(sorted((name, *one.same_as))) for name, one in rating.weapons.items()):
         if len(twins) > 1:
             yield "ratings", f"{listed(twins)} are the same in a fight, and count as one."

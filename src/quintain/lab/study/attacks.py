@@ -18,7 +18,7 @@ from quintain.packs.cells import Row, whole_number, yes_or_no
 from quintain.packs.descriptions import describe
 from quintain.packs.keys import name_key
 
-ATTACK_PARTS = ("label", "weapon", "attacker", "target", "distance", "odds", "fell", "to_fell", "but")
+ATTACK_PARTS = ("name", "label", "weapon", "attacker", "target", "distance", "odds", "fell", "to_fell", "but")
 STEPS_AN_ATTACK = 20
 
 
@@ -76,6 +76,8 @@ class Attack(Record):
         if name in odds.measures:
             return odds.measures[name].mean
         match name:
+            case "name":
+                return self._entrant.read("name") if self._entrant else self.label
             case "label":
                 return self.label
             case "weapon":

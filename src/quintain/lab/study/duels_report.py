@@ -77,7 +77,8 @@ def _heat(tournament: Tournament, name: str, start: int) -> Chart:
         f"(a mean score of {percentage(means[best[0]])}), and {named(worst)} worst ({percentage(means[worst[0]])})"
     )
     blanks = " A blank is a duel too large to solve." * any(len(row) < len(scores) for row in scores.values())
-    more = "" if tournament.deep else f" `--deep` adds every {noun}, and a start from afar."
+    others = f"every {noun}, and " * (len(scores) < tournament.count)
+    more = "" if tournament.deep else f" `--deep` adds {others}a start from afar."
     return Chart(
         name,
         "heat",
@@ -104,7 +105,8 @@ def _worth(tournament: Tournament) -> Iterator[Chart]:
         return
     points.sort(key=lambda point: -point.y)
     top, names = points[0], list(dict.fromkeys(point.series for point in points))
-    title = f"The choice that matters most is {top.x}, worth {figure(top.y, 1)} points of score with {top.series}"
+    which = "choice that matters most" if len({point.x for point in points}) > 1 else "one choice that comes up"
+    title = f"The {which} is {top.x}, worth {figure(top.y, 1)} points of score with {top.series}"
     caption = (
         f"A best player meets a usual one with the same {noun}. Each figure is the percentage points of score "
         "that it loses if it must make that one choice as usual. A choice that never comes up is not shown."

@@ -114,9 +114,10 @@ def beaten_findings(found: Sequence[Beaten], noun: str) -> Iterator[Finding]:
         texts.append(f"The other traps: {listed(rest, most=8)}.")
     if not traps:
         why = "has something to make up for it" if excused else "does better somewhere, or costs less"
-        texts.append(f"No {noun} is a trap: each that deals less than a rival {why}.")
-    texts += (f"{one.name} is outdone by {one.rival}, but {listed(one.amends)}." for one in excused[:MOST_EXCUSED])
-    if rest := [one.name for one in excused[MOST_EXCUSED:]]:
+        texts.append(f"By single attacks, no {noun} is a trap: each that deals less than a rival {why}.")
+    told = MOST_EXCUSED + (len(excused) == MOST_EXCUSED + 1)
+    texts += (f"{one.name} is outdone by {one.rival}, but {listed(one.amends)}." for one in excused[:told])
+    if rest := [one.name for one in excused[told:]]:
         texts.append(f"Also outdone, but with something to make up for it: {listed(rest, most=8)}.")
     yield from (Finding(BEATEN, text, "by-target") for text in texts)
 

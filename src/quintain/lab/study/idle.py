@@ -7,14 +7,20 @@ from itertools import islice, product
 
 import tomlkit
 
+from quintain.engine.budget import Budget
+from quintain.engine.cast import Terms
+from quintain.engine.duels.listing import list_duel
 from quintain.engine.odds import attack_odds
 from quintain.errors import QuintainError, listed
+from quintain.lab.duel import duel_cast
 from quintain.packs.cells import Row
 from quintain.packs.game import Game
 from quintain.packs.keys import trait_key
 from quintain.packs.schema import FORMAT, TraitSpec
 
 MOST_TRIES = 600
+_ROUNDS = 10
+_SMALL_DUEL = Budget(positions=20_000)
 _Try = tuple[tuple[str, ...], tuple[str, ...]]
 
 
@@ -45,7 +51,8 @@ def _why_idle(game: Game, name: str, trait: TraitSpec, bearers: list[Row]) -> st
     # A test on the fighters may come true later in a fight, which single attacks cannot rule out.
     if trait.when and not trait.also and not re.search(r"\b(me|foe)\b", trait.when):
         tries = list(islice(_tries(game, trait, bearers), MOST_TRIES))
-        if not _fires(game, name, tries) and _fires(_without_test(game, name), name, tries):
+        is_idle = not _fires(game, name, tries) and _fires(_without_test(game, name), name, tries)
+        if is_idle and not _fires_in_a_duel(game, name, tries[0]):
             return f"seems never to fire: `{trait.when}` was not true in any outcome of any attack tried."
     return ""
 
@@ -78,6 +85,16 @@ def _fires(game: Game, name: str, tries: list[_Try]) -> bool:
     for attacker, target in tries:
         with suppress(QuintainError):  # Many of the tries make no sense in a given game.
             if name in attack_odds(game, attacker, target).fired:
+                return True
+    return False
+
+
+def _fires_in_a_duel(game: Game, name: str, fighters: _Try) -> bool:
+    """What a test reads may change only between attacks, as the round or the distance does."""
+    for distance in dict.fromkeys([game.spec.compare.near, game.spec.compare.far]) if game.has_turns else ():
+        with suppress(QuintainError):
+            listing = list_duel(duel_cast(game, *fighters, Terms(distance, rounds=_ROUNDS)), _SMALL_DUEL)
+            if any(fired == trait_key(name) for fired, _ in listing.noted("fired")):
                 return True
     return False
 

@@ -37,7 +37,7 @@ def _words(node: ast.expr, each: frozenset[str]) -> str:
         case ast.Name(id=name) | ast.Attribute(value=ast.Name(id=name), attr="name" | "label"):
             return "each" if name in each else spoken(name)
         case ast.Attribute(value=owner, attr=part):
-            return f"{_PARTS.get(part, spoken(part))} of {_words(owner, each)}"
+            return f"{_PARTS.get(part, spoken(part))} of {_words(owner, each)}".removesuffix(" of each")
         case ast.GeneratorExp() | ast.ListComp():
             return _words(node.elt, each | {ast.unparse(clause.target) for clause in node.generators})
         case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _SIGNS:

@@ -40,7 +40,7 @@ def to_spec(chart: Chart, width: int = WIDE, *, titled: bool = False) -> dict[st
         more = f" {chart.left_out():,} more rows are not drawn." if chart.left_out() else ""
         spec["title"] = {
             "text": wrapped(chart.title, width, 8.4),
-            "subtitle": wrapped(chart.caption + more, width, 5.8),
+            "subtitle": wrapped(chart.caption.replace("`", "") + more, width, 5.8),
         }
         spec["padding"] = 16
     return spec
