@@ -7,6 +7,7 @@ from quintain.lab.varying import Varied
 from quintain.views.document import Cell, Column, Table
 
 Result = TypeVar("Result")
+_MOST_TOLD = 3
 
 
 def varied_table(varied: Varied[Result], columns: Sequence[Column], cells: Callable[[Result], Sequence[Cell]]) -> Table:
@@ -15,4 +16,6 @@ def varied_table(varied: Varied[Result], columns: Sequence[Column], cells: Calla
 
 
 def left_out(varied: Varied[Result]) -> list[str]:
-    return [f"Left out. {why}" for why in varied.left_out]
+    more = len(varied.left_out) - _MOST_TOLD
+    told = [f"Left out. {why}" for why in varied.left_out[:_MOST_TOLD]]
+    return told + [f"The rules forbid {more:,} more. --format json gives every reason."] * (more > 0)

@@ -52,8 +52,9 @@ def _why_idle(game: Game, name: str, trait: TraitSpec, bearers: list[Row]) -> st
     if trait.when and not trait.also and not re.search(r"\b(me|foe)\b", trait.when):
         tries = list(islice(_tries(game, trait, bearers), MOST_TRIES))
         is_idle = not _fires(game, name, tries) and _fires(_without_test(game, name), name, tries)
-        if is_idle and not _fires_in_a_duel(game, name, tries[0]):
-            return f"seems never to fire: `{trait.when}` was not true in any outcome of any attack tried."
+        if is_idle and not _fires_in_a_duel(game, name, trait, *tries[0]):
+            duels = f", or in a short duel from distance {listed(_starts(game), 'or')}" * game.has_turns
+            return f"seems never to fire: `{trait.when}` was not true in any attack tried{duels}."
     return ""
 
 
@@ -89,11 +90,16 @@ def _fires(game: Game, name: str, tries: list[_Try]) -> bool:
     return False
 
 
-def _fires_in_a_duel(game: Game, name: str, fighters: _Try) -> bool:
+def _starts(game: Game) -> list[int]:
+    return sorted({game.spec.compare.near, game.spec.compare.far}) if game.has_turns else []
+
+
+def _fires_in_a_duel(game: Game, name: str, trait: TraitSpec, me: tuple[str, ...], target: tuple[str, ...]) -> bool:
     """What a test reads may change only between attacks, as the round or the distance does."""
-    for distance in dict.fromkeys([game.spec.compare.near, game.spec.compare.far]) if game.has_turns else ():
+    foe = (*me, *target) if trait.effects[0].side == "defender" else me
+    for distance in _starts(game):
         with suppress(QuintainError):
-            listing = list_duel(duel_cast(game, *fighters, Terms(distance, rounds=_ROUNDS)), _SMALL_DUEL)
+            listing = list_duel(duel_cast(game, me, foe, Terms(distance, rounds=_ROUNDS)), _SMALL_DUEL)
             if any(fired == trait_key(name) for fired, _ in listing.noted("fired")):
                 return True
     return False
