@@ -127,6 +127,8 @@ def test_a_fault_in_game_toml_says_where(toml, words):
     ("text", "line", "words"),
     [
         ("name,damage\nPike,d6\npike,d8", 3, "is on line 2 too"),
+        ("name,damage\nPike,3\nTotal,3", 3, "seems to sum up other rows"),
+        ("name,damage\nPike,3\nGRAND TOTAL:,3", 3, "seems to sum up other rows"),
         ("name,damage\n,d6", 2, "has no name"),
         ("name,damgae\nPike,d6", 1, 'Did you mean "damage"?'),
         ("name,traits\nPike,KENE 2", 2, 'Did you mean "KEEN 2"?'),

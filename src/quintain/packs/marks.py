@@ -1,6 +1,7 @@
 """The ways in which people write yes, no and nothing in a cell. All are in lower case."""
 
 NOTHING = frozenset({"", "-", "--", "---", "–", "—", "n/a", "na", "none", "nil"})
+TOTALS = frozenset({"total", "totals", "grand total", "subtotal"})
 YES = frozenset({"yes", "y", "true", "x", "✓", "✔", "✅", "☑"})
 NO = frozenset({"no", "n", "false", "☐", "✗", *NOTHING})
 

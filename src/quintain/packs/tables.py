@@ -12,6 +12,7 @@ from quintain.packs.files import Layer
 from quintain.packs.grids import SUFFIXES, read_table
 from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
 from quintain.packs.keys import column_key, name_key, trait_key
+from quintain.packs.marks import TOTALS
 from quintain.packs.rulebook import Rulebook
 from quintain.packs.schema import ColumnSpec
 from quintain.packs.toml_text import Document
@@ -103,6 +104,8 @@ class Tables:
             place, key = Place(file, line), name_key(cells["name"])
             if not key:
                 raise QuintainError("This row has no name.", place)
+            if key.removesuffix(":") in TOTALS:
+                raise QuintainError(f'"{cells["name"]}" seems to sum up other rows. Remove it, or rename it.', place)
             if key in seen:
                 raise QuintainError(f'"{cells["name"]}" is on line {seen[key]} too. Rename or remove one.', place)
             seen[key] = line

@@ -25,11 +25,12 @@ from quintain.packs.importing.rows import Row, RowError, read_target, read_weapo
 from quintain.packs.importing.templates import known_template, nearest_recipe, taken_words
 from quintain.packs.importing.values import plain
 from quintain.packs.keys import column_key
+from quintain.packs.marks import TOTALS
 
 Entry = TypeVar("Entry", Weapon, Target)
 
 _MOST_TRAITS = 500
-_SUMMARIES = {"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
+_SUMMARIES = {*map(heading_key, TOTALS), "sum", "average", "mean"}
 
 
 def read_sheet(data: bytes, file: str, template: str, columns: Mapping[str, str]) -> Sheet:
