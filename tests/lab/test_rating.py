@@ -3,6 +3,7 @@ import io
 import json
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from cluster import Halfway, local_cluster
 from support import run, write_pack
@@ -15,6 +16,7 @@ from quintain.lab.rating import jobs
 from quintain.lab.rating.efforts import EFFORTS
 from quintain.lab.rating.features import Feature
 from quintain.lab.rating.prices import fair_prices, fit_prices
+from quintain.lab.rating.relations import Relations
 from quintain.lab.rating.report import CHART_NAMES, rating_charts
 from quintain.lab.rating.standings import standings
 from quintain.lab.rating.worth import Trial
@@ -338,3 +340,19 @@ def test_what_helps_in_its_trials_has_no_negative_price_even_if_only_weak_weapon
     trial = SimpleNamespace(**trial._asdict(), points=trial.points, mattered=True)
     prices, _ = fit_prices([{lucky: True}, {}] * 5, [0.2, 0.5] * 5, [trial])
     assert prices.prices == {"LUCKY": 0}
+
+
+@pytest.mark.parametrize(("score", "expected"), [(0.45, ["Rival"]), (0.37, [])])
+def test_nothing_is_dominated_in_duels_by_what_scores_less(score, expected):
+    entries = [SimpleNamespace(name=name, place=place) for place, name in enumerate(["Maul", "Rival", "Stick"])]
+    table = np.array([[[0.5, 0.5, 0.6], [0.5, 0.5, 0.99], [0.4, 0.01, 0.5]]])
+    league = SimpleNamespace(
+        complete=lambda: None,
+        entries=entries,
+        score=lambda entry: (0.4, score, 0.1)[entry.place],
+        best=lambda entry: entry.place,
+        table=table,
+        variances=np.full_like(table, 0.001),
+        errors=[0.005] * 3,
+    )
+    assert Relations(league).dominators({})["Maul"] == expected

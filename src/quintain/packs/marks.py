@@ -1,4 +1,4 @@
-"""The ways in which people write yes, no and nothing in a cell. All are in lower case."""
+"""The ways in which people write yes, no, nothing and a total in a cell. All are in lower case."""
 
 NOTHING = frozenset({"", "-", "--", "---", "–", "—", "n/a", "na", "none", "nil"})
 TOTALS = frozenset({"total", "totals", "grand total", "subtotal"})

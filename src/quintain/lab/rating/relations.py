@@ -39,7 +39,9 @@ class Relations:
                 for one in better_on_paper.get(name, ())
                 if one in errors and self.scores[one] + _BEYOND_CHANCE * errors[one] >= floor
             ]
-            in_duels = sorted(self._better_in_duels(place), key=lambda one: self.scores[one])
+            # A short sample can hide a weakness that the score, which is measured more closely, shows.
+            no_weaker = (one for one in self._better_in_duels(place) if self.scores[one] >= self.scores[name])
+            in_duels = sorted(no_weaker, key=lambda one: self.scores[one])
             found[name] = list(dict.fromkeys([*on_paper, *in_duels]))
         return found
 
