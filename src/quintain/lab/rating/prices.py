@@ -6,7 +6,6 @@ from statistics import median
 
 import numpy as np
 from scipy.optimize import lsq_linear
-from scipy.stats import theilslopes
 
 from quintain.lab.rating.features import Feature, Makeup
 from quintain.lab.rating.records import PriceList
@@ -75,6 +74,9 @@ def fair_prices(listed: Sequence[tuple[float, float]], scores: Sequence[float]) 
     known = sorted({(strength(score), log(price)) for score, price in listed if price > 0})
     if len({one for one, _ in known}) < _FEWEST_PRICES:
         return None
+    # scipy.stats is slow to load, and many games list no prices.
+    from scipy.stats import theilslopes
+
     strengths, prices = np.array(known).T
     slope = max(0.0, float(theilslopes(prices, strengths).slope))
     base = np.median(prices - slope * strengths)
