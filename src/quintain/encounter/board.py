@@ -81,6 +81,10 @@ class Board:
         """Everyone who has a place in the order of turns, the fallen too."""
         return self.stepper.region("_order")[: self["_seated", 0]]
 
+    @property
+    def standing_in_order(self) -> tuple[str, ...]:
+        return tuple(self.names[seat] for seat in self.order if not self["_fallen", seat])
+
     def standing(self, side: int) -> list[int]:
         return [seat for seat, own in enumerate(self.sides) if own == side and not self["_fallen", seat]]
 

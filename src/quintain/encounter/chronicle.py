@@ -62,8 +62,7 @@ class Chronicle:
         self.tell_changes()
         if (order := board.order) != self._order:
             self._order = order
-            names = [board.names[seat] for seat in order if not board["_fallen", seat]]
-            self.add(Event("event", order_text(names)))
+            self.add(Event("event", order_text(board.standing_in_order)))
         self.add(Event("turn", f"Round {board['_round', 0]}: {board.names[seat]}"))
 
 

@@ -44,12 +44,17 @@ def several_fighters(typed: str, names: Sequence[str]) -> list[str]:
     >>> several_fighters("all ogre", names), several_fighters("zoe, o2", names)
     (['Ogre 1', 'Ogre 2'], ['Old Zoë', 'Ogre 2'])
     """
-    seats: list[int] = []
-    for part in [typed] if any(is_spelled(typed, name) for name in names) else filter(str.strip, typed.split(",")):
-        first, _, kind = part.strip().partition(" ")
-        is_group = first.casefold() == "all" and not any(is_spelled(part, name) for name in names)
-        seats += (is_group and fighters_meant(kind, names)) or [find_fighter(kind if is_group else part.strip(), names)]
-    return [names[seat] for seat in dict.fromkeys(seats or [find_fighter(typed, names)])]
+    parts = [part.strip() for part in typed.split(",") if part.strip()]
+    if not parts or any(is_spelled(typed, name) for name in names):
+        parts = [typed]
+    return [names[seat] for seat in dict.fromkeys(seat for part in parts for seat in _one_or_all(part, names))]
+
+
+def _one_or_all(typed: str, names: Sequence[str]) -> list[int]:
+    first, _, kind = typed.partition(" ")
+    if first.casefold() != "all" or any(is_spelled(typed, name) for name in names):
+        return [find_fighter(typed, names)]
+    return fighters_meant(kind, names) or [find_fighter(kind, names)]
 
 
 def ambiguous(typed: str, names: Sequence[str]) -> QuintainError:

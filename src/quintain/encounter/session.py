@@ -60,8 +60,7 @@ class Encounter:
     def order(self) -> tuple[str, ...]:
         """Those who stand, in the order of their turns; nobody while that is being rolled."""
         board = self._position.board
-        seats = () if board.active is None else board.order
-        return tuple(board.names[seat] for seat in seats if not board["_fallen", seat])
+        return () if board.active is None else board.standing_in_order
 
     @property
     def round(self) -> int:

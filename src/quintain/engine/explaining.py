@@ -65,7 +65,7 @@ def explain(cast: Cast, budget: Budget) -> Explanation:
             roller, (_, dice, handling) = pause.inputs(asked)[1], pause.dice(asked)[0]
             label = program.topics[pause.step.site].name
             text = f"{cast.names[roller] if roller >= 0 else 'Someone'} rolls {describe(dice, handling)}"
-            if handling.times > 0 and len(pause.answers(asked)) > 1:
+            if handling.times > 0 and len(edges) > 1:
                 rolled[pause.step.site, text + (f" ({label})." if label else ".")] += chances[position]
         total = sum(edge[1] for edge in edges)
         for _, weight, notes, reached in edges:

@@ -139,7 +139,7 @@ def _idle_from_this_start(listing: Listing) -> Iterator[str]:
         for trait in fighter.traits
         if trait_key(trait) in could_fire and (trait_key(trait), (seat,)) not in fired
     ]
-    for distance in sorted({game.spec.compare.near, game.spec.compare.far} - {start}) if idle else ():
+    for distance in sorted(set(game.spec.compare.starts) - {start}) if idle else ():
         try:
             elsewhere = list_duel(replace(cast, terms=cast.terms._replace(distance=distance), deciding=()), _GLANCE)
         except QuintainError:

@@ -182,6 +182,11 @@ class CompareSpec(Strict):
     def usual_body(self) -> str:
         return next(iter(self.bodies.values()))
 
+    @property
+    def starts(self) -> tuple[int, ...]:
+        """Near and then far, unless they are the same."""
+        return tuple(dict.fromkeys((self.near, self.far)))
+
 
 class GameSpec(Strict):
     format: int

@@ -10,7 +10,7 @@ from quintain.lab.wording import counted
 from quintain.views.distribution import distribution_table
 from quintain.views.document import Cell, Column, Document, Table, Text, caveats, figure, percent
 from quintain.views.exports import as_data
-from quintain.views.varied import left_out, varied_table
+from quintain.views.varied import case_label, left_out, varied_table
 
 
 def odds_document(result: Odds | Varied[Odds]) -> Document:
@@ -102,6 +102,5 @@ def _varied_document(varied: Varied[Odds]) -> Document:
     blocks: list[Text | Table] = [varied_table(varied, [*columns, Column("Would fall", "chance")], cells)]
     for case in varied.cases:
         if case.result.explanation:
-            heading = ", ".join(f"{name}={value}" for name, value in case.values.items())
-            blocks += [Text(heading, "heading"), *_explanation(case.result.explanation)]
+            blocks += [Text(case_label(case), "heading"), *_explanation(case.result.explanation)]
     return Document([*blocks, *caveats(first.notes, [*first.warnings, *left_out(varied)]), _method(first)])

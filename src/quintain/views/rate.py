@@ -1,10 +1,10 @@
 """A rating: the ranks and prices of a whole game, or the story of one entrant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from quintain.errors import listed
 from quintain.lab.rating.records import Rated, Rating, Remark, Worth
-from quintain.lab.rating.report import method_paragraphs, told
+from quintain.lab.rating.report import method_paragraphs, remark_text, told
 from quintain.views.document import Cell, Column, Document, Table, Text, caveats, percent
 
 Blocks = Iterator[Text | Table]
@@ -116,7 +116,7 @@ def _explanation(rating: Rating, name: str) -> Blocks:
         + f" It is the same as {listed(one.same_as)}."
         * bool(one.same_as)
     )
-    yield from _remarks(remark for remark in rating.findings if _concerns(remark, {name, *one.same_as}))
+    yield from (Text(remark_text(remark)) for remark in rating.findings if _concerns(remark, {name, *one.same_as}))
     if one.budget_gap is not None:
         side = "over" if one.budget_gap > 0 else "under"
         yield Text(f"By the price list it is {abs(one.budget_gap):.1f} points {side} the budget.")
@@ -141,11 +141,6 @@ def _explanation(rating: Rating, name: str) -> Blocks:
 
 def _concerns(remark: Remark, names: set[str]) -> bool:
     return bool(names & set(remark.names if remark.kind == "cycle" else remark.names[:1]))
-
-
-def _remarks(remarks: Iterable[Remark]) -> Blocks:
-    for remark in remarks:
-        yield Text(remark.text + f" Not so if {listed(remark.flips, 'or')}." * bool(remark.flips))
 
 
 def _match_ups(one: Rated) -> Table:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from quintain.lab.varying import Varied
+from quintain.lab.varying import Case, Varied
 from quintain.views.document import Cell, Column, Table
 
 Result = TypeVar("Result")
@@ -19,3 +19,7 @@ def left_out(varied: Varied[Result]) -> list[str]:
     more = len(varied.left_out) - _MOST_TOLD
     told = [f"Left out. {why}" for why in varied.left_out[:_MOST_TOLD]]
     return told + [f"The rules forbid {more:,} more. --format json gives every reason."] * (more > 0)
+
+
+def case_label(case: Case[Result]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in case.values.items())

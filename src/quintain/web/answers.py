@@ -26,6 +26,7 @@ from quintain.views.play import hint_document
 from quintain.views.show import show_document
 from quintain.views.study import check_document
 from quintain.views.table import table_document
+from quintain.views.varied import case_label
 from quintain.web.drawing import Drawn, drawn
 from quintain.web.questions import Question
 
@@ -126,10 +127,7 @@ def _odds(result: Odds | Varied[Odds]) -> Answer:
     document = odds_document(result)
     if isinstance(result, Varied):
         main = result.cases[0].result.main
-        series = {
-            ", ".join(f"{name}={value}" for name, value in case.values.items()): case.result.measures[main].chances
-            for case in result.cases
-        }
+        series = {case_label(case): case.result.measures[main].chances for case in result.cases}
         return Answer(document, charts=drawn(_spread(f"Chance of each amount of {main}", main, series)))
     dealt = result.measures[result.main]
     amount = result.at_least.amount if result.at_least else 1

@@ -164,8 +164,8 @@ class Commands:
             raise QuintainError("Give the side and then the fighter: add b DESCRIPTION")
         told = {*self._encounter.notes, *self._encounter.warnings}
         self._encounter.add(side, description.strip().strip('"'))
-        kinds = self._encounter.notes, self._encounter.warnings
-        self._screen.show(*caveats(*([line for line in lines if line not in told] for lines in kinds)))
+        lines = caveats(self._encounter.notes, self._encounter.warnings)
+        self._screen.show(*(line for line in lines if line.text not in told))
         self._screen.is_status_due = True
 
     def _remove(self, name: str) -> None:

@@ -37,8 +37,8 @@ def compare(before: Game, after: Game, pool: Executor | None) -> Difference:
     shared = [name for name in new.claims if name in old.claims]
     waiting = [] if pool else [name for name in shared if any(s.needs_duels(s.claims[name]) for s in (old, new))]
     tested = [name for name in shared if name not in waiting]
-    for side in (old, new):
-        if pool:
+    if pool:
+        for side in (old, new):
             side.ring.solve(side.duels_needed(side.claims[name] for name in tested), pool)
     evidence = _flipped(old, new, tested)
     was, now = _names(old), _names(new)
@@ -53,6 +53,7 @@ def compare(before: Game, after: Game, pool: Executor | None) -> Difference:
         keys = {name: key for key, name in now.items()}
         most_moved = {keys[name]: name for name in chain((move.name for move in damage), keys)}
         duels = duel_moves(old.ring, new.ring, most_moved, pool)
+    known = set(old.bench.warnings())
     return Difference(
         before=_label(before),
         after=_label(after),
@@ -69,7 +70,7 @@ def compare(before: Game, after: Game, pool: Executor | None) -> Difference:
         entrants=len(now),
         attacks=sum(len(ways) for side in (old, new) for ways in side.bench.roster.values()),
         notes=tuple(notes),
-        warnings=(*unmodelled_warning(after), *(w for w in new.bench.warnings() if w not in old.bench.warnings())),
+        warnings=(*unmodelled_warning(after), *(w for w in new.bench.warnings() if w not in known)),
     )
 
 

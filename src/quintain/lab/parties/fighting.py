@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from quintain import limits
 from quintain.arguments import within
-from quintain.engine.cast import Cast, Terms
+from quintain.engine.cast import SIDES, Cast, Terms
 from quintain.engine.fighters import is_unarmed
 from quintain.engine.scores import Z95
 from quintain.errors import QuintainError, listed
@@ -59,7 +59,7 @@ def fight_parties(game: Game, groups: Sequence[Group], terms: Terms, sampling: S
     losing = [row for row in rows if (row.fight.score > 0.5) == bool(sized.side)]
     fair = min([*reversed(losing), *rows], key=lambda row: abs(row.fight.score - 0.5))
     safe = [row.count for row in rows if (row.fight.a if sized.side else row.fight.b).chance >= SAFE]
-    return Sizing(sized.fighter.text, "ab"[sized.side], fair.count, max(safe, default=None), tuple(rows))
+    return Sizing(sized.fighter.text, SIDES[sized.side], fair.count, max(safe, default=None), tuple(rows))
 
 
 def _check(groups: Sequence[Group], sampling: Sampling) -> None:
@@ -75,7 +75,7 @@ def _check(groups: Sequence[Group], sampling: Sampling) -> None:
 
 
 def _harmless(cast: Cast, fates: Sequence[Fate]) -> Iterator[str]:
-    for side, letter in enumerate("ab"):
+    for side, letter in enumerate(SIDES):
         if not any(fate.health_lost for fate in fates if fate.side != letter):
             unarmed = [
                 fighter.name
@@ -90,14 +90,15 @@ def _fight(described: Cast, rules: Sequence[tuple[str, ...]], sampling: Sampling
     fighters = [with_pins(described.game, *pair) for pair in zip(described.fighters, rules, strict=True)]
     totals = _sample(replace(described, fighters=fighters), sampling)
     fights, terms = totals.fights, described.terms
+    endurances = [described.endurance(seat) for seat in range(len(fighters))]
     fates = tuple(
         Fate(
             described.names[seat],
-            "ab"[described.sides[seat]],
+            SIDES[described.sides[seat]],
             fighter.text,
             estimate(totals.falls[seat], fights),
-            described.endurance(seat),
-            described.endurance(seat) - totals.health_left[seat] / fights,
+            endurances[seat],
+            endurances[seat] - totals.health_left[seat] / fights,
             rules[seat],
         )
         for seat, fighter in enumerate(described.fighters)

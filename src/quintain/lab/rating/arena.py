@@ -47,7 +47,7 @@ class Result(NamedTuple):
 class Arena:
     def __init__(self, game: Game, play: Play, effort: Workload, pool: Executor) -> None:
         self.game, self.play, self.effort, self._pool = game, play, effort, pool
-        self.distances = tuple(dict.fromkeys((game.spec.compare.near, game.spec.compare.far)))
+        self.distances = game.spec.compare.starts
         self._rules = rules_key(game)
 
     def taught(self, lessons: Sequence[Pair]) -> list[Build]:

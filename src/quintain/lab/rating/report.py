@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 
 from quintain.errors import QuintainError, listed
 from quintain.lab.charts import Chart, Point
-from quintain.lab.rating.records import Rating, Worth
+from quintain.lab.rating.records import Rating, Remark, Worth
 from quintain.lab.study.records import Finding, Part, Section
 from quintain.packs.game import Game
 
@@ -37,11 +37,15 @@ def ratings_part(game: Game, pool: Executor) -> Part:
     return Part((section,), tuple(findings), tuple(method_paragraphs(rating)), rating.warnings)
 
 
+def remark_text(remark: Remark) -> str:
+    return remark.text + f" Not so if {listed(remark.flips, 'or')}." * bool(remark.flips)
+
+
 def told(rating: Rating) -> Iterator[tuple[str, str]]:
     """The findings other than dominance, in few sentences, each after the name of the chart that shows it."""
     for remark in rating.findings:
         if remark.kind in ("too strong", "best", "cycle"):
-            yield "ratings", remark.text + f" Not so if {listed(remark.flips, 'or')}." * bool(remark.flips)
+            yield "ratings", remark_text(remark)
     traps = [remark for remark in rating.findings if remark.kind == "trap"]
     if traps:
         names = (one.names[0] + f" (not if {listed(one.flips, 'or')})" * bool(one.flips) for one in traps)

@@ -53,7 +53,9 @@ def _why_idle(game: Game, name: str, trait: TraitSpec, bearers: list[Row]) -> st
         tries = list(islice(_tries(game, trait, bearers), MOST_TRIES))
         is_idle = not _fires(game, name, tries) and _fires(_without_test(game, name), name, tries)
         if is_idle and not _fires_in_a_duel(game, name, trait, *tries[0]):
-            duels = f", or in a short duel from distance {listed(_starts(game), 'or')}" * game.has_turns
+            duels = (
+                f", or in a short duel from distance {listed(sorted(game.spec.compare.starts), 'or')}" * game.has_turns
+            )
             return f"seems never to fire: `{trait.when}` was not true in any attack tried{duels}."
     return ""
 
@@ -90,14 +92,10 @@ def _fires(game: Game, name: str, tries: list[_Try]) -> bool:
     return False
 
 
-def _starts(game: Game) -> list[int]:
-    return sorted({game.spec.compare.near, game.spec.compare.far}) if game.has_turns else []
-
-
 def _fires_in_a_duel(game: Game, name: str, trait: TraitSpec, me: tuple[str, ...], target: tuple[str, ...]) -> bool:
     """What a test reads may change only between attacks, as the round or the distance does."""
     foe = (*me, *target) if trait.effects[0].side == "defender" else me
-    for distance in _starts(game):
+    for distance in game.spec.compare.starts if game.has_turns else ():
         with suppress(QuintainError):
             listing = list_duel(duel_cast(game, me, foe, Terms(distance, rounds=_ROUNDS)), _SMALL_DUEL)
             if any(fired == trait_key(name) for fired, _ in listing.noted("fired")):
