@@ -19,7 +19,7 @@ A, B = "Longsword, Light Armor", "Warhammer, Medium Armor"
 
 
 def by_quintain(health, best):
-    import_module("quintain.engine.duels.course")
+    import_module("quintain.solvers.duels.outcome")
     seconds, solved = timed(
         duel, "delvers-deep", f"{A}, health={health}", f"{B}, health={health}", first="a", best=best
     )

@@ -17,14 +17,15 @@ from benchmarks.figures import (
     peak_megabytes,
     timed,
 )
-from quintain.engine.cast import Cast, Terms
-from quintain.engine.fighters import prepare
-from quintain.engine.machine import machine_for
-from quintain.engine.native.sampling import sampler_for
-from quintain.engine.stepper import Stepper
-from quintain.language.layout import Mode
-from quintain.language.program import End, Signal
+from quintain.compiler.ir.layout import RunMode
+from quintain.compiler.ir.program import EmitSignal, EndRun
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
+from quintain.runtime.interpreter import interpreter_for
+from quintain.runtime.options import FightOptions
+from quintain.runtime.scenario import Scenario
+from quintain.runtime.state import FightState
+from quintain.solvers.sampling import sampler_for
 
 FIGHTS = 2_000_000
 RUNS = 7
@@ -38,8 +39,11 @@ def by_c(folder):
 
 def reference(each, first=None):
     game = load_game("delvers-deep")
-    return Cast(
-        game, [prepare(game, A)] * each + [prepare(game, B)] * each, [0] * each + [1] * each, Terms(first=first)
+    return Scenario(
+        game,
+        [make_fighter(game, A)] * each + [make_fighter(game, B)] * each,
+        [0] * each + [1] * each,
+        FightOptions(first=first),
     )
 
 
@@ -49,12 +53,12 @@ def by_quintain(each, fights, jobs, first=None):
 
 def turns_a_fight(each, fights=40):
     """Counted step by step, so that fighters who have fallen add none."""
-    cast, dice, turns = reference(each), random.Random(1), 0
+    scenario, dice, turns = reference(each), random.Random(1), 0
     for _ in range(fights):
-        stepper = Stepper(machine_for(cast.game.rules, cast.shape(Mode.TABLE)), cast)
-        while not isinstance(step := stepper.pause.step, End):
-            turns += isinstance(step, Signal) and step.name == "turn"
-            stepper.answer(0 if isinstance(step, Signal) else stepper.throw(lambda sides: dice.randint(1, sides)).value)
+        state = FightState(interpreter_for(scenario.game.rules, scenario.compile_options(RunMode.TABLE)), scenario)
+        while not isinstance(step := state.step, EndRun):
+            turns += isinstance(step, EmitSignal) and step.name == "turn"
+            state.apply(0 if isinstance(step, EmitSignal) else state.throw(lambda sides: dice.randint(1, sides)).value)
     return turns / fights
 
 

@@ -13,15 +13,15 @@ def run_study(game, folder):
 
 
 def pack_of(weapons, folder):
-    dice, sheet = random.Random(weapons), folder / f"{weapons}.csv"
-    with sheet.open("w", newline="") as file:
+    dice, inputs = random.Random(weapons), folder / f"{weapons}.csv"
+    with inputs.open("w", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(["Name", "Damage", "Properties", "Cost"])
         for number in range(weapons):
             damage = f"{dice.randint(1, 3)}d{dice.choice([4, 6, 8, 10, 12])}+{dice.randint(0, 5)}"
             properties = ", ".join(dice.sample(["Finesse", "Reach", "Two-Handed"], dice.randint(0, 2)))
             rows.writerow([f"Weapon {number + 1}", damage, properties, dice.randint(1, 90)])
-    run_command("new", folder / f"pack-{weapons}", "--sheet", sheet, "--template", "d20")
+    run_command("new", folder / f"pack-{weapons}", "--sheet", inputs, "--template", "d20")
     return folder / f"pack-{weapons}"
 
 

@@ -8,8 +8,10 @@ from types import SimpleNamespace
 from random_packs import LEVELS, WEAPONS
 
 from quintain import limits
-from quintain.chance import Handling, parse, throw
 from quintain.errors import ForbiddenError
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.options import RollOptions
+from quintain.rolls.throwing import throw
 
 ABSENT = SimpleNamespace(bonus=0)
 
@@ -129,10 +131,10 @@ class PlainRun:
         return f"d{sides}" if sides > 0 else "0"
 
     def roll(self, dice, **handling):
-        return throw(parse(dice), Handling(**handling), self.face).total
+        return throw(parse_dice(dice), RollOptions(**handling), self.face).total
 
     def roll_each(self, dice, **handling):
-        return throw(parse(dice), Handling(**handling), self.face).kept
+        return throw(parse_dice(dice), RollOptions(**handling), self.face).kept
 
     def choose(self, who, choice, options=(True, False), usual=None, *, me, foe):
         opened = [option for option in options if not isinstance(options, dict) or options[option]]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from textwrap import indent
 
-from quintain.packs.files import Layer, Pack
+from quintain.packs.files import Pack, PackLayer
 from quintain.packs.game import load_game
 
 DECLARATIONS = """
@@ -95,7 +95,7 @@ class RandomPack:
             "random.rules": self.rules,
             "weapons.csv": "name,damage,bonus,kinds,traits\n" + weapons,
         }
-        return load_game(Pack((Layer("random", tuple((name, text.encode()) for name, text in files.items())),)))
+        return load_game(Pack((PackLayer("random", tuple((name, text.encode()) for name, text in files.items())),)))
 
     def _pick(self, *forms):
         """One of the forms, with each of its <marks> filled in at random."""

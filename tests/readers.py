@@ -5,21 +5,24 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from scenarios import attack_scenario_of
 from small_games import FILES, attack, layer
 
 from quintain.api.new import new
 from quintain.api.play import play
-from quintain.chance import Handling, parse, throw
-from quintain.engine.budget import Budget
-from quintain.engine.fighters import prepare
-from quintain.engine.odds import attack_cast, odds_of
-from quintain.lab.study.checking import run_check
+from quintain.lab.study.check import run_check
 from quintain.packs.files import Pack
 from quintain.packs.game import load_game
 from quintain.packs.review import pack_warnings, sourced_rules
 from quintain.packs.rosters import read_party
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.options import RollOptions
+from quintain.rolls.throwing import throw
+from quintain.runtime.fighters import make_fighter
+from quintain.runtime.interpreter import WorkLimits
+from quintain.solvers.attacks import odds_of
 
-SMALL = Budget(steps=5_000, positions=500)
+SMALL = WorkLimits(steps=5_000, positions=500)
 RULES = attack(
     """
     die = roll("d4", "attack", by=foe)  # ours: A made-up rule.
@@ -59,15 +62,15 @@ def base_game():
 
 def use(*layers, attacker="Hook", target="Ogre"):
     game = load_game(Pack(layers))
-    return pack_warnings(game), sourced_rules(game), odds_of(attack_cast(game, attacker, target), SMALL)
+    return pack_warnings(game), sourced_rules(game), odds_of(attack_scenario_of(game, attacker, target), SMALL)
 
 
 def dice(data, folder):
-    return throw(parse(text_of(data)), Handling(), lambda sides: 1 + sides // 2)
+    return throw(parse_dice(text_of(data)), RollOptions(), lambda sides: 1 + sides // 2)
 
 
 def description(data, folder):
-    return [prepare(base_game(), text) for text in read_party(text_of(data).replace("@", ""))]
+    return [make_fighter(base_game(), text) for text in read_party(text_of(data).replace("@", ""))]
 
 
 def saved_fight(data, folder):

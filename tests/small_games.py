@@ -2,15 +2,16 @@
 
 from textwrap import dedent, indent
 
-from quintain.engine.cast import Cast, Terms
-from quintain.engine.fighters import prepare
-from quintain.engine.machine import Machine
-from quintain.engine.stepper import Stepper
-from quintain.language.compiling import compile_rules
-from quintain.language.layout import Mode
-from quintain.language.program import End
-from quintain.packs.files import Layer, Pack
+from quintain.compiler.ir.layout import RunMode
+from quintain.compiler.ir.program import EndRun
+from quintain.compiler.pipeline import compile_rules
+from quintain.packs.files import Pack, PackLayer
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
+from quintain.runtime.interpreter import Interpreter
+from quintain.runtime.options import FightOptions
+from quintain.runtime.scenario import Scenario
+from quintain.runtime.state import FightState
 
 FILES = {
     "game.toml": """\
@@ -76,7 +77,7 @@ Two-handed = {}
 
 
 def layer(folder, files):
-    return Layer(folder, tuple(sorted((name, text.encode()) for name, text in files.items())))
+    return PackLayer(folder, tuple(sorted((name, text.encode()) for name, text in files.items())))
 
 
 def small(rules="", toml="", sets=(), **tables):
@@ -93,11 +94,13 @@ def attack(body, more=""):
 
 def said(game, *fighters, faces=(), sides=None, **terms):
     """What the rules say in one attack or, given `sides`, in a fight. Every face must be used."""
-    fighters = [prepare(game, text) for text in fighters or ("Hook", "Rod")]
-    cast = Cast(game, fighters, sides or [0, *[1] * (len(fighters) - 1)], Terms(**terms))
-    program = compile_rules(game.rules, cast.shape(Mode.SAMPLE if sides else Mode.ODDS, narrated=True))
-    stepper, faces = Stepper(Machine(program), cast), list(faces)
-    while not isinstance(stepper.pause.step, End):
-        stepper.answer(stepper.throw(lambda sides: faces.pop(0)).value)
+    fighters = [make_fighter(game, text) for text in fighters or ("Hook", "Rod")]
+    scenario = Scenario(game, fighters, sides or [0, *[1] * (len(fighters) - 1)], FightOptions(**terms))
+    program = compile_rules(
+        game.rules, scenario.compile_options(RunMode.SAMPLE if sides else RunMode.ODDS, narrated=True)
+    )
+    state, faces = FightState(Interpreter(program), scenario), list(faces)
+    while not isinstance(state.step, EndRun):
+        state.apply(state.throw(lambda sides: faces.pop(0)).value)
     assert not faces
-    return [cast.narrator.sentence(topic, values) for topic, values in stepper.take_notes() if topic.kind == "say"]
+    return [scenario.narrator.sentence(topic, values) for topic, values in state.take_messages() if topic.kind == "say"]

@@ -2,44 +2,43 @@
 
 from random import Random
 
-from quintain.engine.machine import Machine
-from quintain.engine.native.assembly import Assembler, Out
-from quintain.engine.native.draws import Drawing
-from quintain.engine.native.formulas import Formulas
-from quintain.engine.native.kernel import Kernel, Runner
-from quintain.engine.native.writer import Status
-from quintain.engine.stepper import Stepper
+from quintain.compiler.ir.formulas import FormulaNode
+from quintain.compiler.ir.layout import RunMode, endurance_region
+from quintain.compiler.ir.program import EndRun, SetIndexed
+from quintain.compiler.pipeline import compile_rules
 from quintain.errors import QuintainError
-from quintain.language.compiling import compile_rules
-from quintain.language.formulas import Node
-from quintain.language.layout import Mode, left_in
-from quintain.language.program import End, Put
+from quintain.runtime.interpreter import Interpreter
+from quintain.runtime.native.assembly import Assembler, OutputSlot
+from quintain.runtime.native.kernel import Kernel, KernelRunner
+from quintain.runtime.native.rolls import RollEmitter
+from quintain.runtime.native.writer import FormulaEmitter, KernelStatus
+from quintain.runtime.state import FightState
 
 # The topics that no program has, so that a stop for one of them cannot pass for a fault in the rules.
 OUT_OF_BOUNDS, OTHER_ROLL = -1, -2
 
 
-class Fenced(Formulas):
+class Fenced(FormulaEmitter):
     """Stops before any read outside its region or the sheet."""
 
-    def __init__(self, code, sheet_size):
+    def __init__(self, code, inputs_size):
         super().__init__(code)
-        self.sheet_size = sheet_size
+        self.inputs_size = inputs_size
 
     def fence(self, index, size):
         is_outside = self.code.compute(f"icmp uge i64 {self.value(index)}, {size}")
-        self.code.stop_if(is_outside, Status.FAILED, [str(OUT_OF_BOUNDS)])
+        self.code.stop_if(is_outside, KernelStatus.FAILED, [str(OUT_OF_BOUNDS)])
 
     def value(self, formula):
         match formula:
-            case Node("at", (_, size, index)):
+            case FormulaNode("at", (_, size, index)):
                 self.fence(index, size)
-            case Node("cell", (index,)):
-                self.fence(index, self.sheet_size)
+            case FormulaNode("cell", (index,)):
+                self.fence(index, self.inputs_size)
         return super().value(formula)
 
 
-class FromTape(Drawing):
+class FromTape(RollEmitter):
     """A tape has, for each roll, its site and all that it was asked with, and then what it gave."""
 
     def load(self, tapes):
@@ -56,64 +55,74 @@ class FromTape(Drawing):
 
     def roll(self, roll):
         code = self.code
-        asked = [str(roll.site), *(self.formulas.value(part) for part in roll.inputs() if not isinstance(part, int))]
+        asked = [str(roll.site), *(self.formulas.value(part) for part in roll.operands() if not isinstance(part, int))]
         at = code.load("%random")
         for offset, value in enumerate(asked):
             differs = code.compute(f"icmp ne i64 {code.load(code.element('%tables', at, offset))}, {value}")
-            code.stop_if(differs, Status.FAILED, [str(OTHER_ROLL)])
+            code.stop_if(differs, KernelStatus.FAILED, [str(OTHER_ROLL)])
         code.add_to("%random", str(len(asked) + 1))
         return code.load(code.element("%tables", at, len(asked)))
 
 
 class TapedAssembler(Assembler):
-    def __init__(self, program, start, sheet_size, tapes):
+    def __init__(self, program, start, inputs_size, tapes):
         super().__init__(program, start)
-        self.formulas = Fenced(self.code, sheet_size)
+        self.formulas = Fenced(self.code, inputs_size)
         self.drawing = FromTape(program, self.code, self.formulas)
         self.drawing.load(tapes)
 
     def _instruction(self, instruction):
-        if isinstance(instruction, Put):
+        if isinstance(instruction, SetIndexed):
             self.formulas.fence(instruction.index, instruction.region.size)
         super()._instruction(instruction)
 
 
-class WatchfulRunner(Runner):
+class WatchfulRunner(KernelRunner):
     def _error(self, status, details):
         assert details[0] != OUT_OF_BOUNDS, "native code went out of bounds"
         assert details[0] != OTHER_ROLL, "native code asked for another roll than the stepper"
         return super()._error(status, details)
 
 
-def stepped(machine, cast, random, tape):
+def stepped(interpreter, scenario, random, tape):
     """Who won, every health, and the last round; or the fault."""
     try:
-        stepper = Stepper(machine, cast)
-        while not isinstance(stepper.pause.step, End):
-            values, weights = zip(*stepper.pause.answers(stepper.asked), strict=True)
+        state = FightState(interpreter, scenario)
+        while not isinstance(state.step, EndRun):
+            values, weights = zip(*state.outcomes(), strict=True)
             (value,) = random.choices(values, weights)
-            tape += [stepper.pause.step.site, *map(int, stepper.asked), value]
-            stepper.answer(value)
+            tape += [state.step.site, *map(int, state.asked), value]
+            state.apply(value)
     except QuintainError as error:
         return type(error), str(error)
-    left = left_in(cast.game.rules.vocabulary, stepper.machine.program.shape)
-    return stepper.inputs[0], stepper.region(left), stepper.region("_round")[0]
+    left = endurance_region(scenario.game.rules.vocabulary, state.program.options)
+    return state.operands[0], state.column(left), state.column("_round")[0]
 
 
-def native(kernel, start, cast, number):
-    runner = WatchfulRunner(kernel, start, cast.narrator, seed=0)
+def native(kernel, start, scenario, number):
+    runner = WatchfulRunner(kernel, start, scenario.narrator, seed=0)
     try:
         runner.play(number, number + 1)
     except QuintainError as error:
         return type(error), str(error)
     totals = runner.totals
-    return totals[Out.RESULTS : Out.ROUNDS].index(1), totals[Out.FIGHTERS + 1 :: 2], totals[Out.ROUNDS]
+    return (
+        totals[OutputSlot.RESULTS : OutputSlot.ROUNDS].index(1),
+        totals[OutputSlot.FIGHTERS + 1 :: 2],
+        totals[OutputSlot.ROUNDS],
+    )
 
 
-def both_ways(cast, fights, specialised=True, optimised=False):
+def both_ways(scenario, fights, specialised=True, optimised=False):
     """How each fight ends for the stepper, and for native code."""
-    program = compile_rules(cast.game.rules, cast.shape(Mode.SAMPLE), cast.sheet if specialised else None)
-    machine, start, tapes = Machine(program), program.starting_registers(cast.sheet), [[] for _ in range(fights)]
-    expected = [stepped(machine, cast, Random(number), tape) for number, tape in enumerate(tapes)]
-    kernel = Kernel(TapedAssembler(program, start if specialised else None, len(cast.sheet), tapes), optimised)
-    return expected, [native(kernel, start, cast, number) for number in range(fights)]
+    program = compile_rules(
+        scenario.game.rules, scenario.compile_options(RunMode.SAMPLE), scenario.inputs if specialised else None
+    )
+    interpreter, start, tapes = (
+        Interpreter(program),
+        program.starting_registers(scenario.inputs),
+        [[] for _ in range(fights)],
+    )
+    expected = [stepped(interpreter, scenario, Random(number), tape) for number, tape in enumerate(tapes)]
+    kernel = Kernel(TapedAssembler(program, start if specialised else None, len(scenario.inputs), tapes), optimised)
+    return expected, [native(kernel, start, scenario, number) for number in range(fights)]

@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 
 from quintain import check, duel, odds
+from quintain.packs.editing import saving as keeping
+from quintain.packs.editing.saving import recover_draft
 from quintain.packs.files import read_pack
 from quintain.packs.game import load_game
-from quintain.web.design import keeping
-from quintain.web.shelf import Entry
-from quintain.work.files import write_whole
+from quintain.packs.game_library import LibraryGame
+from quintain.storage import write_whole
 
 STORED = Path(__file__).parent / "fixtures" / "format-1"
 
@@ -30,9 +31,9 @@ def test_it_opens_whole_and_gives_the_same_answers(name, two_feints, two_bites, 
 
 
 def test_unsaved_edits_come_back():
-    entry = Entry("pack", "pack")
+    entry = LibraryGame("pack", "pack")
     write_whole(keeping._path(entry), (STORED / "draft.json").read_bytes())
-    draft = keeping.recovered(read_pack(STORED / "pack"), entry)
+    draft = recover_draft(read_pack(STORED / "pack"), entry)
     game = load_game(draft.edits.applied(draft.saved))
     assert (len(draft.edits), game.find_row("weapons", "Knife").cells["aim"]) == (4, 3)
     assert [row.name for row in game.tables["weapons"]] == ["Knife", "Torch", "Long Pole"]

@@ -8,11 +8,11 @@ import jsonschema
 import pytest
 from manual import ROOT
 
-from quintain.lab.study.schema import StudyFile
 from quintain.packs.files import BUNDLED
 from quintain.packs.schema import GameSpec
+from quintain.packs.study_file import StudySpec
 
-MODELS = {"game": GameSpec, "study": StudyFile}
+MODELS = {"game": GameSpec, "study": StudySpec}
 
 
 def in_a_fixed_order(part):

@@ -20,11 +20,11 @@ import typer
 from support import run
 
 import quintain
-from quintain.chance import Distribution
 from quintain.cli.app import COMMANDS, _app
-from quintain.encounter.session import Encounter
 from quintain.lab.varying import Varied
 from quintain.records import published
+from quintain.rolls.distribution import Distribution
+from quintain.tabletop.encounter import Encounter
 
 LISTED = Path(__file__).parent / "fixtures" / "surface.txt"
 PACK = (Path(__file__).parent / "fixtures" / "format-1" / "pack").as_posix()

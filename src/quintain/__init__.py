@@ -12,26 +12,26 @@ from typing import TYPE_CHECKING
 
 from quintain.errors import ForbiddenError, LimitError, QuintainError
 
-_COMMANDS = "games show dice odds table study check diff rate tune duel advise fight roll play new"
-_MODULES = {name: f"quintain.api.{name}" for name in _COMMANDS.split()} | {"serve": "quintain.web.serving"}
+_FUNCTIONS = {
+    "api.reference": ("games", "show"),
+    "api.dice": ("dice",),
+    "api.attacks": ("odds", "table", "roll"),
+    "api.fights": ("duel", "advise", "fight"),
+    "api.play": ("play",),
+    "api.balance": ("study", "check", "diff", "rate", "tune"),
+    "api.new": ("new",),
+    "web.serving": ("serve",),
+}
+_MODULES = {name: f"quintain.{module}" for module, names in _FUNCTIONS.items() for name in names}
 
 if TYPE_CHECKING:
-    from quintain.api.advise import advise
-    from quintain.api.check import check
+    from quintain.api.attacks import odds, roll, table
+    from quintain.api.balance import check, diff, rate, study, tune
     from quintain.api.dice import dice
-    from quintain.api.diff import diff
-    from quintain.api.duel import duel
-    from quintain.api.fight import fight
-    from quintain.api.games import games
+    from quintain.api.fights import advise, duel, fight
     from quintain.api.new import new
-    from quintain.api.odds import odds
     from quintain.api.play import play
-    from quintain.api.rate import rate
-    from quintain.api.roll import roll
-    from quintain.api.show import show
-    from quintain.api.study import study
-    from quintain.api.table import table
-    from quintain.api.tune import tune
+    from quintain.api.reference import games, show
     from quintain.web.serving import serve
 else:
 

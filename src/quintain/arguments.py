@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from quintain.errors import LimitError, QuintainError, did_you_mean, listed
 
-Word = TypeVar("Word", bound=str)
+_Word = TypeVar("_Word", bound=str)
 
 
 def within(name: str, value: int, low: int, high: int) -> int:
@@ -16,7 +16,7 @@ def within(name: str, value: int, low: int, high: int) -> int:
     return value
 
 
-def one_of(what: str, typed: str, words: Collection[Word]) -> Word:
+def one_of(what: str, typed: str, words: Collection[_Word]) -> _Word:
     """The word that was typed, in any letter case.
 
     >>> one_of("The play", " Smart", ("usual", "smart"))

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
 
-class Place(NamedTuple):
+class FilePlace(NamedTuple):
     """Where in a user's file something stands. Line 0 means the file as a whole."""
 
     file: str
@@ -19,7 +19,7 @@ class Place(NamedTuple):
 class QuintainError(Exception):
     """Input that is wrong, or that the rules forbid. The message says where, what, and how to mend it."""
 
-    def __init__(self, message: str, place: Place | None = None) -> None:
+    def __init__(self, message: str, place: FilePlace | None = None) -> None:
         super().__init__(message, place)
         self.message = message
         self.place = place
@@ -71,7 +71,7 @@ def suggest(typed: str, valid: Iterable[str]) -> str:
 
 
 @contextmanager
-def placed(place: Place, lead: str = "") -> Iterator[None]:
+def placed(place: FilePlace, lead: str = "") -> Iterator[None]:
     """Gives a place, and perhaps a lead-in, to any error that has none yet."""
     try:
         yield
@@ -82,7 +82,7 @@ def placed(place: Place, lead: str = "") -> Iterator[None]:
 
 
 @contextmanager
-def file_trouble(path: object, doing: Literal["read", "written"], place: Place | None = None) -> Iterator[None]:
+def file_trouble(path: object, doing: Literal["read", "written"], place: FilePlace | None = None) -> Iterator[None]:
     """Turns whatever the system says of a file into our own error."""
     try:
         yield

@@ -6,8 +6,8 @@ from support import run
 
 from quintain import limits
 from quintain.api.dice import dice
-from quintain.views.dice import dice_document
-from quintain.views.document import Table
+from quintain.report.dice import dice_document
+from quintain.report.document import Table
 
 
 @pytest.mark.parametrize(("expression", "mean"), [("-d6", "-7/2"), ("-2d20kh", "-553/40"), ("-1+d4", "3/2")])

@@ -10,13 +10,15 @@ from hypothesis import strategies as st
 from support import run
 
 import quintain
+from quintain.api.attacks import odds
 from quintain.api.new import new
-from quintain.api.odds import odds
-from quintain.engine.fighters import prepare
 from quintain.errors import QuintainError
-from quintain.packs.files import Layer, Pack, bundled_names
+from quintain.importer.reading import read_sheet
+from quintain.importer.templates import TEMPLATES
+from quintain.importer.writing import game_files
+from quintain.packs.files import Pack, PackLayer, bundled_names
 from quintain.packs.game import load_game
-from quintain.packs.importing import TEMPLATES, game_files, read_sheet
+from quintain.runtime.fighters import make_fighter
 
 SHEET = """\
 My weapons
@@ -58,11 +60,11 @@ def test_a_sheet_becomes_a_pack_that_keeps_everything(template):
 
 def test_a_trait_is_marked_until_one_line_settles_it():
     new("mine", sheet="arms.csv", template="d20")
-    assert "LOUD" in " ".join(prepare(load_game("mine"), "Cudgel").notes)
+    assert "LOUD" in " ".join(make_fighter(load_game("mine"), "Cudgel").notes)
     before = odds("mine", "Shield 2", "Soldier").measures["damage"].mean
     edit("mine/game.toml", "LOUD]\nmodelled = false", "LOUD]\nflavor = true")
     edit("mine/game.toml", "DEADLY]\nmodelled = false", 'DEADLY]\nrecipe = "deadly"')
-    assert not prepare(load_game("mine"), "Cudgel").notes
+    assert not make_fighter(load_game("mine"), "Cudgel").notes
     assert odds("mine", "Shield 2", "Soldier").measures["damage"].mean == before + Fraction(9, 2) / 20
 
 
@@ -154,9 +156,9 @@ def test_whatever_a_sheet_says_its_pack_loads_and_its_weapons_can_be_named(headi
     header = ["Name", "Damage", "Traits", "Damage type", f"About {heading}"]
     csv.writer(text).writerows([header, ["Club", "1d4"], *([name, "1d6", *cells] for name, *cells in rows)])
     sheet = read_sheet(text.getvalue().encode(), "arms.csv", "d20", {})
-    game = load_game(Pack((Layer("mine", tuple(sorted(game_files(heading, "d20", sheet, {}).items()))),)))
+    game = load_game(Pack((PackLayer("mine", tuple(sorted(game_files(heading, "d20", sheet, {}).items()))),)))
     for weapon in sheet.weapons:
-        row = prepare(game, f"{weapon.name}, skill=1").values["weapon"]
+        row = make_fighter(game, f"{weapon.name}, skill=1").values["weapon"]
         assert (row.name, len(row.traits)) == (weapon.name, len(weapon.traits))
 
 

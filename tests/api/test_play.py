@@ -8,7 +8,7 @@ from brawl import write_brawl
 from support import run
 
 from quintain.api.play import play
-from quintain.encounter.saves import unused_path
+from quintain.tabletop.record import unused_path
 
 
 @pytest.fixture

@@ -5,15 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from quintain.api.duel import duel
-from quintain.api.fight import fight
+from quintain.api.attacks import roll
+from quintain.api.fights import duel, fight
 from quintain.api.new import new
-from quintain.api.roll import roll
-from quintain.engine.odds import attack_odds
 from quintain.errors import ForbiddenError
+from quintain.importer.templates import TEMPLATES, recipe_texts
 from quintain.packs.declarations import recipes
 from quintain.packs.game import load_game
-from quintain.packs.importing import TEMPLATES, recipe_texts
+from quintain.solvers.attacks import attack_odds
 
 # The faces of a roll to hit on the dummy.
 MISS = {"d20": [2], "pool": [1] * 4, "opposed": [1, 1, 6, 6]}

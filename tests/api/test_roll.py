@@ -6,10 +6,9 @@ import pytest
 from brawl import write_brawl, write_silent_brawl
 from support import run
 
-from quintain.api.odds import odds
-from quintain.api.roll import roll
-from quintain.encounter.changes import Change
+from quintain.api.attacks import odds, roll
 from quintain.errors import QuintainError
+from quintain.tabletop.changes import FighterChange
 
 
 @pytest.fixture
@@ -43,7 +42,7 @@ def test_what_came_of_it_is_told_though_the_pack_says_nothing(capsys, tmp_path):
 
 def test_changes_are_summed_over_a_run_of_attacks(brawl):
     rolled = roll(brawl, "Club", "Thug", attacks=2, dice=[12, 1, 12, 2])
-    assert rolled.changes == (Change("Thug", {"health": (4, 1)}, (), ()),)
+    assert rolled.changes == (FighterChange("Thug", {"health": (4, 1)}, (), ()),)
 
 
 def test_fudge_dice_take_the_faces_that_they_show(brawl):

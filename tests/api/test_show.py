@@ -8,11 +8,11 @@ from brawl import write_brawl
 from rich.console import Console
 from support import run
 
-from quintain.api.show import show
+from quintain.api.reference import show
 from quintain.packs.files import bundled_names
 from quintain.packs.game import load_game
-from quintain.views.show import show_document
-from quintain.views.terminal import print_document
+from quintain.report.show import show_document
+from quintain.report.terminal import print_document
 
 
 @pytest.fixture

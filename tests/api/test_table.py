@@ -6,10 +6,9 @@ import pytest
 from brawl import write_brawl
 from support import run
 
-from quintain.api.odds import odds
-from quintain.api.table import table
-from quintain.views.document import Table
-from quintain.views.table import table_document
+from quintain.api.attacks import odds, table
+from quintain.report.attacks import table_document
+from quintain.report.document import Table
 
 
 @pytest.fixture

@@ -6,14 +6,13 @@ from itertools import product
 
 import pytest
 
-from quintain.api.duel import duel
-from quintain.api.fight import fight
+from quintain.api.fights import duel, fight
 from quintain.api.new import new
-from quintain.engine.odds import attack_odds
 from quintain.errors import ForbiddenError
+from quintain.importer.templates import TEMPLATES
 from quintain.packs.game import load_game
-from quintain.packs.importing import TEMPLATES
 from quintain.packs.review import pack_warnings
+from quintain.solvers.attacks import attack_odds
 
 IDLE = "Soldier, action=wait, move=stay"
 

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quintain.chance import budget, dice_odds, parse
 from quintain.errors import QuintainError
+from quintain.rolls import budget
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.odds import dice_odds
 
 
 @pytest.mark.parametrize(
@@ -26,7 +28,7 @@ from quintain.errors import QuintainError
     ],
 )
 def test_notation_as_people_type_it(typed, tidy):
-    assert str(parse(typed)) == tidy
+    assert str(parse_dice(typed)) == tidy
 
 
 @pytest.mark.parametrize(

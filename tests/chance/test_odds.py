@@ -6,8 +6,13 @@ import icepool
 import pytest
 from icepool import d
 
-from quintain.chance import Distribution, Handling, dice_odds, is_whole, parse, single_die, sorted_faces, totals
 from quintain.errors import LimitError, QuintainError
+from quintain.rolls.distribution import Distribution
+from quintain.rolls.exact import sorted_faces, totals
+from quintain.rolls.notation import parse_dice, single_die
+from quintain.rolls.odds import dice_odds
+from quintain.rolls.options import RollOptions
+from quintain.rolls.tree import is_whole
 
 
 def chances(die):
@@ -41,7 +46,9 @@ def test_icepool_agrees(text):
 
 def test_icepool_agrees_on_sorted_faces():
     theirs = d(6).pool(5).highest(3).expand()
-    assert sorted_faces(parse("5d6"), Handling(best=3)) == {hand[::-1]: weight for hand, weight in theirs.items()}
+    assert sorted_faces(parse_dice("5d6"), RollOptions(best=3)) == {
+        hand[::-1]: weight for hand, weight in theirs.items()
+    }
 
 
 @pytest.mark.parametrize(
@@ -50,7 +57,7 @@ def test_icepool_agrees_on_sorted_faces():
 def test_published_means_for_rerolling_a_one_or_two(dice, mean):
     """The figures are those of bg3.wiki, "Great Weapon Fighting"."""
     assert round(float(dice_odds(f"{dice}ro<=2").mean), 2) == mean
-    assert round(float(totals(parse(dice), Handling(reroll=2)).mean), 2) == mean
+    assert round(float(totals(parse_dice(dice), RollOptions(reroll=2)).mean), 2) == mean
 
 
 @pytest.mark.parametrize(
@@ -80,25 +87,25 @@ def test_division_is_exact():
 
 
 def test_only_whole_rolls_have_totals():
-    assert is_whole(parse("2*floor(d6/2)"))
-    assert not is_whole(parse("-(d6/2)+1"))
+    assert is_whole(parse_dice("2*floor(d6/2)"))
+    assert not is_whole(parse_dice("-(d6/2)+1"))
     with pytest.raises(QuintainError, match=r"floor\(\) or ceil\(\)"):
-        totals(parse("d6/2"))
+        totals(parse_dice("d6/2"))
 
 
 def test_only_one_pool_has_sorted_faces():
     with pytest.raises(QuintainError, match="no list of faces"):
-        sorted_faces(parse("2d6+1"), Handling())
+        sorted_faces(parse_dice("2d6+1"), RollOptions())
     with pytest.raises(LimitError):
-        sorted_faces(parse("100d100"), Handling())
+        sorted_faces(parse_dice("100d100"), RollOptions())
 
 
 def test_handling_multiplies_dice_and_not_numbers():
-    assert totals(parse("2d6+3"), Handling(times=2)) == totals(parse("4d6+3"))
-    assert totals(parse("2d6+3"), Handling(times=-1)).weights == {3: 1}
-    assert totals(parse("2d6"), Handling(count=7)).chances == {0: 1}
+    assert totals(parse_dice("2d6+3"), RollOptions(times=2)) == totals(parse_dice("4d6+3"))
+    assert totals(parse_dice("2d6+3"), RollOptions(times=-1)).weights == {3: 1}
+    assert totals(parse_dice("2d6"), RollOptions(count=7)).chances == {0: 1}
     with pytest.raises(LimitError, match="1,000 dice"):
-        totals(parse("2d6"), Handling(times=501))
+        totals(parse_dice("2d6"), RollOptions(times=501))
 
 
 def test_a_distribution_s_figures():
@@ -110,7 +117,7 @@ def test_a_distribution_s_figures():
 
 
 def test_trees_and_distributions_travel_between_processes():
-    for value in [parse("-floor(4d6ro1!kh3/2)+1"), totals(single_die(6))]:
+    for value in [parse_dice("-floor(4d6ro1!kh3/2)+1"), totals(single_die(6))]:
         assert {pickle.loads(pickle.dumps(value))} == {value}
 
 

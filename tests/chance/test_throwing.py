@@ -1,43 +1,45 @@
 import pytest
 
-from quintain.chance import Handling, describe, parse, throw
 from quintain.errors import LimitError
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.options import RollOptions, describe_roll
+from quintain.rolls.throwing import throw
 
 
 @pytest.mark.parametrize(
     ("text", "handling", "faces", "total", "kept", "shown"),
     [
-        ("2d6+d4-1", Handling(), [2, 5, 4], 10, (5, 4, 2), "2, 5, 4"),
-        ("3dF", Handling(), [1, 2, 3], 0, (1, 0, -1), "-1, 0, 1"),
-        ("2d6!", Handling(), [6, 6, 6, 1, 2], 21, (6, 6, 6, 2, 1), "6!, 6!, 6!, 1, 2"),
-        ("2d6rr<3", Handling(), [1, 4, 2, 3], 7, (4, 3), "1→2→3, 4"),
-        ("3d6", Handling(reroll=2, rerolls=1), [2, 1, 5, 1], 8, (5, 2, 1), "2, 1→1, 5"),
-        ("2d6", Handling(least=3, explode=1), [1, 6, 2], 11, (6, 3, 2), "1→3, 6!, 2"),
-        ("d6", Handling(times=3, worst=2, count=4), [6, 4, 1], 1, (4, 1), "(6), 4, 1"),
-        ("d6+2", Handling(times=0), [], 2, (), ""),
+        ("2d6+d4-1", RollOptions(), [2, 5, 4], 10, (5, 4, 2), "2, 5, 4"),
+        ("3dF", RollOptions(), [1, 2, 3], 0, (1, 0, -1), "-1, 0, 1"),
+        ("2d6!", RollOptions(), [6, 6, 6, 1, 2], 21, (6, 6, 6, 2, 1), "6!, 6!, 6!, 1, 2"),
+        ("2d6rr<3", RollOptions(), [1, 4, 2, 3], 7, (4, 3), "1→2→3, 4"),
+        ("3d6", RollOptions(reroll=2, rerolls=1), [2, 1, 5, 1], 8, (5, 2, 1), "2, 1→1, 5"),
+        ("2d6", RollOptions(least=3, explode=1), [1, 6, 2], 11, (6, 3, 2), "1→3, 6!, 2"),
+        ("d6", RollOptions(times=3, worst=2, count=4), [6, 4, 1], 1, (4, 1), "(6), 4, 1"),
+        ("d6+2", RollOptions(times=0), [], 2, (), ""),
     ],
 )
 def test_scripted_dice(text, handling, faces, total, kept, shown):
     script = iter(faces)
-    thrown = throw(parse(text), handling, lambda sides: next(script))
+    thrown = throw(parse_dice(text), handling, lambda sides: next(script))
     assert (thrown.total, thrown.kept, thrown.shown) == (total, kept, shown)
     assert list(script) == []
 
 
 def test_endless_rerolls_are_stopped():
     with pytest.raises(LimitError, match="in one throw"):
-        throw(parse("d6rr1"), Handling(), lambda sides: 1)
+        throw(parse_dice("d6rr1"), RollOptions(), lambda sides: 1)
 
 
 @pytest.mark.parametrize(
     ("text", "handling", "words"),
     [
-        ("d8+2", Handling(times=2), "2d8+2"),
-        ("3d6", Handling(reroll=2, rerolls=1, least=2), "3d6, reroll 2 or less (up to 1), each at least 2"),
-        ("3d6", Handling(reroll=2, rerolls=0, explode=5), "3d6, explode up to 5 times"),
-        ("3d6", Handling(worst=2, count=5), "3d6, worst 2, count 5 or more"),
-        ("4", Handling(best=1), "4"),
+        ("d8+2", RollOptions(times=2), "2d8+2"),
+        ("3d6", RollOptions(reroll=2, rerolls=1, least=2), "3d6, reroll 2 or less (up to 1), each at least 2"),
+        ("3d6", RollOptions(reroll=2, rerolls=0, explode=5), "3d6, explode up to 5 times"),
+        ("3d6", RollOptions(worst=2, count=5), "3d6, worst 2, count 5 or more"),
+        ("4", RollOptions(best=1), "4"),
     ],
 )
 def test_handling_in_words(text, handling, words):
-    assert describe(parse(text), handling) == words
+    assert describe_roll(parse_dice(text), handling) == words

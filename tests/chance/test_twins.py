@@ -9,9 +9,14 @@ import pytest
 from hypothesis import HealthCheck, assume, given, reject, settings
 from hypothesis import strategies as st
 
-from quintain.chance import Distribution, Handling, convolution, dice_odds, parse, sorted_faces, throw, totals
-from quintain.chance.handling import to_depth
 from quintain.errors import QuintainError
+from quintain.rolls import distribution as convolution
+from quintain.rolls.distribution import Distribution
+from quintain.rolls.exact import sorted_faces, totals
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.odds import dice_odds
+from quintain.rolls.options import RollOptions, to_depth
+from quintain.rolls.throwing import throw
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck))
 
@@ -36,8 +41,8 @@ expressions = st.recursive(
     max_leaves=3,
 )
 seldom = st.sampled_from([0, 0, 0, 1, 2, 3])
-handlings = st.just(Handling()) | st.builds(
-    Handling, st.sampled_from([1, 1, 2, 0]), st.integers(0, 3), st.integers(-1, 2), *[seldom] * 5
+handlings = st.just(RollOptions()) | st.builds(
+    RollOptions, st.sampled_from([1, 1, 2, 0]), st.integers(0, 3), st.integers(-1, 2), *[seldom] * 5
 )
 
 
@@ -76,7 +81,7 @@ def chances_of(throws, read):
 
 def parsed(text, depth):
     try:
-        return to_depth(parse(text), depth)
+        return to_depth(parse_dice(text), depth)
     except QuintainError:
         reject()
 
@@ -113,7 +118,7 @@ def test_the_cut_off_is_the_chance_of_a_highest_face_that_did_not_explode(text, 
         unspent = {"3", "3→3", "(3)"} if text.endswith("dl1") else {"3", "3→3"}
         return bool(unspent & set(thrown.shown.split(", ")))
 
-    cut = chances_of(every_throw(parsed(text, depth), Handling()), was_cut)[True]
+    cut = chances_of(every_throw(parsed(text, depth), RollOptions()), was_cut)[True]
     assert dice_odds(text, depth).cut_off == cut
     assert dice_odds(text, depth, approximate=True).cut_off == pytest.approx(float(cut), abs=1e-12)
 
@@ -122,7 +127,7 @@ def test_the_cut_off_is_the_chance_of_a_highest_face_that_did_not_explode(text, 
 @given(pools | expressions)
 def test_tidy_notation_reads_back_as_the_same_tree(text):
     expression = parsed(text, depth=5)
-    assert parse(str(expression)) == expression
+    assert parse_dice(str(expression)) == expression
 
 
 @seeded

@@ -20,8 +20,8 @@ from markdown_it import MarkdownIt
 from support import run, write_pack
 
 from quintain.cli.app import COMMANDS
-from quintain.views.document import Column, Document, Table
-from quintain.views.exports import as_markdown
+from quintain.report.document import Column, Document, Table
+from quintain.report.exports import as_markdown
 
 GAME = "delvers-deep"
 QUINTAIN = [sys.executable, "-m", "quintain"]

@@ -6,7 +6,7 @@ import pytest
 from studies import WEAPONS, scrap
 from support import run, write_pack
 
-from quintain.lab.study import watching
+from quintain.packs import files as watching
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 STUDY = f"""

@@ -5,8 +5,8 @@ from brawl import FILES, write_brawl
 from support import write_pack
 
 from quintain.api.play import play
-from quintain.encounter.names import fighters_meant
 from quintain.errors import QuintainError
+from quintain.tabletop.names import fighters_meant
 
 NAMES = ["Brother Odo", "Zoë", "Odovacar", "Goblin Warrior 1", "Goblin Warrior 12", "Goblin Boss", "Jean-Luc", "李 明"]
 

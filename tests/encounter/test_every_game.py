@@ -4,19 +4,20 @@ from random import Random
 
 import pytest
 
+from quintain.api.attacks import roll
 from quintain.api.play import play
-from quintain.api.roll import roll
-from quintain.encounter.session import game_of
-from quintain.engine.cast import Cast, Terms
-from quintain.engine.fighters import prepare
-from quintain.engine.machine import machine_for
-from quintain.engine.odds import attack_odds
-from quintain.engine.stepper import Stepper
+from quintain.compiler.ir.layout import RunMode
+from quintain.compiler.ir.program import RollDice
 from quintain.errors import QuintainError
-from quintain.language.layout import Mode
-from quintain.language.program import Roll
 from quintain.packs.files import bundled_names
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
+from quintain.runtime.interpreter import interpreter_for
+from quintain.runtime.options import FightOptions
+from quintain.runtime.scenario import Scenario
+from quintain.runtime.state import FightState
+from quintain.solvers.attacks import attack_odds
+from quintain.tabletop.encounter import game_of
 
 
 @pytest.fixture(params=bundled_names())
@@ -38,12 +39,16 @@ def test_usual_play_at_the_table_is_the_fight_that_is_sampled(game):
         a, b = party(game, random, 2), party(game, random, 2)
         fight = play(game, a, b, dice="auto", auto="both", seed=seed, distance=5)
         faces = iter([face for step in json.loads(fight.path.read_bytes())["log"] for face in step.get("faces", [])])
-        cast = Cast(game, [prepare(game, text) for text in (*a, *b)], [0, 0, 1, 1], Terms(distance=5))
-        stepper = Stepper(machine_for(game.rules, cast.shape(Mode.SAMPLE, narrated=True)), cast)
-        while isinstance(stepper.pause.step, Roll):
-            stepper.answer(stepper.throw(lambda sides, faces=faces: next(faces)).value)
+        scenario = Scenario(
+            game, [make_fighter(game, text) for text in (*a, *b)], [0, 0, 1, 1], FightOptions(distance=5)
+        )
+        state = FightState(
+            interpreter_for(game.rules, scenario.compile_options(RunMode.SAMPLE, narrated=True)), scenario
+        )
+        while isinstance(state.step, RollDice):
+            state.apply(state.throw(lambda sides, faces=faces: next(faces)).value)
         assert next(faces, None) is None
-        assert stepper.region(game.spec.health) == [one.pools[game.spec.health].now for one in fight.fighters]
+        assert state.column(game.spec.health) == [one.pools[game.spec.health].now for one in fight.fighters]
 
 
 def meddle(fight, random):

@@ -6,11 +6,10 @@ import pytest
 from brawl import write_brawl
 
 from quintain.api.play import play
-from quintain.encounter.keeper import NotSavedError
-from quintain.encounter.saves import saved_fights
 from quintain.errors import QuintainError
-from quintain.packs.files import Layer
-from quintain.packs.saved import SavedLayer
+from quintain.packs.files import PackLayer, SavedLayer
+from quintain.tabletop.record import saved_fights
+from quintain.tabletop.saved_fight import NotSavedError
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "format-1" / "fight.json"
 
@@ -47,7 +46,7 @@ def test_a_variant_is_saved_with_its_base(tmp_path):
 
 
 def test_any_bytes_of_a_pack_survive():
-    layer = Layer("pack", (("a.csv", "é,\r\n".encode("cp1252")), ("b.toml", "\ufeffé\r\n".encode())))
+    layer = PackLayer("pack", (("a.csv", "é,\r\n".encode("cp1252")), ("b.toml", "\ufeffé\r\n".encode())))
     assert SavedLayer.model_validate(json.loads(json.dumps(SavedLayer.of(layer).model_dump()))).layer() == layer
 
 

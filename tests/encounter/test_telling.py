@@ -6,9 +6,9 @@ import pytest
 from brawl import write_brawl, write_silent_brawl
 
 from quintain.api.play import play
-from quintain.encounter import keeper
-from quintain.encounter.saves import SaveFile
-from quintain.views.play import circumstances_text
+from quintain.report.play import circumstances_text
+from quintain.tabletop import saved_fight as keeper
+from quintain.tabletop.record import SaveFile
 from quintain.work.progress import Cancelled, reporting
 
 

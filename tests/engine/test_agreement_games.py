@@ -3,21 +3,22 @@
 from random import Random
 
 import pytest
+from scenarios import duel_score
 from small_games import attack, said, small
 from taped import both_ways
 
-from quintain.engine.cast import Cast, Terms
-from quintain.engine.fighters import prepare
-from quintain.engine.native.assembly import Out
-from quintain.engine.native.sampling import sampler_for
-from quintain.engine.odds import attack_odds
+from quintain.compiler.ir.layout import RunMode
+from quintain.compiler.ir.program import RollDice
+from quintain.compiler.pipeline import compile_rules
 from quintain.errors import ForbiddenError, LimitError, QuintainError
-from quintain.lab.duel import duel_score
-from quintain.language.compiling import compile_rules
-from quintain.language.layout import Mode
-from quintain.language.program import Roll
 from quintain.packs.files import bundled_names
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
+from quintain.runtime.native.assembly import OutputSlot
+from quintain.runtime.options import FightOptions
+from quintain.runtime.scenario import Scenario
+from quintain.solvers.attacks import attack_odds
+from quintain.solvers.sampling import sampler_for
 
 FOCUSES = ["nearest", "weakest", "random"]
 
@@ -32,7 +33,7 @@ def everyone_in(game, random):
         described = (body, entrant.description)
         for words in (compare.trained, random.choice(compare.loadouts), *random.sample(extras, 2)):
             try:
-                prepare(game, (*described, words))
+                make_fighter(game, (*described, words))
             except ForbiddenError:
                 continue
             described += (words,)
@@ -48,10 +49,10 @@ def test_a_bundled_game(name, focus):
     random.shuffle(everyone)
     # The three parties of a game hold everyone between them.
     party = everyone[FOCUSES.index(focus) :: 3] if focus else everyone[:2]
-    fighters = [prepare(game, (*described, f"focus={focus or 'nearest'}")) for described in party]
+    fighters = [make_fighter(game, (*described, f"focus={focus or 'nearest'}")) for described in party]
     sides = sorted(seat % 2 for seat in range(len(party)))
-    cast = Cast(game, fighters, sides, Terms(game.spec.compare.far, rounds=30))
-    expected, found = both_ways(cast, 4 if focus else 20, specialised=focus != "weakest", optimised=not focus)
+    scenario = Scenario(game, fighters, sides, FightOptions(game.spec.compare.far, rounds=30))
+    expected, found = both_ways(scenario, 4 if focus else 20, specialised=focus != "weakest", optimised=not focus)
     assert found == expected
     assert {ending[0] for ending in expected} <= {0, 1, 2}
 
@@ -76,13 +77,13 @@ TURN = "def turn(me):\n    one_attack(me, nearest_foe(me))"
 )
 def test_a_fault_is_the_same_whatever_meets_it(line, kind, message):
     game = small(attack(f"die = roll('d2')\n{line}", TURN))
-    cast = Cast(game, [prepare(game, "Rod")] * 2, [0, 1], Terms())
+    scenario = Scenario(game, [make_fighter(game, "Rod")] * 2, [0, 1], FightOptions())
     faults = set()
     for meet in (
         lambda: said(game, "Rod", "Rod", faces=[2, 1]),
         lambda: attack_odds(game, "Rod", "Rod"),
-        lambda: duel_score(game, "Rod", "Rod", Terms()),
-        lambda: sampler_for(cast, 1, 50, jobs=1).play_up_to(50),
+        lambda: duel_score(game, "Rod", "Rod", FightOptions()),
+        lambda: sampler_for(scenario, 1, 50, jobs=1).play_up_to(50),
     ):
         with pytest.raises(QuintainError) as raised:
             meet()
@@ -93,10 +94,10 @@ def test_a_fault_is_the_same_whatever_meets_it(line, kind, message):
 
 def test_a_long_sum_of_rolls_fits_the_room_that_native_code_has():
     """When it lacks a roll's table, native code writes all that varies in the roll into a fixed space."""
-    handling = ", ".join(f"{name}=n" for name in ("times", "reroll", "rerolls", "least", "best", "worst"))
-    rolls = f"total += roll(d(n), {handling})\n" * 160
+    options = ", ".join(f"{name}=n" for name in ("times", "reroll", "rerolls", "least", "best", "worst"))
+    rolls = f"total += roll(d(n), {options})\n" * 160
     game = small(attack(f"n = me.rage\nme.rage = 1\ntotal = 0\n{rolls}hurt(foe, total)", TURN))
-    cast = Cast(game, [prepare(game, "health=161")] * 2, [0, 1], Terms(first="a"))
-    steps = compile_rules(game.rules, cast.shape(Mode.SAMPLE), cast.sheet).steps()
-    assert max(len(step.inputs()) for step in steps if isinstance(step, Roll)) < Out.RESULTS
-    assert sampler_for(cast, 1, 2, jobs=1).play_up_to(2).health_left == (2, 0)
+    scenario = Scenario(game, [make_fighter(game, "health=161")] * 2, [0, 1], FightOptions(first="a"))
+    steps = compile_rules(game.rules, scenario.compile_options(RunMode.SAMPLE), scenario.inputs).steps()
+    assert max(len(step.operands()) for step in steps if isinstance(step, RollDice)) < OutputSlot.RESULTS
+    assert sampler_for(scenario, 1, 2, jobs=1).play_up_to(2).health_left == (2, 0)

@@ -48,12 +48,12 @@ def test_best_play_never_does_worse_than_pinned_play(a, b, start, pins):
 @settings(max_examples=8)
 @given(fighters, fighters, st.sampled_from([None, "b"]))
 def test_health_in_the_position_gives_the_same_answer(a, b, best):
-    apart = duel(GAME, a, b, best=best)
+    health_factored = duel(GAME, a, b, best=best)
     inside = duel(GAME, f"{a}, dodge=no if health > 99", b, best=best)
     assert (inside.a, inside.draw, inside.mean_rounds) == pytest.approx(
-        (apart.a, apart.draw, apart.mean_rounds), abs=1e-8
+        (health_factored.a, health_factored.draw, health_factored.mean_rounds), abs=1e-8
     )
-    for one, other in zip(inside.fighters, apart.fighters, strict=True):
+    for one, other in zip(inside.fighters, health_factored.fighters, strict=True):
         assert one.health_left == pytest.approx(other.health_left, abs=1e-6)
 
 

@@ -8,14 +8,15 @@ from textwrap import dedent
 import pytest
 from plain_parties import PlainParties, Soldier
 
-from quintain.engine.cast import Cast, Terms
-from quintain.engine.fighters import prepare
-from quintain.engine.machine import machine_for
-from quintain.engine.stepper import Stepper
-from quintain.language.layout import Mode
-from quintain.language.program import End, Roll
-from quintain.packs.files import Layer, Pack
+from quintain.compiler.ir.layout import RunMode
+from quintain.compiler.ir.program import EndRun, RollDice
+from quintain.packs.files import Pack, PackLayer
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
+from quintain.runtime.interpreter import interpreter_for
+from quintain.runtime.options import FightOptions
+from quintain.runtime.scenario import Scenario
+from quintain.runtime.state import FightState
 
 GAME = """
     format = 1
@@ -114,7 +115,7 @@ def probe_game(by_sides, every_round):
     fields = "\n".join(f"{name} = {{}}" for name in (*RANGES, "reach", "melee"))
     declared = dedent(GAME).format(initiative="every_round" if every_round else "once", fields=fields)
     rules = dedent(RULES) + (dedent(BY_SIDES) if by_sides else "")
-    return load_game(Pack((Layer("probe", (("game.toml", declared.encode()), ("probe.rules", rules.encode()))),)))
+    return load_game(Pack((PackLayer("probe", (("game.toml", declared.encode()), ("probe.rules", rules.encode()))),)))
 
 
 def random_soldier(random, seat, side):
@@ -131,21 +132,23 @@ def description(soldier):
 
 
 def stepped(game, soldiers, terms, mode, dice):
-    cast = Cast(game, [prepare(game, description(one)) for one in soldiers], [one.side for one in soldiers], terms)
-    stepper, said = Stepper(machine_for(game.rules, cast.shape(mode, narrated=True)), cast), []
+    scenario = Scenario(
+        game, [make_fighter(game, description(one)) for one in soldiers], [one.side for one in soldiers], terms
+    )
+    state, said = FightState(interpreter_for(game.rules, scenario.compile_options(mode, narrated=True)), scenario), []
     while True:
-        said += [cast.narrator.sentence(*note) for note in stepper.take_notes() if note[0].kind == "say"]
-        if isinstance(stepper.pause.step, End):
-            return ("a", "b", "draw")[stepper.inputs[0]], said, stepper.region("health")
-        is_roll = isinstance(stepper.pause.step, Roll)
-        stepper.answer(stepper.throw(lambda sides: dice.randint(1, sides)).value if is_roll else 0)
+        said += [scenario.narrator.sentence(*note) for note in state.take_messages() if note[0].kind == "say"]
+        if isinstance(state.step, EndRun):
+            return ("a", "b", "draw")[state.operands[0]], said, state.column("health")
+        is_roll = isinstance(state.step, RollDice)
+        state.apply(state.throw(lambda sides: dice.randint(1, sides)).value if is_roll else 0)
 
 
 def both_ways(seed, by_sides, every_round, mode, sizes):
     random, dice = Random(seed), Random(seed)
     sides = [side for side, size in enumerate(sizes) for _ in range(size)]
     soldiers = [random_soldier(random, seat, side) for seat, side in enumerate(sides)]
-    terms = Terms(
+    terms = FightOptions(
         random.randint(1, 9), random.choice((None, None, "a", "b")), random.randint(1, 9), random.randint(1, 3)
     )
     got = stepped(probe_game(by_sides, every_round), soldiers, terms, mode, Random(seed))
@@ -154,7 +157,7 @@ def both_ways(seed, by_sides, every_round, mode, sizes):
     return got, (twin.fight(), twin.said, [one.health for one in soldiers])
 
 
-@pytest.mark.parametrize("mode", [Mode.SAMPLE, Mode.TABLE])
+@pytest.mark.parametrize("mode", [RunMode.SAMPLE, RunMode.TABLE])
 @pytest.mark.parametrize("every_round", [False, True])
 @pytest.mark.parametrize("by_sides", [False, True])
 def test_random_parties_fight_as_the_plain_rules_say(by_sides, every_round, mode):

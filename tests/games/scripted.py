@@ -1,8 +1,8 @@
 """Attacks and fights whose dice and choices are given, so that no test hunts for a seed."""
 
+from quintain.api.attacks import roll
 from quintain.api.play import play
-from quintain.api.roll import roll
-from quintain.encounter.questions import ChoiceQuestion
+from quintain.tabletop.questions import ChoiceQuestion
 
 
 def measures(game, attacker, target, dice, **options):

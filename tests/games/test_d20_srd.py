@@ -5,14 +5,13 @@ from fractions import Fraction
 import pytest
 from support import write_pack
 
-from quintain.api.check import check
-from quintain.api.duel import duel
-from quintain.api.fight import fight
-from quintain.api.roll import roll
-from quintain.engine.fighters import prepare
-from quintain.engine.odds import attack_odds
+from quintain.api.attacks import roll
+from quintain.api.balance import check
+from quintain.api.fights import duel, fight
 from quintain.errors import QuintainError
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
+from quintain.solvers.attacks import attack_odds
 
 GAME = "d20-srd"
 TWICE = "extra_attacks=1"
@@ -113,7 +112,7 @@ def test_versatile_dice_are_not_for_throws():
     ],
 )
 def test_a_fighters_numbers(fighter, field, value):
-    assert prepare(load_game(GAME), fighter).values[field] == value
+    assert make_fighter(load_game(GAME), fighter).values[field] == value
 
 
 @pytest.mark.parametrize(
@@ -237,7 +236,7 @@ def test_every_creature_can_attack():
 
 
 def test_a_creature_tells_what_is_left_out():
-    dragon = prepare(load_game(GAME), "Adult Red Dragon")
+    dragon = make_fighter(load_game(GAME), "Adult Red Dragon")
     assert "Legendary Resistance" in dragon.notes[0]
     assert "Fire Breath" in dragon.warnings[0]
 

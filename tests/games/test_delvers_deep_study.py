@@ -1,23 +1,23 @@
 import pytest
 
-from quintain.lab.study.inquiry import Inquiry
-from quintain.lab.study.questions import answer
+from quintain.lab.study.chart_queries import run_chart_query
+from quintain.lab.study.context import StudyContext
 from quintain.packs.game import load_game
 
 
 @pytest.fixture(scope="module")
-def inquiry():
-    return Inquiry(load_game("delvers-deep"))
+def context():
+    return StudyContext(load_game("delvers-deep"))
 
 
 @pytest.fixture(scope="module")
-def verdicts(inquiry):
-    return inquiry.verdicts()
+def verdicts(context):
+    return context.verdicts()
 
 
-def chart(inquiry, name):
-    (question,) = (question for question in inquiry.questions if question.name == name)
-    return next(answer(question, inquiry.evaluator))[0]
+def chart(context, name):
+    (question,) = (question for question in context.charts if question.name == name)
+    return next(run_chart_query(question, context.evaluator))[0]
 
 
 def test_seven_of_the_claims_fail_as_they_are_expected_to(verdicts):
@@ -51,20 +51,20 @@ def test_evidence(verdicts, name, figures):
     assert " ".join(reading.text for figure in verdicts[name].figures for reading in figure.readings) == figures
 
 
-def test_the_damage_chart_has_41_attacks_with_and_without_mastery(inquiry):
-    points = {(point.x, point.series): point.y for point in chart(inquiry, "damage").points}
+def test_the_damage_chart_has_41_attacks_with_and_without_mastery(context):
+    points = {(point.x, point.series): point.y for point in chart(context, "damage").points}
     assert len(points) == 82
     assert points["Dagger (P, FORT)", "Without mastery"] == pytest.approx((4 / 6 * 2 + 1 / 6) * (5 / 6) ** 2)
 
 
 @pytest.mark.parametrize("name", ["daze-worth", "drain-worth"])
-def test_what_pays_later_never_lowers_a_score(inquiry, name):
-    scores = [point.y for point in chart(inquiry, name).points]
+def test_what_pays_later_never_lowers_a_score(context, name):
+    scores = [point.y for point in chart(context, name).points]
     assert all(before < after for before, after in zip(scores[::2], scores[1::2], strict=True))
 
 
-def test_every_quick_chart_has_an_answer(inquiry):
-    for question in inquiry.questions:
+def test_every_quick_chart_has_an_answer(context):
+    for question in context.charts:
         if not question.table.deep:
-            assert "{" not in chart(inquiry, question.name).title
-            assert " none" not in chart(inquiry, question.name).title
+            assert "{" not in chart(context, question.name).title
+            assert " none" not in chart(context, question.name).title

@@ -7,15 +7,14 @@ from pathlib import Path
 import pytest
 
 import quintain
-from quintain.api.duel import duel
-from quintain.api.fight import fight
-from quintain.engine.fighters import prepare
-from quintain.engine.odds import attack_odds
+from quintain.api.fights import duel, fight
 from quintain.errors import ForbiddenError
-from quintain.lab.study.inquiry import Inquiry
+from quintain.lab.study.context import StudyContext
 from quintain.packs.files import bundled_names
 from quintain.packs.game import load_game
 from quintain.packs.review import our_choices, pack_warnings
+from quintain.runtime.fighters import make_fighter
+from quintain.solvers.attacks import attack_odds
 
 FIGHTS = 4_000
 
@@ -73,7 +72,7 @@ def test_it_gives_credit_and_says_what_is_ours(game):
 def test_every_ready_made_fighter_is_legal(game):
     assert len(game.targets) >= 4
     for row in game.fighters.values():
-        assert prepare(game, row.name).name == row.name
+        assert make_fighter(game, row.name).name == row.name
 
 
 def test_every_entrant_attacks_every_target(game):
@@ -86,7 +85,7 @@ def test_every_entrant_attacks_every_target(game):
 def test_every_body_and_loadout_suits_some_entrant(game):
     def is_legal(*words):
         try:
-            return bool(prepare(game, words))
+            return bool(make_fighter(game, words))
         except ForbiddenError:
             return False
 
@@ -97,8 +96,8 @@ def test_every_body_and_loadout_suits_some_entrant(game):
 
 
 def test_its_claims_come_out_as_it_expects(game):
-    inquiry = Inquiry(game)
-    verdicts = inquiry.verdicts(flips=False)
+    context = StudyContext(game)
+    verdicts = context.verdicts(flips=False)
     assert len(verdicts) >= 6
     assert [name for name, verdict in verdicts.items() if verdict.holds != verdict.expected] == []
 

@@ -3,9 +3,9 @@
 import pytest
 from games.scripted import measures
 
-from quintain.engine.fighters import prepare
 from quintain.errors import ForbiddenError
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
 
 GAME = "shattered-wilds"
 EVEN = "Unarmed, str=2"  # adds what the usual target does
@@ -130,7 +130,7 @@ def test_what_is_refused(attacker, target, cause):
 
 
 def test_vitality_is_four_more_than_body():
-    assert prepare(load_game(GAME), "body=5").values["vitality"] == 9
+    assert make_fighter(load_game(GAME), "body=5").values["vitality"] == 9
 
 
 def test_a_defense_is_paid_for_out_of_the_next_turn(start):

@@ -3,9 +3,9 @@
 import pytest
 from games.scripted import measures
 
-from quintain.engine.fighters import prepare
 from quintain.errors import QuintainError
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
 
 GAME = "untitled-rpg"
 HIT, TIE = [4, 5, 4, 4], [4, 4, 4, 4]
@@ -80,7 +80,7 @@ def test_what_is_refused(attacker, distance, cause):
 
 
 def test_health_is_strength_and_vigor():
-    assert prepare(load_game(GAME), "strength=10").values["health"] == 25
+    assert make_fighter(load_game(GAME), "strength=10").values["health"] == 25
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,15 @@ import pytest
 from small_game import FILES, write_yard
 from support import run, write_pack
 
-from quintain.api.diff import diff
-from quintain.api.duel import duel
-from quintain.lab.difference.fingerprints import fighter_print
-from quintain.lab.difference.records import Edit, Flipped, Move
+from quintain.api.balance import diff
+from quintain.api.fights import duel
+from quintain.lab.difference.records import ClaimFlip, FigureChange
+from quintain.lab.matchups import Matchup
 from quintain.packs.game import load_game
-from quintain.views.diff import Topic
+from quintain.packs.identity import Edit
+from quintain.report.diff import ChangeGroup
+from quintain.runtime.fighters import make_fighter
+from quintain.runtime.options import FightOptions
 
 
 @pytest.fixture(scope="module")
@@ -30,9 +33,12 @@ def test_a_ruling_flips_one_claim_of_a_real_game(capsys):
 def test_moves_are_exact_and_the_largest_comes_first(yard):
     result = diff(yard, set="weapons.Club.harm=4", no_duels=True)
     assert result.changes == (Edit("weapons.Club.harm", "2", "4"),)
-    assert result.claims == {"axe-beats-club": Flipped(True, False), "club-beats-pick": Flipped(False, True)}
-    assert result.damage == (Move("Club", "Page", 1, 2), Move("Club", "Knight", Fraction(1, 3), Fraction(2, 3)))
-    assert result.efficiency == (Move("Club", "", 1, 2),)
+    assert result.claims == {"axe-beats-club": ClaimFlip(True, False), "club-beats-pick": ClaimFlip(False, True)}
+    assert result.damage == (
+        FigureChange("Club", "Page", 1, 2),
+        FigureChange("Club", "Knight", Fraction(1, 3), Fraction(2, 3)),
+    )
+    assert result.efficiency == (FigureChange("Club", "", 1, 2),)
     assert result.duels == ()
 
 
@@ -69,8 +75,8 @@ def test_gear_that_only_a_loadout_holds_is_fought_in_that_loadout(tmp_path):
 
 
 def test_a_tiny_move_is_shown_with_the_places_that_it_needs():
-    move = Move("Club", "", Fraction(1, 100_000), Fraction(3, 100_000))
-    assert Topic("damage", "", "", [move], "").figures(move) == ("0.00001", "0.00003", "+0.00002 (+200%)")
+    move = FigureChange("Club", "", Fraction(1, 100_000), Fraction(3, 100_000))
+    assert ChangeGroup("damage", "", "", [move], "").figures(move) == ("0.00001", "0.00003", "+0.00002 (+200%)")
 
 
 def test_a_base_is_named_by_its_plain_path(yard, monkeypatch):
@@ -84,8 +90,8 @@ def test_a_variant_meets_its_base_unless_something_is_set(yard, tmp_path):
     folder = variant(yard, tmp_path, 'remove = ["weapons.Pick"]', rows)
     result = diff(folder, jobs=1)
     assert (result.added, result.removed) == (("Flail",), ("Pick",))
-    assert result.claims == {"club-beats-pick": Flipped(False, None)}
-    assert Move("Flail", "Page", None, 2) in result.damage
+    assert result.claims == {"club-beats-pick": ClaimFlip(False, None)}
+    assert FigureChange("Flail", "Page", None, 2) in result.damage
     assert [(move.name, move.before) for move in result.duels[0].scores] == [("Flail", None)]
     assert diff(folder, rule="evens=miss", no_duels=True).changes == (Edit("evens", "hit", "miss"),)
 
@@ -112,18 +118,23 @@ def test_each_kind_of_change_is_named_and_touches_only_whom_it_can(yard, tmp_pat
     before, after = load_game(yard), load_game(variant(yard, tmp_path, toml, files))
     assert [one.what for one in diff(after, no_duels=True).changes] == [edit]
     names = [entrant.name for entrant in before.entrants]
-    assert [name for name in names if fighter_print(before, (name,)) != fighter_print(after, (name,))] == touched
+    assert [name for name in names if mirror_key(before, name) != mirror_key(after, name)] == touched
+
+
+def mirror_key(game, name):
+    fighter = make_fighter(game, name)
+    return Matchup.duel(fighter, fighter, FightOptions()).key
 
 
 def test_an_attack_that_becomes_free_has_no_efficiency(yard):
-    assert diff(yard, set="weapons.Club.cost=0", no_duels=True).efficiency == (Move("Club", "", 1, None),)
+    assert diff(yard, set="weapons.Club.cost=0", no_duels=True).efficiency == (FigureChange("Club", "", 1, None),)
 
 
 def test_claims_on_duels_wait_when_duels_are_left_out(tmp_path):
     study = """[claims.axe-wins]\nsays = "The Axe wins."\ntest = 'duel("Axe", "Club").score > 0.5'"""
     game = write_yard(tmp_path, {"study.toml": study})
     assert "axe-wins" in diff(game, set="weapons.Axe.harm=1", no_duels=True).notes[0]
-    assert diff(game, set="weapons.Axe.harm=1", jobs=1).claims == {"axe-wins": Flipped(True, False)}
+    assert diff(game, set="weapons.Axe.harm=1", jobs=1).claims == {"axe-wins": ClaimFlip(True, False)}
 
 
 def test_a_game_is_the_same_as_itself(yard, capsys):

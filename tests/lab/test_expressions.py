@@ -4,21 +4,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quintain.errors import LimitError, Place, QuintainError
-from quintain.lab.expressions import Evaluator, Record, Series, UndefinedError, Vocabulary, Word, show
+from quintain.errors import FilePlace, LimitError, QuintainError
+from quintain.lab.expressions.evaluator import Evaluator
+from quintain.lab.expressions.syntax import Namespace
+from quintain.lab.expressions.values import KnownWord, ListValue, RecordValue, UndefinedError, value_text
 
-HERE = Place("study.toml", 10)
+HERE = FilePlace("study.toml", 10)
 KINDS = ("edged", "blunt")
-TOOLS = Series(
+TOOLS = ListValue(
     tuple(
-        Record(name, {"name": Word(name, ("Adze", "Maul", "Saw")), "kind": Word(kind, KINDS), "bite": bite})
+        RecordValue(
+            name, {"name": KnownWord(name, ("Adze", "Maul", "Saw")), "kind": KnownWord(kind, KINDS), "bite": bite}
+        )
         for name, kind, bite in [("Adze", "edged", 2), ("Maul", "blunt", 3), ("Saw", "edged", 3)]
     )
 )
 
 
 def evaluator(**definitions):
-    words = Vocabulary(["tools"], parts=["name", "kind", "bite"])
+    words = Namespace(["tools"], parts=["name", "kind", "bite"])
     words.define((heading, text, HERE) for heading, text in definitions.items())
     return Evaluator(words, {"tools": TOOLS}, steps=50_000)
 
@@ -58,7 +62,7 @@ def value(text, **definitions):
     ],
 )
 def test_value(text, shown):
-    assert show(value(text)) == shown
+    assert value_text(value(text)) == shown
 
 
 def test_a_list_made_by_for_is_labelled():
@@ -188,6 +192,6 @@ PIECES = [*"()[],.+-/<", "tools", "t", " for t in ", " if ", "bite", "0", "1.5",
 @given(st.lists(st.sampled_from(PIECES), max_size=9))
 def test_any_text_gives_a_value_or_a_message_with_its_place(pieces):
     try:
-        assert isinstance(show(value("".join(pieces))), str)
+        assert isinstance(value_text(value("".join(pieces))), str)
     except QuintainError as error:
         assert error.place == HERE

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import write_pack
 
 from quintain import LimitError, QuintainError, duel, fight
-from quintain.engine.native.tables import alias_table
+from quintain.runtime.native.rolls import alias_table
 
 GAME = "delvers-deep"
 

@@ -6,24 +6,25 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from cluster import Halfway, local_cluster
+from scenarios import duel_score
 from support import run, write_pack
 
-from quintain.api.rate import rate
-from quintain.engine.cast import Terms
+from quintain.api.balance import rate
 from quintain.errors import QuintainError
-from quintain.lab.duel import duel_score
-from quintain.lab.rating import jobs
-from quintain.lab.rating.efforts import EFFORTS
+from quintain.lab import matchups
+from quintain.lab.charts import RATING_CHARTS
 from quintain.lab.rating.features import Feature
+from quintain.lab.rating.findings import HeadToHead
+from quintain.lab.rating.league import standings
+from quintain.lab.rating.pairs import RATING_EFFORTS
 from quintain.lab.rating.prices import fair_prices, fit_prices
-from quintain.lab.rating.relations import Relations
-from quintain.lab.rating.report import CHART_NAMES, rating_charts
-from quintain.lab.rating.standings import standings
-from quintain.lab.rating.worth import Trial
-from quintain.lab.study.whole import run_study
+from quintain.lab.rating.worth import FeatureTrial
 from quintain.packs.files import BUNDLED, bundled_names
 from quintain.packs.game import load_game
-from quintain.work.executors import InProcess
+from quintain.report.rating_findings import rating_charts
+from quintain.report.study.assembly import write_study
+from quintain.runtime.options import FightOptions
+from quintain.work.executors import InProcessExecutor
 from quintain.work.progress import Cancelled, reporting
 
 GAME = """
@@ -116,9 +117,14 @@ def fresh_cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def sampled(monkeypatch, fresh_cache):
-    """The pairs that are really fought, as text."""
-    pairs, sample = [], jobs.sample
-    monkeypatch.setattr(jobs, "sample", lambda job: pairs.extend(map(str, job[1])) or sample(job))
+    """The match-ups that are really fought, as text."""
+    pairs, sample = [], matchups._sample_job
+
+    def watched(job):
+        pairs.extend(str([one.a[0].texts, one.b[0].texts, one.options.distance]) for one in job[0])
+        return sample(job)
+
+    monkeypatch.setattr(matchups, "_sample_job", watched)
     return pairs
 
 
@@ -126,13 +132,13 @@ def test_scores_are_those_of_exact_duels_in_the_best_loadout(pack, rating):
     maul, stick = rating.weapons["Maul"], rating.weapons["Stick"]
     assert (maul.rank, maul.score, maul.share, maul.loadout) == (1, 0.5, 1, "")
     assert (stick.loadout, stick.margin) == ("shield", 0)
-    assert stick.score == pytest.approx(duel_score(load_game(pack), "Stick, shield", "Maul", Terms()), abs=1e-6)
+    assert stick.score == pytest.approx(duel_score(load_game(pack), "Stick, shield", "Maul", FightOptions()), abs=1e-6)
     assert stick.mean == pytest.approx(sum(stick.against.values()) / 4, abs=1e-6)
 
 
 def test_worth_agrees_with_exact_duels(pack, rating):
     def exact(me):
-        return 100 * duel_score(load_game(pack), me, "Maul", Terms())
+        return 100 * duel_score(load_game(pack), me, "Maul", FightOptions())
 
     step, big = rating.steps["damage"], rating.traits["BIG"]
     gain = exact("Club, shield, weapon.damage=3") - exact("Club, shield")
@@ -154,7 +160,7 @@ def test_an_option_is_worth_something_only_to_those_who_take_it(pack, rating):
     assert rating.weapons["Flail"].rules_of_thumb[0].startswith("swing=wild")
     assert rating.traits["WILD"].on["Club"] > 5
     assert quickly(pack, play="usual").traits["WILD"].status == "unused"
-    best = duel_score(load_game(pack), "Flail, shield", "Maul", Terms(), "both")
+    best = duel_score(load_game(pack), "Flail, shield", "Maul", FightOptions(), "both")
     assert quickly(pack, play="best").weapons["Flail"].score == pytest.approx(best, abs=1e-6)
 
 
@@ -163,14 +169,14 @@ def test_the_price_list_adds_up_to_each_distance_from_the_budget(rating):
     assert rating.weapons["Maul"].budget_gap == pytest.approx(4 * prices["damage +1"] + prices["BIG"] - budget)
     assert rating.weapons["Stick"].budget_gap < 0 < rating.weapons["Maul"].budget_gap
     assert max(rating.weapons, key=lambda name: rating.weapons[name].price_gap) == "Axe"
-    assert tuple(chart.name for chart in rating_charts(rating)) == CHART_NAMES
+    assert tuple(chart.name for chart in rating_charts(rating)) == RATING_CHARTS
 
 
 def test_only_the_deep_study_has_the_ratings(pack, rating):
-    deep = run_study(load_game(pack), deep=True, jobs=1)
-    assert set(CHART_NAMES) <= set(deep.charts)
+    deep = write_study(load_game(pack), deep=True, jobs=1)
+    assert set(RATING_CHARTS) <= set(deep.charts)
     assert deep.charts["ratings"].title.startswith("Maul ranks first")
-    assert "ratings" not in run_study(load_game(pack), jobs=1).charts
+    assert "ratings" not in write_study(load_game(pack), jobs=1).charts
 
 
 def test_a_stronger_weapon_never_has_a_lower_fair_price():
@@ -210,26 +216,26 @@ def test_an_edit_redoes_only_its_own_duels(pack, sampled):
 
 
 def test_an_edit_to_the_rules_is_never_answered_from_the_cache(tmp_path):
-    before = standings(load_game(brawl(tmp_path)), InProcess(), "usual")
+    before = standings(load_game(brawl(tmp_path)), InProcessExecutor(), "usual")
     write_pack(tmp_path, {"attack.rules": RULES.replace("(4 if", "(6 if")})
-    assert standings(load_game(tmp_path), InProcess(), "usual")["Axe"].score > before["Axe"].score
+    assert standings(load_game(tmp_path), InProcessExecutor(), "usual")["Axe"].score > before["Axe"].score
 
 
 def test_a_stopped_run_resumes(pack, sampled, monkeypatch):
     def cancel():
         raise Cancelled
 
-    monkeypatch.setattr("quintain.lab.rating.arena._BATCH_FIGHTS", 20_000)
+    monkeypatch.setattr("quintain.lab.matchups._BATCH_FIGHTS", 20_000)
     with reporting(Halfway(cancel)), pytest.raises(Cancelled):
-        standings(load_game(pack), InProcess(), "usual")
+        standings(load_game(pack), InProcessExecutor(), "usual")
     finished = len(sampled)
-    standings(load_game(pack), InProcess(), "usual")
-    screened = sampled[: 9 * 8 // 2]
+    standings(load_game(pack), InProcessExecutor(), "usual")
+    screened = sampled[: 9 * 8 * len(load_game(pack).spec.compare.starts)]
     assert 0 < finished < len(screened) == len(set(screened))
 
 
 def test_duels_too_large_to_solve_are_sampled_and_marked(pack, rating, monkeypatch):
-    monkeypatch.setitem(EFFORTS, "quick", EFFORTS["quick"]._replace(positions=2))
+    monkeypatch.setitem(RATING_EFFORTS, "quick", RATING_EFFORTS["quick"]._replace(positions=2))
     rough = quickly(pack)
     assert (rough.method.solved, rough.method.too_large > 0) == (0, True)
     axe = rough.weapons["Axe"]
@@ -322,21 +328,21 @@ def small_variant(folder, game, copies):
 
 @pytest.mark.parametrize("game", bundled_names())
 def test_planted_faults_are_found_in_every_game(game, tmp_path, monkeypatch):
-    monkeypatch.setitem(EFFORTS, "quick", EFFORTS["quick"]._replace(solved_pairs=1, trial_fights=100))
+    monkeypatch.setitem(RATING_EFFORTS, "quick", RATING_EFFORTS["quick"]._replace(solved_pairs=1, trial_fights=100))
     folder, strong, copied = small_variant(tmp_path / "one", game, {"Worse": True})
     rated = quickly(folder, play="usual").weapons
     assert (rated[strong].rank, rated[strong].share) == (1, 1)
     assert copied in rated["Worse"].dominated_by
     assert "Worse" not in rated[copied].dominated_by
     folder, *_ = small_variant(tmp_path / "ten", game, {"Worse": True} | {f"Copy {n}": False for n in range(10)})
-    crowded = standings(load_game(folder), InProcess(), "usual")
+    crowded = standings(load_game(folder), InProcessExecutor(), "usual")
     assert {name: crowded[name].score for name in rated} == {name: one.score for name, one in rated.items()}
     assert crowded["Copy 3"] == crowded[copied]
 
 
 def test_what_helps_in_its_trials_has_no_negative_price_even_if_only_weak_weapons_have_it():
     lucky = Feature("LUCKY", "trait", "")
-    trial = Trial(lucky, None, SimpleNamespace(score=0.5), SimpleNamespace(score=0.51))
+    trial = FeatureTrial(lucky, None, SimpleNamespace(score=0.5), SimpleNamespace(score=0.51))
     trial = SimpleNamespace(**trial._asdict(), points=trial.points, mattered=True)
     prices, _ = fit_prices([{lucky: True}, {}] * 5, [0.2, 0.5] * 5, [trial])
     assert prices.prices == {"LUCKY": 0}
@@ -355,4 +361,4 @@ def test_nothing_is_dominated_in_duels_by_what_scores_less(score, expected):
         variances=np.full_like(table, 0.001),
         errors=[0.005] * 3,
     )
-    assert Relations(league).dominators({})["Maul"] == expected
+    assert HeadToHead(league).dominators({})["Maul"] == expected

@@ -4,10 +4,10 @@ import pytest
 from studies import GAME, scrap
 from support import write_pack
 
-from quintain.api.check import check
-from quintain.errors import LimitError, Place, QuintainError
-from quintain.lab.expressions import Record
-from quintain.lab.study.inquiry import Inquiry
+from quintain.api.balance import check
+from quintain.errors import FilePlace, LimitError, QuintainError
+from quintain.lab.expressions.values import RecordValue
+from quintain.lab.study.context import StudyContext
 from quintain.packs.game import load_game
 
 
@@ -128,8 +128,10 @@ def test_the_step_budget_holds_even_in_a_changed_game(tmp_path):
 
 
 def test_another_module_can_add_a_function_for_its_goals(tmp_path):
-    inquiry = Inquiry(load_game(scrap(tmp_path)), {"rating": lambda name: Record(name, {"rank": len(name)})}, ("rank",))
-    assert inquiry.holds(inquiry.goal('rating("Axe").rank == 3', Place("--goal")))
+    context = StudyContext(
+        load_game(scrap(tmp_path)), {"rating": lambda name: RecordValue(name, {"rank": len(name)})}, ("rank",)
+    )
+    assert context.holds(context.goal('rating("Axe").rank == 3', FilePlace("--goal")))
 
 
 @pytest.mark.parametrize(
@@ -163,5 +165,5 @@ def test_check_reads_every_ready_made_fighter(tmp_path):
 
 
 def test_an_attack_equals_the_name_of_its_weapon(tmp_path):
-    inquiry = Inquiry(load_game(scrap(tmp_path, weapons="name,damage\nClub,1d4\nAxe,1d8")))
-    assert inquiry.holds(inquiry.goal('best(a.damage for a in attacks()) == ["Axe"]', Place("--goal")))
+    context = StudyContext(load_game(scrap(tmp_path, weapons="name,damage\nClub,1d4\nAxe,1d8")))
+    assert context.holds(context.goal('best(a.damage for a in attacks()) == ["Axe"]', FilePlace("--goal")))

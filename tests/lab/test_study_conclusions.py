@@ -3,11 +3,13 @@
 import pytest
 from studies import GAME, RULES, TURN, scrap
 
-from quintain.engine.odds import attack_odds
+import quintain
 from quintain.errors import QuintainError
-from quintain.lab.study.checking import run_check
-from quintain.lab.study.whole import run_study
+from quintain.lab.study.check import run_check
 from quintain.packs.game import load_game
+from quintain.report.study.assembly import write_study
+from quintain.report.study.warnings import pack_check
+from quintain.solvers.attacks import attack_odds
 
 WARDED = GAME.replace(
     "[fields]", '[fields]\nward = { type = "pool", default = 2 }\nwind = { type = "pool", default = 9 }'
@@ -20,7 +22,7 @@ PAIR = "name,damage,reach,traits\nAxe,1d6,1,\nClub,1d4,1,\n"
 
 
 def study(tmp_path, text="", sets=(), weapons=PAIR, **files):
-    return run_study(load_game(scrap(tmp_path, text, weapons=weapons, **files), sets=sets), jobs=1)
+    return write_study(load_game(scrap(tmp_path, text, weapons=weapons, **files), sets=sets), jobs=1)
 
 
 def said(result):
@@ -63,7 +65,7 @@ def test_what_fells_sooner_over_a_run_is_not_outdone(tmp_path):
 def test_an_attack_that_ignores_distance_is_warned_of(tmp_path):
     result = study(tmp_path, rules=ENDLESS, duels=True)
     assert "by-distance" not in result.charts
-    for warnings in (result.warnings, run_check(load_game(tmp_path / "scrap")).warnings):
+    for warnings in (result.warnings, pack_check(run_check(load_game(tmp_path / "scrap"))).warnings):
         assert any("attack.rules:" in text and "require(distance(me, foe)" in text for text in warnings)
 
 
@@ -175,7 +177,7 @@ def test_grey_lines_are_promised_only_where_some_show(tmp_path):
     ],
 )
 def test_default_figures_are_labelled_in_words(tmp_path, test, labels):
-    check = run_check(load_game(scrap(tmp_path, f"[claims.c]\nsays = 'So.'\ntest = '{test}'")))
+    check = quintain.check(load_game(scrap(tmp_path, f"[claims.c]\nsays = 'So.'\ntest = '{test}'")))
     assert [figure.name for figure in check.claims["c"].figures] == labels
 
 

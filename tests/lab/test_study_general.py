@@ -4,22 +4,22 @@ from itertools import permutations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scenarios import duel_score
 from studies import GAME, RULES, scrap
 
 from quintain import limits
-from quintain.chance import Distribution
-from quintain.engine.cast import Terms
 from quintain.errors import QuintainError
-from quintain.lab.duel import duel_score
-from quintain.lab.study import duels
-from quintain.lab.study.findings import beaten
-from quintain.lab.study.profiles import Blow, Profile
-from quintain.lab.study.whole import run_study
+from quintain.lab.study import tournament as duels
+from quintain.lab.study.dominance import find_dominated
+from quintain.lab.study.profiles import BestAttack, EntrantProfile
 from quintain.packs.game import load_game
+from quintain.report.study.assembly import write_study
+from quintain.rolls.distribution import Distribution
+from quintain.runtime.options import FightOptions
 
 
 def study(tmp_path, text="", sets=(), deep=False, **files):
-    return run_study(load_game(scrap(tmp_path, text, **files), sets=sets), deep, jobs=1)
+    return write_study(load_game(scrap(tmp_path, text, **files), sets=sets), deep, jobs=1)
 
 
 def said(result, topic):
@@ -175,8 +175,8 @@ def test_the_duels_part_agrees_with_single_duels(tmp_path):
     result = study(tmp_path, '[duels]\nchoosers = ["Maul"]', duels=True)
     game, scores = load_game(tmp_path / "scrap"), cells(result.charts["duels"])
     for a, b in permutations(["Axe", "Pole", "Maul"], 2):
-        assert scores[a, b] == pytest.approx(duel_score(game, a, b, Terms()))
-    gain = duel_score(game, "Maul", "Maul", Terms(), "a") - 0.5
+        assert scores[a, b] == pytest.approx(duel_score(game, a, b, FightOptions()))
+    gain = duel_score(game, "Maul", "Maul", FightOptions(), "a") - 0.5
     assert cells(result.charts["choices"]) == {("swing", "Maul"): pytest.approx(100 * gain)}
     assert gain > 0.01
 
@@ -197,15 +197,15 @@ def test_a_fault_in_what_is_compared_is_placed_in_game_toml(tmp_path):
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * 4), max_size=8))
 def test_traps_are_those_that_a_search_of_every_pair_finds(rows):
     def profile(index, near, far, cost, merit):
-        blows = {
-            t: Blow("", Distribution({d: 1}), Fraction(d), Fraction(cost), None, None)
+        best_attacks = {
+            t: BestAttack("", Distribution({d: 1}), Fraction(d), Fraction(cost), None, None)
             for t, d in enumerate((near, far))
         }
-        return Profile(str(index), blows, {}, {}, {}, {}, {"merit": Fraction(merit)}, None)
+        return EntrantProfile(str(index), best_attacks, {}, {}, {}, {}, {"merit": Fraction(merit)}, None)
 
     def traps(a, b):
         return a[:3] != b[:3] and a[0] >= b[0] and a[1] >= b[1] and a[2] <= b[2] and a[3] >= b[3]
 
-    found = beaten([profile(index, *row) for index, row in enumerate(rows)])
+    found = find_dominated([profile(index, *row) for index, row in enumerate(rows)])
     slow = {str(index) for index, row in enumerate(rows) if any(traps(rival, row) for rival in rows)}
-    assert {one.name for one in found if not one.amends} == slow
+    assert {one.name for one in found if not one.advantages} == slow

@@ -6,15 +6,13 @@ from cluster import local_cluster
 from small_game import write_yard
 from support import run
 
-from quintain.api.check import check
-from quintain.api.diff import diff
-from quintain.api.tune import tune
-from quintain.errors import Place
-from quintain.lab.rating.standings import standings
-from quintain.lab.study.inquiry import Inquiry
-from quintain.lab.tuning.knobs import read_knobs
+from quintain.api.balance import check, diff, tune
+from quintain.errors import FilePlace
+from quintain.lab.rating.league import standings
+from quintain.lab.study.context import StudyContext
+from quintain.lab.tuning.parameters import read_parameters
 from quintain.packs.game import load_game
-from quintain.work.executors import InProcess
+from quintain.work.executors import InProcessExecutor
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +38,7 @@ def test_ratings_undo_a_planted_fault(yard):
     result = tune(yard, set=planted, goal=goal, free="weapons.*.harm=3..6", play="usual", effort="quick", jobs=1)
     assert (result.met, result.changes) == (True, {"weapons.Axe.harm": 5})
     assert not result.proved
-    before = standings(load_game(yard, sets=planted), InProcess(), "usual", "quick")
+    before = standings(load_game(yard, sets=planted), InProcessExecutor(), "usual", "quick")
     assert {move.name: move.before for move in result.ratings} == {name: one.score for name, one in before.items()}
     assert min(move.before for move in result.ratings) < 0.45 <= result.ratings[0].after
 
@@ -60,8 +58,8 @@ def test_it_agrees_with_trying_everything(yard, goal):
     now = {"weapons.Club.harm": 2, "weapons.Axe.harm": 3, "weapons.Pick.KEEN": 1}
     costs = {}
     for *numbers, evens in product(range(2, 5), range(3, 5), range(2), ["hit", "miss"]):
-        inquiry = Inquiry(game.changed({"evens": evens}, dict(zip(now, numbers, strict=True))))
-        if all(inquiry.holds(inquiry.goal(one, Place("goal"))) for one in (goal, "axe-beats-club", "all-modest")):
+        context = StudyContext(game.changed({"evens": evens}, dict(zip(now, numbers, strict=True))))
+        if all(context.holds(context.goal(one, FilePlace("goal"))) for one in (goal, "axe-beats-club", "all-modest")):
             steps = [abs(a - b) for a, b in zip(numbers, now.values(), strict=True)] + [evens != "hit"]
             costs[*numbers, evens] = sum(map(bool, steps)), sum(steps)
     free = ["weapons.Club.harm=2..4", "weapons.Axe.harm=3,4", "weapons.Pick.KEEN=0..1", "evens"]
@@ -137,7 +135,7 @@ def test_cores_and_a_cluster_give_the_same_answer(yard, tmp_path, monkeypatch):
     ],
 )
 def test_what_is_free_comes_nearest_first(yard, free, values):
-    assert {knob.name: knob.values for knob in read_knobs(load_game(yard), [free])} == values
+    assert {parameter.name: parameter.values for parameter in read_parameters(load_game(yard), [free])} == values
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from quintain.errors import Place
-from quintain.lab.expressions import Evaluator, Vocabulary
+from quintain.errors import FilePlace
+from quintain.lab.expressions.evaluator import Evaluator
+from quintain.lab.expressions.syntax import Namespace
 from quintain.lab.study.claims import Claim
-from quintain.lab.tuning.knobs import Knob
-from quintain.lab.tuning.search import Search
+from quintain.lab.tuning.parameters import FreeParameter
+from quintain.lab.tuning.search import CandidateSearch, SearchSpace
 from quintain.lab.tuning.shortfall import shortfall
-from quintain.lab.tuning.space import Space
-from quintain.lab.tuning.trials import Trial
+from quintain.lab.tuning.trials import CandidateTrial
 
 STEPS = st.lists(st.integers(-5, 5).filter(bool), min_size=1, max_size=3, unique=True)
 SPACES = st.lists(STEPS, min_size=1, max_size=4)
@@ -21,22 +21,22 @@ SPACES = st.lists(STEPS, min_size=1, max_size=4)
 
 def space_of(steps):
     nearest = [tuple(sorted(one, key=abs)) for one in steps]
-    return Space(Knob(f"k{number:02}", f"k{number:02}", one, one) for number, one in enumerate(nearest))
+    return SearchSpace(FreeParameter(f"k{number:02}", f"k{number:02}", one, one) for number, one in enumerate(nearest))
 
 
 def everything(space):
-    choices = [[None, *range(len(knob.values))] for knob in space.knobs]
-    return [tuple(turn for turn in enumerate(values) if turn[1] is not None) for values in product(*choices)]
+    choices = [[None, *range(len(parameter.values))] for parameter in space.parameters]
+    return [tuple(change for change in enumerate(values) if change[1] is not None) for values in product(*choices)]
 
 
 def searched(space, gaps, trials):
     """`gaps` gives how far each named thing is from its goal, under some changes."""
 
     def trial(candidate):
-        failing = {name: gap for name, gap in gaps(space.changes(candidate)).items() if gap > 0}
-        return Trial(sum(failing.values()), not failing, [], list(failing), True)
+        failing = {name: gap for name, gap in gaps(space.settings(candidate)).items() if gap > 0}
+        return CandidateTrial(sum(failing.values()), not failing, [], list(failing), True)
 
-    search = Search(space, trial(()), lambda batch: list(map(trial, batch)), trials, batch=4)
+    search = CandidateSearch(space, trial(()), lambda batch: list(map(trial, batch)), trials, batch=4)
     search.run()
     return search
 
@@ -50,15 +50,15 @@ def test_a_space_lists_everything_once_and_in_order(steps):
 
 @given(SPACES, st.integers(-9, 9), st.sampled_from([2, 9, 30, 256]))
 def test_what_is_called_proved_agrees_with_trying_everything(steps, total, trials):
-    def gaps(changes):
-        return {"sum": abs(sum(changes.values()) - total)}
+    def gaps(settings):
+        return {"sum": abs(sum(settings.values()) - total)}
 
     space = space_of(steps)
     search = searched(space, gaps, trials)
     assert len(search.tried) <= trials
     assert search.is_proved or space.size > trials
     if search.is_proved:
-        merits = {one: (gaps(space.changes(one))["sum"], space.cost(one)) for one in everything(space)}
+        merits = {one: (gaps(space.settings(one))["sum"], space.cost(one)) for one in everything(space)}
         assert merits[search.best] == min(merits.values())
 
 
@@ -66,14 +66,14 @@ def test_what_is_called_proved_agrees_with_trying_everything(steps, total, trial
 def test_a_vast_space_is_searched_by_following_the_misses(trials):
     needs = {"k03": 2, "k17": 1, "k29": 3, "k38": 1}
     space = space_of([[-3, -2, -1, 1, 2, 3]] * 40)
-    search = searched(space, lambda changes: {name: n - changes.get(name, 0) for name, n in needs.items()}, trials)
-    assert space.changes(search.best) == needs
+    search = searched(space, lambda settings: {name: n - settings.get(name, 0) for name, n in needs.items()}, trials)
+    assert space.settings(search.best) == needs
     assert not search.is_proved
 
 
 def gap(text):
-    words = Vocabulary()
-    return shortfall(Claim("", words.parse(text, Place("goal"))), Evaluator(words)).gap
+    words = Namespace()
+    return shortfall(Claim("", words.parse(text, FilePlace("goal"))), Evaluator(words)).gap
 
 
 @pytest.mark.parametrize(

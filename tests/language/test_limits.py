@@ -4,8 +4,8 @@ import pytest
 from small_games import attack, said, small
 
 from quintain import limits
+from quintain.compiler.source import LONGEST
 from quintain.errors import LimitError, QuintainError
-from quintain.language.source import LONGEST
 from quintain.packs.declarations import MOST_ENTRIES
 
 

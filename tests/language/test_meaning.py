@@ -5,7 +5,7 @@ import ast
 import pytest
 from small_games import attack, said, small
 
-from quintain.language.checker import built_in_definitions
+from quintain.library import standard_library
 
 ME = "Ann: Hook, off=Rod, Mail, spares=Rod;Hook, grit=1/4, stance=low"
 FOE = "Bob: Rod, resists=cut/Bash, prone"
@@ -194,7 +194,7 @@ def test_a_pack_hides_a_built_in_only_from_itself():
 
 @pytest.mark.parametrize("entry", ["rulings.{}.values = ['on']", "fields.{} = {{}}", "conditions.{} = {{}}"])
 def test_a_pack_can_use_any_name_that_the_engine_does(entry):
-    trees = [definition.syntax for definition in built_in_definitions().values()]
+    trees = [definition.syntax for definition in standard_library().functions.values()]
     names = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
     toml = "\n".join(entry.format(name) for name in sorted(names - {"focus"}) if not name.startswith("_"))
     game = small("def turn(me):\n    hurt(pick_foe(me, 1, 1), 99)", toml)

@@ -8,9 +8,9 @@ import pytest
 from support import write_pack
 
 from quintain import QuintainError, odds
-from quintain.errors import Place
-from quintain.language.source import parse_statements
-from quintain.language.vocabulary import Snippet
+from quintain.compiler.source import parse_statements
+from quintain.compiler.vocabulary import SourceText
+from quintain.errors import FilePlace
 
 GAME = 'format = 1\nname = "Plain"\n[fields]\nhealth = { type = "pool", default = 1 }\n'
 
@@ -37,7 +37,7 @@ def test_parsing_on_many_threads_leaves_the_filters_of_warnings_as_they_were():
     sys.setswitchinterval(1e-6)
     try:
         with ThreadPoolExecutor(4) as threads:
-            parsed = list(threads.map(lambda _: parse_statements(Snippet(text, Place("a.rules"))), range(100)))
+            parsed = list(threads.map(lambda _: parse_statements(SourceText(text, FilePlace("a.rules"))), range(100)))
     finally:
         sys.setswitchinterval(interval)
     assert ({len(body) for body in parsed}, warnings.filters) == ({300}, before)

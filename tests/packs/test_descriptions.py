@@ -2,11 +2,11 @@ import pytest
 from small_games import attack, small
 
 from quintain import limits
-from quintain.engine.fighters import prepare
 from quintain.errors import LimitError, QuintainError
 from quintain.packs.cells import shown
 from quintain.packs.descriptions import describe
 from quintain.packs.rosters import read_counts, read_party
+from quintain.runtime.fighters import make_fighter
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,7 @@ def game():
     ],
 )
 def test_a_description(game, text, name, values):
-    fighter = prepare(game, text)
+    fighter = make_fighter(game, text)
     assert (fighter.name, {key: shown(fighter.values[key]) for key in values}) == (name, values)
 
 

@@ -8,7 +8,8 @@ from workbooks import ods, xlsx, zipped
 
 from quintain import limits
 from quintain.errors import LimitError, QuintainError
-from quintain.packs.grids import Line, read_grids, read_table
+from quintain.packs.grids.grid import GridLine
+from quintain.packs.grids.reading import read_grids, read_table
 
 KNOWN = ["long_range", "traits"]
 CLEAN = 'name,long_range,traits\nÉpée,3,"A 2, B"\nWar Axe,1,\n'
@@ -48,7 +49,7 @@ def test_a_workbook_reads_as_text_does(write, file):
     table = read_table(write({"Notes": [["Name", "Me"]], "Empty": [], "Gear": gear}), file, KNOWN)
     assert (table.header_line, table.rows) == (3, [(4, ROWS[0]), (5, ROWS[1])])
     (grid,) = read_grids(write({"S": [[True, False, 0.1 + 0.2]]}), file)
-    assert grid.lines == [Line(1, ("yes", "no", "0.3"))]
+    assert grid.lines == [GridLine(1, ("yes", "no", "0.3"))]
 
 
 def test_lines_are_those_of_the_file():
@@ -59,8 +60,8 @@ def test_lines_are_those_of_the_file():
 def test_markdown_tables_are_found_among_prose_with_their_titles():
     page = "# Gear\nThis | that.\n\na | b\n--|--\n1 \\| 2 | [x](y) | 3\n\nProse | more\n\nTable: Bows\n|c|\n|-|\n|4|\n"
     assert [(grid.title, grid.lines) for grid in read_grids(page.encode(), "page.md")] == [
-        ("Gear", [Line(4, ("a", "b")), Line(6, ("1 | 2", "x", "3"))]),
-        ("Bows", [Line(11, ("c",)), Line(13, ("4",))]),
+        ("Gear", [GridLine(4, ("a", "b")), GridLine(6, ("1 | 2", "x", "3"))]),
+        ("Bows", [GridLine(11, ("c",)), GridLine(13, ("4",))]),
     ]
 
 

@@ -7,12 +7,12 @@ from small_games import FILES, attack, layer, said, small
 from support import write_pack
 
 from quintain import limits
-from quintain.engine.fighters import prepare
 from quintain.errors import LimitError, QuintainError
 from quintain.packs.cells import shown_traits
 from quintain.packs.files import Pack
 from quintain.packs.game import load_game
 from quintain.packs.review import our_choices, pack_warnings
+from quintain.runtime.fighters import make_fighter
 
 
 def stacked(*changes):
@@ -70,7 +70,7 @@ def test_a_wrong_change_is_told_even_under_another_variant(change):
 
 def test_a_default_can_read_one_that_is_declared_after_it():
     toml = 'fields.health.formula = "poise + 1"\nfields.guard.formula = "2 * level"\nfields.level.formula = "grit + 2"'
-    assert prepare(small(toml=toml), "").values["health"] == 11
+    assert make_fighter(small(toml=toml), "").values["health"] == 11
 
 
 def test_a_trait_can_bring_the_main_weapon():

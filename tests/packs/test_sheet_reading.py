@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from workbooks import ods, xlsx
 
 from quintain.errors import QuintainError
-from quintain.packs.importing import ColumnError, read_sheet
+from quintain.importer.columns import ColumnError
+from quintain.importer.reading import read_sheet
 
 
 def read(text, file="arms.csv", template="d20", **columns):

@@ -8,17 +8,19 @@ import pytest
 import vl_convert
 
 from quintain import limits
-from quintain.lab.charts import Chart, Point
-from quintain.views.chart_data import to_csv
-from quintain.views.charts import NARROW, to_png, to_spec, to_svg
-from quintain.views.charts.canvas import DARK, INK, OPPOSED, RAMP
+from quintain.lab.charts import Chart, ChartPoint
+from quintain.report.charts.canvas import DARK, INK, OPPOSED, RAMP
+from quintain.report.charts.export import NARROW, to_png, to_spec, to_svg
+from quintain.report.exports import to_csv
 
 HOSTILE = '<script>"x"</script> & \x07'
 NAMES = ["Adze", "A maul with a very long name, far too long for a phone", HOSTILE]
 ROWS = tuple(
-    Point(name, index + size, series, "Tools") for index, name in enumerate(NAMES) for size, series in enumerate("ab")
+    ChartPoint(name, index + size, series, "Tools")
+    for index, name in enumerate(NAMES)
+    for size, series in enumerate("ab")
 )
-CURVES = tuple(Point(x, 0.25, name, panel, name) for panel in "pqr" for name in NAMES for x in range(4))
+CURVES = tuple(ChartPoint(x, 0.25, name, panel, name) for panel in "pqr" for name in NAMES for x in range(4))
 CHARTS = [
     *(Chart(kind, kind, "Title", ROWS, "Tool", "Bite", guides=(1,)) for kind in ("bars", "change", "heat")),
     *(
@@ -51,13 +53,13 @@ def test_is_valid_vega_lite(chart):
 
 @each_kind
 def test_one_point_at_zero_can_be_drawn(chart):
-    svg = to_svg(replace(chart, points=(Point(chart.points[0].x, 0),), guides=()))
+    svg = to_svg(replace(chart, points=(ChartPoint(chart.points[0].x, 0),), guides=()))
     assert "Bite: 0" in svg
     assert "NaN" not in svg
 
 
 def heat_cells(values):
-    chart = Chart("c", "heat", "", tuple(Point(f"w{n}", y, "a") for n, y in enumerate(values)), "Tool", "Bite")
+    chart = Chart("c", "heat", "", tuple(ChartPoint(f"w{n}", y, "a") for n, y in enumerate(values)), "Tool", "Bite")
     return chart, next(rows for rows in to_spec(chart)["datasets"].values() if rows and "ink" in rows[0])
 
 
@@ -97,7 +99,7 @@ def test_png():
 
 
 def test_a_long_chart_draws_both_ends_and_its_focus_but_saves_every_row():
-    chart = Chart("c", "bars", "", tuple(Point(f"w{n}", n) for n in range(500)), "Tool", "Bite", focus=("w250",))
+    chart = Chart("c", "bars", "", tuple(ChartPoint(f"w{n}", n) for n in range(500)), "Tool", "Bite", focus=("w250",))
     shown = [point.x for point in chart.shown()]
     assert len(shown) == limits.CHART_ROWS == 500 - chart.left_out()
     assert {"w0", "w250", "w499"} <= set(shown)
@@ -105,10 +107,12 @@ def test_a_long_chart_draws_both_ends_and_its_focus_but_saves_every_row():
 
 
 def test_before_and_after_keeps_the_largest_moves():
-    points = (point for n in range(100) for point in (Point(f"w{n}", n, "a"), Point(f"w{n}", n + (n == 40), "b")))
+    points = (
+        point for n in range(100) for point in (ChartPoint(f"w{n}", n, "a"), ChartPoint(f"w{n}", n + (n == 40), "b"))
+    )
     assert "w40" in {point.x for point in Chart("c", "change", "", tuple(points), "Tool", "Bite").shown()}
 
 
 def test_csv_keeps_text_from_becoming_a_formula():
-    chart = Chart("c", "bars", "", (Point("=1+1", -0.5, note='a, "b"'),), "Tool", "Bite")
+    chart = Chart("c", "bars", "", (ChartPoint("=1+1", -0.5, note='a, "b"'),), "Tool", "Bite")
     assert list(csv.reader(io.StringIO(to_csv(chart)))) == [["Tool", "Bite", "Note"], ["'=1+1", "-0.5", 'a, "b"']]

@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from support import run
 
-from quintain.web.guard import MOST_BYTES, Admission, Guard
+from quintain.web.guard import MOST_BYTES, AccessPolicy, RequestGuard
 
 SOCKET = "/_nicegui_ws/socket.io/?EIO=4&transport="
 UPGRADE = {
@@ -85,7 +85,7 @@ def own_signal_handler():
 @pytest.fixture
 def shared():
     """A guard with a token, called within this process."""
-    return TestClient(Guard(inside, Admission.shared("0.0.0.0", "sesame")), base_url="http://127.0.0.1:8642")
+    return TestClient(RequestGuard(inside, AccessPolicy.shared("0.0.0.0", "sesame")), base_url="http://127.0.0.1:8642")
 
 
 @pytest.mark.parametrize("query", ["", "&token=", "&token=wrong", "&token=s%C3%A9same"])

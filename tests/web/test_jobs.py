@@ -5,14 +5,14 @@ from functools import partial
 import pytest
 
 from quintain.errors import QuintainError
-from quintain.web.jobs import Crew, StoppedError
-from quintain.web.questions import Question
+from quintain.web.questions import CommandCall
 from quintain.work.progress import task
+from quintain.work.worker_pool import StoppedError, WorkerPool
 
 
 @pytest.fixture(scope="module")
-def crew():
-    made = Crew(2, int)
+def pool():
+    made = WorkerPool(2, int)
     yield made
     made.close()
 
@@ -37,30 +37,30 @@ def until(test):
         time.sleep(0.02)
 
 
-def test_a_job_reports_progress_and_stops_without_losing_its_process(crew):
-    worker = crew.start(os.getpid).future.result()
-    job = crew.start(endless_stage())
+def test_a_job_reports_progress_and_stops_without_losing_its_process(pool):
+    worker = pool.start(os.getpid).future.result()
+    job = pool.start(endless_stage())
     until(lambda: job.progress == ("Counting", 0.25))
     job.cancel()
     assert isinstance(job.future.exception(), StoppedError)
-    assert crew.start(os.getpid).future.result() == worker != os.getpid()
+    assert pool.start(os.getpid).future.result() == worker != os.getpid()
 
 
-def test_a_job_that_never_listens_is_ended_while_another_is_answered(crew, tmp_path):
+def test_a_job_that_never_listens_is_ended_while_another_is_answered(pool, tmp_path):
     begun = tmp_path / "begun"
-    job = crew.start(lambda: (begun.touch(), time.sleep(3600)))
+    job = pool.start(lambda: (begun.touch(), time.sleep(3600)))
     until(begun.exists)
-    assert crew.start(partial(abs, -2)).future.result() == 2
+    assert pool.start(partial(abs, -2)).future.result() == 2
     job.cancel()
     assert isinstance(job.future.exception(timeout=60), StoppedError)
 
 
-def test_a_mistake_comes_back_as_it_was_raised(crew):
+def test_a_mistake_comes_back_as_it_was_raised(pool):
     with pytest.raises(QuintainError, match="ro"):
-        crew.start(Question("dice", ("2d6r1",)).ask).future.result()
+        pool.start(CommandCall("dice", ("2d6r1",)).ask).future.result()
 
 
-def test_a_process_that_dies_is_explained_and_replaced(crew):
+def test_a_process_that_dies_is_explained_and_replaced(pool):
     with pytest.raises(QuintainError, match="stopped from outside"):
-        crew.start(partial(os._exit, 1)).future.result()
-    assert crew.start(partial(abs, -3)).future.result() == 3
+        pool.start(partial(os._exit, 1)).future.result()
+    assert pool.start(partial(abs, -3)).future.result() == 3

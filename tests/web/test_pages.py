@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 from support import run
 
-from quintain.api.odds import odds
+from quintain.api.attacks import odds
 from quintain.packs.game import load_game
 
 MARKUP = "<img src=x onerror=alert(1)><b>Maul</b> & `co`"

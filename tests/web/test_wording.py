@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from quintain.packs.descriptions import describe
 from quintain.packs.files import bundled_names
 from quintain.packs.game import load_game
-from quintain.web.wording import READY_MADE, settings, with_setting
+from quintain.packs.words import READY_MADE, settings, with_setting
 
 
 @pytest.mark.parametrize(

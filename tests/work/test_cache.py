@@ -6,20 +6,20 @@ from functools import partial
 import pytest
 
 from quintain.work import cache as module
-from quintain.work.cache import Cache
+from quintain.work.cache import ResultCache
 from quintain.work.executors import workers
 
 VALUES = {f"key {number}": {"score": number / 7, "names": ["é", None] * number} for number in range(40)}
 
 
 def fill(values=VALUES, **options):
-    with Cache(**options) as cache:
+    with ResultCache(**options) as cache:
         for key, value in values.items():
             cache.put(key, value)
 
 
 def found(keys=VALUES):
-    with Cache() as cache:
+    with ResultCache() as cache:
         return {key: value for key in keys if (value := cache.get(key)) is not None}
 
 
@@ -36,7 +36,7 @@ def test_other_code_does_not_see_them(monkeypatch):
 
 
 def test_only_json_is_kept():
-    with Cache() as cache, pytest.raises(TypeError):
+    with ResultCache() as cache, pytest.raises(TypeError):
         cache.put("key", object())
 
 
@@ -85,7 +85,7 @@ def test_a_cache_that_cannot_be_written_is_still_read(monkeypatch, pragma):
 
     fill()
     monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Hampered))
-    with Cache() as cache:
+    with ResultCache() as cache:
         cache.put("large", "x" * 100_000)
         assert cache.get("large") is None
         assert cache.get("key 3") == VALUES["key 3"]
@@ -103,7 +103,7 @@ def test_a_locked_cache_is_a_miss_and_is_left_whole(cache_file, monkeypatch):
 
 def test_two_runs_at_once_lose_nothing():
     def run(values):
-        with Cache() as cache:
+        with ResultCache() as cache:
             for key, value in values.items():
                 cache.put(key, value)
 

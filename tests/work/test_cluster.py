@@ -6,14 +6,15 @@ import time
 import pytest
 from cluster import HOST, Halfway, local_cluster
 
-from quintain.chance import parse, totals
 from quintain.errors import QuintainError
+from quintain.rolls.exact import totals
+from quintain.rolls.notation import parse_dice
 from quintain.work import cluster as module
 from quintain.work.executors import workers
 from quintain.work.jobs import run_jobs
 from quintain.work.progress import reporting
 
-JOBS = [(f"mean of {dice}d6kh2", parse(f"{dice}d6kh2")) for dice in range(1, 31)]
+JOBS = [(f"mean of {dice}d6kh2", parse_dice(f"{dice}d6kh2")) for dice in range(1, 31)]
 
 
 @pytest.fixture

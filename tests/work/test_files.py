@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from quintain.errors import QuintainError
-from quintain.work.files import data_folder, write_whole
+from quintain.storage import data_folder, write_whole
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 

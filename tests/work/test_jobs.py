@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from cluster import Halfway
 
-from quintain.errors import LimitError, Place, QuintainError
+from quintain.errors import FilePlace, LimitError, QuintainError
 from quintain.work.executors import workers
 from quintain.work.jobs import run_jobs
 from quintain.work.progress import Cancelled, reporting, task
@@ -51,7 +51,7 @@ def test_a_stopped_run_resumes_and_twins_run_once():
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_job_s_error_reaches_the_caller_whole(jobs):
     def refuse(number):
-        raise LimitError("Too large.", Place("a.csv", 3))
+        raise LimitError("Too large.", FilePlace("a.csv", 3))
 
     with pytest.raises(LimitError, match=r"^a\.csv:3: Too large\.$"), workers(jobs) as pool:
         run_jobs(refuse, JOBS, pool, "Refusing")

@@ -1,13 +1,16 @@
-from quintain.chance import dice_odds
-from quintain.chance.tree import DEPTH
-from quintain.lab.dice import RollOdds, reaching
+"""`dice`: the odds of a roll."""
+
+from dataclasses import replace
+
+from quintain.rolls.odds import DiceOdds, dice_odds, reaching
+from quintain.rolls.tree import DEPTH
 
 
-def dice(expression: str, *, depth: int = DEPTH, approximate: bool = False, at_least: int | None = None) -> RollOdds:
+def dice(expression: str, *, depth: int = DEPTH, approximate: bool = False, at_least: int | None = None) -> DiceOdds:
     """The exact odds of a roll, in which each die explodes at most `depth` times.
 
     >>> dice("2d20kh", at_least=11).at_least.chance
     Fraction(3, 4)
     """
     odds = dice_odds(expression, depth, approximate)
-    return RollOdds(**vars(odds), depth=depth, at_least=None if at_least is None else reaching(odds, at_least))
+    return odds if at_least is None else replace(odds, at_least=reaching(odds, at_least))

@@ -1,17 +1,18 @@
+"""`play`: a fight at the table."""
+
 from collections.abc import Iterable
 from random import randrange
 from typing import get_args
 
 from quintain.arguments import one_of
-from quintain.encounter.keeper import Keeper
-from quintain.encounter.record import FORMAT, Record, Roller
-from quintain.encounter.saves import PathLike, last_played, unused_path
-from quintain.encounter.session import Encounter
-from quintain.engine.cast import SIDES, USUAL, Terms, leading_side
 from quintain.errors import QuintainError, listed
+from quintain.packs.files import SavedLayer
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_party
-from quintain.packs.saved import SavedLayer
+from quintain.runtime.options import SIDES, USUAL, FightOptions, leading_side
+from quintain.tabletop.encounter import Encounter
+from quintain.tabletop.record import FORMAT, FightRecord, FilePath, Roller, last_played, unused_path
+from quintain.tabletop.saved_fight import SavedFight
 
 
 def play(
@@ -19,11 +20,11 @@ def play(
     a: str | Iterable[str] = (),
     b: str | Iterable[str] = (),
     *,
-    resume: PathLike | bool = False,
+    resume: FilePath | bool = False,
     dice: str | None = None,
     auto: str | None = None,
     seed: int | None = None,
-    save: PathLike | None = None,
+    save: FilePath | None = None,
     distance: int = USUAL.distance,
     first: str | None = None,
     rounds: int = USUAL.rounds,
@@ -38,10 +39,10 @@ def play(
     """
     roller: Roller = one_of("--dice", dice or "monsters", get_args(Roller))
     unasked = one_of("--auto", auto or ("b" if roller == "monsters" else "none"), (*SIDES, "both", "none"))
-    terms = Terms(distance, leading_side(first), rounds, frontage)
+    options = FightOptions(distance, leading_side(first), rounds, frontage)
     if resume:
         settled = {"GAME": game, "-a": a, "-b": b, "--seed": seed is not None, "--rule": rule, "--set": set}
-        settled |= {f"--{name}": value != getattr(USUAL, name) for name, value in terms._asdict().items()}
+        settled |= {f"--{name}": value != getattr(USUAL, name) for name, value in options._asdict().items()}
         if given := [name for name, is_given in settled.items() if is_given]:
             raise QuintainError(f"A saved fight has its own game, sides and terms. Leave out {listed(given)}.")
         return _resumed(last_played() if resume is True else resume, save, dice, auto and unasked)
@@ -49,12 +50,12 @@ def play(
         raise QuintainError("A fight needs a game and someone on each side: GAME -a ... -b ...; or else --resume.")
     loaded = load_game(game, rule, set)
     party, foes = read_party(a, loaded), read_party(b, loaded)
-    record = Record(
+    record = FightRecord(
         format=FORMAT,
         a=party,
         b=foes,
         distance=distance,
-        first=terms.first,
+        first=options.first,
         rounds=rounds,
         frontage=frontage,
         dice=roller,
@@ -65,11 +66,11 @@ def play(
         log=[],
         pack=[SavedLayer.of(layer) for layer in loaded.pack.layers],
     )
-    return Encounter(Keeper.start(loaded, record, save or unused_path(loaded.name)))
+    return Encounter(SavedFight.start(loaded, record, save or unused_path(loaded.name)))
 
 
-def _resumed(path: PathLike, save: PathLike | None, dice: str | None, auto: str | None) -> Encounter:
-    encounter = Encounter(Keeper.resume(path))
+def _resumed(path: FilePath, save: FilePath | None, dice: str | None, auto: str | None) -> Encounter:
+    encounter = Encounter(SavedFight.resume(path))
     if save:
         encounter.save(save)
     if auto:

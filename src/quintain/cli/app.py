@@ -1,21 +1,28 @@
 """The `quintain` command: finds the commands, and turns a user's mistake into a message and status 2."""
 
 import io
-import pkgutil
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from quintain.cli import commands
+from quintain.cli.commands import balancing, fighting, looking, making
 from quintain.cli.progress import showing_progress
 from quintain.errors import QuintainError
-from quintain.views.document import printable
+from quintain.report.document import printable
 
-COMMANDS = [found.name for found in pkgutil.iter_modules(commands.__path__)]
+_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Look things up": (looking.games, looking.show, looking.dice, looking.odds, looking.table),
+    "Balance a game": (balancing.study, balancing.check, balancing.rate, balancing.tune),
+    "Fights": (fighting.duel, fighting.advise, fighting.fight, fighting.roll, fighting.play),
+    "Your own game": (making.new, making.diff, making.serve),
+}
+COMMANDS = [command.__name__ for commands in _PANELS.values() for command in commands]
+# An expression may start with a minus, and then the h of its "kh" must not be read as the option -h.
+_SETTINGS = {"dice": {"ignore_unknown_options": True, "help_option_names": ["--help"]}}
 
 
 def _print_version(asked: bool) -> None:
@@ -33,7 +40,7 @@ def _before_any_command(
 
 
 def _app(asked_for: list[str]) -> typer.Typer:
-    """Only the command that is asked for is loaded, so that each starts as fast as it can."""
+    """Only the command that is asked for is set up, so that each starts as fast as it can."""
     app = typer.Typer(
         help="Exact odds, whole fights and balance studies for tabletop RPGs. Start with: quintain games",
         callback=_before_any_command,
@@ -43,9 +50,9 @@ def _app(asked_for: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     names = [name for name in COMMANDS if name in asked_for] or COMMANDS
-    modules = {name: import_module(f"{commands.__name__}.{name}") for name in names}
-    for name, module in sorted(modules.items(), key=lambda pair: pair[1].ORDER):
-        app.command(name, rich_help_panel=module.PANEL, context_settings=getattr(module, "CONTEXT", {}))(module.command)
+    for panel, commands in _PANELS.items():
+        for command in (command for command in commands if command.__name__ in names):
+            app.command(rich_help_panel=panel, context_settings=_SETTINGS.get(command.__name__, {}))(command)
     return app
 
 

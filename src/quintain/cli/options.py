@@ -6,18 +6,16 @@ from typing import Annotated
 import typer
 
 
-class Format(StrEnum):
+class OutputFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
     CSV = "csv"
     MARKDOWN = "markdown"
 
 
-LOOK, BALANCE, FIGHT, MAKE = "Look things up", "Balance a game", "Fights", "Your own game"
-
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A bundled game's name, or a pack's folder.")]
 FormatOption = Annotated[
-    Format,
+    OutputFormat,
     typer.Option("--format", metavar="text|json|csv|markdown", case_sensitive=False, help="How to print the result."),
 ]
 RuleOption = Annotated[list[str] | None, typer.Option("--rule", metavar="NAME=VALUE", help="Set a ruling.")]

@@ -1,17 +1,21 @@
 """Charts as plain records: what is shown, with nothing about how it is drawn."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from quintain import limits
+from quintain.formats import slug
 from quintain.lab.picking import in_order
+from quintain.packs.study_file import ChartKind
 from quintain.records import Unpublished
 
-Kind = Literal["bars", "lines", "heat", "distribution", "scatter", "change"]
+# Of the charts that every study can have, which a study.toml can hide or replace by name.
+ATTACK_CHARTS = ("by-target", "for-cost", "for-price", "spread", "to-fell", "by-distance")
+DUEL_CHARTS = ("duels", "duels-far", "choices")
+RATING_CHARTS = ("ratings", "ratings-by-body", "worth", "price-list", "budgets", "listed-prices")
 
 
 @dataclass(frozen=True)
-class Point:
+class ChartPoint:
     """One figure `y`. What `x`, `series` and `panel` become depends on the kind of chart:
 
     | kind | x | series | panel |
@@ -36,9 +40,9 @@ class Chart:
     """A chart. Rows, series and panels appear in the order of the points."""
 
     name: str
-    kind: Kind
+    kind: ChartKind
     title: str
-    points: tuple[Point, ...]
+    points: tuple[ChartPoint, ...]
     x_title: str
     y_title: str
     series_title: str = ""
@@ -51,15 +55,15 @@ class Chart:
     focus: Unpublished[tuple[str, ...]] = ()
     """Rows that are never left out; in a chart of many lines, the ones in colour."""
 
-    def row(self, point: Point) -> str:
+    def row(self, point: ChartPoint) -> str:
         """The name of the row, line or dot that a point belongs to."""
         if self.kind == "scatter":
             return point.note or f"{point.x}, {point.y}"
         return point.series if self.kind in ("lines", "distribution") else str(point.x)
 
-    def shown(self) -> tuple[Point, ...]:
+    def shown(self) -> tuple[ChartPoint, ...]:
         """The points to draw: all of them, or those of the most telling rows where there are too many."""
-        rows: dict[tuple[str, str], list[Point]] = {}
+        rows: dict[tuple[str, str], list[ChartPoint]] = {}
         for point in self.points:
             rows.setdefault(self._key(point), []).append(point)
         if len(rows) <= limits.CHART_ROWS:
@@ -79,10 +83,10 @@ class Chart:
         """How many rows are in the chart's data but not in its picture."""
         return max(0, len(set(map(self._key, self.points))) - limits.CHART_ROWS)
 
-    def _key(self, point: Point) -> tuple[str, str]:
+    def _key(self, point: ChartPoint) -> tuple[str, str]:
         return "" if self.kind == "lines" else point.panel, self.row(point)
 
-    def size(self, row: list[Point]) -> float:
+    def size(self, row: list[ChartPoint]) -> float:
         """One figure for a whole row: its mean, or for before and after, how far it moved."""
         if self.kind == "change":
             return abs(row[-1].y - row[0].y)
@@ -91,15 +95,20 @@ class Chart:
         return sum(point.y for point in row) / len(row)
 
 
-def sorted_rows(chart: Chart, highest_first: bool) -> tuple[Point, ...]:
+def sorted_rows(chart: Chart, highest_first: bool) -> tuple[ChartPoint, ...]:
     """The points with the rows of each panel in order: bars by their first figure, other rows by their mean."""
-    rows: dict[tuple[str, str], list[Point]] = {}
+    rows: dict[tuple[str, str], list[ChartPoint]] = {}
     for point in chart.points:
         rows.setdefault((point.panel, chart.row(point)), []).append(point)
     panels = in_order(panel for panel, _ in rows)
 
-    def rank(points: list[Point]) -> tuple[int, float]:
+    def rank(points: list[ChartPoint]) -> tuple[int, float]:
         size = points[0].y if chart.kind == "bars" else chart.size(points)
         return panels.index(points[0].panel), round(-size if highest_first else size, 12)
 
     return tuple(point for points in sorted(rows.values(), key=rank) for point in points)
+
+
+def curve_chart(lead: str, field: str) -> str:
+    """The name of the chart of damage "against" a defense, or "with" a skill."""
+    return slug(f"{lead} {field.replace('_', ' ')}")

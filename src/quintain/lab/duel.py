@@ -5,22 +5,24 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from quintain.arguments import one_of
-from quintain.engine.budget import BUDGET, Budget
-from quintain.engine.cast import USUAL, Cast, Terms
-from quintain.engine.duels.listing import Listing, list_duel
-from quintain.engine.fighters import Described, is_unarmed, prepare, usual_distance
+from quintain.compiler.ir.layout import PINNED_TO_USUAL
 from quintain.errors import QuintainError
-from quintain.language.layout import PINNED_TO_USUAL
-from quintain.packs.game import Game
-from quintain.packs.keys import trait_key
+from quintain.lab.caveats import Caveat
+from quintain.packs.spelling import trait_key
+from quintain.records import Unpublished
+from quintain.runtime.fighters import Fighter
+from quintain.runtime.interpreter import USUAL_LIMITS, WorkLimits
+from quintain.runtime.options import USUAL, FightOptions
+from quintain.runtime.scenario import Scenario
+from quintain.solvers.duels.listing import DuelPositions, list_duel
 from quintain.work.progress import task
 
 if TYPE_CHECKING:
-    from quintain.engine.duels.course import Course
+    from quintain.solvers.duels.outcome import DuelOutcome
 
 _DECIDING = {"a": (0,), "b": (1,), "both": (0, 1)}
 _MANY_DRAWS = 0.05
-_GLANCE = Budget(positions=20_000)
+_GLANCE = WorkLimits(positions=20_000)
 
 
 @dataclass(frozen=True)
@@ -53,100 +55,99 @@ class Duel:
     positions: int
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+    caveats: Unpublished[tuple[Caveat, ...]]
 
 
-def duel_cast(game: Game, a: Described, b: Described, terms: Terms, best: str | None = None) -> Cast:
+def duel_scenario(a: Fighter, b: Fighter, options: FightOptions, best: str | None = None) -> Scenario:
+    """`best` names who plays as well as can be: "a", "b" or "both"."""
     deciding = _DECIDING[one_of("The side that plays its best", best, _DECIDING)] if best else ()
-    return Cast(game, [prepare(game, a), prepare(game, b)], [0, 1], terms, deciding)
+    return Scenario(a.game, [a, b], [0, 1], options, deciding)
 
 
-def solve(cast: Cast, budget: Budget = BUDGET) -> tuple[Listing, "Course"]:
+def solve(scenario: Scenario, budget: WorkLimits = USUAL_LIMITS) -> tuple[DuelPositions, "DuelOutcome"]:
     # numpy and scipy load only for the commands that solve.
-    from quintain.engine.duels.board import make_board
-    from quintain.engine.duels.course import follow
-    from quintain.engine.duels.values import Values
+    from quintain.solvers.duels.graph import build_graph
+    from quintain.solvers.duels.outcome import propagate
+    from quintain.solvers.duels.values import DuelValues
 
     with task("Listing positions") as advance:
-        listing = list_duel(cast, budget, advance)
-        board = make_board(listing)
+        listing = list_duel(scenario, budget, advance)
+        board = build_graph(listing)
     with task("Solving, round by round") as advance:
-        values = Values(board, cast.terms.rounds, advance) if board.choices and board.can_end else None
-        return listing, follow(board, cast.terms.rounds, values, tick=advance)
+        values = DuelValues(board, scenario.options.rounds, advance) if board.choices and board.can_end else None
+        return listing, propagate(board, scenario.options.rounds, values, advance=advance)
 
 
-def duel_score(
-    game: Game, a: Described, b: Described, terms: Terms, best: str | None = None, budget: Budget = BUDGET
-) -> float:
-    return solve(duel_cast(game, a, b, terms, best), budget)[1].score
-
-
-def fight_duel(cast: Cast, budget: Budget) -> Duel:
-    listing, course = solve(cast, budget)
-    terms = cast.terms
+def fight_duel(scenario: Scenario, budget: WorkLimits) -> Duel:
+    listing, outcome = solve(scenario, budget)
+    options = scenario.options
     fighters = tuple(
         Duelist(
-            cast.names[seat],
+            scenario.names[seat],
             fighter.text,
-            "best" if seat in cast.deciding else "usual",
-            tuple(pin.text for pins in fighter.pins.values() for pin in pins),
-            cast.health(seat),
-            course.health[seat],
+            "best" if seat in scenario.deciding else "usual",
+            fighter.pin_texts,
+            scenario.health(seat),
+            outcome.health[seat],
         )
-        for seat, fighter in enumerate(cast.fighters)
+        for seat, fighter in enumerate(scenario.fighters)
     )
-    warnings = (*cast.warnings, *_one_sided(cast, course), *_idle_pins(listing), *_idle_from_this_start(listing))
+    caveats = (*_one_sided(scenario, outcome), *_idle_pins(listing), *_idle_from_this_start(listing))
     return Duel(
-        *course.wins,
-        course.draw,
-        course.score,
-        course.mean_rounds(terms.rounds),
-        course.ends,
+        *outcome.wins,
+        outcome.draw,
+        outcome.score,
+        outcome.mean_rounds(options.rounds),
+        outcome.ends,
         fighters,
-        cast.game.spec.health,
-        terms.distance,
-        terms.first,
-        terms.rounds,
+        scenario.game.spec.health,
+        options.distance,
+        options.first,
+        options.rounds,
         len(listing.positions.pauses),
-        cast.notes,
-        warnings,
+        scenario.notes,
+        scenario.warnings,
+        caveats,
     )
 
 
-def _one_sided(cast: Cast, course: "Course") -> Iterator[str]:
-    for name, fighter, wins in zip(cast.names, cast.fighters, course.wins, strict=True):
-        if not wins and is_unarmed(cast.game, fighter):
-            yield f"{name} has no weapon, so it cannot win. Add one to its description."
-    if course.draw > _MANY_DRAWS and any(course.wins) and cast.terms.rounds >= USUAL.rounds:
-        yield f"Many of these duels stall, and count as draws that last {cast.terms.rounds} rounds (--rounds)."
+def _one_sided(scenario: Scenario, outcome: "DuelOutcome") -> Iterator[Caveat]:
+    for name, fighter, wins in zip(scenario.names, scenario.fighters, outcome.wins, strict=True):
+        if not wins and fighter.is_unarmed:
+            yield Caveat("cannot win", (name,))
+    if outcome.draw > _MANY_DRAWS and any(outcome.wins) and scenario.options.rounds >= USUAL.rounds:
+        yield Caveat("stalls", (scenario.options.rounds,))
 
 
-def _idle_pins(listing: Listing) -> Iterator[str]:
+def _idle_pins(listing: DuelPositions) -> Iterator[Caveat]:
     opened = listing.noted("pin")
-    for seat, fighter in enumerate(listing.cast.fighters):
+    for seat, fighter in enumerate(listing.scenario.fighters):
         for pin in (pin for choice, pins in fighter.pins.items() if choice != "focus" for pin in pins):
             if not pin.bars and pin.value != PINNED_TO_USUAL and (pin.choice, (seat, pin.value)) not in opened:
-                yield f"{listing.cast.names[seat]} can never take {pin.text} in this duel, so that pin does nothing."
+                yield Caveat("idle pin", (listing.scenario.names[seat], pin.text))
 
 
-def _idle_from_this_start(listing: Listing) -> Iterator[str]:
+def _idle_from_this_start(listing: DuelPositions) -> Iterator[Caveat]:
     """Traits that never act from this distance but do from the game's near or far one, and reach that is given away."""
-    cast, game = listing.cast, listing.cast.game
-    start, fired = cast.terms.distance, listing.noted("fired")
-    could_fire = {topic.name for topic in listing.program.topics if topic.kind == "fired"}
+    scenario, game = listing.scenario, listing.scenario.game
+    start, fired = scenario.options.distance, listing.noted("fired")
+    could_fire = {message.name for message in listing.program.messages if message.kind == "fired"}
     idle = [
         (seat, trait)
-        for seat, fighter in enumerate(cast.fighters)
+        for seat, fighter in enumerate(scenario.fighters)
         for trait in fighter.traits
         if trait_key(trait) in could_fire and (trait_key(trait), (seat,)) not in fired
     ]
     for distance in sorted(set(game.spec.compare.starts) - {start}) if idle else ():
         try:
-            elsewhere = list_duel(replace(cast, terms=cast.terms._replace(distance=distance), deciding=()), _GLANCE)
+            elsewhere = list_duel(
+                replace(scenario, options=scenario.options._replace(distance=distance), deciding=()), _GLANCE
+            )
         except QuintainError:
             continue
         for seat, trait in [pair for pair in idle if (trait_key(pair[1]), (pair[0],)) in elsewhere.noted("fired")]:
             idle.remove((seat, trait))
-            yield f"From distance {start}, {cast.names[seat]}'s {trait} never acts. Try --distance {distance}."
-    for name, fighter in zip(cast.names, cast.fighters, strict=True):
-        if start < (usual := usual_distance(game, fighter)):
-            yield f"{name} usually attacks from {usual} or more away, so starting at distance {start} wastes its reach."
+            yield Caveat("idle trait", (scenario.names[seat], trait, start, distance))
+    for name, fighter in zip(scenario.names, scenario.fighters, strict=True):
+        if start < fighter.usual_distance:
+            yield Caveat("wasted reach", (name, fighter.usual_distance, start))

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
-def in_order(names: Iterable[str]) -> list[str]:
-    """Each name once, in the order of first appearance."""
-    return list(dict.fromkeys(names))
+def in_order(items: Iterable[_Item]) -> list[_Item]:
+    """Each once, in the order of first appearance."""
+    return list(dict.fromkeys(items))
 
 
 def spanning(scores: Mapping[str, float], count: int) -> list[str]:

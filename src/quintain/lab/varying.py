@@ -9,8 +9,9 @@ from typing import Generic, TypeVar
 
 from quintain.errors import ForbiddenError, LimitError, QuintainError, listed, suggest
 from quintain.packs.cells import whole_number
-from quintain.packs.game import Game, Settings, pairs
-from quintain.packs.keys import column_key
+from quintain.packs.game import Game, Settings, setting_pairs
+from quintain.packs.spelling import column_key
+from quintain.runtime.fighters import Fighter, make_fighter
 from quintain.work.progress import task
 
 Result = TypeVar("Result")
@@ -25,9 +26,12 @@ class Variation:
     words: dict[str, str]
     numbers: dict[str, int]
 
+    def fighter(self, role: str, description: str) -> Fighter:
+        return make_fighter(self.game, (description, self.words[role]))
+
 
 @dataclass(frozen=True)
-class Case(Generic[Result]):
+class VariedCase(Generic[Result]):
     values: dict[str, str]
     result: Result
 
@@ -36,7 +40,7 @@ class Case(Generic[Result]):
 class Varied(Generic[Result]):
     """`left_out` says why the rules forbid some of the values that `*` stands for."""
 
-    cases: tuple[Case[Result], ...]
+    cases: tuple[VariedCase[Result], ...]
     left_out: tuple[str, ...]
 
 
@@ -47,7 +51,7 @@ def each_variation(
     if isinstance(vary, Mapping):
         lists = {name: v for name, v in vary.items() if isinstance(v, list | tuple | range)}
         vary = {**vary, **{name: ",".join(map(str, values)) for name, values in lists.items()}}
-    given = dict(pairs(vary, "--vary"))
+    given = dict(setting_pairs(vary, "--vary"))
     axes = {
         name: _every_value(game, name) if text == "*" else listed_values(name, text) for name, text in given.items()
     }
@@ -62,7 +66,7 @@ def each_variation(
             values = dict(zip(axes, combination, strict=True))
             variation = _variation(game, values, fighters, numbers)
             try:
-                cases.append(Case(values, ask(variation)))
+                cases.append(VariedCase(values, ask(variation)))
             except QuintainError as error:
                 lead = listed(f"{name}={value}" for name, value in values.items())
                 refusals.append(type(error)(f"With {lead}: {error.message}", error.place))

@@ -9,12 +9,12 @@ from fractions import Fraction
 from typing import TypeVar
 
 from quintain import limits
-from quintain.chance import Expression, is_whole, parse
-from quintain.errors import LimitError, Place, QuintainError, suggest
-from quintain.packs.keys import trait_key
-from quintain.packs.marks import ANY_NO, ANY_YES, NOTHING
-from quintain.packs.numbers import CellError, TooLargeError, is_ambiguous, read_number, read_whole
+from quintain.errors import FilePlace, LimitError, QuintainError, suggest
+from quintain.packs.numbers import CellError, NumberTooLargeError, is_ambiguous, read_number, read_whole
 from quintain.packs.schema import ValueSpec
+from quintain.packs.spelling import ANY_NO, ANY_YES, NOTHING, trait_key
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.tree import DiceExpression, is_whole
 
 # A rule book may write a whole number as 3+ or 3".
 _BOOK_SUFFIX = re.compile(r'(?<=\d) ?[+"”″]$')
@@ -28,26 +28,26 @@ class Row:
 
     table: str
     name: str
-    place: Place
-    cells: dict[str, Value]
-    traits: dict[str, Amount] = field(default_factory=dict)
+    place: FilePlace
+    cells: dict[str, CellValue]
+    traits: dict[str, TraitAmount] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return self.name
 
 
-Amount = bool | int | Expression | str
-Value = bool | int | Fraction | str | Expression | Row | tuple[str, ...] | tuple[Row, ...] | None
-Setting = bool | int | str  # a value as a TOML file states it
-FindRow = Callable[[str, str], Row]
+TraitAmount = bool | int | DiceExpression | str
+CellValue = bool | int | Fraction | str | DiceExpression | Row | tuple[str, ...] | tuple[Row, ...] | None
+TomlValue = bool | int | str  # a value as a TOML file states it
+RowFinder = Callable[[str, str], Row]
 
 
 def is_nothing(text: str) -> bool:
     return text.strip().casefold() in NOTHING
 
 
-def shown(value: Value | Amount) -> str:
+def shown(value: CellValue | TraitAmount) -> str:
     """A value as it can be typed back."""
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -59,7 +59,7 @@ def shown(value: Value | Amount) -> str:
     return "" if value is None else str(value)
 
 
-def shown_traits(traits: dict[str, Amount]) -> str:
+def shown_traits(traits: dict[str, TraitAmount]) -> str:
     return ", ".join(name if amount is True else f"{name} {shown(amount)}" for name, amount in traits.items())
 
 
@@ -95,9 +95,9 @@ def one_word(name: str, text: str, options: list[str] | tuple[str, ...]) -> str:
     raise QuintainError(f'{name} cannot be "{text}".{suggest(text, options)}')
 
 
-def whole_dice(name: str, text: str) -> Expression:
+def whole_dice(name: str, text: str) -> DiceExpression:
     try:
-        expression = parse(text)
+        expression = parse_dice(text)
     except QuintainError as error:
         raise type(error)(f"{name} must be dice, such as 2d6+1. {error.message}") from None
     if not is_whole(expression):
@@ -108,7 +108,7 @@ def whole_dice(name: str, text: str) -> Expression:
 def _number(name: str, text: str, read: Callable[[str], _Number], wanted: str) -> _Number:
     try:
         return read(text)
-    except TooLargeError as error:
+    except NumberTooLargeError as error:
         raise LimitError(f"{name} {error}.") from None
     except CellError as error:
         if is_ambiguous(text):
@@ -116,7 +116,7 @@ def _number(name: str, text: str, read: Callable[[str], _Number], wanted: str) -
         raise QuintainError(f'{name} must be {wanted}, not "{text}".') from None
 
 
-def read_value(name: str, text: str, spec: ValueSpec, find_row: FindRow) -> Value:
+def read_value(name: str, text: str, spec: ValueSpec, find_row: RowFinder) -> CellValue:
     text = text.strip()
     parts = [] if is_nothing(text) else [part.strip() for part in re.split(r"[;/,|]", text) if part.strip()]
     match spec.type:
@@ -144,7 +144,7 @@ def read_value(name: str, text: str, spec: ValueSpec, find_row: FindRow) -> Valu
     return _number(name, text, read_number, "a number such as 1500, 0.5 or 1/4")
 
 
-def default_value(name: str, spec: ValueSpec, find_row: FindRow) -> Value:
+def default_value(name: str, spec: ValueSpec, find_row: RowFinder) -> CellValue:
     """With no default stated: no, nothing, the first word, or the number nearest to 0."""
     if spec.default is not None:
         return read_value(name, shown(spec.default), spec, find_row)
@@ -153,7 +153,7 @@ def default_value(name: str, spec: ValueSpec, find_row: FindRow) -> Value:
     return spec.options[0] if spec.type == "word" else read_value(name, "", spec, find_row)
 
 
-def as_setting(value: Value) -> Setting:
+def as_toml_value(value: CellValue) -> TomlValue:
     if isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,8}", value):
         return int(value)
     return value if isinstance(value, int) else shown(value) or "none"

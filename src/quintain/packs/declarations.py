@@ -1,17 +1,18 @@
 """The game.toml of a pack and of its variants, merged into one set of declarations."""
 
+import keyword
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError, suggest
-from quintain.language.source import too_deep
-from quintain.language.vocabulary import Snippet
-from quintain.packs.files import BUNDLED, Layer
+from quintain.compiler.source import too_deep
+from quintain.compiler.vocabulary import SourceText
+from quintain.errors import FilePlace, LimitError, QuintainError, suggest
+from quintain.packs.files import BUNDLED, PackLayer
 from quintain.packs.schema import FORMAT, GameSpec
-from quintain.packs.toml_text import Document, Key, read_toml, validated
+from quintain.packs.toml_text import TomlFile, TomlKey, read_toml, validated
 
 MOST_ENTRIES = 1_000
 _ADDED_BY_TRAITS = ("fields", "state", "conditions", "choices")
@@ -35,24 +36,24 @@ EXTRAS = ("carry", "ammo", "skirmisher", "focus")
 @dataclass(frozen=True)
 class Declarations:
     spec: GameSpec
-    documents: tuple[Document, ...]
+    documents: tuple[TomlFile, ...]
 
-    def place(self, *path: Key) -> Place:
+    def place(self, *path: TomlKey) -> FilePlace:
         return place_in(self.documents, *path)
 
-    def error(self, message: str, *path: Key) -> QuintainError:
+    def error(self, message: str, *path: TomlKey) -> QuintainError:
         return QuintainError(message, self.place(*path))
 
-    def snippet(self, text: str, *path: Key) -> Snippet:
-        return Snippet(text, self.place(*path))
+    def source(self, text: str, *path: TomlKey) -> SourceText:
+        return SourceText(text, self.place(*path))
 
 
 @cache
-def recipes() -> Document:
+def recipes() -> TomlFile:
     return read_toml((BUNDLED / "recipes.toml").read_text("utf-8"), "recipes.toml")
 
 
-def read_declarations(layers: tuple[Layer, ...]) -> Declarations:
+def read_declarations(layers: tuple[PackLayer, ...]) -> Declarations:
     documents = tuple(read_toml(layer.text("game.toml") or "", layer.place("game.toml").file) for layer in layers)
     data: dict[str, Any] = {}
     for document in documents:
@@ -62,29 +63,29 @@ def read_declarations(layers: tuple[Layer, ...]) -> Declarations:
                 data[section] = {key: entry for key, entry in data[section].items() if key != name}
         if data and "name" not in document.data:
             data["name"] = f"{data.get('name')} ({document.file.split('/')[-2]})"
-        data = merged_tables(data, document.data, Place(document.file))
+        data = merged_tables(data, document.data, FilePlace(document.file))
     for section, entries in data.items():
         if section != "set" and isinstance(entries, dict) and len(entries) > MOST_ENTRIES:
             raise LimitError(f"[{section}] passes the limit of {MOST_ENTRIES:,} entries.", place_in(documents, section))
     _fill_in_recipes(data, documents)
 
-    def place(*path: Key) -> Place:
+    def place(*path: TomlKey) -> FilePlace:
         return place_in(documents, *path)
 
     spec = validated(GameSpec, data, place)
     return Declarations(validated(GameSpec, _with_additions(data, spec, documents), place), documents)
 
 
-def place_in(documents: tuple[Document, ...], *path: Key) -> Place:
+def place_in(documents: tuple[TomlFile, ...], *path: TomlKey) -> FilePlace:
     """In the last document that states the most of this path."""
     for end in range(len(path), 0, -1):
         for document in reversed(documents):
             if document.has(*path[:end]):
                 return document.place(*path)
-    return Place(documents[-1].file)
+    return FilePlace(documents[-1].file)
 
 
-def _check_format(document: Document) -> None:
+def _check_format(document: TomlFile) -> None:
     stated = document.data.get("format")
     if isinstance(stated, int) and stated > FORMAT:
         message = f"This pack has format {stated}, and this Quintain reads up to {FORMAT}. Upgrade Quintain."
@@ -93,7 +94,7 @@ def _check_format(document: Document) -> None:
         raise QuintainError(f'game.toml must begin with "format = {FORMAT}".', document.place("format"))
 
 
-def _removals(document: Document) -> Iterator[tuple[str, str]]:
+def _removals(document: TomlFile) -> Iterator[tuple[str, str]]:
     # A variant's own changes replace its base's when the two are merged, so each is checked here.
     changes: dict[str, Any] = {key: document.data[key] for key in ("set", "remove") if key in document.data}
     for entry in validated(GameSpec, changes | {"format": FORMAT, "name": ""}, document.place).remove:
@@ -101,7 +102,9 @@ def _removals(document: Document) -> Iterator[tuple[str, str]]:
         yield section, name
 
 
-def merged_tables(base: Mapping[str, Any], changes: Mapping[str, Any], place: Place, depth: int = 0) -> dict[str, Any]:
+def merged_tables(
+    base: Mapping[str, Any], changes: Mapping[str, Any], place: FilePlace, depth: int = 0
+) -> dict[str, Any]:
     if depth > limits.NESTING:
         raise too_deep(place)
     merged = dict(base)
@@ -114,7 +117,7 @@ def merged_tables(base: Mapping[str, Any], changes: Mapping[str, Any], place: Pl
     return merged
 
 
-def _fill_in_recipes(data: dict[str, Any], documents: tuple[Document, ...]) -> None:
+def _fill_in_recipes(data: dict[str, Any], documents: tuple[TomlFile, ...]) -> None:
     traits = data.get("traits")
     for name, trait in traits.items() if isinstance(traits, dict) else ():
         if not isinstance(trait, dict):
@@ -129,7 +132,7 @@ def _fill_in_recipes(data: dict[str, Any], documents: tuple[Document, ...]) -> N
             data["traits"][name] = merged_tables(recipes().data[recipe], trait, place)
 
 
-def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[Document, ...]) -> dict[str, Any]:
+def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[TomlFile, ...]) -> dict[str, Any]:
     """Adds what traits declare, and the extras that every game has."""
     sections = {section: dict(data.get(section, {})) for section in _ADDED_BY_TRAITS}
     for section, entries in sections.items():
@@ -150,3 +153,35 @@ def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[Docum
     if held := [field.get("table") for field in sections["fields"].values() if field.get("scope") == "held"]:
         sections["fields"]["carry"] = _SIDEARM | {"table": held[0]}
     return data | sections
+
+
+def check_names(declarations: Declarations) -> None:
+    spec, seen = declarations.spec, dict[str, str]()
+    for section in ("fields", "state", "derived", "conditions", "choices"):
+        for name in getattr(spec, section):
+            if name in seen and (section != "choices" or seen[name] in ("fields", "conditions")):
+                raise declarations.error(f'"{name}" is already one of the {seen[name]}. Rename one.', section, name)
+            if keyword.iskeyword(name) and section != "choices":
+                raise declarations.error(
+                    f'"{name}" is a word of the rule language. Choose another name.', section, name
+                )
+            seen[name] = section
+    if "target" in spec.choices:
+        raise declarations.error(
+            'The table asks for a "target" by itself. Give this another name.', "choices", "target"
+        )
+    if spec.health not in spec.pools:
+        message = f'A game needs a field "{spec.health}" with type = "pool", or health = "NAME" to name another.'
+        raise declarations.error(message + suggest(spec.health, spec.pools), "health")
+    if spec.endurance and spec.endurance not in spec.derived:
+        raise declarations.error(
+            f'"{spec.endurance}" is not a derived field.{suggest(spec.endurance, spec.derived)}', "endurance"
+        )
+    for name, table in spec.tables.items():
+        for column in sorted(table.columns.keys() & {"name", "traits"}):
+            message = f'Every table has a column "{column}" already. Leave this out.'
+            raise declarations.error(message, "tables", name, "columns", column)
+    for name, ruling in spec.rulings.items():
+        if ruling.default and ruling.default not in ruling.values:
+            message = f'"{ruling.default}" is not a value of {name}.{suggest(ruling.default, ruling.values)}'
+            raise declarations.error(message, "rulings", name, "default")

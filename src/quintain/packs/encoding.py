@@ -4,52 +4,52 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from quintain.chance import Expression
+from quintain.compiler.types import ValueKind
+from quintain.compiler.vocabulary import ROW_ID, FieldLayout, Interner, RecordLayout
 from quintain.errors import QuintainError
-from quintain.language.kinds import Kind
-from quintain.language.vocabulary import ROW_ID, Column, Numbering, Record
-from quintain.packs.cells import Amount, Row, Value
-from quintain.packs.keys import trait_key
+from quintain.packs.cells import CellValue, Row, TraitAmount
 from quintain.packs.rulebook import Rulebook
+from quintain.packs.spelling import trait_key
+from quintain.rolls.tree import DiceExpression
 
 
-class Encoder:
-    def __init__(self, book: Rulebook, tables: Mapping[str, Sequence[Row]]) -> None:
-        self.book = book
-        self.vocabulary = book.vocabulary
-        self.row_names: Numbering[tuple[str, str]] = Numbering()
+class InputEncoder:
+    def __init__(self, rulebook: Rulebook, tables: Mapping[str, Sequence[Row]]) -> None:
+        self.rulebook = rulebook
+        self.vocabulary = rulebook.vocabulary
+        self.row_names: Interner[tuple[str, str]] = Interner()
         self.row = lru_cache(maxsize=4096)(self._row)
         keyed = [row for name in self.vocabulary.lookups for row in self._keyed(name, tables[name])]
         numbers = [number for row in keyed for number in self.row(row)]
         self.lookups = [0] * (self.vocabulary.lookup_width - len(numbers)) + numbers
 
-    def write(self, numbers: list[int], column: Column, value: Value | Amount) -> None:
+    def write(self, numbers: list[int], column: FieldLayout, value: CellValue | TraitAmount) -> None:
         """Puts one value in its place in a record."""
         encoded = self._encoded(column, value)
         numbers[column.offset : column.offset + len(encoded)] = encoded
 
-    def write_traits(self, numbers: list[int], record: Record, traits: Mapping[str, Amount]) -> None:
+    def write_traits(self, numbers: list[int], record: RecordLayout, traits: Mapping[str, TraitAmount]) -> None:
         for name, amount in traits.items():
             self.write(numbers, record.columns[trait_key(name)], amount)
 
-    def _encoded(self, column: Column, value: Value | Amount) -> Sequence[int]:
+    def _encoded(self, column: FieldLayout, value: CellValue | TraitAmount) -> Sequence[int]:
         vocabulary, kind = self.vocabulary, column.type.kind
-        if kind in (Kind.ROW, Kind.ROWS):
+        if kind in (ValueKind.ROW, ValueKind.ROWS):
             rows = [row for row in (value if isinstance(value, tuple) else [value]) if isinstance(row, Row)]
             numbers = [number for row in rows for number in self.row(row)]
             numbers += [0] * (vocabulary.tables[column.type.table].width * column.length - len(numbers))
-            return numbers if kind is Kind.ROW else [len(rows), *numbers]
+            return numbers if kind is ValueKind.ROW else [len(rows), *numbers]
         if isinstance(value, tuple):
             mask = sum(1 << column.type.options.index(str(word)) for word in value)
             return mask, vocabulary.words.number(str(value[0])) if value else 0
         if isinstance(value, int):
             return [int(value)] * (1 + column.pool)
         if isinstance(value, str):
-            return [vocabulary.words.number(value) if kind is Kind.WORD else 1]
-        return [vocabulary.dice.number(value) if isinstance(value, Expression) else 0]
+            return [vocabulary.words.number(value) if kind is ValueKind.WORD else 1]
+        return [vocabulary.dice.number(value) if isinstance(value, DiceExpression) else 0]
 
     def _row(self, row: Row) -> tuple[int, ...]:
-        record = self.vocabulary.tables[self.book.spec.shape_of(row.table)]
+        record = self.vocabulary.tables[self.rulebook.spec.base_table(row.table)]
         numbers = [0] * record.width
         numbers[record.columns[ROW_ID].offset] = self.row_names.number((row.table, row.name))
         for name, value in row.cells.items():
@@ -60,7 +60,7 @@ class Encoder:
 
     def _keyed(self, table: str, rows: Sequence[Row]) -> list[Row]:
         """The row that serves for each key of a look-up table."""
-        lookup = self.book.spec.tables[table].lookup
+        lookup = self.rulebook.spec.tables[table].lookup
         assert lookup
         keys = self.vocabulary.lookups[table].keys
         keyed: list[Row | None]
@@ -74,6 +74,6 @@ class Encoder:
             by_name = {trait_key(row.name): row for row in reversed(rows)}
             keyed = [by_name.get(trait_key(key)) for key in keys]
         if None in keyed:
-            place = self.book.declarations.place("tables", table, "lookup")
+            place = self.rulebook.declarations.place("tables", table, "lookup")
             raise QuintainError(f"The table {table} has no row for {keys[keyed.index(None)]}.", place)
         return [row for row in keyed if row]

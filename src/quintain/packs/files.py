@@ -1,49 +1,52 @@
-"""Finds a pack and reads its files, and those of the packs that it extends."""
+"""A pack's files: found on disk with those of the packs that it extends, watched, or stored inside JSON."""
 
-from collections.abc import Mapping
+from base64 import b64decode, b64encode
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from hashlib import sha256
 from os import PathLike
 from pathlib import Path
+from time import sleep
+
+from pydantic import Field
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError, file_trouble, suggest
-from quintain.packs.grids import SUFFIXES, decode
+from quintain.errors import FilePlace, LimitError, QuintainError, file_trouble, suggest
+from quintain.packs.grids.grid import decode
+from quintain.packs.grids.reading import SUFFIXES
+from quintain.packs.schema import StrictModel
 from quintain.packs.toml_text import read_toml
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
 _MOST_LAYERS = 10
 _MOST_FILES = 200
 
+PAUSE = 0.3  # seconds between looks
+
 
 @dataclass(frozen=True)
-class Layer:
+class PackLayer:
     """One pack's own files, by name. `folder` is how messages name it."""
 
     folder: str
     files: tuple[tuple[str, bytes], ...]
 
-    def place(self, file: str, line: int = 0) -> Place:
-        return Place(f"{self.folder}/{file}", line)
+    def place(self, file: str, line: int = 0) -> FilePlace:
+        return FilePlace(f"{self.folder}/{file}", line)
 
     def text(self, file: str) -> str | None:
         found = [data for name, data in self.files if name.casefold() == file.casefold()]
         return decode(found[0], self.place(file).file) if found else None
 
-    def with_files(self, changed: Mapping[str, bytes]) -> "Layer":
-        return Layer(self.folder, tuple(sorted((dict(self.files) | dict(changed)).items())))
+    def with_files(self, changed: Mapping[str, bytes]) -> "PackLayer":
+        return PackLayer(self.folder, tuple(sorted((dict(self.files) | dict(changed)).items())))
 
 
 @dataclass(frozen=True)
 class Pack:
     """All the text of a game: the base first, then each variant of it. It needs no disk, so it can be sent or saved."""
 
-    layers: tuple[Layer, ...]
-
-    @property
-    def digest(self) -> str:
-        return sha256(repr([layer.files for layer in self.layers]).encode()).hexdigest()
+    layers: tuple[PackLayer, ...]
 
 
 @cache
@@ -66,7 +69,7 @@ def read_file(path: Path) -> bytes:
     with file_trouble(path, "read"), path.open("rb") as file:
         data = file.read(limits.FILE_BYTES + 1)
     if len(data) > limits.FILE_BYTES:
-        raise LimitError(f"This file passes the limit of {limits.FILE_BYTES // 10**6} MB.", Place(path.as_posix()))
+        raise LimitError(f"This file passes the limit of {limits.FILE_BYTES // 10**6} MB.", FilePlace(path.as_posix()))
     return data
 
 
@@ -80,7 +83,7 @@ def _bundled(name: str) -> Pack:
     return Pack((_read_layer(BUNDLED / name, name),))
 
 
-def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: Place | None = None) -> Pack:
+def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: FilePlace | None = None) -> Pack:
     folder = pack_folder(folder)
     with file_trouble(folder, "read", named_at):
         if not folder.is_dir():
@@ -101,7 +104,7 @@ def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: Place | None = N
     return Pack((*below.layers, layer))
 
 
-def _read_layer(folder: Path, shown: str) -> Layer:
+def _read_layer(folder: Path, shown: str) -> PackLayer:
     paths = sorted(folder.iterdir(), key=lambda path: path.name)  # paths themselves sort another way on Windows
     if not any(path.name.casefold() == "game.toml" for path in paths):
         raise QuintainError(f'"{shown}" has no game.toml, so it is not a pack. `quintain new` starts one.')
@@ -111,9 +114,63 @@ def _read_layer(folder: Path, shown: str) -> Layer:
         raise LimitError(f'"{shown}" passes the limit of {_MOST_FILES} files in a pack.')
     files = []
     for path in paths:
-        place = Place(f"{shown}/{path.name}")
+        place = FilePlace(f"{shown}/{path.name}")
         if path.is_symlink() and not path.resolve().is_relative_to(folder.resolve()):
             raise QuintainError("This is a link to a file outside the pack. Copy the file in.", place)
         if path.is_file():
             files.append((path.name, read_file(path)))
-    return Layer(shown, tuple(files))
+    return PackLayer(shown, tuple(files))
+
+
+class SavedLayer(StrictModel):
+    """A pack's files by name: `text` for those that are UTF-8, and `base64` for the rest."""
+
+    folder: str
+    text: dict[str, str] = Field(default={})
+    base64: dict[str, str] = Field(default={})
+
+    @classmethod
+    def of(cls, layer: PackLayer) -> "SavedLayer":
+        text, base64 = {}, {}
+        for name, data in layer.files:
+            try:
+                text[name] = data.decode()
+            except UnicodeDecodeError:
+                base64[name] = b64encode(data).decode()
+        return cls(folder=layer.folder, text=text, base64=base64)
+
+    def layer(self) -> PackLayer:
+        try:
+            files = {name: text.encode() for name, text in self.text.items()}
+            files |= {name: b64decode(text, validate=True) for name, text in self.base64.items()}
+        except ValueError as error:
+            raise QuintainError(f"A file of its pack cannot be read: {error}.") from None
+        return PackLayer(self.folder, ()).with_files(files)
+
+
+def saves(folder: str) -> Iterator[None]:
+    """Yields at once, and then each time that the pack, or one that it extends, has changed and settled."""
+    if bundled_name(folder):
+        raise QuintainError(
+            f"{folder} is bundled, so it cannot change. `quintain new FOLDER --from {folder}` starts a variant."
+        )
+    seen: Pack | QuintainError = read_pack(folder)
+    while True:
+        yield
+        # An editor may save in several steps, so a change counts once two looks agree.
+        last, now = seen, _look(folder)
+        while _same(now, seen) or not _same(now, last):
+            sleep(PAUSE)
+            last, now = now, _look(folder)
+        seen = now
+
+
+def _look(folder: str) -> Pack | QuintainError:
+    try:
+        return read_pack(folder)
+    except QuintainError as error:
+        return error
+
+
+def _same(one: Pack | QuintainError, other: Pack | QuintainError) -> bool:
+    return one == other if isinstance(one, Pack) else isinstance(other, QuintainError) and one.args == other.args

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from hashlib import sha256
 from os import PathLike
 from typing import NamedTuple
 
 from quintain.arguments import not_one_of
-from quintain.errors import Place, QuintainError, placed, suggest
-from quintain.language.checker import Rules
-from quintain.packs.cells import Row, Value, default_value, one_word, shown
-from quintain.packs.encoding import Encoder
-from quintain.packs.files import Layer, Pack, read_pack
-from quintain.packs.keys import column_key, name_key
+from quintain.compiler.check.rules import CheckedRules
+from quintain.errors import FilePlace, QuintainError, placed, suggest
+from quintain.packs.cells import CellValue, Row, default_value, one_word, shown
+from quintain.packs.encoding import InputEncoder
+from quintain.packs.files import Pack, PackLayer, read_pack
 from quintain.packs.rulebook import Rulebook, read_rulebook
 from quintain.packs.schema import FieldSpec, GameSpec
-from quintain.packs.tables import Tables
+from quintain.packs.spelling import column_key, name_key
+from quintain.packs.tables import TableLoader
 
-Pairs = tuple[tuple[str, str], ...]
+SettingPairs = tuple[tuple[str, str], ...]
 # Either {"name": value}, or "name=value" as on the command line, once or in a list.
 Settings = Mapping[str, object] | Iterable[str] | str
 
@@ -33,17 +32,17 @@ class Entrant(NamedTuple):
 class Game:
     """It never changes once loaded. It pickles as its text, so it can be sent to another process or machine."""
 
-    def __init__(self, pack: Pack, rules: Pairs, sets: Pairs) -> None:
+    def __init__(self, pack: Pack, rules: SettingPairs, sets: SettingPairs) -> None:
         self.pack, self.given_rules, self.given_sets = pack, rules, sets
-        self.book: Rulebook = read_rulebook(pack.layers)
-        self.spec: GameSpec = self.book.spec
-        self.rules: Rules = self.book.rules
+        self.rulebook: Rulebook = read_rulebook(pack.layers)
+        self.spec: GameSpec = self.rulebook.spec
+        self.rules: CheckedRules = self.rulebook.rules
         self.rulings = self._rulings(rules)
-        self._tables = Tables(self.book, pack.layers, sets)
+        self._tables = TableLoader(self.rulebook, pack.layers, sets)
         self.find_row = self._tables.find
         self.tables = {name: tuple(rows.values()) for name, rows in self._tables.rows.items()}
         self.defaults = dict(self._defaults())
-        self.encoder = Encoder(self.book, self.tables)
+        self.encoder = InputEncoder(self.rulebook, self.tables)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _loaded, (self.pack, self.given_rules, self.given_sets)
@@ -57,18 +56,14 @@ class Game:
     def table_warnings(self) -> list[str]:
         return self._tables.warnings
 
-    @cached_property
-    def digest(self) -> str:
-        return sha256(repr((self.pack.digest, self.rulings, self.given_sets)).encode()).hexdigest()
-
     def changed(self, rules: Settings = (), sets: Settings = ()) -> "Game":
         """The same game with further rulings and cells set."""
-        given = self.given_rules + pairs(rules, "--rule"), self.given_sets + pairs(sets, "--set")
+        given = self.given_rules + setting_pairs(rules, "--rule"), self.given_sets + setting_pairs(sets, "--set")
         return self if given == (self.given_rules, self.given_sets) else _loaded(self.pack, *given)
 
     def with_files(self, files: Mapping[str, str]) -> "Game":
         """A variant of this game that is made of these files."""
-        layer = Layer(self.name, ()).with_files({name: text.encode() for name, text in files.items()})
+        layer = PackLayer(self.name, ()).with_files({name: text.encode() for name, text in files.items()})
         return _loaded(Pack((*self.pack.layers, layer)), self.given_rules, self.given_sets)
 
     @property
@@ -103,7 +98,7 @@ class Game:
         table = compare.table or (self.spec.fields[weapon].table if weapon else None)
         if table and table not in self.tables:
             message = f'There is no table "{table}".{suggest(table, self.tables)}'
-            raise QuintainError(message, self.book.declarations.place("compare", "table"))
+            raise QuintainError(message, self.rulebook.declarations.place("compare", "table"))
         rows = {row.name: row for row in self.tables[table]} if table else {}
         descriptions = {name: name for name in rows} | compare.entrants
         return tuple(Entrant(name, description, rows.get(name)) for name, description in descriptions.items())
@@ -122,7 +117,7 @@ class Game:
     def targets(self) -> tuple[str, ...]:
         return tuple(self.spec.compare.targets or [row.name for row in self.fighters.values()])
 
-    def _rulings(self, rules: Pairs) -> Pairs:
+    def _rulings(self, rules: SettingPairs) -> SettingPairs:
         rulings = {name: ruling.default or ruling.values[0] for name, ruling in self.spec.rulings.items()}
         for name, value in rules:
             if column_key(name) not in rulings:
@@ -134,11 +129,11 @@ class Game:
                 raise not_one_of(f"The ruling {name}", value, values) from None
         return tuple(rulings.items())
 
-    def _defaults(self) -> Iterable[tuple[str, Value]]:
+    def _defaults(self) -> Iterable[tuple[str, CellValue]]:
         state = {n: FieldSpec(type=s.type, default=s.default, options=s.options) for n, s in self.spec.state.items()}
         for section, specs in (("fields", self.spec.fields), ("state", state)):
             for name, spec in specs.items():
-                with placed(self.book.declarations.place(section, name, "default")):
+                with placed(self.rulebook.declarations.place(section, name, "default")):
                     yield name, default_value(name, spec, self.find_row)
 
 
@@ -149,15 +144,19 @@ def load_game(game: GameLike, rules: Settings = (), sets: Settings = ()) -> Game
     """A folder is read again on every call, so an edit always counts."""
     if isinstance(game, Game):
         return game.changed(rules, sets)
-    return _loaded(game if isinstance(game, Pack) else read_pack(game), pairs(rules, "--rule"), pairs(sets, "--set"))
+    return _loaded(
+        game if isinstance(game, Pack) else read_pack(game),
+        setting_pairs(rules, "--rule"),
+        setting_pairs(sets, "--set"),
+    )
 
 
 @lru_cache(maxsize=32)
-def _loaded(pack: Pack, rules: Pairs, sets: Pairs) -> Game:
+def _loaded(pack: Pack, rules: SettingPairs, sets: SettingPairs) -> Game:
     return Game(pack, rules, sets)
 
 
-def pairs(settings: Settings, flag: str) -> Pairs:
+def setting_pairs(settings: Settings, flag: str) -> SettingPairs:
     if isinstance(settings, Mapping):
         return tuple(
             (name, shown(value if isinstance(value, bool) else str(value))) for name, value in settings.items()
@@ -166,6 +165,6 @@ def pairs(settings: Settings, flag: str) -> Pairs:
     for setting in [settings] if isinstance(settings, str) else settings:
         name, equals, value = setting.rpartition("=")
         if not equals or not name.strip():
-            raise QuintainError("Write this as NAME=VALUE.", Place(f"{flag} {setting}"))
+            raise QuintainError("Write this as NAME=VALUE.", FilePlace(f"{flag} {setting}"))
         found.append((name.strip(), value.strip()))
     return tuple(found)

@@ -20,7 +20,7 @@ class CellError(Exception):
     """A cell cannot be read. The message follows the quoted cell: `"lots" is not a number`."""
 
 
-class TooLargeError(CellError):
+class NumberTooLargeError(CellError):
     def __init__(self) -> None:
         super().__init__(f"is past the limit of ±{limits.VALUE:,}")
 
@@ -48,7 +48,7 @@ def read_number(text: str) -> Fraction:
     text = as_typed(text)
     digits = text[1:].lstrip() if text.startswith(("+", "-")) else text
     if len(digits) > _LONGEST:
-        raise TooLargeError if digits.isdigit() else CellError("is not a number")
+        raise NumberTooLargeError if digits.isdigit() else CellError("is not a number")
     if _EITHER_WAY.fullmatch(digits):
         raise CellError(f"is not clear: write {digits.replace('.', '')} for thousands, or {digits}0 for a decimal")
     if grouped := _GROUPED.fullmatch(digits):
@@ -60,7 +60,7 @@ def read_number(text: str) -> Fraction:
     else:
         raise CellError("is not a number")
     if value > limits.VALUE:
-        raise TooLargeError
+        raise NumberTooLargeError
     return -value if text.startswith("-") else value
 
 

@@ -8,54 +8,56 @@ from io import StringIO
 from itertools import count, takewhile
 from typing import NamedTuple, cast
 
-from quintain.errors import Place
-from quintain.language.source import parse_statements, place_of
+from quintain.compiler.source import parse_statements
+from quintain.errors import FilePlace
 from quintain.packs.declarations import EXTRAS
 from quintain.packs.game import Game
-from quintain.packs.keys import trait_key
-from quintain.packs.schema import Source
+from quintain.packs.schema import RuleSource
+from quintain.packs.spelling import trait_key
 
 _MARK = re.compile(r"# (text|core|ours): (.*)")
 _SECTIONS = ("tables", "fields", "state", "derived", "conditions", "choices", "rulings", "traits")
 
 
-class Sourced(NamedTuple):
+class SourcedRule(NamedTuple):
     """A rule, and where it comes from. `name` is its entry in game.toml, or the function that it is part of."""
 
-    source: Source
+    source: RuleSource
     name: str
     text: str
-    place: Place
+    place: FilePlace
 
 
-def sourced_rules(game: Game) -> list[Sourced]:
+def sourced_rules(game: Game) -> list[SourcedRule]:
     """Every entry of game.toml, every ready-made fighter of ours, and every marked comment in the rules in force."""
     found = []
     for section in _SECTIONS:
         for name, entry in getattr(game.spec, section).items():
             if name not in EXTRAS:
-                found.append(Sourced(entry.source, name, entry.text, game.book.declarations.place(section, name)))
+                found.append(
+                    SourcedRule(entry.source, name, entry.text, game.rulebook.declarations.place(section, name))
+                )
     for table, spec in game.spec.tables.items():
         for name, column in spec.columns.items():
             if column.source != "text":
-                place = game.book.declarations.place("tables", table, "columns", name)
-                found.append(Sourced(column.source, f"{table}.{name}", column.text, place))
+                place = game.rulebook.declarations.place("tables", table, "columns", name)
+                found.append(SourcedRule(column.source, f"{table}.{name}", column.text, place))
     return [*found, *_marked_comments(game)]
 
 
-def our_choices(game: Game) -> list[Sourced]:
+def our_choices(game: Game) -> list[SourcedRule]:
     return [rule for rule in sourced_rules(game) if rule.source == "ours"]
 
 
 def function_lines(game: Game, name: str) -> list[str]:
     """A function of the pack, as it is written."""
     definition = game.rules.definitions[name]
-    text = next(file.text for file in game.book.rule_files if file.place == definition.origin)
+    text = next(file.text for file in game.rulebook.rule_files if file.place == definition.origin)
     return re.split(r"\r\n?|\n", text)[definition.syntax.lineno - 1 : definition.syntax.end_lineno]
 
 
-def _marked_comments(game: Game) -> Iterator[Sourced]:
-    for file in game.book.rule_files:
+def _marked_comments(game: Game) -> Iterator[SourcedRule]:
+    for file in game.rulebook.rule_files:
         functions = [node for node in parse_statements(file) if isinstance(node, ast.FunctionDef)]
         tokens = tokenize.generate_tokens(StringIO(file.text, newline=None).readline)
         comments = {token.start[0]: token for token in tokens if token.type == tokenize.COMMENT}
@@ -68,7 +70,7 @@ def _marked_comments(game: Game) -> Iterator[Sourced]:
             if about and game.rules.definitions[about[0].name].origin == file.place:
                 later = takewhile(_goes_on, map(comments.get, count(line + 1)))
                 text = " ".join([mark[2], *(token.string.strip(" #") for token in later if token)])
-                yield Sourced(cast(Source, mark[1]), about[0].name, text, Place(file.place.file, line))
+                yield SourcedRule(cast(RuleSource, mark[1]), about[0].name, text, FilePlace(file.place.file, line))
 
 
 def _goes_on(comment: tokenize.TokenInfo | None) -> bool:
@@ -77,11 +79,11 @@ def _goes_on(comment: tokenize.TokenInfo | None) -> bool:
 
 def pack_warnings(game: Game) -> list[str]:
     """What loads, but is probably not what the designer meant."""
-    used, place = game.rules.used, game.book.declarations.place
+    used, place = game.rules.used, game.rulebook.declarations.place
     warnings = list(game.table_warnings)
     for name, definition in game.rules.definitions.items():
         if ("function", name) not in used:
-            warnings.append(f'{place_of(definition.syntax, definition.origin)}: nothing calls "{name}".')
+            warnings.append(f'{definition.place}: nothing calls "{name}".')
     for what in ("ruling", "choice", "measure"):
         for name in getattr(game.spec, f"{what}s"):
             if (what, name) not in used and name not in (*EXTRAS, *game.rules.vocabulary.hurt_measures):

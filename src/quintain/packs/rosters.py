@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import Path
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError, file_trouble
+from quintain.errors import FilePlace, LimitError, QuintainError, file_trouble
 from quintain.packs.descriptions import describe, hold_to_length
 from quintain.packs.files import read_file
 from quintain.packs.game import Game
-from quintain.packs.grids import decode
+from quintain.packs.grids.grid import decode
 
 _SPAN = r"(?P<low>\d{1,9})(?:\s*(?:\.\.+|…|-|–)\s*(?P<high>\d{1,9}))?"
 _COUNT_FIRST = re.compile(rf"(?P<name>[^:,]*:)?\s*{_SPAN}\s*[x×](?!\d)\s*(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
@@ -50,17 +50,28 @@ def read_one(given: str) -> str:
     return texts[0]
 
 
+def split_count(text: str) -> tuple[str, str]:
+    """The count, as "3" or "1..8", and the description without it.
+
+    >>> split_count("Tam: 2x Prod"), split_count("Prod x1-4"), split_count("Prod")
+    (('2', 'Tam:Prod'), ('1..4', 'Prod'), ('1', 'Prod'))
+    """
+    found = _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text)
+    if not found:
+        return "1", text
+    return "..".join(filter(None, found.group("low", "high"))), (found["name"] or "") + found["rest"]
+
+
 def _counted(text: str) -> tuple[range, str]:
     hold_to_length(text)
-    counted = _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text)
-    if not counted:
-        return range(1, 2), text
-    low, high = int(counted["low"]), int(counted["high"] or counted["low"])
-    if low > high or not high:
+    count, description = split_count(text)
+    low, _, high = count.partition("..")
+    counts = range(int(low), int(high or low) + 1)
+    if not counts or not counts[-1]:
         raise QuintainError(f'"{text}": a count is 1 or more, and a range runs upward.')
-    if high > limits.FIGHTERS:
+    if counts[-1] > limits.FIGHTERS:
         raise LimitError(f'"{text}" passes the limit of {limits.FIGHTERS} fighters.')
-    return range(low, high + 1), (counted["name"] or "") + counted["rest"]
+    return counts, description
 
 
 def _described_in(path: Path, game: Game | None) -> list[str]:
@@ -86,4 +97,4 @@ def _faults(game: Game, path: Path, texts: dict[int, str]) -> Iterator[str]:
         try:
             describe(game, [_counted(text)[1]])
         except QuintainError as error:
-            yield f"{Place(str(path), number)}: {error}"
+            yield f"{FilePlace(str(path), number)}: {error}"

@@ -1,27 +1,31 @@
-"""A game apart from the rows of its tables: its declarations and its checked rules."""
+"""A game apart from the rows of its tables: its declarations, its checked rules, and how its traits are read."""
 
-from collections.abc import Collection
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from quintain.errors import QuintainError, suggest
-from quintain.language.checker import Rules
-from quintain.language.kinds import either
-from quintain.language.source import Definition, read_definitions
-from quintain.language.vocabulary import Snippet, Vocabulary
-from quintain.packs.declarations import Declarations, read_declarations
-from quintain.packs.files import Layer
-from quintain.packs.keys import column_key, trait_key
-from quintain.packs.naming import check_names
+from quintain.compiler.check.rules import CheckedRules
+from quintain.compiler.source import FunctionSource, read_definitions
+from quintain.compiler.types import common_type
+from quintain.compiler.vocabulary import SourceText, Vocabulary
+from quintain.errors import QuintainError, did_you_mean, suggest
+from quintain.library import standard_library
+from quintain.packs.cells import TraitAmount, is_nothing, split_outside_brackets, whole_dice, whole_number
+from quintain.packs.declarations import Declarations, check_names, read_declarations
+from quintain.packs.files import PackLayer
 from quintain.packs.schema import GameSpec
-from quintain.packs.translation import vocabulary_of
+from quintain.packs.spelling import ANY_NO, ANY_YES, column_key, trait_key
+from quintain.packs.vocabulary import vocabulary_of
 
 
 @dataclass(frozen=True, eq=False)
 class Rulebook:
     declarations: Declarations
-    rules: Rules
-    rule_files: tuple[Snippet, ...]
+    rules: CheckedRules
+    rule_files: tuple[SourceText, ...]
     trait_names: dict[str, str]  # by key
 
     @property
@@ -42,32 +46,81 @@ class Rulebook:
         return self.rules.vocabulary
 
 
-def read_rulebook(layers: tuple[Layer, ...]) -> Rulebook:
+def read_rulebook(layers: tuple[PackLayer, ...]) -> Rulebook:
     """Games that differ only in their tables share one rulebook, and so the programs made from it."""
 
     def is_rules(name: str) -> bool:
         return name.casefold().endswith(".rules") or name.casefold() == "game.toml"
 
-    return _read(tuple(Layer(layer.folder, tuple(f for f in layer.files if is_rules(f[0]))) for layer in layers))
+    return _read(tuple(PackLayer(layer.folder, tuple(f for f in layer.files if is_rules(f[0]))) for layer in layers))
 
 
 @lru_cache(maxsize=16)
-def _read(layers: tuple[Layer, ...]) -> Rulebook:
+def _read(layers: tuple[PackLayer, ...]) -> Rulebook:
     declarations = read_declarations(layers)
     check_names(declarations)
-    definitions: dict[str, Definition] = {}
-    rule_files: list[Snippet] = []
+    definitions: dict[str, FunctionSource] = {}
+    rule_files: list[SourceText] = []
     for layer in layers:
         names = [name for name, _ in layer.files if name.casefold().endswith(".rules")]
-        files = [Snippet(layer.text(name) or "", layer.place(name, 1)) for name in names]
+        files = [SourceText(layer.text(name) or "", layer.place(name, 1)) for name in names]
         definitions |= read_definitions(files)
         rule_files += files
-    rules = Rules(vocabulary_of(declarations), definitions)
+    rules = CheckedRules(vocabulary_of(declarations), standard_library(), definitions)
     vocabulary = rules.vocabulary
-    for name, snippet in vocabulary.defaults.items():
-        wanted, given = vocabulary.fighter.columns[name].type, rules.entries[f"field {name}"].result
-        if either(wanted, given) != wanted:
-            raise QuintainError(f'This formula gives {given}, which "{name}" cannot be.', snippet.place)
+    for name, source in vocabulary.defaults.items():
+        wanted, given = vocabulary.fighter.columns[name].type, rules.entry(f"field {name}").result
+        if common_type(wanted, given) != wanted:
+            raise QuintainError(f'This formula gives {given}, which "{name}" cannot be.', source.place)
     return Rulebook(
         declarations, rules, tuple(rule_files), {trait_key(name): name for name in declarations.spec.traits}
     )
+
+
+def split_traits(text: str, keys: Container[str]) -> Iterator[tuple[str, int]]:
+    """Each trait in a cell, and where its name ends; at 0 if it starts with none of these."""
+    for part in map(str.strip, split_outside_brackets(text.replace("[", "").replace("]", ","), ",;|\n")):
+        if not is_nothing(part):
+            ends = [found.start() for found in re.finditer(r"[\s(:=+]|(?<=\D)\d|$", part[:200])]
+            end = next((end for end in reversed(ends) if trait_key(part[:end]) in keys), 0)
+            # Punctuation is not part of a trait's key, so a sign may have been taken for part of the name.
+            yield part, len(part[:end].rstrip(" (:=+-−–"))
+
+
+def read_traits(rulebook: Rulebook, owner: str, text: str) -> dict[str, TraitAmount]:
+    """A traits cell as a book prints it: `BRUTAL 2, [Two-handed], Thrown (4")`."""
+    traits: dict[str, TraitAmount] = {}
+    for part, end in split_traits(text, rulebook.trait_names):
+        if not end:
+            raise _unknown_trait(rulebook, owner, part)
+        name = rulebook.trait_names[trait_key(part[:end])]
+        if name in traits:
+            raise QuintainError(f"{owner} has the trait {name} twice.")
+        amount = read_amount(rulebook, name, re.sub(r"^\((.*)\)$", r"\1", part[end:].strip(" :=")))
+        traits |= {name: amount} if amount else {}
+    return traits
+
+
+def read_amount(rulebook: Rulebook, name: str, text: str) -> TraitAmount:
+    """What a trait takes. A false result means that the row does not have the trait."""
+    trait = rulebook.spec.traits[name]
+    text = text.strip()
+    if text and text.casefold() in ANY_NO:
+        return False
+    if trait.takes is None:
+        is_yes = not text or text.casefold() in ANY_YES
+        if not is_yes and trait.modelled and not trait.flavor:
+            raise QuintainError(f'The trait {name} takes nothing after its name, but is given "{text}".')
+        return is_yes or text
+    if text.casefold() in ("", "yes"):
+        if trait.default is None:
+            raise QuintainError(f"The trait {name} needs {'dice' if trait.takes == 'dice' else 'a number'} after it.")
+        text = str(trait.default)
+    return whole_dice(name, text) if trait.takes == "dice" else whole_number(name, text)
+
+
+def _unknown_trait(rulebook: Rulebook, owner: str, part: str) -> QuintainError:
+    name = re.split(r"[(\d]", part)[0].strip()
+    near = suggest(part, (trait + part[len(name) :] for trait in rulebook.spec.traits))
+    near = near if did_you_mean(name, rulebook.spec.traits) else suggest(name, rulebook.spec.traits)
+    return QuintainError(f'{owner} has the trait "{part}", which this game does not define.{near}')

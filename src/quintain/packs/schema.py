@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from quintain import limits
-from quintain.language.vocabulary import Ending, Scope
+from quintain.compiler.vocabulary import ConditionEnd, TraitScope
 
 FORMAT = 1
 
@@ -15,45 +15,47 @@ PATTERNS = {
     _WORD: "a word has no comma, semicolon, slash or =, and only single spaces between its parts",
 }
 
-Name = Annotated[str, Field(pattern=_NAME, max_length=60)]
-Word = Annotated[str, Field(pattern=_WORD, max_length=60)]
-Words = Annotated[list[Word], Field(max_length=50)]
-Number = Annotated[int, Field(ge=-limits.VALUE, le=limits.VALUE)]
-Source = Literal["text", "core", "ours"]
+SpecName = Annotated[str, Field(pattern=_NAME, max_length=60)]
+SpecWord = Annotated[str, Field(pattern=_WORD, max_length=60)]
+SpecWords = Annotated[list[SpecWord], Field(max_length=50)]
+SpecNumber = Annotated[int, Field(ge=-limits.VALUE, le=limits.VALUE)]
+RuleSource = Literal["text", "core", "ours"]
 CellType = Literal["number", "yes/no", "word", "words", "dice", "row", "rows", "decimal", "text"]
 FieldType = Literal["number", "yes/no", "word", "words", "dice", "row", "rows", "pool"]
 
 
-class Strict(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
 
 
-class Described(Strict):
+class DocumentedSpec(StrictModel):
     text: str = Field(default="", description="What it means, for people.")
-    source: Source = Field(default="text", description="The game's text, its core rules, or our own choice.")
+    source: RuleSource = Field(default="text", description="The game's text, its core rules, or our own choice.")
 
 
-class Credit(Strict):
+class Credit(StrictModel):
     author: str = "not stated"
     licence: str = "none stated"
     url: str = ""
     note: str = ""
 
 
-class ValueSpec(Described):
+class ValueSpec(DocumentedSpec):
     type: str = "number"
-    default: Number | bool | str | None = None
-    min: Number = -limits.VALUE
-    max: Number = limits.VALUE
-    options: Words = Field(default=[], description="The words that it can be.")
-    table: Name | None = Field(default=None, description="Where its row comes from.")
+    default: SpecNumber | bool | str | None = None
+    min: SpecNumber = -limits.VALUE
+    max: SpecNumber = limits.VALUE
+    options: SpecWords = Field(default=[], description="The words that it can be.")
+    table: SpecName | None = Field(default=None, description="Where its row comes from.")
     most: int = Field(default=4, ge=1, le=20, description="How many rows a list of rows can hold.")
     unit: str = ""
 
 
 class ColumnSpec(ValueSpec):
     type: CellType = "number"
-    overrides: list[Name] = Field(default=[], description="Columns that a description also sets when it sets this one.")
+    overrides: list[SpecName] = Field(
+        default=[], description="Columns that a description also sets when it sets this one."
+    )
 
 
 class FieldSpec(ValueSpec):
@@ -62,85 +64,85 @@ class FieldSpec(ValueSpec):
     scope: Literal["held", "worn"] | None = Field(default=None, description="Which traits of this row take effect.")
 
 
-class StateSpec(Described):
+class StateSpec(DocumentedSpec):
     type: Literal["number", "yes/no", "word"] = "number"
-    default: Number | bool | str | None = None
-    options: Words = []
+    default: SpecNumber | bool | str | None = None
+    options: SpecWords = []
     per_foe: bool = Field(default=False, description="Kept for each other fighter, from 0 or no: me.name[foe].")
     stays_with_weapon: bool = Field(default=False, description="Put away with the weapon when a sidearm is taken up.")
 
 
-class DerivedSpec(Described):
+class DerivedSpec(DocumentedSpec):
     formula: str
 
 
-class ConditionSpec(Described):
-    ends: list[Ending] = []
+class ConditionSpec(DocumentedSpec):
+    ends: list[ConditionEnd] = []
 
 
-class LookupSpec(Strict):
+class LookupSpec(StrictModel):
     """Either `column`, `min` and `max`: a row serves from its number up to the next row's. Or `options`: by name."""
 
-    column: Name | None = None
+    column: SpecName | None = None
     min: int = Field(default=0, ge=-1000, le=1000)
     max: int = Field(default=0, ge=-1000, le=1000)
-    options: Words = []
+    options: SpecWords = []
 
 
-class TableSpec(Described):
-    columns: dict[Name, ColumnSpec] = {}
-    like: Name | None = Field(default=None, description="Another table, whose columns this one has too.")
+class TableSpec(DocumentedSpec):
+    columns: dict[SpecName, ColumnSpec] = {}
+    like: SpecName | None = Field(default=None, description="Another table, whose columns this one has too.")
     fighters: bool = Field(default=False, description="Its rows are ready-made fighters.")
     lookup: LookupSpec | None = None
 
 
-class ChoiceSpec(Described):
+class ChoiceSpec(DocumentedSpec):
     type: Literal["word", "number", "yes/no"] = "word"
-    options: Words = []
-    reads: dict[Name, str] = Field(
+    options: SpecWords = []
+    reads: dict[SpecName, str] = Field(
         default={}, description="What a pin's condition may read, as the rules name it there."
     )
     smart: bool = Field(default=True, description="False keeps it as usual in smart play: for moving and waiting.")
 
 
-class RulingSpec(Described):
-    values: Annotated[Words, Field(min_length=1)]
-    default: Word | None = Field(default=None, description="The first value, unless given.")
+class RulingSpec(DocumentedSpec):
+    values: Annotated[SpecWords, Field(min_length=1)]
+    default: SpecWord | None = Field(default=None, description="The first value, unless given.")
 
 
-class MeasureSpec(Described):
+class MeasureSpec(DocumentedSpec):
     unit: str = ""
     counts_hurt: bool = Field(default=False, description="Every hurt to a target is added to it.")
 
 
-class PointSpec(Described):
-    reads: list[Name] = []
-    changes: list[Name] = []
+class PointSpec(DocumentedSpec):
+    reads: list[SpecName] = []
+    changes: list[SpecName] = []
 
 
-class EffectSpec(Strict):
-    at: Name | None = None
+class EffectSpec(StrictModel):
+    at: SpecName | None = None
     when: str = ""
     do: str = ""
     side: Literal["attacker", "defender"] = "attacker"
-    scope: Scope | None = Field(default=None, description="The trait's own scope, unless given.")
+    scope: TraitScope | None = Field(default=None, description="The trait's own scope, unless given.")
 
 
-class OptionSpec(Strict):
-    choice: Name
-    name: Word
+class OptionSpec(StrictModel):
+    choice: SpecName
+    name: SpecWord
     when: str = ""
 
 
-class TraitSpec(Described, EffectSpec):
+class TraitSpec(DocumentedSpec, EffectSpec):
     takes: Literal["amount", "dice"] | None = None
-    default: Number | str | None = Field(default=None, description="What it takes when a cell gives nothing.")
+    default: SpecNumber | str | None = Field(default=None, description="What it takes when a cell gives nothing.")
     also: list[EffectSpec] = []
     option: OptionSpec | None = None
-    fields: dict[Name, FieldSpec] = {}
-    state: dict[Name, StateSpec] = {}
-    conditions: dict[Name, ConditionSpec] = {}
-    choices: dict[Name, ChoiceSpec] = {}
+    fields: dict[SpecName, FieldSpec] = {}
+    state: dict[SpecName, StateSpec] = {}
+    conditions: dict[SpecName, ConditionSpec] = {}
+    choices: dict[SpecName, ChoiceSpec] = {}
     recipe: str = Field(default="", description="A ready-made trait to start from.")
     flavor: bool = Field(default=False, description="It has no effect on a fight.")
     modelled: bool = Field(default=True, description="False while it has an effect that no rule gives it yet.")
@@ -150,11 +152,11 @@ class TraitSpec(Described, EffectSpec):
         return [self, *self.also] if self.at or self.do or self.when else self.also
 
 
-class CompareSpec(Strict):
+class CompareSpec(StrictModel):
     """What the study and the ratings compare. Everything here that describes a fighter is a description."""
 
     noun: str = Field(default="weapon", description="What one entrant is called.")
-    table: Name | None = Field(
+    table: SpecName | None = Field(
         default=None, description="Its rows are the entrants; the main weapon's table by default."
     )
     entrants: dict[str, str] = Field(
@@ -168,10 +170,10 @@ class CompareSpec(Strict):
     )
     near: int = Field(default=1, ge=1, le=limits.VALUE)
     far: int = Field(default=10, ge=1, le=limits.VALUE)
-    damage: Name = Field(default="damage", description="The measure that is damage.")
-    cost: Name | None = Field(default=None, description="The measure that an attack costs.")
-    price: Name | None = Field(default=None, description="The column that holds an entrant's price.")
-    defenses: dict[Name, Annotated[list[Number], Field(min_length=2, max_length=2)]] = Field(
+    damage: SpecName = Field(default="damage", description="The measure that is damage.")
+    cost: SpecName | None = Field(default=None, description="The measure that an attack costs.")
+    price: SpecName | None = Field(default=None, description="The column that holds an entrant's price.")
+    defenses: dict[SpecName, Annotated[list[SpecNumber], Field(min_length=2, max_length=2)]] = Field(
         default={}, description="A target's fields, each from its weakest value to its strongest."
     )
     merits: dict[str, Literal["more", "less"]] = Field(
@@ -188,43 +190,49 @@ class CompareSpec(Strict):
         return tuple(dict.fromkeys((self.near, self.far)))
 
 
-class GameSpec(Strict):
+class GameSpec(StrictModel):
     format: int
     extends: str | None = None
     name: str
     about: str = ""
     credit: Credit = Credit()
     leaves_out: list[str] = []
-    health: Name = Field(default="health", description="The pool that hurt() lowers. A fighter falls when it is 0.")
-    endurance: Name | None = Field(
+    health: SpecName = Field(default="health", description="The pool that hurt() lowers. A fighter falls when it is 0.")
+    endurance: SpecName | None = Field(
         default=None, description="A derived field: the damage that fells a fighter; else its health."
     )
     distance_unit: str = Field(default="steps", description="What distances are counted in.")
     initiative: Literal["once", "every_round"] = "once"
-    tables: dict[Name, TableSpec] = {}
-    fields: dict[Name, FieldSpec] = {}
-    state: dict[Name, StateSpec] = {}
-    derived: dict[Name, DerivedSpec] = {}
-    conditions: dict[Name, ConditionSpec] = {}
-    choices: dict[Name, ChoiceSpec] = {}
-    rulings: dict[Name, RulingSpec] = {}
-    measures: dict[Name, MeasureSpec] = {}
-    points: dict[Name, PointSpec] = {}
+    tables: dict[SpecName, TableSpec] = {}
+    fields: dict[SpecName, FieldSpec] = {}
+    state: dict[SpecName, StateSpec] = {}
+    derived: dict[SpecName, DerivedSpec] = {}
+    conditions: dict[SpecName, ConditionSpec] = {}
+    choices: dict[SpecName, ChoiceSpec] = {}
+    rulings: dict[SpecName, RulingSpec] = {}
+    measures: dict[SpecName, MeasureSpec] = {}
+    points: dict[SpecName, PointSpec] = {}
     traits: dict[str, TraitSpec] = {}
     compare: CompareSpec = CompareSpec()
-    set: dict[str, Number | bool | str] = Field(
+    set: dict[str, SpecNumber | bool | str] = Field(
         default={}, description='Cells to change, such as "weapons.Rod.bonus" = 2.'
     )
     remove: list[str] = Field(
         default=[], description='Rows and entries of the base to drop: "weapons.Rod", "traits.BRUTAL".'
     )
 
-    def shape_of(self, table: str) -> str:
+    def base_table(self, table: str) -> str:
         """The table whose columns this one has."""
         return self.tables[table].like or table
 
     def columns_of(self, table: str) -> dict[str, ColumnSpec]:
-        return self.tables[self.shape_of(table)].columns
+        return self.tables[self.base_table(table)].columns
+
+    @property
+    def pools(self) -> list[str]:
+        """The fields that are pools, health first."""
+        pools = [name for name, field in self.fields.items() if field.type == "pool"]
+        return sorted(pools, key=lambda pool: pool != self.health)
 
     @property
     def units(self) -> dict[str, str]:

@@ -6,56 +6,54 @@ from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import PurePath
 
-from quintain.errors import Place, QuintainError, listed, placed, suggest
-from quintain.packs.cells import Row, Value, default_value, read_value, shown
-from quintain.packs.files import Layer
-from quintain.packs.grids import SUFFIXES, read_table
+from quintain.errors import FilePlace, QuintainError, listed, placed, suggest
+from quintain.packs.cells import CellValue, Row, default_value, read_value, shown
+from quintain.packs.files import PackLayer
+from quintain.packs.grids.reading import SUFFIXES, read_table
 from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
-from quintain.packs.keys import column_key, name_key, trait_key
-from quintain.packs.marks import TOTALS
-from quintain.packs.rulebook import Rulebook
+from quintain.packs.rulebook import Rulebook, read_amount, read_traits, split_traits
 from quintain.packs.schema import ColumnSpec
-from quintain.packs.toml_text import Document
-from quintain.packs.trait_cells import read_amount, read_traits, split_traits
+from quintain.packs.spelling import TOTALS, column_key, name_key, trait_key
+from quintain.packs.toml_text import TomlFile
 
 FIGHTER_COLUMNS = ("description", "source", "text", "not_modelled", "not_modelled_harm")
 _read_table = lru_cache(maxsize=32)(read_table)
 
 
 @dataclass
-class _Written:
+class _RawRow:
     """A row as text, with the place of each cell."""
 
     name: str
-    place: Place
-    cells: dict[str, tuple[str, Place]] = field(default_factory=dict)
-    trait_changes: dict[str, tuple[str, Place]] = field(default_factory=dict)
+    place: FilePlace
+    cells: dict[str, tuple[str, FilePlace]] = field(default_factory=dict)
+    trait_changes: dict[str, tuple[str, FilePlace]] = field(default_factory=dict)
 
 
-class Tables:
+class TableLoader:
     """`rows` has each table's rows in order, by the key of their name."""
 
-    def __init__(self, book: Rulebook, layers: tuple[Layer, ...], sets: Iterable[tuple[str, str]]) -> None:
-        self.book = book
+    def __init__(self, rulebook: Rulebook, layers: tuple[PackLayer, ...], sets: Iterable[tuple[str, str]]) -> None:
+        self.rulebook = rulebook
         self.warnings: list[str] = []
         self.rows: dict[str, dict[str, Row]] = {}
-        self._written: dict[str, dict[str, _Written]] = {name: {} for name in book.spec.tables}
+        self._written: dict[str, dict[str, _RawRow]] = {name: {} for name in rulebook.spec.tables}
         # A base's rows may bear traits that a variant goes on to remove.
-        stated = (traits for d in book.declarations.documents if isinstance(traits := d.data.get("traits"), dict))
+        stated = (traits for d in rulebook.declarations.documents if isinstance(traits := d.data.get("traits"), dict))
         names = {trait_key(name): name for traits in stated for name in traits}
-        self._book_as_stated = replace(book, trait_names=names | book.trait_names)
+        self._rulebook_as_stated = replace(rulebook, trait_names=names | rulebook.trait_names)
         found: set[str] = set()
-        for layer, document in zip(layers, book.declarations.documents, strict=True):
+        for layer, document in zip(layers, rulebook.declarations.documents, strict=True):
             self._remove(document)
             found |= self._read_files(layer)
             for path, value in document.data.get("set", {}).items():
                 self._set(path, shown(value), document.place("set", path))
-        for name in sorted(book.spec.tables.keys() - found):
-            place = book.declarations.place("tables", name)
+        for name in sorted(rulebook.spec.tables.keys() - found):
+            place = rulebook.declarations.place("tables", name)
             raise QuintainError(f'The table "{name}" has no file. Add {name}.csv or {name}.xlsx.', place)
         for path, text in sets:
-            self._set(path, text, Place(f"--set {path}={text}"))
-        for name in book.spec.tables:
+            self._set(path, text, FilePlace(f"--set {path}={text}"))
+        for name in rulebook.spec.tables:
             self._typed(name)
 
     def find(self, table: str, name: str) -> Row:
@@ -65,14 +63,14 @@ class Tables:
         return rows[name_key(name)]
 
     def _columns(self, table: str) -> dict[str, ColumnSpec]:
-        spec = self.book.spec
+        spec = self.rulebook.spec
         columns = spec.columns_of(table)
         if not spec.tables[table].fighters:
             return columns
         # A fighter's own columns are read with the rest of its description.
         return dict.fromkeys([*FIGHTER_COLUMNS, *spec.fields], ColumnSpec(type="text")) | columns
 
-    def _read_files(self, layer: Layer) -> set[str]:
+    def _read_files(self, layer: PackLayer) -> set[str]:
         files: dict[str, str] = {}
         for file, data in layer.files:
             table, suffix = column_key(PurePath(file).stem), PurePath(file).suffix.casefold()
@@ -95,13 +93,13 @@ class Tables:
         known = ("name", "traits", *self._columns(table))
         read = _read_table(data, file, known)
         for column in (column for column in read.columns if column not in known):
-            header = Place(file, read.header_line)
+            header = FilePlace(file, read.header_line)
             if near := get_close_matches(column, set(known) - set(read.columns), n=1, cutoff=0.7):
                 raise QuintainError(f'The {table} have no column "{column}". Did you mean "{near[0]}"?', header)
             self.warnings.append(f'{header}: game.toml does not declare the column "{column}", so it is only a note.')
         seen: dict[str, int] = {}
         for line, cells in read.rows:
-            place, key = Place(file, line), name_key(cells["name"])
+            place, key = FilePlace(file, line), name_key(cells["name"])
             if not key:
                 raise QuintainError("This row has no name.", place)
             if key.removesuffix(":") in TOTALS:
@@ -109,18 +107,18 @@ class Tables:
             if key in seen:
                 raise QuintainError(f'"{cells["name"]}" is on line {seen[key]} too. Rename or remove one.', place)
             seen[key] = line
-            row = self._written[table].setdefault(key, _Written(" ".join(cells["name"].split()), place))
+            row = self._written[table].setdefault(key, _RawRow(" ".join(cells["name"].split()), place))
             row.cells |= {column: (text, place) for column, text in cells.items() if text and column != "name"}
 
-    def _remove(self, document: Document) -> None:
+    def _remove(self, document: TomlFile) -> None:
         for entry in document.data.get("remove", []):
             section, _, name = entry.partition(".")
             with placed(document.place("remove")):
                 if section in self._written:
                     del self._written[section][name_key(self._written_row(section, name).name)]
-                elif not any(other.has(section, name) for other in self.book.declarations.documents):
+                elif not any(other.has(section, name) for other in self.rulebook.declarations.documents):
                     raise QuintainError(f'There is no "{entry}" to remove. Write it as TABLE.ROW or as traits.NAME.')
-                elif section == "traits" and name not in self.book.spec.traits:
+                elif section == "traits" and name not in self.rulebook.spec.traits:
                     self._drop_trait(name)
 
     def _drop_trait(self, name: str) -> None:
@@ -129,21 +127,21 @@ class Tables:
             for row in rows.values():
                 if "traits" in row.cells:
                     text, place = row.cells["traits"]
-                    parts = split_traits(text, self._book_as_stated.trait_names)
+                    parts = split_traits(text, self._rulebook_as_stated.trait_names)
                     row.cells["traits"] = (
                         ", ".join(part for part, end in parts if trait_key(part[:end]) != key),
                         place,
                     )
                 row.trait_changes.pop(name, None)
 
-    def _written_row(self, table: str, name: str) -> _Written:
+    def _written_row(self, table: str, name: str) -> _RawRow:
         rows = self._written[table]
         if name_key(name) not in rows:
             near = suggest(name, (row.name for row in rows.values()))
             raise QuintainError(f'There is no "{name}" among the {table}.{near}')
         return rows[name_key(name)]
 
-    def _set(self, path: str, text: str, place: Place) -> None:
+    def _set(self, path: str, text: str, place: FilePlace) -> None:
         table, _, rest = path.partition(".")
         name, _, column = rest.rpartition(".")
         table = column_key(table)
@@ -153,7 +151,7 @@ class Tables:
             if table not in self._written:
                 raise QuintainError(f'There is no table "{table}".{suggest(table, self._written)}')
             row, columns = self._written_row(table, name), [*self._columns(table), "traits"]
-            column, is_trait = self._book_as_stated.trait_or_column(table, column, columns)
+            column, is_trait = self._rulebook_as_stated.trait_or_column(table, column, columns)
             if is_trait:
                 row.trait_changes[column] = (text, place)
             else:
@@ -164,17 +162,17 @@ class Tables:
     def _typed(self, table: str) -> dict[str, Row]:
         if table not in self.rows:
             columns = self._columns(table)
-            defaults: dict[str, Value] = {}
+            defaults: dict[str, CellValue] = {}
             for name, spec in columns.items():
                 if spec.default is not None or spec.type not in ("number", "word"):
-                    with placed(self.book.declarations.place("tables", table, "columns", name)):
+                    with placed(self.rulebook.declarations.place("tables", table, "columns", name)):
                         defaults[name] = default_value(name, spec, self.find)
             self.rows[table] = {
                 key: self._row(table, row, columns, defaults) for key, row in self._written[table].items()
             }
         return self.rows[table]
 
-    def _row(self, table: str, written: _Written, columns: dict[str, ColumnSpec], defaults: dict[str, Value]) -> Row:
+    def _row(self, table: str, written: _RawRow, columns: dict[str, ColumnSpec], defaults: dict[str, CellValue]) -> Row:
         if missing := [name for name in columns if name not in written.cells and name not in defaults]:
             message = f"{written.name} has no {listed(missing)}. Fill that in, or give the column a default."
             raise QuintainError(message, written.place)
@@ -184,14 +182,14 @@ class Tables:
                 if column in columns:
                     row.cells[column] = read_value(f"{row.name}'s {column}", text, columns[column], self.find)
                 elif column == "traits":
-                    row.traits.update(read_traits(self.book, row.name, text))
+                    row.traits.update(read_traits(self.rulebook, row.name, text))
                 else:
                     row.notes[column] = text
         for trait, (text, place) in written.trait_changes.items():
             with placed(place):
-                if trait not in self.book.spec.traits:
+                if trait not in self.rulebook.spec.traits:
                     raise QuintainError(f"The trait {trait} has been removed from this game.")
-                row.traits[trait] = read_amount(self.book, trait, text)
+                row.traits[trait] = read_amount(self.rulebook, trait, text)
             if not row.traits[trait]:
                 del row.traits[trait]
         return row

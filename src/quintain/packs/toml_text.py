@@ -11,12 +11,12 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError, suggest
-from quintain.language.source import too_deep
+from quintain.compiler.source import too_deep
+from quintain.errors import FilePlace, LimitError, QuintainError, suggest
 from quintain.packs.schema import PATTERNS
 
-Model = TypeVar("Model", bound=BaseModel)
-Key = str | int
+_Model = TypeVar("_Model", bound=BaseModel)
+TomlKey = str | int
 
 _PART = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
 _DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
@@ -35,14 +35,14 @@ _ENDLESS_KEY = re.compile(rf"^[ \t\[]*+(?:(?>{_PART})[ \t]*+\.[ \t]*+){{{limits.
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
+class TomlFile:
     """`data` is shared between readers and must not be changed."""
 
     file: str
     text: str
     data: dict[str, Any]
 
-    def has(self, *path: Key) -> bool:
+    def has(self, *path: TomlKey) -> bool:
         found: Any = self.data
         for key in path:
             if not (key in found if isinstance(found, dict) else isinstance(found, list) and key in range(len(found))):
@@ -50,16 +50,16 @@ class Document:
             found = found[key]
         return True
 
-    def place(self, *path: Key) -> Place:
+    def place(self, *path: TomlKey) -> FilePlace:
         """The line of that key, or of the nearest table that holds it."""
         known = (self._lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in self._lines)
-        return Place(self.file, next(known, 0))
+        return FilePlace(self.file, next(known, 0))
 
     @cached_property
-    def _lines(self) -> dict[tuple[Key, ...], int]:
-        lines: dict[tuple[Key, ...], int] = {}
-        arrays: Counter[tuple[Key, ...]] = Counter()
-        table: tuple[Key, ...] = ()
+    def _lines(self) -> dict[tuple[TomlKey, ...], int]:
+        lines: dict[tuple[TomlKey, ...], int] = {}
+        arrays: Counter[tuple[TomlKey, ...]] = Counter()
+        table: tuple[TomlKey, ...] = ()
         in_text = False
         for number, line in enumerate(self.text.split("\n"), start=1):
             found = None if in_text else _LINE.match(line)
@@ -78,23 +78,23 @@ class Document:
         return implied | lines
 
 
-def _keys(dotted: str) -> tuple[Key, ...]:
+def _keys(dotted: str) -> tuple[TomlKey, ...]:
     return tuple(part.strip("\"'") for part in re.findall(_PART, dotted))
 
 
 @lru_cache(maxsize=32)
-def read_toml(text: str, file: str) -> Document:
+def read_toml(text: str, file: str) -> TomlFile:
     text = re.sub(r"\r\n?", "\n", text)
     # The parser's time and memory grow with the square of a key's length.
     if endless := _ENDLESS_KEY.search(text):
-        raise too_deep(Place(file, text.count("\n", 0, endless.start()) + 1))
+        raise too_deep(FilePlace(file, text.count("\n", 0, endless.start()) + 1))
     try:
         data = tomllib.loads(text)
     except ValueError as error:
         raise _not_toml(str(error), text, file) from None
     except RecursionError:
-        raise too_deep(Place(file)) from None
-    document = Document(file, text, data)
+        raise too_deep(FilePlace(file)) from None
+    document = TomlFile(file, text, data)
     _hold_to_limits(document, data)
     return document
 
@@ -108,10 +108,10 @@ def _not_toml(error: str, text: str, file: str) -> QuintainError:
         cause, hint = "an earlier line has this heading already", " Put these lines under that one."
     if line and re.search(r"[^\S \t]", text.split("\n")[line - 1]):
         hint = " This line has a no-break space, as text from a web page can. Type its spaces again."
-    return QuintainError(f"This is not valid TOML: {cause}.{hint}", Place(file, line))
+    return QuintainError(f"This is not valid TOML: {cause}.{hint}", FilePlace(file, line))
 
 
-def _hold_to_limits(document: Document, value: object, *path: Key) -> None:
+def _hold_to_limits(document: TomlFile, value: object, *path: TomlKey) -> None:
     if len(path) > limits.NESTING:
         raise too_deep(document.place(*path))
     if isinstance(value, int) and value.bit_length() > 64:
@@ -120,7 +120,7 @@ def _hold_to_limits(document: Document, value: object, *path: Key) -> None:
         _hold_to_limits(document, inner, *path, key)
 
 
-def validated(model: type[Model], data: object, place: Callable[..., Place]) -> Model:
+def validated(model: type[_Model], data: object, place: Callable[..., FilePlace]) -> _Model:
     """The data as a model, or an error at the place that `place` gives for the keys at fault."""
     try:
         return model.model_validate(data)
@@ -142,7 +142,7 @@ def validated(model: type[Model], data: object, place: Callable[..., Place]) -> 
         raise QuintainError(message, place(*path)) from None
 
 
-def _keys_at(model: type[BaseModel], path: Sequence[Key]) -> Iterable[str]:
+def _keys_at(model: type[BaseModel], path: Sequence[TomlKey]) -> Iterable[str]:
     for key in path:
         if field := model.model_fields.get(str(key)):
             inner = [field.annotation]

@@ -3,32 +3,40 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from quintain.api.balance import diff
 from quintain.api.play import play
-from quintain.encounter.questions import ChoiceQuestion
 from quintain.errors import QuintainError
-from quintain.lab.attack import Odds
-from quintain.lab.charts import Chart, Point
-from quintain.lab.dice import RollOdds
+from quintain.formats import fixed, fixed_percentage
+from quintain.lab.attacks import AttackTable, Odds
+from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.duel import Duel
-from quintain.lab.parties.records import Fight, Sizing
-from quintain.lab.table import AttackTable
+from quintain.lab.parties import EncounterSizing, SampledFight
+from quintain.lab.study.context import StudyContext
 from quintain.lab.varying import Varied
-from quintain.views.advise import advice_document
-from quintain.views.dice import dice_document
-from quintain.views.document import Cell, Column, Document, Table, Text, figure, percent
-from quintain.views.duel import duel_document
-from quintain.views.fight import fight_document
-from quintain.views.odds import odds_document
-from quintain.views.play import hint_document
-from quintain.views.show import show_document
-from quintain.views.study import check_document
-from quintain.views.table import table_document
-from quintain.views.varied import case_label
-from quintain.web.drawing import Drawn, drawn
-from quintain.web.questions import Question
+from quintain.packs.files import Pack
+from quintain.packs.game import Game, load_game
+from quintain.report.advice import advice_document
+from quintain.report.attacks import odds_document, table_document
+from quintain.report.dice import dice_document
+from quintain.report.diff import diff_charts, diff_document, diff_page
+from quintain.report.document import Column, Document, Paragraph, Table, TableCell
+from quintain.report.duel import duel_document
+from quintain.report.fight import fight_document
+from quintain.report.html.page import render_report
+from quintain.report.play import hint_document
+from quintain.report.show import show_document
+from quintain.report.study.assembly import write_study
+from quintain.report.study.document import check_document, study_document
+from quintain.report.tune import tune_document, write_tuned_variant
+from quintain.report.varied import case_label
+from quintain.rolls.odds import DiceOdds
+from quintain.tabletop.questions import ChoiceQuestion
+from quintain.web.drawing import ChartSpecs, chart_specs
+from quintain.web.questions import CommandCall
 
 _MOST_BARS = 300  # outcomes in a histogram; beyond, the document's own bands serve
 
@@ -39,7 +47,7 @@ class Answer:
 
     document: Document
     headlines: tuple[tuple[str, str], ...] = ()
-    charts: tuple[Drawn, ...] = ()
+    charts: tuple[ChartSpecs, ...] = ()
     charts_last: bool = False
     command: str = ""
     report: Callable[[], str] | None = None
@@ -60,7 +68,7 @@ class Answer:
         return next(filter(None, map(bars_of, tables)), None)
 
 
-def answer(question: Question) -> Answer:
+def answer(question: CommandCall) -> Answer:
     return replace(_ANSWERS[question.command](question.ask()), command=question.command_line)
 
 
@@ -79,7 +87,7 @@ def bars_of(table: Table) -> Chart | None:
         return None
     naming, column = table.columns[:at], table.columns[at]
     points = tuple(
-        Point(", ".join(one.show(cell) for one, cell in zip(naming, row, strict=False)), float(value))
+        ChartPoint(", ".join(one.show(cell) for one, cell in zip(naming, row, strict=False)), float(value))
         for row in table.rows
         if isinstance(value := row[at], int | float | Fraction)
     )
@@ -88,7 +96,7 @@ def bars_of(table: Table) -> Chart | None:
     return chart if points else None
 
 
-def side_by_side(questions: Sequence[Question]) -> Answer:
+def side_by_side(questions: Sequence[CommandCall]) -> Answer:
     """Several attacks in one chart and one table."""
     results: dict[str, Odds] = {}
     for question in questions:
@@ -96,30 +104,30 @@ def side_by_side(questions: Sequence[Question]) -> Answer:
         if isinstance(result, Varied):
             raise QuintainError("An attack that is varied cannot be laid beside others. Empty the field Vary.")
         results[attack_label(question)] = result
-    rows: list[list[Cell]] = [
+    rows: list[list[TableCell]] = [
         [label, one.measures[one.main].mean, one.measures[one.main].highest, one.chance_to_fell]
         for label, one in results.items()
     ]
     main = next(iter(results.values())).main
     columns = [Column(f"Mean {main}", "number", 3, bar=True), Column("Most", "number"), Column("Would fall", "chance")]
-    document = Document([Text("Side by side", "heading"), Table([Column("Attack"), *columns], rows)])
+    document = Document([Paragraph("Side by side", "heading"), Table([Column("Attack"), *columns], rows)])
     chart = _spread(
         f"Chance of each amount of {main}", main, {k: v.measures[v.main].chances for k, v in results.items()}
     )
-    return Answer(document, charts=drawn(chart), command="\n".join(one.command_line for one in questions))
+    return Answer(document, charts=chart_specs(chart), command="\n".join(one.command_line for one in questions))
 
 
-def attack_label(question: Question) -> str:
+def attack_label(question: CommandCall) -> str:
     _, attacker, target = question.arguments
     options = {name: value for name, value in question.options.items() if name not in ("explain", "at_least")}
-    terms = " ".join(Question("", (), options).words[1:]).replace("--", "")
+    terms = " ".join(CommandCall("", (), options).words[1:]).replace("--", "")
     return f"{attacker} against {target or 'a plain target'}" + (f" ({terms})" if terms else "")
 
 
 def _spread(title: str, what: str, series: Mapping[str, Mapping[Any, Fraction | float]]) -> Chart | None:
     if any(len(chances) > _MOST_BARS for chances in series.values()):
         return None
-    points = [Point(float(x), float(y), name) for name, chances in series.items() for x, y in chances.items()]
+    points = [ChartPoint(float(x), float(y), name) for name, chances in series.items() for x, y in chances.items()]
     return Chart("chances", "distribution", title, tuple(points), what.capitalize(), "Chance", percent=True)
 
 
@@ -128,32 +136,32 @@ def _odds(result: Odds | Varied[Odds]) -> Answer:
     if isinstance(result, Varied):
         main = result.cases[0].result.main
         series = {case_label(case): case.result.measures[main].chances for case in result.cases}
-        return Answer(document, charts=drawn(_spread(f"Chance of each amount of {main}", main, series)))
+        return Answer(document, charts=chart_specs(_spread(f"Chance of each amount of {main}", main, series)))
     dealt = result.measures[result.main]
     amount = result.at_least.amount if result.at_least else 1
     headlines = (
-        (f"Mean {result.main}", figure(dealt.mean, 3)),
-        (f"{amount:,} or more", percent(dealt.at_least(amount))),
-        ("Target would fall", percent(result.chance_to_fell)),
+        (f"Mean {result.main}", fixed(dealt.mean, 3)),
+        (f"{amount:,} or more", fixed_percentage(dealt.at_least(amount))),
+        ("Target would fall", fixed_percentage(result.chance_to_fell)),
     )
     title = f"{result.attacker} against {result.target or 'a plain target'}"
-    return Answer(document, headlines, drawn(_spread(title, result.main, {"": dealt.chances})))
+    return Answer(document, headlines, chart_specs(_spread(title, result.main, {"": dealt.chances})))
 
 
 def _table(result: AttackTable) -> Answer:
     allowed = [one for one in result.attacks if not one.forbidden]
-    points = tuple(Point(one.attacker, float(one.means[result.measure]), one.target) for one in allowed)
+    points = tuple(ChartPoint(one.attacker, float(one.means[result.measure]), one.target) for one in allowed)
     mean = f"Mean {result.measure}"
     chart = Chart("attacks", "heat", f"{mean} of one attack", points, "Attacker", mean, "Target")
     return Answer(table_document(result), undrawn=chart if points else None)
 
 
-def _dice(result: RollOdds) -> Answer:
-    headlines = [("Mean", figure(result.mean)), ("Standard deviation", figure(result.spread))]
+def _dice(result: DiceOdds) -> Answer:
+    headlines = [("Mean", fixed(result.mean)), ("Standard deviation", fixed(result.spread))]
     if result.at_least:
-        headlines.append((f"{result.at_least.amount:,} or more", percent(result.at_least.chance)))
+        headlines.append((f"{result.at_least.amount:,} or more", fixed_percentage(result.at_least.chance)))
     chart = _spread(result.expression, "result", {"": result.distribution})
-    return Answer(dice_document(result), tuple(headlines), drawn(chart))
+    return Answer(dice_document(result), tuple(headlines), chart_specs(chart))
 
 
 def _duel(result: Duel | Varied[Duel]) -> Answer:
@@ -162,20 +170,20 @@ def _duel(result: Duel | Varied[Duel]) -> Answer:
     return Answer(duel_document(result), _outcome(result.a, result.b, result.mean_rounds))
 
 
-def _fight(result: Fight | Sizing | Varied[Fight | Sizing]) -> Answer:
+def _fight(result: SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]) -> Answer:
     document = fight_document(result)
-    if isinstance(result, Sizing):
-        points = tuple(Point(row.count, row.fight.a.chance) for row in result.counts)
+    if isinstance(result, EncounterSizing):
+        points = tuple(ChartPoint(row.count, row.fight.a.chance) for row in result.counts)
         title = f"A's chance, by the count of {result.group}"
         chart = Chart("counts", "lines", title, points, "Count", "A wins", percent=True, guides=(0.5,))
-        return Answer(document, charts=drawn(chart))
-    if isinstance(result, Fight):
+        return Answer(document, charts=chart_specs(chart))
+    if isinstance(result, SampledFight):
         return Answer(document, _outcome(result.a.chance, result.b.chance, result.mean_rounds))
     return Answer(document)
 
 
 def _outcome(a: float, b: float, rounds: float) -> tuple[tuple[str, str], ...]:
-    return ("A wins", percent(a)), ("B wins", percent(b)), ("Mean rounds", figure(rounds, 1))
+    return ("A wins", fixed_percentage(a)), ("B wins", fixed_percentage(b)), ("Mean rounds", fixed(rounds, 1))
 
 
 _ANSWERS: dict[str, Callable[[Any], Answer]] = {
@@ -188,3 +196,59 @@ _ANSWERS: dict[str, Callable[[Any], Answer]] = {
     "advise": lambda result: Answer(advice_document(result)),
     "fight": _fight,
 }
+
+
+def checked_game(pack: Pack) -> Game:
+    """The game, if its rules, its tables and its study.toml can all be read."""
+    game = load_game(pack)
+    StudyContext(game)
+    return game
+
+
+def edits_answer(before: Pack, after: Pack, duels: bool, command: str) -> Answer:
+    result = replace(diff(before, after, no_duels=not duels), after="your edits")
+    return Answer(
+        diff_document(result),
+        charts=chart_specs(*diff_charts(result)),
+        charts_last=True,
+        command=command,
+        report=partial(diff_page, result, load_game(after)),
+    )
+
+
+def study_answer(question: CommandCall) -> Answer:
+    """The study without its file, which is made only if it is asked for."""
+    result = write_study(_game(question), deep="deep" in question.options)
+    return Answer(
+        study_document(result),
+        charts=chart_specs(*result.charts.values()),
+        charts_last=True,
+        command=question.command_line,
+        report=partial(render_report, result),
+    )
+
+
+def rating_answer(question: CommandCall) -> Answer:
+    # These load scipy, which the server itself has no use for.
+    from quintain.report.rating import rating_document
+    from quintain.report.rating_findings import rating_charts
+
+    result = question.ask()
+    charts = chart_specs(*rating_charts(result))
+    return Answer(rating_document(result), charts=charts, charts_last=True, command=question.command_line)
+
+
+def tuning_answer(question: CommandCall) -> Answer:
+    game, result = _game(question), question.ask()
+    return Answer(
+        tune_document(result),
+        charts=chart_specs(*diff_charts(result.diff)) if result.diff else (),
+        charts_last=True,
+        command=question.command_line,
+        save_variant=partial(write_tuned_variant, game=game, tuning=result) if result.met and result.changes else None,
+    )
+
+
+def _game(question: CommandCall) -> Game:
+    rules, sets = (value if isinstance(value := question.options.get(name), list) else [] for name in ("rule", "set"))
+    return load_game(question.arguments[0], rules, sets)

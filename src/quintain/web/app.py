@@ -14,15 +14,15 @@ from nicegui import app, core, ui
 
 from quintain.errors import QuintainError
 from quintain.packs.game import Game, load_game
+from quintain.packs.game_library import GameLibrary, LibraryGame
 from quintain.web.design import importer
 from quintain.web.design import page as design
 from quintain.web.drawing import vega_script
-from quintain.web.guard import MOST_BYTES, Admission, Guard
+from quintain.web.guard import MOST_BYTES, AccessPolicy, RequestGuard
 from quintain.web.pages import fight, odds, study, table
 from quintain.web.parts.controls import Alert, address, box, words
 from quintain.web.parts.form import Form
-from quintain.web.parts.frame import THEME_COOKIE, Page, Visit, frame
-from quintain.web.shelf import Entry, Shelf
+from quintain.web.parts.frame import THEME_COOKIE, Page, PageVisit, frame
 from quintain.web.workbench import Workbench, result_of
 
 _STATIC = Path(__file__).parent / "static"
@@ -30,27 +30,27 @@ _PAGES = (*odds.PAGES, design.PAGE, importer.PAGE, *study.PAGES, *fight.PAGES, t
 _PATIENCE = 60  # seconds for a page to load its game
 
 
-def run(shelf: Shelf, listener: socket.socket, admission: Admission, on_ready: Callable[[], None]) -> None:
+def run(library: GameLibrary, listener: socket.socket, admission: AccessPolicy, on_ready: Callable[[], None]) -> None:
     """Serves until Ctrl-C."""
-    bench = Workbench(shelf)
+    workbench = Workbench(library)
     try:
-        site = Guard(_site(bench), admission)
-        bench.crew.prepare()
+        site = RequestGuard(_site(workbench), admission)
+        workbench.pool.prepare()
         app.on_startup(on_ready)
         config = uvicorn.Config(site, log_level="warning", ws="wsproto", timeout_graceful_shutdown=2)
         uvicorn.Server(config).run([listener])
     finally:
-        bench.close()
+        workbench.close()
 
 
-def _site(bench: Workbench) -> FastAPI:
+def _site(workbench: Workbench) -> FastAPI:
     site = FastAPI(openapi_url=None)
     site.mount("/static", StaticFiles(directory=_STATIC))
-    script = bench.crew.start(vega_script)
+    script = workbench.pool.start(vega_script)
 
     @site.get("/")
     def home() -> Response:
-        return RedirectResponse(address(_PAGES[0].path, bench.shelf.find(None).name))
+        return RedirectResponse(address(_PAGES[0].path, workbench.library.find(None).name))
 
     @site.get("/vega.js")
     async def vega() -> Response:
@@ -58,7 +58,7 @@ def _site(bench: Workbench) -> FastAPI:
         return Response(await asyncio.shield(result_of(script)), media_type="text/javascript", headers=headers)
 
     for page in _PAGES:
-        _route(bench, page)
+        _route(workbench, page)
     ui.add_head_html('<link rel="stylesheet" href="/static/workbench.css">', shared=True)
     core.sio.eio.max_http_buffer_size = MOST_BYTES
     ui.run_with(
@@ -76,19 +76,19 @@ def _site(bench: Workbench) -> FastAPI:
     return site
 
 
-def _route(bench: Workbench, page: Page) -> None:
+def _route(workbench: Workbench, page: Page) -> None:
     @ui.page(page.path, title=f"{page.title} · Quintain", response_timeout=_PATIENCE)
     async def visit(request: Request) -> None:
         ui.dark_mode({"dark": True, "light": False}.get(request.cookies.get(THEME_COOKIE, "")))
-        names = list(await asyncio.to_thread(bench.shelf.entries))
-        name = request.query_params.get("game") or bench.shelf.find(None).name
+        names = list(await asyncio.to_thread(workbench.library.entries))
+        name = request.query_params.get("game") or workbench.library.find(None).name
         with frame(_PAGES, page, names, name) as content:
             try:
-                entry = bench.shelf.find(name)
+                entry = workbench.library.find(name)
                 loaded = await asyncio.to_thread(_loaded, entry)
-                if page.section != design.PAGE.section and name in bench.drafts and bench.drafts[name].edits:
+                if page.section != design.PAGE.section and name in workbench.drafts and workbench.drafts[name].edits:
                     words("Your edits on the Design page count here only once they are saved.", "caveat")
-                drawing = page.draw(Visit(bench, entry, loaded, Form(page.path, name, request.query_params)))
+                drawing = page.draw(PageVisit(workbench, entry, loaded, Form(page.path, name, request.query_params)))
                 if inspect.isawaitable(drawing):
                     await drawing
             except QuintainError as error:
@@ -98,7 +98,7 @@ def _route(bench: Workbench, page: Page) -> None:
                         ui.link("Mend it on the Design page", address(design.PAGE.path, name))
 
 
-def _loaded(entry: Entry) -> Game | QuintainError:
+def _loaded(entry: LibraryGame) -> Game | QuintainError:
     try:
         return load_game(entry.source)
     except QuintainError as error:

@@ -3,11 +3,11 @@
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
-from quintain.lab.charts import Chart, Point
-from quintain.work.cache import Cache
+from quintain.lab.charts import Chart, ChartPoint
+from quintain.work.cache import ResultCache
 
 
-class Drawn(NamedTuple):
+class ChartSpecs(NamedTuple):
     """A chart, with its Vega-Lite specifications for a wide and a narrow place."""
 
     chart: Chart
@@ -17,17 +17,17 @@ class Drawn(NamedTuple):
 
 def warm_up() -> None:
     """Drawing the first chart loads what every later one needs."""
-    drawn(Chart("", "distribution", "", (Point(1, 1),), "", ""))
+    chart_specs(Chart("", "distribution", "", (ChartPoint(1, 1),), "", ""))
 
 
-def drawn(*charts: Chart | None) -> tuple[Drawn, ...]:
-    from quintain.views.charts import NARROW, WIDE, to_spec
+def chart_specs(*charts: Chart | None) -> tuple[ChartSpecs, ...]:
+    from quintain.report.charts.export import NARROW, WIDE, to_spec
 
-    return tuple(Drawn(one, to_spec(one, WIDE), to_spec(one, NARROW)) for one in charts if one and one.points)
+    return tuple(ChartSpecs(one, to_spec(one, WIDE), to_spec(one, NARROW)) for one in charts if one and one.points)
 
 
-def png(chart: Chart) -> bytes:
-    from quintain.views.charts import to_png
+def chart_png(chart: Chart) -> bytes:
+    from quintain.report.charts.export import to_png
 
     return to_png(chart)
 
@@ -37,7 +37,7 @@ def vega_script() -> str:
     import vl_convert
 
     key = f"vega script {version('vl-convert-python')}"
-    with Cache() as cache:
+    with ResultCache() as cache:
         if not (script := cache.get(key)):
             cache.put(key, script := vl_convert.javascript_bundle())  # type: ignore[call-arg]
     return str(script)

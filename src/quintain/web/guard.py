@@ -34,18 +34,18 @@ _ASKING = Markup(
 
 
 @dataclass(frozen=True)
-class Admission:
+class AccessPolicy:
     """The host names that mean this server, and the token that it asks for, if any."""
 
     names: frozenset[str]
     token: str = ""
 
     @classmethod
-    def on_this_machine(cls, host: str) -> "Admission":
+    def on_this_machine(cls, host: str) -> "AccessPolicy":
         return cls(_OWN_NAMES | {host.lower()})
 
     @classmethod
-    def shared(cls, host: str, token: str) -> "Admission":
+    def shared(cls, host: str, token: str) -> "AccessPolicy":
         machine = socket.gethostname().lower()
         return cls(_OWN_NAMES | {host.lower(), machine, f"{machine}.local"}, token)
 
@@ -60,8 +60,8 @@ class Admission:
         return secrets.compare_digest(token.strip().encode(errors="replace"), self.token.encode())
 
 
-class Guard:
-    def __init__(self, app: ASGIApp, admission: Admission) -> None:
+class RequestGuard:
+    def __init__(self, app: ASGIApp, admission: AccessPolicy) -> None:
         self._app, self._admission = app, admission
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

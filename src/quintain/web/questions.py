@@ -2,29 +2,28 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any
 
+import quintain
 from quintain.errors import QuintainError
-from quintain.views.command_line import command_line
+from quintain.report.command_line import command_line
 
-Option = bool | int | str | list[str]
+OptionValue = bool | int | str | list[str]
 
 
 @dataclass(frozen=True)
-class Question:
+class CommandCall:
     command: str
     arguments: tuple[str, ...]
-    options: Mapping[str, Option] = field(default_factory=dict)
+    options: Mapping[str, OptionValue] = field(default_factory=dict)
 
     def ask(self) -> Any:
-        function = getattr(import_module(f"quintain.api.{self.command}"), self.command)
-        return function(*self.arguments, **self.options)
+        return getattr(quintain, self.command)(*self.arguments, **self.options)
 
     @property
     def words(self) -> list[str]:
         """
-        >>> Question("fight", ("GAME",), {"a": ["Prod", "2x Cudgel"], "max_steps": 9, "deep": True}).words
+        >>> CommandCall("fight", ("GAME",), {"a": ["Prod", "2x Cudgel"], "max_steps": 9, "deep": True}).words
         ['fight', 'GAME', '-a', 'Prod', '-a', '2x Cudgel', '--max-steps', '9', '--deep']
         """
         words = [self.command, *self.arguments]

@@ -21,28 +21,30 @@ def serve(
 
     Port 0 is any free one. A `host` that other machines can reach asks them for a token, which is printed.
     """
-    from quintain.web.shelf import Shelf
+    from quintain.packs.game_library import GameLibrary
 
-    shelf = Shelf(game)
+    library = GameLibrary(game)
     with _listening(host, port) as listener:
         from quintain.web.app import run
-        from quintain.web.guard import Admission
+        from quintain.web.guard import AccessPolicy
 
         bound, port = listener.getsockname()[:2]
         is_private = ipaddress.ip_address(bound).is_loopback
-        admission = Admission.on_this_machine(host) if is_private else Admission.shared(host, secrets.token_urlsafe(12))
+        admission = (
+            AccessPolicy.on_this_machine(host) if is_private else AccessPolicy.shared(host, secrets.token_urlsafe(12))
+        )
         links = [_link(name, port, admission.token) for name in _addresses(bound)]
 
         def announce() -> None:
             print("The workbench is at", " and ".join(links), flush=True)
             if admission.token:
                 print(f"Its token is {admission.token}. Whoever has it can use the workbench.", flush=True)
-            print(f"New packs are saved in {shelf.home}. Ctrl-C stops.", file=sys.stderr, flush=True)
+            print(f"New packs are saved in {library.home}. Ctrl-C stops.", file=sys.stderr, flush=True)
             if not no_browser:
                 Thread(target=webbrowser.open, args=[links[0]], daemon=True).start()
 
         with suppress(KeyboardInterrupt):
-            run(shelf, listener, admission, announce)
+            run(library, listener, admission, announce)
 
 
 def _listening(host: str, port: int) -> socket.socket:

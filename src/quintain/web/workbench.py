@@ -1,16 +1,16 @@
 """What all pages and tabs share while the server runs."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from quintain.encounter.session import Encounter
+from quintain.packs.editing.draft import Draft
+from quintain.packs.game_library import GameLibrary
+from quintain.tabletop.encounter import Encounter
 from quintain.web.answers import Answer
-from quintain.web.design.draft import Draft
 from quintain.web.drawing import warm_up
-from quintain.web.jobs import Crew, Job
-from quintain.web.shelf import Shelf
+from quintain.work.worker_pool import Job, WorkerPool
 
 Result = TypeVar("Result")
 _KEPT_JOBS = 12
@@ -26,26 +26,26 @@ class OpenFight:
 
 
 class Workbench:
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
-        self.crew = Crew(6, warm_up)
-        self._background = Crew(2, warm_up, background=True)
+    def __init__(self, library: GameLibrary) -> None:
+        self.library = library
+        self.pool = WorkerPool(6, warm_up)
+        self._background = WorkerPool(2, warm_up, background=True)
         self.drafts: dict[str, Draft] = {}
         self.fights: dict[str, OpenFight] = {}
-        self._lasting: dict[str, Job[Answer]] = {}
+        self._lasting: dict[Hashable, Job[Answer]] = {}
 
     def close(self) -> None:
-        self.crew.close()
+        self.pool.close()
         self._background.close()
 
-    def lasting(self, key: str) -> Job[Answer] | None:
+    def lasting(self, key: Hashable) -> Job[Answer] | None:
         """The job that was started under this key, unless it was cancelled or has failed."""
         job = self._lasting.get(key)
         return (
             job if job and not job.cancelled.is_set() and not (job.future.done() and job.future.exception()) else None
         )
 
-    def start_lasting(self, key: str, work: Callable[[], Answer]) -> Job[Answer]:
+    def start_lasting(self, key: Hashable, work: Callable[[], Answer]) -> Job[Answer]:
         """A job that goes on when its page is left, and is found again by its key."""
         job = self._lasting[key] = self.lasting(key) or self._background.start(work)
         finished = [other for other, one in self._lasting.items() if one.future.done() and other != key]

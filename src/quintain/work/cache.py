@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
-from quintain.work.files import cache_folder
+from quintain.storage import cache_folder
 
 MOST_BYTES = 200_000_000
 _PATIENCE = 5.0  # seconds to wait for another run that is writing
@@ -25,12 +26,12 @@ _FORGET_OLDEST = """DELETE FROM results WHERE rowid IN
 def source_digest() -> bytes:
     """Stands for this package's code, so that no other version's results are taken for its own."""
     package = Path(__file__).parents[1]
-    paths = [*package.rglob("*.py"), *package.glob("language/prelude/*.rules"), *package.glob("bundled/*.toml")]
+    paths = [*package.rglob("*.py"), *package.glob("library/*.rules"), *package.glob("bundled/*.toml")]
     sources = {path.relative_to(package).as_posix(): path.read_text("utf-8") for path in paths}
     return sha256(json.dumps(sources, sort_keys=True).encode()).digest()
 
 
-class Cache:
+class ResultCache:
     """JSON values by key, for one thread. A key is text that holds everything on which its value depends."""
 
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
@@ -61,15 +62,17 @@ class Cache:
         return json.loads(row[0]) if intact else default
 
     def put(self, key: str, value: object) -> None:
-        """Keeps the value if it can. When the cache is past its size, the oldest quarter goes."""
-        digest, data = _digest(key), json.dumps(value).encode()
-        if not self._writes or len(data) > self._most_bytes // 4:
+        self.put_all({key: value})
+
+    def put_all(self, values: Mapping[str, object]) -> None:
+        """Keeps the values if it can. When the cache is past its size, the oldest quarter goes."""
+        encoded = ((_digest(key), json.dumps(value).encode()) for key, value in values.items())
+        rows = [(key, data, sha256(key + data).digest()) for key, data in encoded if len(data) <= self._most_bytes // 4]
+        if not (self._writes and rows):
             return
         try:
             with self._open() as database:
-                database.execute(
-                    "REPLACE INTO results VALUES (?, ?, ?)", [digest, data, sha256(digest + data).digest()]
-                )
+                database.executemany("REPLACE INTO results VALUES (?, ?, ?)", rows)
                 while database.execute(_USED_BYTES).fetchone()[0] > self._most_bytes:
                     if not database.execute(_FORGET_OLDEST).rowcount:
                         break

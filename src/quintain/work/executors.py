@@ -11,7 +11,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class InProcess(Executor):
+class InProcessExecutor(Executor):
     """Runs each job as it is submitted. Ctrl-C and cancelling pass straight through."""
 
     def submit(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
@@ -39,7 +39,7 @@ def workers(jobs: int | None = None, cluster: str | None = None) -> AbstractCont
 
         return cluster_pool(cluster)
     if jobs == 1:
-        return nullcontext(InProcess())
+        return nullcontext(InProcessExecutor())
     from quintain.work.processes import process_pool
 
     return process_pool(jobs)

@@ -6,7 +6,7 @@ from concurrent.futures import Executor, Future
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from quintain.work.cache import Cache
+from quintain.work.cache import ResultCache
 from quintain.work.progress import task
 
 A = TypeVar("A")
@@ -25,7 +25,7 @@ def run_jobs(function: Callable[[A], Any], jobs: Iterable[tuple[str, A]], pool: 
     arguments = dict(jobs)
     running: dict[Future[Any], str] = {}
     finished: SimpleQueue[Future[Any]] = SimpleQueue()
-    with Cache() as cache:
+    with ResultCache() as cache:
         results = {key: value for key in arguments if (value := cache.get(key, _MISSING)) is not _MISSING}
         missing = [key for key in arguments if key not in results]
         # Cached results are no part of the total, as they would spoil the estimate of the time left.

@@ -27,7 +27,7 @@ def process_pool(jobs: int | None) -> Iterator[Executor]:
     processes = min(jobs or cpu_count(), cpu_count())
     lifeline, our_end = Pipe(duplex=False)
     with lifeline, our_end:
-        pool = _Pool(processes, initializer=_start_worker, initargs=(lifeline,), env=_ONE_THREAD)
+        pool = _InterruptSafePool(processes, initializer=_start_worker, initargs=(lifeline,), env=_ONE_THREAD)
         try:
             yield pool
             pool.shutdown()
@@ -40,7 +40,7 @@ def process_pool(jobs: int | None) -> Iterator[Executor]:
             pool.shutdown(kill_workers=True)
 
 
-class _Pool(ProcessPoolExecutor):  # type: ignore[misc]
+class _InterruptSafePool(ProcessPoolExecutor):  # type: ignore[misc]
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         with _interrupts_held():
             return super().submit(function, *args, **kwargs)

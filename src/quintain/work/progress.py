@@ -12,7 +12,7 @@ class Cancelled(BaseException):
 
 
 @dataclass(eq=False)
-class Task:
+class ProgressTask:
     """One stage of a job. Stages may nest, and each is its own key in a dictionary."""
 
     title: str
@@ -20,23 +20,23 @@ class Task:
     done: int = 0
 
 
-class Listener(Protocol):
+class ProgressListener(Protocol):
     """A front end's view of the tasks. `begin` and `advance` may raise Cancelled."""
 
-    def begin(self, task: Task, /) -> None: ...
+    def begin(self, task: ProgressTask, /) -> None: ...
 
-    def advance(self, task: Task, /) -> None:
+    def advance(self, task: ProgressTask, /) -> None:
         """Called after `task.done` has grown, and also now and then while a job waits for its workers."""
 
-    def end(self, task: Task, /) -> None:
+    def end(self, task: ProgressTask, /) -> None:
         """Called for every task that has begun, however it ends."""
 
 
-_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_listener: ContextVar[ProgressListener | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
-def reporting(listener: Listener | None) -> Iterator[None]:
+def reporting(listener: ProgressListener | None) -> Iterator[None]:
     """Tells the listener of every task that this thread starts within the block. None silences them."""
     token = _listener.set(listener)
     try:
@@ -52,7 +52,7 @@ def task(title: str, total: int | None = None) -> Iterator[Callable[[int], None]
     >>> with task("Counting", total=2) as advance:
     ...     advance(2)
     """
-    listener, stage = _listener.get(), Task(title, total)
+    listener, stage = _listener.get(), ProgressTask(title, total)
     if listener is None:
         yield lambda steps: None
         return

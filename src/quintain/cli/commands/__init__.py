@@ -1,1 +1,1 @@
-"""One module for each command. Each has a function `command`, and `PANEL` and `ORDER` to place it in the help."""
+"""The commands, by their panel in the help. Each declares its options, and loads the rest only when it is run."""

@@ -4,21 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quintain.lab.study.records import Verdict
+from quintain.lab.caveats import Caveat
+from quintain.lab.study.claims import Verdict
+from quintain.packs.identity import Edit
 from quintain.records import Unpublished
 
 
 @dataclass(frozen=True)
-class Edit:
-    """One thing that is written differently. None is a thing that is not there."""
-
-    what: str
-    before: str | None
-    after: str | None
-
-
-@dataclass(frozen=True)
-class Flipped:
+class ClaimFlip:
     """Whether a claim holds in each game. None means that the game cannot test it."""
 
     before: bool | None
@@ -26,7 +19,7 @@ class Flipped:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class VerdictChange:
     """A claim's verdict in each game, with its figures."""
 
     before: Verdict
@@ -34,7 +27,7 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Move:
+class FigureChange:
     """An entrant's figure in each game, None where it has none. If sampled, the change is good to ±`margin` (95%)."""
 
     name: str
@@ -48,7 +41,7 @@ class Move:
         return None if self.before is None or self.after is None else float(self.after - self.before)
 
 
-def largest_first(moves: Iterable[Move]) -> tuple[Move, ...]:
+def largest_first(moves: Iterable[FigureChange]) -> tuple[FigureChange, ...]:
     """The moves that are beyond their margin. Figures that only one game has come last."""
     real = (move for move in moves if move.before != move.after)
     beyond = (move for move in real if move.change is None or abs(move.change) > move.margin)
@@ -56,14 +49,14 @@ def largest_first(moves: Iterable[Move]) -> tuple[Move, ...]:
 
 
 @dataclass(frozen=True)
-class Duels:
+class DuelChanges:
     """`scores` are means over all `foes`, from `fights` fights a duel (0 if exact). `pairs` are single duels.
 
     Of the `touched` entrants, whose duels the change can reach, `fought` were tried.
     """
 
-    scores: tuple[Move, ...]
-    pairs: tuple[Move, ...]
+    scores: tuple[FigureChange, ...]
+    pairs: tuple[FigureChange, ...]
     touched: int
     fought: int
     foes: int
@@ -80,16 +73,18 @@ class Difference:
     after: str
     noun: Unpublished[str]
     changes: tuple[Edit, ...]
-    claims: dict[str, Flipped]
-    evidence: dict[str, Evidence]
+    claims: dict[str, ClaimFlip]
+    evidence: dict[str, VerdictChange]
     claims_tested: int
-    damage: tuple[Move, ...]
-    efficiency: tuple[Move, ...]
-    duels: tuple[Duels, ...]
+    damage: tuple[FigureChange, ...]
+    efficiency: tuple[FigureChange, ...]
+    duels: tuple[DuelChanges, ...]
     added: tuple[str, ...]
     removed: tuple[str, ...]
     entrants: Unpublished[int]
     attacks: Unpublished[int]
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+    left_out: Unpublished[dict[str, str]]  # the entrants that can no longer attack, each with why
+    caveats: Unpublished[tuple[Caveat, ...]]
     files: tuple[str, ...] = ()

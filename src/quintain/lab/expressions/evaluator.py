@@ -7,40 +7,40 @@ from fractions import Fraction
 from typing import cast
 
 from quintain.errors import LimitError, QuintainError, suggest
+from quintain.formats import spoken
 from quintain.lab.expressions.functions import divide
-from quintain.lab.expressions.syntax import Expression, Template, Vocabulary, misfit
+from quintain.lab.expressions.syntax import ClaimExpression, Namespace, SentenceTemplate, misfit
 from quintain.lab.expressions.values import (
-    Function,
-    Number,
-    Record,
-    Series,
+    ClaimFunction,
+    ClaimValue,
+    ExactNumber,
+    ListValue,
+    RecordValue,
     UndefinedError,
-    Value,
     as_number,
     as_series,
     as_truth,
     as_whole,
-    describe,
     equal,
-    show,
+    value_in_error,
+    value_text,
 )
-from quintain.lab.wording import spoken
 
 STEPS = 1_000_000
 LARGEST = 10**100
 DIGITS = 10_000
 HIGHEST_POWER = 100
 
-Scope = Mapping[str, Value]
+Bindings = Mapping[str, ClaimValue]
 
 
-def _power(base: Number, exponent: Number) -> Number:
+def _power(base: ExactNumber, exponent: ExactNumber) -> ExactNumber:
     if abs(power := as_whole(exponent)) > HIGHEST_POWER:
         raise LimitError(f"A power is beyond the limit of {HIGHEST_POWER}.")
     return Fraction(base) ** power if power >= 0 else divide(1, Fraction(base) ** -power)
 
 
-_ARITHMETIC: dict[type[ast.operator], Callable[[Number, Number], Number]] = {
+_ARITHMETIC: dict[type[ast.operator], Callable[[ExactNumber, ExactNumber], ExactNumber]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -49,7 +49,7 @@ _ARITHMETIC: dict[type[ast.operator], Callable[[Number, Number], Number]] = {
     ast.Mod: lambda top, bottom: divide(top, bottom) % 1 * bottom,
     ast.Pow: _power,
 }
-_ORDER: dict[type[ast.cmpop], Callable[[Number, Number], bool]] = {
+_ORDER: dict[type[ast.cmpop], Callable[[ExactNumber, ExactNumber], bool]] = {
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -60,13 +60,13 @@ _ORDER: dict[type[ast.cmpop], Callable[[Number, Number], bool]] = {
 class Evaluator:
     """Gives expressions their values. Named definitions are worked out once, when first used.
 
-    >>> from quintain.errors import Place
-    >>> words = Vocabulary()
-    >>> Evaluator(words).value(words.parse("0.1 + 0.2 == 0.3", Place("goal")))
+    >>> from quintain.errors import FilePlace
+    >>> words = Namespace()
+    >>> Evaluator(words).value(words.parse("0.1 + 0.2 == 0.3", FilePlace("goal")))
     True
     """
 
-    def __init__(self, vocabulary: Vocabulary, values: Scope | None = None, steps: int = STEPS) -> None:
+    def __init__(self, vocabulary: Namespace, values: Bindings | None = None, steps: int = STEPS) -> None:
         self.vocabulary = vocabulary
         self._known = dict(values or {})
         self._budget = self._left = steps
@@ -80,33 +80,37 @@ class Evaluator:
         if self._left < 0:
             raise LimitError(f"This takes more than the limit of {self._budget:,} steps. Loop over fewer things.")
 
-    def value(self, expression: Expression, scope: Scope | None = None, node: ast.expr | None = None) -> Value:
+    def value(
+        self, expression: ClaimExpression, scope: Bindings | None = None, node: ast.expr | None = None
+    ) -> ClaimValue:
         """The value of an expression, or of one node in it."""
         try:
             return self._value(node or expression.tree, expression, scope or {})
         except RecursionError:
             raise LimitError("Definitions use each other too deeply.", expression.place) from None
 
-    def bind(self, named: Mapping[str, Expression], scope: Scope | None = None) -> Scope:
+    def bind(self, named: Mapping[str, ClaimExpression], scope: Bindings | None = None) -> Bindings:
         """The scope with further named values, each of which may use those before it."""
         values = dict(scope or {})
         for name, expression in named.items():
             values[name] = self.value(expression, values)
         return values
 
-    def sentence(self, template: Template, scope: Scope | None = None) -> str:
-        text = "".join(part if isinstance(part, str) else show(self.value(part, scope)) for part in template.parts)
+    def sentence(self, template: SentenceTemplate, scope: Bindings | None = None) -> str:
+        text = "".join(
+            part if isinstance(part, str) else value_text(self.value(part, scope)) for part in template.parts
+        )
         return " ".join(text.split())
 
-    def scopes(self, loop: Expression, scope: Scope) -> list[Scope]:
-        """One scope for each turn of the loops that `Vocabulary.parse_loop` gave."""
+    def scopes(self, loop: ClaimExpression, scope: Bindings) -> list[Bindings]:
+        """One scope for each turn of the loops that `Namespace.parse_loop` gave."""
         try:
             return list(self._turns(cast(ast.GeneratorExp, loop.tree).generators, loop, scope))
         except QuintainError as error:
             error.place = error.place or loop.place
             raise
 
-    def _value(self, node: ast.expr, within: Expression, scope: Scope) -> Value:
+    def _value(self, node: ast.expr, within: ClaimExpression, scope: Bindings) -> ClaimValue:
         try:
             self.spend(1)
             return self._step(node, within, scope)
@@ -114,8 +118,8 @@ class Evaluator:
             error.place = error.place or within.place_of(node)
             raise
 
-    def _step(self, node: ast.expr, within: Expression, scope: Scope) -> Value:
-        def value(child: ast.expr) -> Value:
+    def _step(self, node: ast.expr, within: ClaimExpression, scope: Bindings) -> ClaimValue:
+        def value(child: ast.expr) -> ClaimValue:
             return self._value(child, within, scope)
 
         match node:
@@ -127,7 +131,7 @@ class Evaluator:
                     raise QuintainError(f'"{node.attr}" is a function: call it, as in {node.attr}(...).')
                 return part
             case ast.Constant():
-                return cast(Value, node.value)
+                return cast(ClaimValue, node.value)
             case ast.Call():
                 keywords = {keyword.arg or "": value(keyword.value) for keyword in node.keywords}
                 arguments = [value(argument) for argument in node.args]
@@ -154,7 +158,7 @@ class Evaluator:
             case ast.IfExp():
                 return value(node.body if as_truth(value(node.test)) else node.orelse)
             case ast.List() | ast.Tuple():
-                return self._sized(Series(tuple(map(value, node.elts))))
+                return self._sized(ListValue(tuple(map(value, node.elts))))
             case ast.GeneratorExp() | ast.ListComp():
                 return self._sized(self._collect(node, within, scope))
             case ast.Subscript():
@@ -164,11 +168,11 @@ class Evaluator:
                 return items[index]
             case ast.FormattedValue():
                 return value(node.value)
-        return self._sized("".join(show(value(child)) for child in cast(ast.JoinedStr, node).values))
+        return self._sized("".join(value_text(value(child)) for child in cast(ast.JoinedStr, node).values))
 
-    def _sized(self, value: Value) -> Value:
+    def _sized(self, value: ClaimValue) -> ClaimValue:
         """Charge for a value by its size, so that no short expression can build a huge one."""
-        if isinstance(value, Series):
+        if isinstance(value, ListValue):
             self.spend(len(value.values))
             for item in value.values:
                 self._sized(item)
@@ -181,33 +185,33 @@ class Evaluator:
             self.spend(bits // 256)
         return value
 
-    def _named(self, name: str) -> Value:
+    def _named(self, name: str) -> ClaimValue:
         if name not in self._known:
             self._known[name] = self._apply(name, ())
         return self._known[name]
 
-    def _apply(self, name: str, arguments: Sequence[Value]) -> Value:
+    def _apply(self, name: str, arguments: Sequence[ClaimValue]) -> ClaimValue:
         definition = self.vocabulary.definitions[name]
         scope = dict(zip(definition.parameters, arguments, strict=True))
         return self._value(definition.body.tree, definition.body, scope)
 
-    def _call(self, name: str, arguments: Sequence[Value], keywords: Scope) -> Value:
+    def _call(self, name: str, arguments: Sequence[ClaimValue], keywords: Bindings) -> ClaimValue:
         if name in self.vocabulary.definitions:
             return self._apply(name, arguments)
-        self.spend(sum(len(argument.values) for argument in arguments if isinstance(argument, Series)))
+        self.spend(sum(len(argument.values) for argument in arguments if isinstance(argument, ListValue)))
         return self._sized(self.vocabulary.functions[name](*arguments, **keywords))
 
-    def _part(self, owner: Value, name: str) -> "Value | Function":
-        if not isinstance(owner, Record):
-            hint = " Loop over it with `for`, or take one item with [0]." if isinstance(owner, Series) else ""
-            raise QuintainError(f'"{name}" cannot be read from {describe(owner)}.{hint}')
+    def _part(self, owner: ClaimValue, name: str) -> "ClaimValue | ClaimFunction":
+        if not isinstance(owner, RecordValue):
+            hint = " Loop over it with `for`, or take one item with [0]." if isinstance(owner, ListValue) else ""
+            raise QuintainError(f'"{name}" cannot be read from {value_in_error(owner)}.{hint}')
         if (part := owner.read(name)) is not None:
             return part
         if len(self.vocabulary.parameters.get(name, ())) == 1:
             return self._apply(name, [owner])
         raise QuintainError(f'{owner.label} has no part called "{name}".{suggest(name, owner.names())}')
 
-    def _method(self, owner: Value, name: str, arguments: Sequence[Value], keywords: Scope) -> Value:
+    def _method(self, owner: ClaimValue, name: str, arguments: Sequence[ClaimValue], keywords: Bindings) -> ClaimValue:
         method = self._part(owner, name)
         if not callable(method):
             raise QuintainError(f'"{name}" is not a function: leave out the brackets.')
@@ -215,16 +219,16 @@ class Evaluator:
             raise QuintainError(fault)
         return method(*arguments, **keywords)
 
-    def _combine(self, sign: ast.operator, left: Value, right: Value) -> Value:
-        if isinstance(sign, ast.Add) and isinstance(left, Series) and isinstance(right, Series):
+    def _combine(self, sign: ast.operator, left: ClaimValue, right: ClaimValue) -> ClaimValue:
+        if isinstance(sign, ast.Add) and isinstance(left, ListValue) and isinstance(right, ListValue):
             if left.labels and right.labels:
                 return self._sized(
-                    Series(left.values + right.values, left.sources + right.sources, left.labels + right.labels)
+                    ListValue(left.values + right.values, left.sources + right.sources, left.labels + right.labels)
                 )
-            return self._sized(Series(left.values + right.values))
+            return self._sized(ListValue(left.values + right.values))
         return self._sized(_ARITHMETIC[type(sign)](as_number(left), as_number(right)))
 
-    def _compare(self, test: ast.cmpop, left: Value, right: Value) -> bool:
+    def _compare(self, test: ast.cmpop, left: ClaimValue, right: ClaimValue) -> bool:
         if isinstance(test, ast.Eq | ast.NotEq):
             return equal(self._sized(left), right) == isinstance(test, ast.Eq)
         if isinstance(test, ast.In | ast.NotIn):
@@ -233,7 +237,9 @@ class Evaluator:
             return any(matches) == isinstance(test, ast.In)
         return _ORDER[type(test)](as_number(left), as_number(right))
 
-    def _turns(self, clauses: Sequence[ast.comprehension], within: Expression, scope: Scope) -> Iterator[Scope]:
+    def _turns(
+        self, clauses: Sequence[ast.comprehension], within: ClaimExpression, scope: Bindings
+    ) -> Iterator[Bindings]:
         if not clauses:
             yield scope
             return
@@ -244,16 +250,16 @@ class Evaluator:
             if all(as_truth(self._value(test, within, inner)) for test in clause.ifs):
                 yield from self._turns(clauses[1:], within, inner)
 
-    def _collect(self, node: ast.GeneratorExp | ast.ListComp, within: Expression, scope: Scope) -> Series:
+    def _collect(self, node: ast.GeneratorExp | ast.ListComp, within: ClaimExpression, scope: Bindings) -> ListValue:
         names = [cast(ast.Name, clause.target).id for clause in node.generators]
         values, sources, labels = [], [], []
         for turn in self._turns(node.generators, within, scope):
             values.append(self._value(node.elt, within, turn))
             sources.append(turn[names[0]])
             labels.append(": ".join(_label(name, turn[name]) for name in names))
-        return Series(tuple(values), tuple(sources), tuple(labels))
+        return ListValue(tuple(values), tuple(sources), tuple(labels))
 
 
-def _label(name: str, item: Value) -> str:
+def _label(name: str, item: ClaimValue) -> str:
     """What one turn of a loop is called: a bare number would say too little, so it gets the loop's name."""
-    return f"{spoken(name)} {show(item)}" if isinstance(item, int | Fraction) else show(item)
+    return f"{spoken(name)} {value_text(item)}" if isinstance(item, int | Fraction) else value_text(item)

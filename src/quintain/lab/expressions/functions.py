@@ -7,21 +7,21 @@ from itertools import pairwise
 from quintain import limits
 from quintain.errors import LimitError, QuintainError
 from quintain.lab.expressions.values import (
-    Function,
-    Number,
+    ClaimFunction,
+    ClaimValue,
+    ExactNumber,
+    ListValue,
     Percent,
-    Series,
     UndefinedError,
-    Value,
     as_number,
     as_series,
     as_truth,
     as_whole,
-    show,
+    value_text,
 )
 
 
-def _filled(name: str, items: Value) -> Series:
+def _filled(name: str, items: ClaimValue) -> ListValue:
     series = as_series(items)
     if not series.values:
         # A test of nothing would pass or fail whatever the game does, so it is a fault. A figure of nothing is a gap.
@@ -30,11 +30,11 @@ def _filled(name: str, items: Value) -> Series:
     return series
 
 
-def _numbers(name: str, first: Value, *more: Value) -> list[Number]:
+def _numbers(name: str, first: ClaimValue, *more: ClaimValue) -> list[ExactNumber]:
     return [as_number(value) for value in ((first, *more) if more else _filled(name, first).values)]
 
 
-def _ranked(name: str, items: Value, count: Value, sign: int) -> Series:
+def _ranked(name: str, items: ClaimValue, count: ClaimValue, sign: int) -> ListValue:
     """The first `count` values from one end, and any that tie with the last of them."""
     numbers = [sign * number for number in _numbers(name, items)]
     order = sorted(range(len(numbers)), key=numbers.__getitem__)
@@ -42,59 +42,59 @@ def _ranked(name: str, items: Value, count: Value, sign: int) -> Series:
     return as_series(items).pick(index for index in order if numbers[index] <= last)
 
 
-def _sources(name: str, items: Value, sign: int) -> Series:
+def _sources(name: str, items: ClaimValue, sign: int) -> ListValue:
     if not (sources := _ranked(name, items, 1, sign).sources):
         raise QuintainError(f"{name}() needs a list made with `for`, such as {name}(a.damage for a in attacks()).")
-    return Series(sources)
+    return ListValue(sources)
 
 
-def _steps(name: str, items: Value) -> list[Number]:
+def _steps(name: str, items: ClaimValue) -> list[ExactNumber]:
     numbers = _numbers(name, items)
     if len(numbers) < 2:
         raise UndefinedError(f"{name}() needs two values or more.")
     return [after - before for before, after in pairwise(numbers)]
 
 
-def _range(first: Value, stop: Value | None = None, step: Value = 1) -> Series:
+def _range(first: ClaimValue, stop: ClaimValue | None = None, step: ClaimValue = 1) -> ListValue:
     if not as_whole(step):
         raise QuintainError("range() cannot step by 0.")
     numbers = range(as_whole(first)) if stop is None else range(as_whole(first), as_whole(stop), as_whole(step))
     if numbers[limits.LOOP_TURNS :]:
         raise LimitError(f"This range is longer than the limit of {limits.LOOP_TURNS:,} numbers.")
-    return Series(tuple(numbers))
+    return ListValue(tuple(numbers))
 
 
-def _round(number: Value, places: Value = 0) -> Fraction:
+def _round(number: ClaimValue, places: ClaimValue = 0) -> Fraction:
     if not 0 <= as_whole(places) <= 12:
         raise QuintainError("round() keeps from 0 to 12 places.")
     scale = 10 ** as_whole(places)
     return Fraction(math.floor(as_number(number) * scale + Fraction(1, 2)), scale)
 
 
-def divide(top: Number, bottom: Number) -> Fraction:
+def divide(top: ExactNumber, bottom: ExactNumber) -> Fraction:
     if not bottom:
         raise UndefinedError("This divides by zero.")
     return Fraction(top, bottom)
 
 
-def _within(share: Value, first: Value, *more: Value) -> bool:
+def _within(share: ClaimValue, first: ClaimValue, *more: ClaimValue) -> bool:
     numbers = _numbers("within", first, *more)
     return max(numbers) - min(numbers) <= as_number(share) * max(max(numbers), -min(numbers))
 
 
-def _distinct(items: Value) -> Series:
-    firsts: dict[object, Value] = {}
+def _distinct(items: ClaimValue) -> ListValue:
+    firsts: dict[object, ClaimValue] = {}
     for value in as_series(items).values:
-        firsts.setdefault(show(value) if isinstance(value, Series) else value, value)
-    return Series(tuple(firsts.values()))
+        firsts.setdefault(value_text(value) if isinstance(value, ListValue) else value, value)
+    return ListValue(tuple(firsts.values()))
 
 
-def _mean(items: Value) -> Fraction:
+def _mean(items: ClaimValue) -> Fraction:
     numbers = _numbers("mean", items)
     return Fraction(sum(numbers), len(numbers))
 
 
-FUNCTIONS: dict[str, Function] = {
+FUNCTIONS: dict[str, ClaimFunction] = {
     "all": lambda items: all(map(as_truth, _filled("all", items).values)),
     "any": lambda items: any(map(as_truth, _filled("any", items).values)),
     "len": lambda items: len(as_series(items).values),

@@ -10,10 +10,10 @@ from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError, listed, suggest
+from quintain.compiler.source import parsing
+from quintain.errors import FilePlace, LimitError, QuintainError, listed, suggest
 from quintain.lab.expressions.functions import FUNCTIONS
-from quintain.lab.expressions.values import Function
-from quintain.language.source import parsing
+from quintain.lab.expressions.values import ClaimFunction
 
 LONGEST = 10_000  # characters in one expression
 _PLAIN = (
@@ -25,48 +25,48 @@ _PLAIN = (
 
 
 @dataclass(frozen=True)
-class Expression:
+class ClaimExpression:
     """A checked expression, with the place where its text begins and the names that it uses."""
 
     tree: ast.expr
     text: str
-    place: Place
+    place: FilePlace
     uses: frozenset[str] = frozenset()
 
-    def place_of(self, node: ast.AST) -> Place:
+    def place_of(self, node: ast.AST) -> FilePlace:
         line = self.place.line and self.place.line + getattr(node, "lineno", 1) - 1
-        return Place(self.place.file, line)
+        return FilePlace(self.place.file, line)
 
 
 @dataclass(frozen=True)
-class Template:
+class SentenceTemplate:
     """A sentence with expressions in {braces}."""
 
-    parts: tuple[str | Expression, ...]
+    parts: tuple[str | ClaimExpression, ...]
 
 
 @dataclass(frozen=True)
-class Definition:
+class UserDefinition:
     """A named value or, if it has parameters, a function."""
 
     parameters: tuple[str, ...]
-    body: Expression
+    body: ClaimExpression
 
 
 @dataclass
-class Vocabulary:
+class Namespace:
     """Everything that expressions may name: values, functions, parts of records, and the user's own definitions."""
 
     values: Collection[str] = ()
-    functions: Mapping[str, Function] = field(default_factory=dict)
+    functions: Mapping[str, ClaimFunction] = field(default_factory=dict)
     parts: Collection[str] = ()
-    definitions: dict[str, Definition] = field(default_factory=dict, init=False)
+    definitions: dict[str, UserDefinition] = field(default_factory=dict, init=False)
     parameters: dict[str, tuple[str, ...]] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.functions = {**FUNCTIONS, **self.functions}
 
-    def define(self, entries: Iterable[tuple[str, str, Place]]) -> None:
+    def define(self, entries: Iterable[tuple[str, str, FilePlace]]) -> None:
         """Add definitions, each a heading (`name` or `name(a, b)`), a text and a place. The last of a name counts."""
         texts = {}
         for heading, text, place in entries:
@@ -76,7 +76,9 @@ class Vocabulary:
             self.parameters[name] = parameters
             texts[name] = text, place
         for name, (text, place) in texts.items():
-            self.definitions[name] = Definition(self.parameters[name], self.parse(text, place, self.parameters[name]))
+            self.definitions[name] = UserDefinition(
+                self.parameters[name], self.parse(text, place, self.parameters[name])
+            )
         try:
             TopologicalSorter({name: known.body.uses for name, known in self.definitions.items()}).prepare()
         except CycleError as error:
@@ -84,19 +86,19 @@ class Vocabulary:
             message = f"A definition cannot use itself, but {' uses '.join(reversed(names))}."
             raise QuintainError(message, self.definitions[names[0]].body.place) from None
 
-    def parse(self, text: str, place: Place, local: Iterable[str] = ()) -> Expression:
+    def parse(self, text: str, place: FilePlace, local: Iterable[str] = ()) -> ClaimExpression:
         """Check one expression, in which the `local` names are known as well.
 
-        >>> Vocabulary().parse("mxa(1, 2)", Place("study.toml", 3))
+        >>> Namespace().parse("mxa(1, 2)", FilePlace("study.toml", 3))
         Traceback (most recent call last):
         quintain.errors.QuintainError: study.toml:3: There is no function "mxa". Did you mean "max"?
         """
-        draft = Expression(_read(text, place), text, place)
-        checker = _Checker(self, draft)
+        draft = ClaimExpression(_read(text, place), text, place)
+        checker = _ExpressionValidator(self, draft)
         checker.visit(draft.tree, frozenset(local), 0)
-        return Expression(draft.tree, text, place, frozenset(checker.uses))
+        return ClaimExpression(draft.tree, text, place, frozenset(checker.uses))
 
-    def reaches(self, expressions: Iterable[Expression], name: str) -> bool:
+    def reaches(self, expressions: Iterable[ClaimExpression], name: str) -> bool:
         """Whether any of them uses a function, itself or through definitions."""
         used = list({one for expression in expressions for one in expression.uses})
         for one in used:
@@ -104,23 +106,23 @@ class Vocabulary:
                 used += self.definitions[one].body.uses.difference(used)
         return name in used
 
-    def parse_loop(self, text: str, place: Place, local: Iterable[str] = ()) -> tuple[Expression, list[str]]:
+    def parse_loop(self, text: str, place: FilePlace, local: Iterable[str] = ()) -> tuple[ClaimExpression, list[str]]:
         """Check loops that stand alone, as in `a in attacks() if a.hits`. Also gives the names that they bind."""
         loop = self.parse(f"True for {text.removeprefix('for ')}", place, local)
         if not isinstance(loop.tree, ast.GeneratorExp):
             raise QuintainError('Write this as "NAME in LIST".', place)
         return loop, [ast.unparse(clause.target) for clause in loop.tree.generators]
 
-    def parse_template(self, text: str, place: Place, local: Collection[str] = ()) -> Template:
+    def parse_template(self, text: str, place: FilePlace, local: Collection[str] = ()) -> SentenceTemplate:
         pieces = re.split(r"\{([^{}]*)\}", text)
         if any(brace in piece for piece in pieces[::2] for brace in "{}"):
             raise QuintainError("A brace has no partner. In a sentence, each {expression} stands in one pair.", place)
-        return Template(
+        return SentenceTemplate(
             tuple(self.parse(piece, place, local) if index % 2 else piece for index, piece in enumerate(pieces))
         )
 
 
-def _heading(heading: str, place: Place) -> tuple[str, tuple[str, ...]]:
+def _heading(heading: str, place: FilePlace) -> tuple[str, tuple[str, ...]]:
     match _read(heading, place):
         case ast.Name(id=name):
             return name, ()
@@ -131,7 +133,7 @@ def _heading(heading: str, place: Place) -> tuple[str, tuple[str, ...]]:
     raise QuintainError(f'"{heading}" cannot be defined. Write a name, or a name with parameters: "gain(a)".', place)
 
 
-def _read(text: str, place: Place) -> ast.expr:
+def _read(text: str, place: FilePlace) -> ast.expr:
     if len(text) > LONGEST:
         raise LimitError(f"This expression is longer than the limit of {LONGEST:,} characters.", place)
     if not text.strip():
@@ -142,7 +144,7 @@ def _read(text: str, place: Place) -> ast.expr:
             return ast.parse(f"({text}\n)", mode="eval").body
     except SyntaxError as error:
         line = min(error.lineno or 1, text.rstrip().count("\n") + 1)
-        at = Place(place.file, place.line and place.line + line - 1)
+        at = FilePlace(place.file, place.line and place.line + line - 1)
         why = _percent_hint(text) or error.msg
         raise QuintainError(f"Cannot read `{text.splitlines()[line - 1].strip()[:120]}`: {why}.", at) from None
     except (ValueError, RecursionError, MemoryError):
@@ -156,8 +158,8 @@ def _percent_hint(text: str) -> str:
     return f"a share is a plain number, so write {Decimal(found[1]) / 100:f} for {found[1]}%" if found else ""
 
 
-class _Checker:
-    def __init__(self, vocabulary: Vocabulary, expression: Expression) -> None:
+class _ExpressionValidator:
+    def __init__(self, vocabulary: Namespace, expression: ClaimExpression) -> None:
         self.known = vocabulary
         self.expression = expression
         self.uses: set[str] = set()
@@ -249,7 +251,7 @@ class _Checker:
             raise self.error(f'There is no function "{name}".{suggest(name, names)}', node)
 
 
-def misfit(name: str, function: Function, count: int, keywords: Collection[str]) -> str:
+def misfit(name: str, function: ClaimFunction, count: int, keywords: Collection[str]) -> str:
     """Why a function cannot take so many arguments and these keywords, or nothing if it can."""
     signature = inspect.signature(function)
     try:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Self, TypeAlias
 
 from quintain.errors import QuintainError, listed, suggest
-from quintain.lab.wording import figure, percentage
+from quintain.formats import figure, percentage
 
 
 class UndefinedError(QuintainError):
@@ -17,7 +17,7 @@ class Percent(Fraction):
     """A number that is shown as a percentage."""
 
 
-class Word(str):
+class KnownWord(str):
     """Text from a known set. Comparing it with any other text is an error, so that a typo is never just false."""
 
     among: Collection[str]
@@ -28,14 +28,14 @@ class Word(str):
         return word
 
 
-class Record:
+class RecordValue:
     """A value whose parts are read with a dot. Subclass it where the parts are worked out on demand."""
 
-    def __init__(self, label: str, parts: "Mapping[str, Value | Function]") -> None:
+    def __init__(self, label: str, parts: "Mapping[str, ClaimValue | ClaimFunction]") -> None:
         self.label = label
         self.parts = parts
 
-    def read(self, name: str) -> "Value | Function | None":
+    def read(self, name: str) -> "ClaimValue | ClaimFunction | None":
         return self.parts.get(name)
 
     def names(self) -> Iterable[str]:
@@ -43,31 +43,31 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Series:
+class ListValue:
     """A list. One made by `for` remembers the item that each value came from, and a label for it."""
 
-    values: "tuple[Value, ...]"
-    sources: "tuple[Value, ...]" = ()
+    values: "tuple[ClaimValue, ...]"
+    sources: "tuple[ClaimValue, ...]" = ()
     labels: tuple[str, ...] = ()
 
-    def pick(self, indexes: Iterable[int]) -> "Series":
+    def pick(self, indexes: Iterable[int]) -> "ListValue":
         chosen = list(indexes)
-        return Series(
+        return ListValue(
             tuple(self.values[index] for index in chosen),
             tuple(self.sources[index] for index in chosen if self.sources),
             tuple(self.labels[index] for index in chosen if self.labels),
         )
 
 
-Number: TypeAlias = int | Fraction
-Value: TypeAlias = bool | int | Fraction | str | Series | Record
-Function: TypeAlias = Callable[..., Value]
+ExactNumber: TypeAlias = int | Fraction
+ClaimValue: TypeAlias = bool | int | Fraction | str | ListValue | RecordValue
+ClaimFunction: TypeAlias = Callable[..., ClaimValue]
 
 
-def show(value: Value) -> str:
+def value_text(value: ClaimValue) -> str:
     """A value as it stands in a sentence.
 
-    >>> show(Series((Percent(1, 4), True, "axe")))
+    >>> value_text(ListValue((Percent(1, 4), True, "axe")))
     '25%, yes and axe'
     """
     match value:
@@ -77,76 +77,82 @@ def show(value: Value) -> str:
             return percentage(value)
         case int() | Fraction():
             return figure(value)
-        case Series():
-            return listed(dict.fromkeys(map(show, value.values)), most=6) or "none"
-        case Record():
+        case ListValue():
+            return listed(dict.fromkeys(map(value_text, value.values)), most=6) or "none"
+        case RecordValue():
             return value.label
     return str(value)
 
 
-def describe(value: Value) -> str:
+def value_in_error(value: ClaimValue) -> str:
     """A value as an error message names it."""
-    if isinstance(value, Series):
+    if isinstance(value, ListValue):
         return "a list"
-    return f'the text "{value[:60]}"' if isinstance(value, str) else show(value)
+    return f'the text "{value[:60]}"' if isinstance(value, str) else value_text(value)
 
 
-def as_number(value: Value) -> Number:
+def as_number(value: ClaimValue) -> ExactNumber:
     if not isinstance(value, int | Fraction):
-        hint = " Name one of its figures after a dot." if isinstance(value, Record) else ""
-        raise QuintainError(f"A number is needed here, not {describe(value)}.{hint}")
+        hint = " Name one of its figures after a dot." if isinstance(value, RecordValue) else ""
+        raise QuintainError(f"A number is needed here, not {value_in_error(value)}.{hint}")
     return value
 
 
-def as_whole(value: Value) -> int:
+def as_whole(value: ClaimValue) -> int:
     if (number := as_number(value)).denominator != 1:
-        raise QuintainError(f"A whole number is needed here, not {describe(value)}.")
+        raise QuintainError(f"A whole number is needed here, not {value_in_error(value)}.")
     return int(number)
 
 
-def as_text(value: Value) -> str:
+def as_text(value: ClaimValue) -> str:
     """Text, or the name of a record."""
-    if not isinstance(value, str | Record):
-        raise QuintainError(f"Text in quotes is needed here, not {describe(value)}.")
-    return show(value)
+    if not isinstance(value, str | RecordValue):
+        raise QuintainError(f"Text in quotes is needed here, not {value_in_error(value)}.")
+    return value_text(value)
 
 
-def as_series(value: Value) -> Series:
-    if not isinstance(value, Series):
-        raise QuintainError(f"A list is needed here, not {describe(value)}.")
+def as_series(value: ClaimValue) -> ListValue:
+    if not isinstance(value, ListValue):
+        raise QuintainError(f"A list is needed here, not {value_in_error(value)}.")
     return value
 
 
-def as_truth(value: Value) -> bool:
+def as_truth(value: ClaimValue) -> bool:
     """Whether a value counts as yes: as in Python, zero, empty text and an empty list do not."""
-    return bool(value.values if isinstance(value, Series) else value)
+    return bool(value.values if isinstance(value, ListValue) else value)
 
 
-def equal(left: Value, right: Value) -> bool:
+def equal(left: ClaimValue, right: ClaimValue) -> bool:
     """Whether two values are the same. Letter case does not matter, and a record equals its name."""
-    if isinstance(left, Series) and isinstance(right, Series):
+    if isinstance(left, ListValue) and isinstance(right, ListValue):
         return len(left.values) == len(right.values) and all(map(equal, left.values, right.values))
     if isinstance(left, int | Fraction) and isinstance(right, int | Fraction):
         return left == right
-    if isinstance(left, Record) and isinstance(right, Record):
+    if isinstance(left, RecordValue) and isinstance(right, RecordValue):
         return left is right
     one, other = _name(left), _name(right)
     if not (isinstance(one, str) and isinstance(other, str)):
-        if isinstance(one, Word) or isinstance(other, Word):
+        if isinstance(one, KnownWord) or isinstance(other, KnownWord):
             return False  # A choice may offer both numbers and words.
-        raise QuintainError(f"{describe(left).capitalize()} cannot be compared with {describe(right)}.")
+        raise QuintainError(f"{value_in_error(left).capitalize()} cannot be compared with {value_in_error(right)}.")
     _check_spelling(one, other)
     _check_spelling(other, one)
     return one.casefold() == other.casefold()
 
 
-def _name(value: Value) -> Value:
-    name = value.read("name") if isinstance(value, Record) else None
+def _name(value: ClaimValue) -> ClaimValue:
+    name = value.read("name") if isinstance(value, RecordValue) else None
     return name if isinstance(name, str) else value
 
 
 def _check_spelling(known: str, typed: str) -> None:
-    if not isinstance(known, Word) or isinstance(typed, Word) or not known.among or not typed or typed in known.among:
+    if (
+        not isinstance(known, KnownWord)
+        or isinstance(typed, KnownWord)
+        or not known.among
+        or not typed
+        or typed in known.among
+    ):
         return
     if typed.casefold() not in map(str.casefold, known.among):
         raise QuintainError(f'This can never be "{typed}".{suggest(typed, known.among)}')

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from quintain import limits
-from quintain.engine.fighters import prepare
 from quintain.errors import ForbiddenError, LimitError, QuintainError, listed, placed
-from quintain.lab.rating.builds import Build, Texts, make_build
+from quintain.lab.rating.pairs import Build
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
+from quintain.packs.identity import same_rows
+from quintain.runtime.fighters import make_fighter
 
 _MOST_WITH_TWINS = 1_000  # each twin lists all the others
 
@@ -25,12 +26,12 @@ class Lineup:
     loadouts: Sequence[str] = ("",)
     whole_builds: bool = False
 
-    def texts(self, body: str, description: str, loadout: str) -> Texts:
+    def texts(self, body: str, description: str, loadout: str) -> tuple[str, ...]:
         return self.trained, self.bodies[body], description, loadout
 
 
 @dataclass(frozen=True)
-class Entry:
+class LeagueEntry:
     """One entrant, or several identical ones, with its build for each legal loadout."""
 
     names: tuple[str, ...]
@@ -55,7 +56,7 @@ def line_up(game: Game, roster: Sequence[str] = (), character: str | None = None
         return Lineup("build", _named(game, roster), {"as written": ""}, whole_builds=True)
     written = {"trained": [compare.trained], "loadouts": compare.loadouts, "bodies": [*compare.bodies.values()]}
     for key, texts in (written | {"entrants": [*compare.entrants.values()]}).items():
-        with placed(game.book.declarations.place("compare", key)):
+        with placed(game.rulebook.declarations.place("compare", key)):
             for text in texts:
                 describe(game, [game.entrants[0].description, text] if game.entrants else [text])
     bodies = compare.bodies if character is None else {character: character}
@@ -66,24 +67,23 @@ def line_up(game: Game, roster: Sequence[str] = (), character: str | None = None
 def _named(game: Game, roster: Sequence[str]) -> dict[str, str]:
     named, seen = {}, Counter[str]()
     for text in roster:
-        prepare(game, text)
-        name = describe(game, [text]).name or " ".join(text.split())
+        name = make_fighter(game, text).description.name or " ".join(text.split())
         seen[name] += 1
         named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = text
     return named
 
 
-def enter(game: Game, lineup: Lineup) -> tuple[list[Entry], dict[str, str]]:
+def enter(game: Game, lineup: Lineup) -> tuple[list[LeagueEntry], dict[str, str]]:
     """The entries for the usual body, and why each other entrant cannot take part."""
     if len(lineup.entrants) > _MOST_WITH_TWINS:
         raise _too_many(f"{_MOST_WITH_TWINS:,} {lineup.noun}s, alike or not,")
     body = next(iter(lineup.bodies))
-    alike: dict[str, list[Entry]] = {}
+    alike: dict[str, list[LeagueEntry]] = {}
     refused = {}
     for name, description in lineup.entrants.items():
         builds, why = legal_builds(game, {one: lineup.texts(body, description, one) for one in lineup.loadouts})
         if builds:
-            alike.setdefault(next(iter(builds.values())).key, []).append(Entry((name,), description, builds))
+            alike.setdefault(next(iter(builds.values())).key, []).append(LeagueEntry((name,), description, builds))
         else:
             refused[name] = why
         if len(alike) > limits.FIGHTERS:
@@ -100,13 +100,13 @@ def _too_many(what: str) -> LimitError:
     )
 
 
-def legal_builds(game: Game, described: Mapping[str, Texts]) -> tuple[dict[str, Build], str]:
+def legal_builds(game: Game, described: Mapping[str, tuple[str, ...]]) -> tuple[dict[str, Build], str]:
     """Those that the rules allow and that differ from each other, and the first reason given against any."""
     builds: dict[str, Build] = {}
     why = ""
     for loadout, texts in described.items():
         try:
-            build = make_build(game, texts)
+            build = Build.of(make_fighter(game, texts))
         except ForbiddenError as error:
             why = why or error.message
             continue
@@ -115,13 +115,13 @@ def legal_builds(game: Game, described: Mapping[str, Texts]) -> tuple[dict[str, 
     return builds, why
 
 
-def in_body(game: Game, lineup: Lineup, body: str, entry: Entry, loadouts: Iterable[str]) -> Entry | None:
+def in_body(game: Game, lineup: Lineup, body: str, entry: LeagueEntry, loadouts: Iterable[str]) -> LeagueEntry | None:
     """The entry on another body, in the first of these loadouts that is legal there."""
     builds, _ = legal_builds(game, {one: lineup.texts(body, entry.description, one) for one in loadouts})
     return replace(entry, builds=dict([*builds.items()][:1])) if builds else None
 
 
-def _merged(twins: list[Entry]) -> Entry:
+def _merged(twins: list[LeagueEntry]) -> LeagueEntry:
     """A twin that a loadout names stands for all, wherever it is in the table: only it can hold a pair of itself."""
-    chosen = min(twins, key=lambda twin: sum(len(set(build.rows)) for build in twin.builds.values()))
+    chosen = min(twins, key=lambda twin: sum(len(set(same_rows(build.fighter.rows))) for build in twin.builds.values()))
     return replace(chosen, names=tuple(twin.name for twin in twins))

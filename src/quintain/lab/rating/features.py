@@ -6,15 +6,15 @@ from math import log2
 from typing import Literal
 
 from quintain import limits
-from quintain.chance import Expression, totals
-from quintain.engine.fighters import prepare
-from quintain.lab.rating.builds import Texts
-from quintain.packs.cells import Amount, Row, Value, shown
+from quintain.packs.cells import CellValue, Row, TraitAmount, shown
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
 from quintain.packs.schema import ValueSpec
+from quintain.rolls.exact import totals
+from quintain.rolls.tree import DiceExpression
+from quintain.runtime.fighters import Fighter
 
-Kind = Literal["trait", "amount", "number", "distance", "dice", "yes/no", "option"]
+FeatureKind = Literal["trait", "amount", "number", "distance", "dice", "yes/no", "option"]
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,10 @@ class Feature:
     """`name` is as a designer reads it, and `target` as a description sets it. `least` is a trait's smallest amount."""
 
     name: str
-    kind: Kind
+    kind: FeatureKind
     target: str
     bounds: tuple[int, int] = (-limits.VALUE, limits.VALUE)
-    least: Amount = True
+    least: TraitAmount = True
 
     @property
     def change(self) -> str:
@@ -35,23 +35,23 @@ class Feature:
             return f"{self.name} +1"
         return f"{self.name} doubled" if self.kind == "distance" else having
 
-    def level(self, value: Value | Amount) -> float:
+    def level(self, value: CellValue | TraitAmount) -> float:
         """How many steps of it a value amounts to."""
         if self.kind in ("trait", "yes/no", "option"):
             return float(bool(value))
-        if isinstance(value, Expression):
+        if isinstance(value, DiceExpression):
             return float(totals(value).mean)
         number = value if isinstance(value, int) else 0
         if self.kind == "amount":
             return number - self.least if number and isinstance(self.least, int) else 0
         return (log2(number) if number > 0 else 0) if self.kind == "distance" else number
 
-    def trial(self, value: Value | Amount) -> tuple[str, str] | None:
+    def trial(self, value: CellValue | TraitAmount) -> tuple[str, str] | None:
         """The words that make an entrant one step lower and higher, where "" leaves it as it is."""
         if self.kind in ("trait", "yes/no"):
             with_it = "" if value == self.least else self._word(self.least)
             return self._word(False) if value else "", with_it
-        if isinstance(value, Expression):
+        if isinstance(value, DiceExpression):
             return "", self._word(f"{value}+1")
         if self.kind == "option" or not isinstance(value, int) or (self.kind == "distance" and value < 1):
             return None
@@ -60,11 +60,11 @@ class Feature:
             return "", self._word(higher)
         return (self._word(lower), "") if lower >= self.bounds[0] else None
 
-    def _word(self, value: Amount) -> str:
+    def _word(self, value: TraitAmount) -> str:
         return f"{self.target}={shown(value)}"
 
 
-Makeup = dict[Feature, Value | Amount]
+FeatureValues = dict[Feature, CellValue | TraitAmount]
 
 
 def subject_field(game: Game) -> str:
@@ -74,17 +74,17 @@ def subject_field(game: Game) -> str:
     return next(holders, game.rules.vocabulary.weapon)
 
 
-def makeups(game: Game, described: Sequence[tuple[Texts, str]], with_fields: bool) -> list[Makeup]:
+def feature_values(game: Game, described: Sequence[tuple[Fighter, str]], with_fields: bool) -> list[FeatureValues]:
     """For each fighter and its entrant's own description, the value of every feature that applies to it."""
     field = subject_field(game)
-    held = [prepare(game, texts).values.get(field) for texts, _ in described]
+    held = [fighter.values.get(field) for fighter, _ in described]
     rows = [row if isinstance(row, Row) else None for row in held]
     traits = list(_traits(game, field, [row for row in rows if row]))
     found = []
     for row, (_, description) in zip(rows, described, strict=True):
-        makeup: Makeup = dict(_columns(game, row, field, "")) if row else {}
-        makeup |= {feature: row.traits.get(feature.name) for feature in traits} if row else {}
-        found.append(makeup | (dict(_fields(game, description)) if with_fields else {}))
+        values: FeatureValues = dict(_columns(game, row, field, "")) if row else {}
+        values |= {feature: row.traits.get(feature.name) for feature in traits} if row else {}
+        found.append(values | (dict(_fields(game, description)) if with_fields else {}))
     return found
 
 
@@ -99,7 +99,7 @@ def _traits(game: Game, field: str, rows: Sequence[Row]) -> Iterator[Feature]:
                 yield Feature(name, "amount", f"{field}.{name}", least=least)
 
 
-def _columns(game: Game, row: Row, field: str, path: str) -> Iterator[tuple[Feature, Value]]:
+def _columns(game: Game, row: Row, field: str, path: str) -> Iterator[tuple[Feature, CellValue]]:
     for column, spec in game.spec.columns_of(row.table).items():
         name, value = path + column, row.cells[column]
         if isinstance(value, Row) and not path:
@@ -111,13 +111,13 @@ def _columns(game: Game, row: Row, field: str, path: str) -> Iterator[tuple[Feat
             yield Feature(name, kind, f"{field}.{name}", (spec.min, spec.max)), value
 
 
-def _fields(game: Game, description: str) -> Iterator[tuple[Feature, Value]]:
+def _fields(game: Game, description: str) -> Iterator[tuple[Feature, CellValue]]:
     """The numbers that an entrant's description sets, which is all there is to one without a row."""
     for name, value in describe(game, [description]).values.items():
         if (spec := game.spec.fields.get(name)) and (kind := _kind(game, spec)):
             yield Feature(name, kind, name, (spec.min, spec.max)), value
 
 
-def _kind(game: Game, spec: ValueSpec) -> Kind | None:
-    kinds: dict[str, Kind] = {"number": "number", "pool": "number", "dice": "dice", "yes/no": "yes/no"}
+def _kind(game: Game, spec: ValueSpec) -> FeatureKind | None:
+    kinds: dict[str, FeatureKind] = {"number": "number", "pool": "number", "dice": "dice", "yes/no": "yes/no"}
     return "distance" if spec.type == "number" and spec.unit == game.spec.distance_unit else kinds.get(spec.type)

@@ -1,16 +1,21 @@
 """One round robin: every pair is screened, and those on which the ranks turn are sampled closely, then solved."""
 
+import sys
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
 from itertools import combinations, product
 
 import numpy as np
 
-from quintain.lab.rating.arena import Arena, Result
-from quintain.lab.rating.builds import Build
-from quintain.lab.rating.entries import Entry
-from quintain.lab.rating.nash import Array, equilibrium
+from quintain.lab.effort import Effort, Play
+from quintain.lab.rating.entries import LeagueEntry, Lineup, enter, in_body, line_up
+from quintain.lab.rating.nash import Matrix, equilibrium
+from quintain.lab.rating.pairs import RATING_EFFORTS, Build, PairScore, PairScorer
+from quintain.lab.rating.records import Standing
+from quintain.packs.game import Game
+from quintain.solvers.scores import Z95
 
-Seats = tuple[int, int]
+PlayerPair = tuple[int, int]
 _IN_DOUBT = 2.5  # standard errors
 _PLACES = 6
 
@@ -21,25 +26,27 @@ class League:
     `lessons` gives the build whose rules of thumb a build follows, where that is not itself.
     """
 
-    mix: Array
-    scores: Array  # against the mix
-    errors: Array  # the standard error of each score, taking the mix as given
+    mix: Matrix
+    scores: Matrix  # against the mix
+    errors: Matrix  # the standard error of each score, taking the mix as given
 
-    def __init__(self, arena: Arena, entries: Sequence[Entry], lessons: dict[Build, Build], solved_pairs: int) -> None:
-        self.arena, self.entries = arena, entries
+    def __init__(
+        self, scorer: PairScorer, entries: Sequence[LeagueEntry], lessons: dict[Build, Build], solved_pairs: int
+    ) -> None:
+        self.scorer, self.entries = scorer, entries
         # In the order of their keys, so that neither names nor the order of a table can break a tie.
         self.builds = sorted({build for entry in entries for build in entry.builds.values()})
         self.number = {build: number for number, build in enumerate(self.builds)}
         self.teachers = {build: lessons.get(build, build) for build in self.builds}
-        self.players = arena.taught(list(self.teachers.items()))
+        self.players = scorer.taught(list(self.teachers.items()))
         count = len(self.builds)
-        self.table = np.full((len(arena.distances), count, count), 0.5)
+        self.table = np.full((len(scorer.distances), count, count), 0.5)
         self.variances = np.zeros_like(self.table)
         self.fights = np.zeros((count, count), dtype=int)
-        self.too_large: set[Seats] = set()
-        self._close: set[Seats] = set()
-        self._tried_exactly: set[Seats] = set()
-        self._sample(list(combinations(range(count), 2)), arena.effort.screening_fights, "Screening every pair")
+        self.too_large: set[PlayerPair] = set()
+        self._close: set[PlayerPair] = set()
+        self._tried_exactly: set[PlayerPair] = set()
+        self._sample(list(combinations(range(count), 2)), scorer.effort.screening_fights, "Screening every pair")
         self._settle(solved_pairs)
 
     def _settle(self, solved_pairs: int) -> None:
@@ -61,18 +68,18 @@ class League:
         shares = self.mix.round(_PLACES).tolist()
         return sorted(map(int, np.flatnonzero(self.mix)), key=lambda player: -shares[player])
 
-    def loadouts(self, entry: Entry) -> list[str]:
+    def loadouts(self, entry: LeagueEntry) -> list[str]:
         """The entry's loadouts, best first."""
         scores, players = self.scores, {loadout: self.number[build] for loadout, build in entry.builds.items()}
         return sorted(players, key=lambda one: (-scores[players[one]], -round(self.mix[players[one]], _PLACES)))
 
-    def best(self, entry: Entry) -> int:
+    def best(self, entry: LeagueEntry) -> int:
         return self.number[entry.builds[self.loadouts(entry)[0]]]
 
-    def score(self, entry: Entry) -> float:
+    def score(self, entry: LeagueEntry) -> float:
         return float(self.scores[self.best(entry)])
 
-    def share(self, entry: Entry) -> float:
+    def share(self, entry: LeagueEntry) -> float:
         return round(float(sum(self.mix[self.number[build]] for build in entry.builds.values())), _PLACES)
 
     def _finalists(self) -> list[int]:
@@ -81,7 +88,7 @@ class League:
         hopeful = sorted(np.flatnonzero(hopes >= 0.5).tolist(), key=lambda player: -hopes[player])
         return list(dict.fromkeys([*self.favourites, *hopeful]))
 
-    def _doubtful_pairs(self) -> Iterable[Seats]:
+    def _doubtful_pairs(self) -> Iterable[PlayerPair]:
         scores, doubt = self.scores, _IN_DOUBT * self.errors
         maybe_best = []
         for entry in self.entries:
@@ -89,42 +96,82 @@ class League:
             maybe_best += [player for player in own if (scores + doubt)[player] >= max((scores - doubt)[own])]
         return [*combinations(self._finalists(), 2), *product(maybe_best, self.favourites)]
 
-    def _deciding_pairs(self) -> Iterable[Seats]:
+    def _deciding_pairs(self) -> Iterable[PlayerPair]:
         scores = self.scores
         ranked = sorted(map(self.best, self.entries), key=lambda player: (-scores[player], player))
         favourites = self.favourites
         return [*combinations(favourites, 2), *product([*self._finalists(), *ranked], favourites)]
 
-    def _look_closely(self, pairs: Iterable[Seats]) -> bool:
+    def _look_closely(self, pairs: Iterable[PlayerPair]) -> bool:
         new = _new(pairs, self._close)
         self._close.update(new)
-        self._sample(new, self.arena.effort.close_fights, "Sampling the pairs that matter")
+        self._sample(new, self.scorer.effort.close_fights, "Sampling the pairs that matter")
         return bool(new)
 
-    def _sample(self, pairs: list[Seats], fights: int, title: str) -> None:
-        results = self.arena.sampled([(self.players[a], self.players[b]) for a, b in pairs], fights, title)
+    def _sample(self, pairs: list[PlayerPair], fights: int, title: str) -> None:
+        results = self.scorer.sampled([(self.players[a], self.players[b]) for a, b in pairs], fights, title)
         for pair, result in zip(pairs, results, strict=True):
             self._record(pair, result)
 
-    def _solve(self, pairs: Iterable[Seats], most: int) -> bool:
+    def _solve(self, pairs: Iterable[PlayerPair], most: int) -> bool:
         new = _new(pairs, self._tried_exactly)[: most - len(self._tried_exactly)]
         self._tried_exactly.update(new)
         self._close.update(new)
-        fighters = self.builds if self.arena.play == "best" else self.players
-        for pair, result in zip(new, self.arena.solved([(fighters[a], fighters[b]) for a, b in new]), strict=True):
+        fighters = self.builds if self.scorer.play == "best" else self.players
+        for pair, result in zip(new, self.scorer.solved([(fighters[a], fighters[b]) for a, b in new]), strict=True):
             if result:
                 self._record(pair, result)
             else:
                 self.too_large.add(pair)
         return bool(new)
 
-    def _record(self, pair: Seats, result: Result) -> None:
+    def _record(self, pair: PlayerPair, result: PairScore) -> None:
         a, b = pair
-        self.table[:, a, b], self.table[:, b, a] = result.scores, result.turned().scores
+        self.table[:, a, b], self.table[:, b, a] = result.scores, result.reversed().scores
         self.variances[:, a, b] = self.variances[:, b, a] = result.variances
         self.fights[a, b] = self.fights[b, a] = result.fights
 
 
-def _new(pairs: Iterable[Seats], done: set[Seats]) -> list[Seats]:
+def _new(pairs: Iterable[PlayerPair], done: set[PlayerPair]) -> list[PlayerPair]:
     ordered = dict.fromkeys((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1])
     return [pair for pair in ordered if pair not in done]
+
+
+def standings(game: Game, pool: Executor, play: Play = "smart", effort: Effort = "quick") -> dict[str, Standing]:
+    """The very ranks and scores that `rate` gives at this effort, best first, without the rest of its work."""
+    scorer = PairScorer(game, play, RATING_EFFORTS[effort], pool)
+    entries, _ = enter(game, line_up(game))
+    return ranked(usual_league(scorer, entries))
+
+
+def usual_league(scorer: PairScorer, entries: list[LeagueEntry]) -> League:
+    lessons = {build: _teacher(entry) for entry in entries for build in entry.builds.values()}
+    # Best play cannot be sampled, so every duel that bears on a score must be solved, whatever the effort.
+    solved_pairs = sys.maxsize if scorer.play == "best" else scorer.effort.solved_pairs
+    return League(scorer, entries, {} if scorer.effort.learns_each_build else lessons, solved_pairs)
+
+
+def body_league(usual: League, lineup: Lineup, body: str) -> League | None:
+    """The round robin on another body, sampled, with each entry in the loadout that was best on the usual one."""
+    scorer, entries, lessons = usual.scorer, [], {}
+    for entry in usual.entries:
+        if moved := in_body(scorer.game, lineup, body, entry, usual.loadouts(entry)):
+            entries.append(moved)
+            lessons[_teacher(moved)] = _teacher(entry)
+    return League(scorer, entries, {} if scorer.effort.learns_each_build else lessons, 0) if entries else None
+
+
+def _teacher(entry: LeagueEntry) -> Build:
+    return next(iter(entry.builds.values()))
+
+
+def ranked(league: League) -> dict[str, Standing]:
+    """By score, and those that score a half by their share of the mix. Twins and ties take one rank between them."""
+    merit = {entry.name: (league.score(entry), league.share(entry)) for entry in league.entries}
+    order = sorted(set(merit.values()), reverse=True)
+    found: dict[str, Standing] = {}
+    for entry in sorted(league.entries, key=lambda entry: merit[entry.name], reverse=True):
+        margin = round(float(Z95 * league.errors[league.best(entry)]), 6)
+        standing = Standing(order.index(merit[entry.name]) + 1, *merit[entry.name], margin, league.loadouts(entry)[0])
+        found |= dict.fromkeys(entry.names, standing)
+    return found

@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 from scipy.linalg import null_space
 from scipy.optimize import LinearConstraint, linprog, minimize
 
-Array = NDArray[np.float64]
+Matrix = NDArray[np.float64]
 _NEGLIGIBLE = 1e-7
 
 
-def equilibrium(scores: Array) -> Array:
+def equilibrium(scores: Matrix) -> Matrix:
     """The mix that no row beats; of several, the one with the most entropy. `scores[a, b] + scores[b, a]` is 1.
 
     >>> equilibrium(np.array([[0.5, 0.9, 0.3], [0.1, 0.5, 0.7], [0.7, 0.3, 0.5]])).round(6).tolist()
@@ -23,7 +23,7 @@ def equilibrium(scores: Array) -> Array:
     return np.asarray(mix / mix.sum())
 
 
-def _widest_equilibrium(edges: Array) -> Array:
+def _widest_equilibrium(edges: Matrix) -> Matrix:
     """One that uses every row that any equilibrium uses: each row is either in it, or loses to it by a margin."""
     count = len(edges)
     unbeaten = np.column_stack([edges, np.zeros(count)])
@@ -38,13 +38,13 @@ def _widest_equilibrium(edges: Array) -> Array:
     return np.asarray(solution.x)[:count]
 
 
-def _most_even(start: Array, among: Array, outsiders: Array) -> Array:
+def _most_even(start: Matrix, among: Matrix, outsiders: Matrix) -> Matrix:
     """Moves from one equilibrium, in the directions that keep it one, to where its entropy is greatest."""
     free = null_space(np.vstack([among, np.ones(len(start))]), rcond=1e-9)
     if not free.size:
         return start
 
-    def negentropy(step: Array) -> tuple[float, Array]:
+    def negentropy(step: Matrix) -> tuple[float, Matrix]:
         mix = np.maximum(start + free @ step, 1e-300)
         return float(mix @ np.log(mix)), free.T @ np.log(mix)
 

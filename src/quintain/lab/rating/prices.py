@@ -7,9 +7,9 @@ from statistics import median
 import numpy as np
 from scipy.optimize import lsq_linear
 
-from quintain.lab.rating.features import Feature, Makeup
+from quintain.lab.rating.features import Feature, FeatureValues
 from quintain.lab.rating.records import PriceList
-from quintain.lab.rating.worth import Trial
+from quintain.lab.rating.worth import FeatureTrial
 
 _CERTAIN = 0.005
 _SHRINKING = 0.3
@@ -32,15 +32,15 @@ def _weight(score: float) -> float:
 
 
 def fit_prices(
-    makeups: Sequence[Makeup], scores: Sequence[float], trials: Sequence[Trial]
+    made_of: Sequence[FeatureValues], scores: Sequence[float], trials: Sequence[FeatureTrial]
 ) -> tuple[PriceList, list[float]] | None:
     """The list, and each entrant's distance from the budget, which is the middle entrant's total."""
     used = [trial for trial in trials if trial.mattered]
     if not used:
         return None
-    priced = {trial.feature for trial in used} | set(_telling_options(makeups))
+    priced = {trial.feature for trial in used} | set(_telling_options(made_of))
     features = sorted(priced, key=lambda feature: (feature.change, feature.kind))
-    levels = np.array([[one.level(makeup.get(one)) for one in features] for makeup in makeups])
+    levels = np.array([[one.level(values.get(one)) for one in features] for values in made_of])
     # The last unknown is the strength of an entrant with nothing.
     rows = [[*own, 1] for own in levels] + [[*(one == trial.feature for one in features), 0] for trial in used]
     wanted = [*map(strength, scores), *(strength(one.with_it.score) - strength(one.without.score) for one in used)]
@@ -58,15 +58,15 @@ def fit_prices(
     return PriceList(dict(listed), budget, round(float(miss), 1)), [round(total - budget, 1) for total in sums]
 
 
-def _bounds(feature: Feature, trials: Sequence[Trial]) -> tuple[float, float]:
+def _bounds(feature: Feature, trials: Sequence[FeatureTrial]) -> tuple[float, float]:
     """What helped in its own trials costs something, even if it is found mostly on weak entrants."""
     gain = sum(one.points for one in trials if one.feature == feature)
     return 0 if gain > 0 else -np.inf, 0 if gain < 0 else np.inf
 
 
-def _telling_options(makeups: Sequence[Makeup]) -> list[Feature]:
-    options = {feature for makeup in makeups for feature in makeup if feature.kind == "option"}
-    return [option for option in options if not all(option in makeup for makeup in makeups)]
+def _telling_options(made_of: Sequence[FeatureValues]) -> list[Feature]:
+    options = {feature for values in made_of for feature in values if feature.kind == "option"}
+    return [option for option in options if not all(option in values for values in made_of)]
 
 
 def fair_prices(listed: Sequence[tuple[float, float]], scores: Sequence[float]) -> list[float] | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from quintain.lab.caveats import Caveat
 from quintain.records import Unpublished
 
 
@@ -17,7 +18,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Rated(Standing):
+class RatedEntrant(Standing):
     """One entrant. `mean` is its plain mean against all others, and `by_distance` its score from each start alone.
 
     `budget_gap` is how many points over the budget the price list puts it. `fair_price` is what the game's own prices
@@ -39,7 +40,7 @@ class Rated(Standing):
 
 
 @dataclass(frozen=True)
-class Worth:
+class FeatureWorth:
     """What a trait, or a step in a number, adds to a score: the mean, least and most `points`, and on each entrant.
 
     Those cover the entrants on which it came into play, out of the `tried`. With none, its `status` is "unused".
@@ -67,17 +68,18 @@ class PriceList:
 
 
 @dataclass(frozen=True)
-class Remark:
+class RatingFinding:
     """A finding about the named entrants. `flips` are the bodies on which it does not hold."""
 
     kind: str
     names: tuple[str, ...]
     text: str
     flips: tuple[str, ...]
+    score: Unpublished[float] = 0.0  # of a trap; or of the runner-up against what is too strong
 
 
 @dataclass(frozen=True)
-class Method:
+class RatingMethod:
     """How a rating was got. Fights are counted for one pair from one distance."""
 
     play: str
@@ -100,12 +102,13 @@ class Rating:
 
     game: str
     noun: Unpublished[str]
-    weapons: dict[str, Rated]
-    traits: dict[str, Worth]
-    steps: dict[str, Worth]
+    weapons: dict[str, RatedEntrant]
+    traits: dict[str, FeatureWorth]
+    steps: dict[str, FeatureWorth]
     price_list: PriceList | None
-    findings: tuple[Remark, ...]
+    findings: tuple[RatingFinding, ...]
     explained: Unpublished[str | None]
-    method: Method
+    method: RatingMethod
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+    caveats: Unpublished[tuple[Caveat, ...]]

@@ -6,34 +6,33 @@ from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from quintain.engine.odds import attack_cast, odds_of
-from quintain.engine.scores import Z95
 from quintain.errors import ForbiddenError, LimitError
-from quintain.lab.rating.arena import Pair, Result
-from quintain.lab.rating.builds import Build
-from quintain.lab.rating.entries import Entry, Lineup, legal_builds
-from quintain.lab.rating.features import Feature, Makeup
+from quintain.lab.rating.entries import LeagueEntry, Lineup, legal_builds
+from quintain.lab.rating.features import Feature, FeatureValues
 from quintain.lab.rating.league import League
-from quintain.lab.rating.records import Worth
+from quintain.lab.rating.pairs import Build, BuildPair, PairScore
+from quintain.lab.rating.records import FeatureWorth
 from quintain.packs.game import Game
+from quintain.solvers.attacks import attack_scenario, odds_of
+from quintain.solvers.scores import Z95
 
 _SAMPLE_OF_ENTRANTS = 8
 
 
-class Showing(NamedTuple):
+class ScoreAgainstMix(NamedTuple):
     """How one version of an entrant did against the mix."""
 
     build: Build
     score: float
     variance: float
-    results: tuple[Result, ...]
+    results: tuple[PairScore, ...]
 
 
-class Trial(NamedTuple):
+class FeatureTrial(NamedTuple):
     feature: Feature
-    entry: Entry
-    without: Showing
-    with_it: Showing
+    entry: LeagueEntry
+    without: ScoreAgainstMix
+    with_it: ScoreAgainstMix
 
     @property
     def points(self) -> float:
@@ -47,29 +46,31 @@ class Trial(NamedTuple):
 
 def trial_foes(league: League) -> dict[int, float]:
     """The most used players of the mix, as many as the effort allows, with their shares."""
-    return {player: float(league.mix[player]) for player in league.favourites[: league.arena.effort.trial_foes]}
+    return {player: float(league.mix[player]) for player in league.favourites[: league.scorer.effort.trial_foes]}
 
 
-def run_trials(league: League, lineup: Lineup, makeups: Sequence[Makeup]) -> list[Trial]:
+def run_trials(league: League, lineup: Lineup, made_of: Sequence[FeatureValues]) -> list[FeatureTrial]:
     plans = [
         (feature, entry, [_versions(league, lineup, entry, feature, word) for word in words])
-        for entry, makeup in zip(league.entries, makeups, strict=True)
-        for feature, value in makeup.items()
+        for entry, values in zip(league.entries, made_of, strict=True)
+        for feature, value in values.items()
         if (words := feature.trial(value))
-        and (value or league.arena.effort.adds_options or not _opens_an_option(league.arena.game, feature))
+        and (value or league.scorer.effort.adds_options or not _opens_an_option(league.scorer.game, feature))
     ]
     plans = [plan for plan in plans if all(plan[2])]
     lessons = list(dict.fromkeys(lesson for *_, sides in plans for side in sides for lesson in side))
-    showings = dict(zip(lessons, _against_the_mix(league, league.arena.taught(lessons)), strict=True))
+    showings = dict(zip(lessons, _against_the_mix(league, league.scorer.taught(lessons)), strict=True))
     return [
-        Trial(feature, entry, *(max((showings[one] for one in side), key=lambda one: one.score) for side in sides))
+        FeatureTrial(
+            feature, entry, *(max((showings[one] for one in side), key=lambda one: one.score) for side in sides)
+        )
         for feature, entry, sides in plans
     ]
 
 
-def _versions(league: League, lineup: Lineup, entry: Entry, feature: Feature, word: str) -> list[Pair]:
+def _versions(league: League, lineup: Lineup, entry: LeagueEntry, feature: Feature, word: str) -> list[BuildPair]:
     """The changed entrant, each time with its teacher: in its best loadout that stays legal, and any that opens up."""
-    game, ranked = league.arena.game, league.loadouts(entry)
+    game, ranked = league.scorer.game, league.loadouts(entry)
     best = entry.builds[ranked[0]]
     if not word:
         return [(best, league.teachers[best])]
@@ -88,46 +89,50 @@ def _opens_an_option(game: Game, feature: Feature) -> bool:
     return bool(trait and (trait.option or trait.choices))
 
 
-def _against_the_mix(league: League, builds: Sequence[Build]) -> Iterator[Showing]:
-    arena, foes = league.arena, trial_foes(league)
+def _against_the_mix(league: League, builds: Sequence[Build]) -> Iterator[ScoreAgainstMix]:
+    scorer, foes = league.scorer, trial_foes(league)
     shares = [share / sum(foes.values()) for share in foes.values()]
     pairs = [(build, league.players[foe]) for build in builds for foe in foes]
-    results = iter(arena.sampled(pairs, arena.effort.trial_fights, "Trying each trait and number"))
+    results = iter(scorer.sampled(pairs, scorer.effort.trial_fights, "Trying each trait and number"))
     for build in builds:
         own = tuple(next(results) for _ in foes)
         score = sum(share * result.score for share, result in zip(shares, own, strict=True))
         variance = sum(share**2 * sum(result.variances) for share, result in zip(shares, own, strict=True))
-        yield Showing(build, score, variance / len(arena.distances) ** 2, own)
+        yield ScoreAgainstMix(build, score, variance / len(scorer.distances) ** 2, own)
 
 
-def worths(league: League, makeups: Sequence[Makeup], trials: Sequence[Trial]) -> dict[Feature, Worth]:
+def worths(
+    league: League, made_of: Sequence[FeatureValues], trials: Sequence[FeatureTrial]
+) -> dict[Feature, FeatureWorth]:
     """From the most valuable to the least, and then those that were never used."""
-    features = dict.fromkeys(feature for makeup in makeups for feature in makeup if feature.kind != "option")
+    features = dict.fromkeys(feature for values in made_of for feature in values if feature.kind != "option")
     by_feature = {feature: [trial for trial in trials if trial.feature == feature] for feature in features}
     rate = _points_for_damage(league, by_feature)
-    game = league.arena.game
+    game = league.scorer.game
     found = {one: _worth(game, one, own, rate) for one, own in by_feature.items() if own or one.kind == "trait"}
     return dict(sorted(found.items(), key=lambda item: (item[1].points is None, -(item[1].points or 0))))
 
 
-def _worth(game: Game, feature: Feature, trials: Sequence[Trial], points_for_damage: float | None) -> Worth:
+def _worth(
+    game: Game, feature: Feature, trials: Sequence[FeatureTrial], points_for_damage: float | None
+) -> FeatureWorth:
     used = [trial for trial in trials if trial.mattered]
     if not used:
         is_modelled = feature.kind not in ("trait", "amount") or game.spec.traits[feature.name].modelled
         status = "not modelled" if not is_modelled else "unused" if trials else "never legal to change"
-        return Worth(status, feature.change, len(trials), None, None, None, None, None, {})
+        return FeatureWorth(status, feature.change, len(trials), None, None, None, None, None, {})
     points = [round(trial.points, 2) for trial in used]
     # All trials share their dice, so their errors are not taken to cancel.
     margin = 100 * Z95 * fmean(sqrt(trial.without.variance + trial.with_it.variance) for trial in used)
     damage = round(fmean(points) / points_for_damage, 3) if points_for_damage else None
     on = {name: gain for trial, gain in zip(used, points, strict=True) for name in trial.entry.names}
     spread = round(fmean(points), 2), min(points), max(points), round(margin, 2)
-    return Worth("used", feature.change, len(trials), *spread, damage, on)
+    return FeatureWorth("used", feature.change, len(trials), *spread, damage, on)
 
 
-def _points_for_damage(league: League, by_feature: dict[Feature, list[Trial]]) -> float | None:
+def _points_for_damage(league: League, by_feature: dict[Feature, list[FeatureTrial]]) -> float | None:
     """What one more mean damage an attack is worth, judged by the step in a number that adds the most damage."""
-    game, foe = league.arena.game, league.builds[league.favourites[0]]
+    game, foe = league.scorer.game, league.builds[league.favourites[0]]
     steps = {one: own for one, own in by_feature.items() if one.kind in ("number", "dice")}
     named = {one: own for one, own in steps.items() if one.name.rpartition(".")[2] == game.spec.compare.damage}
     gains = []
@@ -135,13 +140,14 @@ def _points_for_damage(league: League, by_feature: dict[Feature, list[Trial]]) -
         few = sorted((one for one in trials if one.mattered), key=lambda one: one.without.build)[:_SAMPLE_OF_ENTRANTS]
         with suppress(ForbiddenError, LimitError):
             added = [_damage(game, one.with_it.build, foe) - _damage(game, one.without.build, foe) for one in few]
-            gains += [(fmean(added), fmean(one.points for one in trials if one.mattered))] if few else []
+            if added:
+                gains.append((fmean(added), fmean(one.points for one in trials if one.mattered)))
     damage, points = max(gains, default=(0, 0))
     return points / damage if damage > 0 and points > 0 else None
 
 
 def _damage(game: Game, attacker: Build, target: Build) -> float:
-    """Of one attack with the usual choices."""
+    """The mean damage of one attack with the usual choices."""
     usual = ", ".join(f"{choice}=usual" for choice in game.spec.choices)
-    odds = odds_of(attack_cast(game, (*attacker.texts, usual), (*target.texts, usual)), idle_pins=True)
-    return float(odds.measures[game.spec.main_measure].mean)
+    scenario = attack_scenario(attacker.fighter.with_words(usual), target.fighter.with_words(usual))
+    return float(odds_of(scenario, idle_pins=True).measures[game.spec.main_measure].mean)

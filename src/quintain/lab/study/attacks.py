@@ -1,181 +1,188 @@
-"""`attack(...)` and `attacks(...)` in an expression, and the records that they give."""
+"""The attacks that a study looks at: every entrant, in every way that its study tells apart."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from fractions import Fraction
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import Any, NamedTuple
 
-from quintain.engine.fighters import prepare
-from quintain.engine.odds import AttackOdds
-from quintain.errors import ForbiddenError
-from quintain.lab.expressions import Function, Percent, Record, Series, UndefinedError, Value, Word
-from quintain.lab.expressions.values import as_text, as_whole
-from quintain.lab.study.bench import Bench, Setup, Way
-from quintain.lab.study.subjects import MARK, odds_record, to_fell
-from quintain.language.layout import PINNED_TO_USUAL, Pin
-from quintain.packs.cells import Row, whole_number, yes_or_no
-from quintain.packs.descriptions import describe
-from quintain.packs.keys import name_key
+from quintain.errors import ForbiddenError, QuintainError, placed, suggest
+from quintain.lab.expressions.values import RecordValue
+from quintain.lab.study.values import GameValues
+from quintain.packs.game import Game
+from quintain.packs.spelling import name_key
+from quintain.packs.study_file import StudyPlan
+from quintain.rolls.distribution import Distribution
+from quintain.runtime.fighters import Fighter, make_fighter
+from quintain.runtime.scenario import Scenario
+from quintain.solvers.attacks import AttackOdds, attack_scenario, odds_of
+from quintain.work.progress import task
 
-ATTACK_PARTS = ("name", "label", "weapon", "attacker", "target", "distance", "odds", "fell", "to_fell", "but")
-STEPS_AN_ATTACK = 20
-
-
-def description(value: Value) -> str:
-    """A description from an expression, where a name may have come with its mark."""
-    return as_text(value).replace(MARK, "")
+MOST_HEALTH = 5_000
 
 
-def _plain_option(pins: tuple[Pin, ...]) -> str:
-    """The option of a choice that is pinned once and always."""
-    if len(pins) != 1 or pins[0].bars or pins[0].condition or pins[0].value == PINNED_TO_USUAL:
-        return ""
-    return pins[0].text.partition("=")[2]
+@dataclass(frozen=True)
+class AttackSetup:
+    """Everything that decides one attack."""
+
+    attacker: Fighter
+    target: Fighter
+    distance: int | None = None
+    targets: int = 1
+    attacks: int = 1
+
+    def changed(
+        self, words: str = "", target: str | None = None, defense: str = "", game: Game | None = None, **numbers: int
+    ) -> AttackSetup:
+        """With `words` added to the attacker, another `target`, a `defense` added to it, or in another game.
+
+        Raises ForbiddenError if the rules do not allow either fighter.
+        """
+        game = game or self.attacker.game
+        me = make_fighter(game, (*self.attacker.texts, words))
+        foe = make_fighter(game, (*(self.target.texts if target is None else [target]), defense))
+        return replace(self, attacker=me, target=foe, **numbers)
+
+    @property
+    def scenario(self) -> Scenario:
+        return attack_scenario(self.attacker, self.target, self.distance, self.targets, self.attacks)
 
 
-def _changed(
-    setup: Setup,
-    words: Value,
-    target: Value | None,
-    distance: Value | None,
-    targets: Value | None,
-    attacks: Value | None,
-    rule: Value,
-) -> Setup:
-    added = description(words)
-    return Setup(
-        (*setup.attacker, added) if added else setup.attacker,
-        setup.target if target is None else (description(target),),
-        setup.distance if distance is None else as_whole(distance),
-        setup.targets if targets is None else as_whole(targets),
-        setup.attacks if attacks is None else as_whole(attacks),
-        setup.rules + rule_settings(rule),
-    )
+class AttackMode(NamedTuple):
+    """One way to attack with an entrant: the options that it takes, and its standard attack."""
+
+    label: str
+    entrant: RecordValue
+    options: dict[str, str]
+    setup: AttackSetup
 
 
-def rule_settings(rule: Value) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, as_text(rule).split(","))))
+class AttackCache:
+    """Works out attacks, and remembers the latest. `spend` is told the price of each that an expression asks for."""
 
+    def __init__(self, game: Game, plan: StudyPlan, roster_from: AttackCache | None = None) -> None:
+        self.game, self.plan, self._roster_from = game, plan, roster_from
+        self.values = GameValues(game)
+        self.spend: Callable[[int], None] = lambda steps: None
+        self.count = 0
+        self._refusals: dict[str, str] = {}
+        self._remembered = lru_cache(maxsize=8192)(self._work_out)
+        table = plan.spec.attacks
+        self.attacker = game.spec.compare.usual_body if table.attacker is None else table.attacker
+        self.target = next(iter(game.targets), "") if table.target is None else table.target
+        self.options = {choice: self._options(choice) for choice in table.choices}
+        for key, texts in {"attacker": [self.attacker], "target": [self.target], "if_open": table.if_open}.items():
+            for text in texts:
+                with placed(plan.place("attacks", key)), suppress(ForbiddenError):
+                    make_fighter(game, text)
 
-class Attack(Record):
-    """One attack, worked out. A measure's name gives its mean."""
+    def odds(self, setup: AttackSetup) -> AttackOdds:
+        if isinstance(result := self._remembered(setup), str):
+            raise ForbiddenError(result)
+        return result
 
-    def __init__(self, bench: Bench, setup: Setup, label: str, entrant: Record | None = None) -> None:
-        bench.spend(STEPS_AN_ATTACK * setup.attacks * setup.targets)
-        self._bench, self._setup, self._entrant = bench, setup, entrant
-        self._odds = bench.odds(setup)
-        is_unmarked = MARK not in label and not entrant and prepare(bench.game, setup.attacker).notes
-        super().__init__(label + MARK if is_unmarked else label, {})
-
-    def names(self) -> Iterable[str]:
-        return (*self._odds.measures, *ATTACK_PARTS, *prepare(self._bench.game, self._setup.attacker).pins)
-
-    def read(self, name: str) -> Value | Function | None:
-        odds, game, subjects = self._odds, self._bench.game, self._bench.subjects
-        if name in odds.measures:
-            return odds.measures[name].mean
-        match name:
-            case "name":
-                return self._entrant.read("name") if self._entrant else self.label
-            case "label":
-                return self.label
-            case "weapon":
-                held = self._entrant or prepare(game, self._setup.attacker).values.get(game.rules.vocabulary.weapon)
-                return subjects.row(held) if isinstance(held, Row) else self._entrant
-            case "attacker" | "target":
-                return subjects.fighter(prepare(game, getattr(self._setup, name)))
-            case "distance":
-                return odds.distance
-            case "odds":
-                return _Measures(odds)
-            case "fell":
-                return Percent(odds.chance_to_fell)
-            case "to_fell":
-                if (needed := to_fell(game, odds)) is None:
-                    raise UndefinedError(f"{self.label} can never fell this target.")
-                return Fraction(needed)
-            case "but":
-                return self.but
-        if not (option := _plain_option(prepare(game, self._setup.attacker).pins.get(name, ()))):
+    def allowed(self, setup: AttackSetup, **changes: Any) -> tuple[AttackSetup, AttackOdds] | None:
+        """The attack with these changes, and its odds; or None if the rules forbid it."""
+        try:
+            setup = setup.changed(**changes)
+            return setup, self.odds(setup)
+        except ForbiddenError:
             return None
-        choice = game.spec.choices[name]
-        if choice.type == "word":
-            return Word(option, choice.options)
-        return whole_number(name, option) if choice.type == "number" else yes_or_no(name, option)
 
-    def but(
-        self,
-        words: Value = "",
-        target: Value | None = None,
-        distance: Value | None = None,
-        targets: Value | None = None,
-        attacks: Value | None = None,
-        rule: Value = "",
-    ) -> Attack:
-        setup = _changed(self._setup, words, target, distance, targets, attacks, rule)
-        return Attack(self._bench, setup, self.label, self._entrant)
+    def _work_out(self, setup: AttackSetup) -> AttackOdds | str:
+        try:
+            odds = odds_of(setup.scenario)
+        except ForbiddenError as error:
+            return error.message
+        self.count += 1
+        return odds
+
+    def _options(self, choice: str) -> list[str]:
+        choices = {name: spec for name, spec in self.game.spec.choices.items() if spec.type != "number"}
+        if choice not in choices:
+            message = f'"{choice}" is not a choice between words in this game.{suggest(choice, choices)}'
+            raise QuintainError(message, self.plan.place("attacks", "choices"))
+        return choices[choice].options or ["yes", "no"]
+
+    @cached_property
+    def roster(self) -> dict[str, list[AttackMode]]:
+        """The ways of each entrant that has any, by the key of its name."""
+        if self._roster_from:
+            return self._roster_from.roster
+        roster = {}
+        with task("Listing attacks", len(self.game.entrants)) as advance:
+            for entrant in self.game.entrants:
+                record = self.values.entrant(entrant)
+                with placed(self.game.rulebook.declarations.place("compare", "entrants", entrant.name)):
+                    found = list(self._setups(entrant.name, entrant.description))
+                varied = [choice for choice in self.options if len({options[choice] for options, _ in found}) > 1]
+                modes = []
+                for options, setup in found:
+                    detail = ", ".join(_option_label(choice, options[choice]) for choice in varied)
+                    modes.append(
+                        AttackMode(f"{record.label} ({detail})" if detail else record.label, record, options, setup)
+                    )
+                if modes:
+                    roster[name_key(entrant.name)] = modes
+                advance(1)
+        return roster
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """The entrants that have no way to attack, each with the first refusal of the rules."""
+        roster = self.roster
+        return {name: why for name, why in self._refusals.items() if name_key(name) not in roster}
+
+    def _setups(self, name: str, entrant: str) -> Iterator[tuple[dict[str, str], AttackSetup]]:
+        """For each set of options, the standard attack from the first distance at which the rules allow it."""
+        game, spec = self.game, self.plan.spec.attacks
+        for taken in product(*self.options.values()):
+            options = dict(zip(self.options, taken, strict=True))
+            texts = self.attacker, entrant, ", ".join(f"{choice}={option}" for choice, option in options.items())
+            for distance in (None, *spec.distances):
+                try:
+                    setup = AttackSetup(make_fighter(game, texts), make_fighter(game, self.target), distance)
+                    self.odds(setup)
+                except ForbiddenError as error:
+                    self._refusals.setdefault(name, error.message)
+                    continue
+                for pin in spec.if_open:
+                    if pinned := self.allowed(setup, words=pin):
+                        setup, _ = pinned
+                yield options, setup
+                break
 
 
-class _Measures(Record):
-    def __init__(self, odds: AttackOdds) -> None:
-        super().__init__("The odds of an attack", {})
-        self._measures = odds.measures
-
-    def names(self) -> Iterable[str]:
-        return self._measures
-
-    def read(self, name: str) -> Value | None:
-        return odds_record(name, self._measures[name]) if name in self._measures else None
+def _option_label(choice: str, option: str) -> str:
+    return f"{choice}={option}" if option in ("yes", "no", "none") else option
 
 
-class AttackFunctions:
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
+def harm(game: Game, odds: AttackOdds) -> Distribution:
+    """Where another pool drains before health, one attack's hurt says too little, and its damage is what counts."""
+    return odds.measures[game.spec.compare.damage] if game.spec.endurance else odds.hurt
 
-    def attack(
-        self,
-        attacker: Value,
-        target: Value | None = None,
-        distance: Value | None = None,
-        targets: Value | None = None,
-        attacks: Value | None = None,
-        rule: Value = "",
-    ) -> Attack:
-        setup = _changed(
-            Setup((self._bench.attacker,), (self._bench.target,)), attacker, target, distance, targets, attacks, rule
-        )
-        return Attack(self._bench, setup, as_text(attacker))
 
-    def attacks(
-        self,
-        words: Value = "",
-        target: Value | None = None,
-        distance: Value | None = None,
-        targets: Value | None = None,
-        attacks: Value | None = None,
-        rule: Value = "",
-        of: Value | None = None,
-    ) -> Series:
-        """The roster with these words added, less the attacks that the rules then forbid."""
-        wanted = self._pinned(description(words))
-        found = []
-        for way in self._ways(of):
-            self._bench.spend(1)
-            if all(way.options[choice] == option for choice, option in wanted.items()):
-                with suppress(ForbiddenError):
-                    setup = _changed(way.setup, words, target, distance, targets, attacks, rule)
-                    found.append(Attack(self._bench, setup, way.label, way.entrant))
-        return Series(tuple(found))
+def to_fell(game: Game, odds: AttackOdds) -> float | None:
+    return _attacks_to_fell(harm(game, odds), odds.endurance)
 
-    def _pinned(self, words: str) -> dict[str, str]:
-        """The options that these words pin, among the choices that the roster tells apart."""
-        pins = describe(self._bench.game, [words]).pins
-        return {choice: option for choice in self._bench.options if (option := _plain_option(pins.get(choice, ())))}
 
-    def _ways(self, of: Value | None) -> Iterator[Way]:
-        if of is None:
-            yield from (way for ways in self._bench.roster.values() for way in ways)
-            return
-        for name in map(description, of.values if isinstance(of, Series) else [of]):
-            yield from self._bench.roster.get(name_key(self._bench.game.entrant(name).name), ())
+@lru_cache(maxsize=4096)
+def _attacks_to_fell(hurt: Distribution, health: int) -> float | None:
+    """The mean number of such attacks, each independent of the last, that use up the health. None if none would.
+
+    >>> _attacks_to_fell(Distribution({0: 1, 2: 1}), health=3)
+    4.0
+    """
+    harms = [(lost, weight / hurt.total) for lost, weight in hurt.weights.items() if lost > 0]
+    harmful = sum(chance for _, chance in harms)
+    if not harmful:
+        return None
+    if health > MOST_HEALTH:
+        return health / sum(lost * chance for lost, chance in harms)
+    needed = [0.0]
+    for left in range(1, health + 1):
+        needed.append((1 + sum(chance * needed[left - lost] for lost, chance in harms if lost < left)) / harmful)
+    return needed[-1]

@@ -6,10 +6,65 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from quintain.errors import QuintainError
-from quintain.lab.expressions import Evaluator, Expression, Record, Series, Value, show
-from quintain.lab.expressions.values import as_series, as_truth, describe
-from quintain.lab.study.labels import label
-from quintain.lab.study.records import Figure, Reading, Verdict
+from quintain.lab.expressions.evaluator import Evaluator
+from quintain.lab.expressions.syntax import ClaimExpression
+from quintain.lab.expressions.values import (
+    ClaimValue,
+    ListValue,
+    RecordValue,
+    as_series,
+    as_truth,
+    value_in_error,
+    value_text,
+)
+from quintain.records import Unpublished
+
+
+@dataclass(frozen=True)
+class FigureValue:
+    """One exact value, what it is the value of (if there are several), and how it reads when rounded."""
+
+    of: str
+    value: Fraction | bool | str
+    text: str
+
+
+@dataclass(frozen=True)
+class ClaimFigure:
+    """A piece of evidence for a verdict. One that its claim does not name has the `expression` to name it by."""
+
+    name: str
+    readings: tuple[FigureValue, ...]
+    expression: Unpublished[ast.expr | None] = None
+
+
+@dataclass(frozen=True)
+class RulingFlip:
+    """A ruling under which a claim gets the opposite verdict, with the claim's figures under it."""
+
+    ruling: str
+    value: str
+    figures: tuple[ClaimFigure, ...]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A design claim, tested. Where the game as it stands cannot test it, `holds` is None and `problem` says why."""
+
+    says: str
+    holds: bool | None
+    expected: bool
+    figures: tuple[ClaimFigure, ...] = ()
+    exceptions: tuple[str, ...] = ()
+    flips: tuple[RulingFlip, ...] = ()
+    note: str = ""
+    problem: str = ""
+    test: Unpublished[str] = ""
+    chart: str = ""
+
+    @property
+    def as_expected(self) -> bool:
+        return self.holds == self.expected
 
 
 @dataclass(frozen=True)
@@ -17,9 +72,9 @@ class Claim:
     """A claim whose expressions are checked. It is `inherited` when it was written for the game that this extends."""
 
     says: str
-    test: Expression
-    let: Mapping[str, Expression] = field(default_factory=dict)
-    figures: Mapping[str, Expression] = field(default_factory=dict)
+    test: ClaimExpression
+    let: Mapping[str, ClaimExpression] = field(default_factory=dict)
+    figures: Mapping[str, ClaimExpression] = field(default_factory=dict)
     expected: bool = True
     note: str = ""
     chart: str = ""
@@ -30,7 +85,7 @@ class Claim:
         return "\n".join([*(f"{name} = {step.text}" for name, step in self.let.items()), self.test.text])
 
     @property
-    def expressions(self) -> list[Expression]:
+    def expressions(self) -> list[ClaimExpression]:
         return [self.test, *self.let.values(), *self.figures.values()]
 
     def untested(self, problem: str) -> Verdict:
@@ -48,16 +103,14 @@ def judge(claim: Claim, evaluator: Evaluator) -> Verdict:
     evaluator.refill()
     scope = evaluator.bind(claim.let)
     passed = _passes(claim, evaluator, scope)
-    values = {name: evaluator.value(expression, scope) for name, expression in claim.figures.items()}
-    if not values:
-        for node in _compared(claim.test.tree):
-            name = ast.unparse(node) if label(node) in values else label(node)
-            values[name] = evaluator.value(claim.test, scope, node)
+    figures = [ClaimFigure(name, _readings(evaluator.value(one, scope))) for name, one in claim.figures.items()]
+    for node in () if figures else _compared(claim.test.tree):
+        figures.append(ClaimFigure(ast.unparse(node), _readings(evaluator.value(claim.test, scope, node)), node))
     return Verdict(
         claim.says,
         passed,
         claim.expected,
-        figures=tuple(Figure(name, _readings(value)) for name, value in values.items()),
+        figures=tuple(figures),
         exceptions=() if passed else _exceptions(claim.test, evaluator, scope),
         note=claim.note,
         test=claim.text,
@@ -65,12 +118,12 @@ def judge(claim: Claim, evaluator: Evaluator) -> Verdict:
     )
 
 
-def _passes(claim: Claim, evaluator: Evaluator, scope: Mapping[str, Value]) -> bool:
+def _passes(claim: Claim, evaluator: Evaluator, scope: Mapping[str, ClaimValue]) -> bool:
     result = evaluator.value(claim.test, scope)
     if not isinstance(result, bool):
-        hint = "Put all(...) or any(...) around it." if isinstance(result, Series) else "Compare it with something."
+        hint = "Put all(...) or any(...) around it." if isinstance(result, ListValue) else "Compare it with something."
         raise QuintainError(
-            f"A test must come out yes or no, but this gives {describe(result)}. {hint}", claim.test.place
+            f"A test must come out yes or no, but this gives {value_in_error(result)}. {hint}", claim.test.place
         )
     return result
 
@@ -94,7 +147,7 @@ def _compared(test: ast.expr) -> list[ast.expr]:
     return [test]
 
 
-def _exceptions(test: Expression, evaluator: Evaluator, scope: Mapping[str, Value]) -> tuple[str, ...]:
+def _exceptions(test: ClaimExpression, evaluator: Evaluator, scope: Mapping[str, ClaimValue]) -> tuple[str, ...]:
     match test.tree:
         case ast.Call(func=ast.Name("all"), args=[ast.GeneratorExp() | ast.ListComp() as loop]):
             results = as_series(evaluator.value(test, scope, loop))
@@ -102,14 +155,14 @@ def _exceptions(test: Expression, evaluator: Evaluator, scope: Mapping[str, Valu
     return ()
 
 
-def _readings(value: Value) -> tuple[Reading, ...]:
-    if not isinstance(value, Series):
+def _readings(value: ClaimValue) -> tuple[FigureValue, ...]:
+    if not isinstance(value, ListValue):
         return (_reading("", value),)
     return tuple(map(_reading, value.labels or [""] * len(value.values), value.values))
 
 
-def _reading(label: str, value: Value) -> Reading:
-    text = show(value)
-    if isinstance(value, Series | Record | str):
-        return Reading("" if label == text else label, text, text)
-    return Reading(label, value if isinstance(value, bool) else Fraction(value), text)
+def _reading(label: str, value: ClaimValue) -> FigureValue:
+    text = value_text(value)
+    if isinstance(value, ListValue | RecordValue | str):
+        return FigureValue("" if label == text else label, text, text)
+    return FigureValue(label, value if isinstance(value, bool) else Fraction(value), text)

@@ -5,29 +5,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Literal
 
-from quintain.engine.budget import Budget
-from quintain.engine.cast import Terms
-from quintain.engine.duels.listing import list_duel
-from quintain.engine.odds import AttackOdds, attack_cast, odds_of
 from quintain.errors import ForbiddenError, LimitError
-from quintain.lab.duel import duel_cast
+from quintain.lab.duel import duel_scenario
 from quintain.lab.picking import spaced
-from quintain.lab.study.bench import Bench, Setup
-from quintain.lab.study.profiles import Blow, Profile, targets_of
-from quintain.lab.study.subjects import harm
+from quintain.lab.study.attacks import AttackCache, AttackSetup, harm
+from quintain.lab.study.profiles import BestAttack, EntrantProfile, targets_of
 from quintain.packs.game import Game
 from quintain.packs.schema import FORMAT
+from quintain.runtime.interpreter import WorkLimits
+from quintain.runtime.options import FightOptions
+from quintain.solvers.attacks import AttackOdds, odds_of
+from quintain.solvers.duels.listing import list_duel
 
 LONGEST = 100  # attacks that are followed; a target that more often than not outlasts them gets no figure
-AT_MOST, ROUGHLY = "at most", "roughly"
+Doubt = Literal["", "upper bound", "rough"]
 _SHORT_RUN, _LONG_RUN = 3, 8
 _TOLERANCE = 1.15
 _MOST_TRIED = 3
 _MOST_CARRIED = 80
-_BUDGET = Budget(steps=60_000, positions=4_000)
+_BUDGET = WorkLimits(steps=60_000, positions=4_000)
 # A variant in which a duel is one side attacking once a round. The solver follows any state, for any number of rounds.
-_DRILL = {
+_ONLY_ATTACKING = {
     "game.toml": f'format = {FORMAT}\nfields.drilling = {{ type = "yes/no" }}',
     "drill.rules": """
 def turn(me):
@@ -39,33 +39,39 @@ def turn(me):
 
 
 @dataclass(frozen=True)
-class Felling:
+class AttacksToFell:
     """The mean attacks that each entrant needs against one target: infinite if too many to tell, None if none would do.
 
-    They are `carried` if each attack meets what the last one left. Otherwise each is fresh, and `doubt` is AT_MOST or
-    ROUGHLY where that is known to be wrong.
+    They are `carried` if each attack meets what the last one left. Otherwise each is fresh, and `doubt` says where
+    that is known to be wrong.
     """
 
     needed: dict[str, float | None]
     carried: bool = False
-    doubt: str = ""
+    doubt: Doubt = ""
 
 
-def fellings(bench: Bench, profiles: Sequence[Profile]) -> dict[str, Felling]:
-    drill, found = _Drill(bench), {}
-    for target in targets_of(bench.game):
-        blows = {profile.name: profile.blows[target] for profile in profiles if target in profile.blows}
-        fresh = {name: blow.to_fell for name, blow in blows.items()}
-        if not (doubt := drill.doubt(_varied([profile for profile in profiles if target in profile.blows], target))):
-            found[target] = Felling(fresh)
-        elif carried := drill.carried(blows):
-            found[target] = Felling(carried, carried=True)
+def fellings(attacks: AttackCache, profiles: Sequence[EntrantProfile]) -> dict[str, AttacksToFell]:
+    repeated, found = _RepeatedAttacks(attacks), {}
+    for target in targets_of(attacks.game):
+        best_attacks = {
+            profile.name: profile.best_attacks[target] for profile in profiles if target in profile.best_attacks
+        }
+        fresh = {name: best.to_fell for name, best in best_attacks.items()}
+        if not (
+            doubt := repeated.doubt(
+                _varied([profile for profile in profiles if target in profile.best_attacks], target)
+            )
+        ):
+            found[target] = AttacksToFell(fresh)
+        elif carried := repeated.carried(best_attacks):
+            found[target] = AttacksToFell(carried, carried=True)
         else:
-            found[target] = Felling(fresh, doubt=doubt)
+            found[target] = AttacksToFell(fresh, doubt=doubt)
     return found
 
 
-def with_paces(profiles: Sequence[Profile], found: dict[str, Felling]) -> list[Profile]:
+def with_paces(profiles: Sequence[EntrantProfile], found: dict[str, AttacksToFell]) -> list[EntrantProfile]:
     """The profiles with how fast each fells the targets for which one attack's damage does not tell."""
     carried = {target: felling.needed for target, felling in found.items() if felling.carried}
 
@@ -76,76 +82,77 @@ def with_paces(profiles: Sequence[Profile], found: dict[str, Felling]) -> list[P
     return [replace(profile, paces=paces(profile.name)) for profile in profiles]
 
 
-def _varied(profiles: Sequence[Profile], target: str) -> list[Blow]:
+def _varied(profiles: Sequence[EntrantProfile], target: str) -> list[BestAttack]:
     """A few blows from strong to weak, and a few whose traits may leave something behind."""
     lasting = list({profile.lasting: profile for profile in profiles if profile.lasting}.values())
     picked = [
         group[index] for group in (profiles, lasting) for index in spaced(0, len(group) - 1, _MOST_TRIED) if group
     ]
-    return list({profile.name: profile.blows[target] for profile in picked}.values())
+    return list({profile.name: profile.best_attacks[target] for profile in picked}.values())
 
 
-class _Drill:
-    def __init__(self, bench: Bench) -> None:
-        self.bench, self.game = bench, bench.game
+class _RepeatedAttacks:
+    def __init__(self, attacks: AttackCache) -> None:
+        self.attacks, self.game = attacks, attacks.game
         self.left = _MOST_CARRIED
         self.too_long: set[int] = set()
 
-    def doubt(self, blows: Sequence[Blow]) -> str:
+    def doubt(self, best_attacks: Sequence[BestAttack]) -> Doubt:
         """How far fresh attacks can be trusted, by short runs of real ones and a longer one, which uses up more."""
-        runs = [*((blow, _SHORT_RUN) for blow in blows), *((blow, _LONG_RUN) for blow in blows[-1:])]
-        gains = [gain for blow, length in runs if (gain := self._gain(blow.setup, length))]
-        return "" if not gains else AT_MOST if min(gains) > 0 else ROUGHLY
+        runs = [*((best, _SHORT_RUN) for best in best_attacks), *((best, _LONG_RUN) for best in best_attacks[-1:])]
+        gains = [gain for best, length in runs if (gain := self._gain(best.setup, length))]
+        return "" if not gains else "upper bound" if min(gains) > 0 else "rough"
 
-    def _gain(self, setup: Setup, length: int) -> float:
+    def _gain(self, setup: AttackSetup, length: int) -> float:
         """How much more a run deals than so many fresh attacks: 0 if that is little, or cannot be told."""
         if length in self.too_long:
             return 0
-        cast = attack_cast(self.game, setup.attacker, setup.target, setup.distance, attacks=length)
+        scenario = replace(setup, attacks=length).scenario
         try:
-            real = self._harm(odds_of(cast, _BUDGET, approximate=True, idle_pins=True))
+            real = self._harm(odds_of(scenario, _BUDGET, approximate=True, idle_pins=True))
         except ForbiddenError:
             return 0
         except LimitError:
             self.too_long.add(length)
             return 0
-        fresh = self._harm(self.bench.odds(setup)) * length
+        fresh = self._harm(self.attacks.odds(setup)) * length
         return real - fresh if max(fresh, real) > _TOLERANCE * min(fresh, real) else 0
 
     def _harm(self, odds: AttackOdds) -> float:
         return float(harm(self.game, odds).mean)
 
-    def carried(self, blows: dict[str, Blow]) -> dict[str, float | None]:
+    def carried(self, best_attacks: dict[str, BestAttack]) -> dict[str, float | None]:
         """Empty unless every attacker can keep attacking, at a price that the study can pay."""
-        if len(blows) > self.left:
+        if len(best_attacks) > self.left:
             return {}
         try:
-            needed = {name: self._needed(blow) for name, blow in blows.items()}
+            needed = {name: self._needed(best) for name, best in best_attacks.items()}
         except (ForbiddenError, LimitError):
             return {}
-        self.left -= len(blows)
+        self.left -= len(best_attacks)
         return needed
 
     @cached_property
     def _variant(self) -> Game:
-        return self.game.with_files(_DRILL)
+        return self.game.with_files(_ONLY_ATTACKING)
 
-    def _needed(self, blow: Blow) -> float | None:
-        setup = blow.setup
-        terms = Terms(self.bench.odds(setup).distance, first="a", rounds=LONGEST)
-        listing = list_duel(duel_cast(self._variant, (*setup.attacker, "drilling"), setup.target, terms), _BUDGET)
+    def _needed(self, best: BestAttack) -> float | None:
+        setup = best.setup
+        options = FightOptions(self.attacks.odds(setup).distance, first="a", rounds=LONGEST)
+        repeating = setup.changed("drilling", game=self._variant)
+        listing = list_duel(duel_scenario(repeating.attacker, repeating.target, options), _BUDGET)
         # scipy loads only once there is something to solve.
-        from quintain.engine.duels.board import make_board
-        from quintain.engine.duels.course import follow
+        from quintain.solvers.duels.graph import build_graph
+        from quintain.solvers.duels.outcome import propagate
 
-        course = follow(make_board(listing), LONGEST)
-        if not course.wins[0]:
+        outcome = propagate(build_graph(listing), LONGEST)
+        if not outcome.wins[0]:
             return None
-        is_spent = course.draw > 0.01 and course.ends[-1] < max(course.ends) / 1000
-        if is_spent or course.wins[1] > 0.01:
+        is_spent = outcome.draw > 0.01 and outcome.ends[-1] < max(outcome.ends) / 1000
+        if is_spent or outcome.wins[1] > 0.01:
             raise ForbiddenError("The attacker cannot keep it up.")
-        if course.draw > 0.5:
+        if outcome.draw > 0.5:
             return math.inf
         # Past the last round, the target falls at the rate that it has settled to.
-        further = (course.draw + course.ends[-1]) / course.ends[-1] if course.draw and course.ends[-1] else 0
-        return course.mean_rounds(LONGEST + further)
+        further = (outcome.draw + outcome.ends[-1]) / outcome.ends[-1] if outcome.draw and outcome.ends[-1] else 0
+        return outcome.mean_rounds(LONGEST + further)

@@ -1,33 +1,33 @@
 """What each entrant does against every target, at each distance, and as each number rises: the general study's data."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
-from quintain.chance import Distribution
-from quintain.engine.fighters import prepare
-from quintain.engine.odds import AttackOdds
 from quintain.errors import ForbiddenError, placed
 from quintain.lab.picking import spaced
-from quintain.lab.study.bench import Bench, Setup, Way
-from quintain.lab.study.subjects import MARK, to_fell
+from quintain.lab.study.attacks import AttackCache, AttackMode, AttackSetup, to_fell
+from quintain.lab.study.values import MARK
 from quintain.packs.cells import Row
 from quintain.packs.game import Game
-from quintain.packs.keys import name_key
 from quintain.packs.schema import TraitSpec
+from quintain.packs.spelling import name_key
+from quintain.rolls.distribution import Distribution
+from quintain.solvers.attacks import AttackOdds
 from quintain.work.progress import task
 
 MOST_TARGETS = 12
 MOST_STEPS = 21
 MOST_DISTANCES = 8
 
-Curve = dict[int, Fraction]
+DamageCurve = dict[int, Fraction]
 
 
 @dataclass(frozen=True)
-class Blow:
+class BestAttack:
     """An entrant's most damaging way against one target. `options` says which, if it has several."""
 
     options: str
@@ -36,30 +36,30 @@ class Blow:
     cost: Fraction
     to_fell: float | None
     """The mean number of such attacks that fell the target, if each finds all but its health as new."""
-    setup: Setup
+    setup: AttackSetup
 
 
 @dataclass(frozen=True)
-class Profile:
+class EntrantProfile:
     """A curve is mean damage by a number, with a gap where the attack is forbidden. More of a merit is better."""
 
     name: str
-    blows: dict[str, Blow]
+    best_attacks: dict[str, BestAttack]
     trained: dict[str, Fraction]
-    by_distance: Curve
-    by_defense: dict[str, Curve]
-    by_skill: dict[str, Curve]
+    by_distance: DamageCurve
+    by_defense: dict[str, DamageCurve]
+    by_skill: dict[str, DamageCurve]
     merits: dict[str, Fraction]
     price: Fraction | None
     perks: tuple[str, ...] = ()
     """Merits in words: what the study says of it, and traits that its attacks do not show."""
     room_for: tuple[str, ...] = ()
-    unfelt: tuple[tuple[str, str], ...] = ()
+    unused_columns: tuple[tuple[str, str], ...] = ()
     """Its value in each column that the attacks do not feel."""
     row: Row | None = None
     fired: frozenset[str] = frozenset()
     lasting: tuple[str, ...] = ()
-    """Its traits that act beyond the blow."""
+    """Its traits that act beyond one attack."""
     paces: tuple[tuple[str, Fraction], ...] = ()
     """One over the attacks that it needs, for each target that its attacks leave changed."""
 
@@ -69,7 +69,7 @@ class Profile:
 
     @property
     def mean_damage(self) -> Fraction:
-        return Fraction(sum(blow.damage for blow in self.blows.values()), len(self.blows) or 1)
+        return Fraction(sum(best.damage for best in self.best_attacks.values()), len(self.best_attacks) or 1)
 
 
 def distances(near: int, far: int) -> list[int]:
@@ -95,86 +95,88 @@ def target_label(description: str) -> str:
     return description.partition(":")[0].strip() or "a plain fighter"
 
 
-def measure_profiles(bench: Bench) -> list[Profile]:
-    entrants = [entrant for entrant in bench.game.entrants if name_key(entrant.name) in bench.roster]
-    profiler, profiles = _Profiler(bench), []
+def measure_profiles(attacks: AttackCache) -> list[EntrantProfile]:
+    entrants = [entrant for entrant in attacks.game.entrants if name_key(entrant.name) in attacks.roster]
+    profiler, profiles = _Profiler(attacks), []
     with task("Working out attacks", len(entrants)) as advance:
         for entrant in entrants:
-            profiles.append(profiler.profile(bench.roster[name_key(entrant.name)], entrant.row))
+            profiles.append(profiler.profile(attacks.roster[name_key(entrant.name)], entrant.row))
             advance(1)
-    return [profile for profile in profiles if profile.blows]
+    return [profile for profile in profiles if profile.best_attacks]
 
 
-def check_comparison(bench: Bench) -> None:
+def check_comparison(attacks: AttackCache) -> None:
     """Finds any fault in what the pack asks to compare, by trying it on one entrant."""
-    for entrant in bench.game.entrants:
-        if ways := bench.roster.get(name_key(entrant.name)):
-            _Profiler(bench).profile(ways, entrant.row)
+    for entrant in attacks.game.entrants:
+        if modes := attacks.roster.get(name_key(entrant.name)):
+            _Profiler(attacks).profile(modes, entrant.row)
             return
 
 
-def _acts_beyond_the_blow(trait: TraitSpec) -> bool:
+def _outlasts_attack(trait: TraitSpec) -> bool:
     """Whether a trait defends, adds an option or touches a fighter: one attack's damage cannot show all it is worth."""
     touches = (effect.side == "defender" or re.search(r"\b(me|foe)\b", effect.do) for effect in trait.effects)
     return bool(trait.option) or any(touches)
 
 
 class _Profiler:
-    def __init__(self, bench: Bench) -> None:
-        self.bench, self.game, self.compare = bench, bench.game, bench.game.spec.compare
-        self.targets = targets_of(bench.game)
-        self.told = {name_key(name): text for name, text in bench.plan.spec.merits.items()}
-        self.place = bench.game.book.declarations.place
+    def __init__(self, attacks: AttackCache) -> None:
+        self.attacks, self.game, self.compare = attacks, attacks.game, attacks.game.spec.compare
+        self.targets = targets_of(attacks.game)
+        self.told = {name_key(name): text for name, text in attacks.plan.spec.merits.items()}
+        self.place = attacks.game.rulebook.declarations.place
         self._fired: set[str] = set()
 
-    def profile(self, ways: list[Way], row: Row | None) -> Profile:
-        compare = self.compare
+    def profile(self, modes: list[AttackMode], row: Row | None) -> EntrantProfile:
+        compare, plan, targets = self.compare, self.attacks.plan, self.targets.items()
         self._fired.clear()
         with placed(self.place("compare", "targets")):
-            blows = {label: self._blow(ways, target) for label, target in self.targets.items()}
+            best_attacks = {label: self._best_attack(modes, target) for label, target in targets}
         with placed(self.place("compare", "trained")):
-            skilled = [
-                way._replace(setup=replace(way.setup, attacker=(*way.setup.attacker, compare.trained))) for way in ways
-            ]
-            trained = {label: self._blow(skilled, text) for label, text in self.targets.items() if compare.trained}
+            trained = {
+                label: self._best_attack(modes, text, compare.trained) for label, text in targets if compare.trained
+            }
         with placed(self.place("compare", "defenses")):
-            by_defense = self._curves(ways, compare.defenses, lambda s, word: replace(s, target=(*s.target, word)))
-        with placed(self.bench.plan.place("attacks", "rising")):
-            rising = self.bench.plan.spec.attacks.rising
-            by_skill = self._curves(ways, rising, lambda s, word: replace(s, attacker=(*s.attacker, word)))
+            by_defense = {field: self._curve(modes, "defense", field, ends) for field, ends in compare.defenses.items()}
+        with placed(plan.place("attacks", "rising")):
+            by_skill = {
+                field: self._curve(modes, "words", field, ends) for field, ends in plan.spec.attacks.rising.items()
+            }
         with placed(self.place("compare", "merits")):
             sign = {"more": 1, "less": -1}
             merits = {name: self._amount(row, name) * sign[better] for name, better in compare.merits.items()}
         with placed(self.place("compare", "price")):
             price = self._amount(row, compare.price) if compare.price else None
-        by_distance = self._curve(ways, distances(compare.near, compare.far), lambda s, away: replace(s, distance=away))
-        told = self.told.get(name_key(ways[0].entrant.label.removesuffix(MARK)))
-        return Profile(
-            ways[0].entrant.label,
-            {label: blow for label, blow in blows.items() if blow},
-            {label: blow.damage for label, blow in trained.items() if blow},
-            by_distance,
+        at_distance = {away: self._best(modes, distance=away) for away in distances(compare.near, compare.far)}
+        told = self.told.get(name_key(modes[0].entrant.label.removesuffix(MARK)))
+        return EntrantProfile(
+            modes[0].entrant.label,
+            {label: best for label, best in best_attacks.items() if best},
+            {label: best.damage for label, best in trained.items() if best},
+            {away: self._damage(best[1]) for away, best in at_distance.items() if best},
             by_defense,
             by_skill,
             merits | ({compare.price: -price} if compare.price and price is not None else {}),
             price,
             perks=(told,) if told else (),
-            room_for=tuple(self._room(ways[0])),
+            room_for=tuple(self._room(modes[0])),
             row=row,
             fired=frozenset(self._fired),
             lasting=tuple(
-                name for name in (row.traits if row else ()) if _acts_beyond_the_blow(self.game.spec.traits[name])
+                name for name in (row.traits if row else ()) if _outlasts_attack(self.game.spec.traits[name])
             ),
         )
 
-    def _room(self, way: Way) -> Iterator[str]:
+    def _room(self, mode: AttackMode) -> Iterator[str]:
         for gear in filter(None, self.compare.loadouts):
             with placed(self.place("compare", "loadouts")), suppress(ForbiddenError):
-                prepare(self.game, (*way.setup.attacker, gear))
+                mode.setup.attacker.with_words(gear)
                 yield gear
 
-    def _best(self, tries: Iterable[tuple[Way, Setup]]) -> tuple[Way, AttackOdds] | None:
-        allowed = [(way, odds) for way, setup in tries if (odds := self.bench.allowed(setup))]
+    def _best(self, modes: list[AttackMode], **changes: Any) -> tuple[AttackMode, AttackOdds] | None:
+        """The most damaging of the modes that the rules allow with these changes."""
+        tried = ((mode, self.attacks.allowed(mode.setup, **changes)) for mode in modes)
+        allowed = [(mode._replace(setup=found[0]), found[1]) for mode, found in tried if found]
         self._fired.update(*(odds.fired for _, odds in allowed))
         return max(allowed, key=lambda found: (self._damage(found[1]), -self._cost(found[1])), default=None)
 
@@ -184,25 +186,18 @@ class _Profiler:
     def _cost(self, odds: AttackOdds) -> Fraction:
         return odds.measures[self.compare.cost].mean if self.compare.cost else Fraction(1)
 
-    def _blow(self, ways: list[Way], target: str) -> Blow | None:
-        if not (best := self._best((way, replace(way.setup, target=(target,))) for way in ways)):
+    def _best_attack(self, modes: list[AttackMode], target: str, words: str = "") -> BestAttack | None:
+        if not (best := self._best(modes, target=target, words=words)):
             return None
-        way, odds = best
-        options = way.label.removeprefix(way.entrant.label).strip(" ()")
-        needed, setup = to_fell(self.game, odds), replace(way.setup, target=(target,))
-        return Blow(options, odds.measures[self.compare.damage], self._damage(odds), self._cost(odds), needed, setup)
+        mode, odds = best
+        options, damage = mode.label.removeprefix(mode.entrant.label).strip(" ()"), odds.measures[self.compare.damage]
+        return BestAttack(options, damage, damage.mean, self._cost(odds), to_fell(self.game, odds), mode.setup)
 
-    def _curve(self, ways: list[Way], steps: list[int], change: Callable[[Setup, int], Setup]) -> Curve:
-        bests = {step: self._best((way, change(way.setup, step)) for way in ways) for step in steps}
+    def _curve(self, modes: list[AttackMode], change: str, field: str, ends: list[int]) -> DamageCurve:
+        """The best damage as a field goes from one end to the other, by that keyword of `AttackSetup.changed`."""
+        steps = spaced(ends[0], ends[1], MOST_STEPS)
+        bests = {step: self._best(modes, **{change: f"{field}={step}"}) for step in steps}
         return {step: self._damage(best[1]) for step, best in bests.items() if best}
-
-    def _curves(
-        self, ways: list[Way], ranges: Mapping[str, list[int]], add: Callable[[Setup, str], Setup]
-    ) -> dict[str, Curve]:
-        def curve(field: str, first: int, last: int) -> Curve:
-            return self._curve(ways, spaced(first, last, MOST_STEPS), lambda setup, step: add(setup, f"{field}={step}"))
-
-        return {field: curve(field, *ends) for field, ends in ranges.items()}
 
     def _amount(self, row: Row | None, name: str) -> Fraction:
         """A column's or a trait's value as a number. Words count by their place among the column's options."""
@@ -213,10 +208,14 @@ class _Profiler:
         if rest and link in columns:
             linked = row.cells[link]
             return self._amount(linked if isinstance(linked, Row) else None, rest)
-        name, is_trait = self.game.book.trait_or_column(row.table, name, columns)
+        name, is_trait = self.game.rulebook.trait_or_column(row.table, name, columns)
         value = row.traits.get(name) if is_trait else row.cells[name]
         if not is_trait and isinstance(value, str) and value in columns[name].options:
             return Fraction(columns[name].options.index(value))
         if isinstance(value, int | Fraction):
             return Fraction(value)
         return Fraction(len(value) if isinstance(value, tuple) else bool(value))
+
+
+def damage_against(profiles: Sequence[EntrantProfile], target: str) -> dict[str, Fraction]:
+    return {one.name: one.best_attacks[target].damage for one in profiles if target in one.best_attacks}

@@ -1,14 +1,16 @@
-"""Finds the smallest candidate that passes, within a fixed number of trials.
-
-A space that fits is tried in order. In a larger one, the search follows the misses downhill to some answer, trims
-that, and then tries everything smaller if the trials that are left suffice to prove it.
-"""
+"""Every combination of changes, in order: the fewest first, and among as many, the smallest."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import accumulate, chain, islice, takewhile
+from math import prod
 
-from quintain.lab.tuning.space import Candidate, Space, Turn, with_turn, without
-from quintain.lab.tuning.trials import Trial
+from quintain.lab.tuning.parameters import FreeParameter
+from quintain.lab.tuning.trials import CandidateTrial
+from quintain.packs.cells import TomlValue
+
+ParameterChange = tuple[int, int]  # the number of a knob, and of one of its values
+Candidate = tuple[ParameterChange, ...]  # in the order of the knobs
 
 _ROUNDS = 16  # of the descent, if it needs every trial
 _FIRST_ROUND = 5  # as many rounds' worth, since all that follows builds on what it learns
@@ -17,15 +19,81 @@ _WORTH_COMBINING = 0.25  # of the greatest gain
 _MOST_COMBINED = 5
 
 
-class Search:
+class SearchSpace:
+    def __init__(self, parameters: Iterable[FreeParameter]) -> None:
+        # With the knobs in this order, no step in `_turning` makes a candidate smaller.
+        self.parameters = sorted(parameters, key=lambda parameter: abs(parameter.steps[0]))
+        self.changes = [
+            (number, value)
+            for number, parameter in enumerate(self.parameters)
+            for value in range(len(parameter.values))
+        ]
+        self.size = prod(len(parameter.values) + 1 for parameter in self.parameters)
+
+    def step(self, change: ParameterChange) -> int:
+        return self.parameters[change[0]].steps[change[1]]
+
+    def cost(self, candidate: Candidate) -> tuple[int, int]:
+        """How many changes, and how many steps in all."""
+        return len(candidate), sum(abs(self.step(change)) for change in candidate)
+
+    def rank(self, candidate: Candidate) -> tuple[tuple[int, int], Candidate]:
+        return self.cost(candidate), candidate
+
+    def settings(self, candidate: Candidate) -> dict[str, TomlValue]:
+        return {
+            self.parameters[parameter].name: self.parameters[parameter].values[value] for parameter, value in candidate
+        }
+
+    def in_order(self) -> Iterator[Candidate]:
+        for count in range(len(self.parameters) + 1):
+            yield from self._with_changes(count)
+
+    def _with_changes(self, count: int) -> Iterator[Candidate]:
+        first = tuple((parameter, 0) for parameter in range(count))
+        waiting, seen = [self.rank(first)], {first}
+        while waiting:
+            _, candidate = heappop(waiting)
+            yield candidate
+            for following in set(self._following(candidate)) - seen:
+                seen.add(following)
+                heappush(waiting, self.rank(following))
+
+    def _following(self, candidate: Candidate) -> Iterator[Candidate]:
+        used = dict(candidate)
+        for parameter, value in candidate:
+            if value + 1 < len(self.parameters[parameter].values):
+                yield with_change(candidate, (parameter, value + 1))
+            if not any(used.values()) and parameter + 1 < len(self.parameters) and parameter + 1 not in used:
+                yield with_change(without(candidate, parameter), (parameter + 1, 0))
+
+
+def with_change(candidate: Candidate, change: ParameterChange) -> Candidate:
+    """
+    >>> with_change(((0, 1), (2, 0)), (2, 3))
+    ((0, 1), (2, 3))
+    """
+    return tuple(sorted((*without(candidate, change[0]), change)))
+
+
+def without(candidate: Candidate, parameter: int) -> Candidate:
+    return tuple(change for change in candidate if change[0] != parameter)
+
+
+class CandidateSearch:
     """`run` tries a batch of candidates. Batches have a fixed size, so the number of cores cannot change the result."""
 
     def __init__(
-        self, space: Space, start: Trial, run: Callable[[Sequence[Candidate]], list[Trial]], trials: int, batch: int
+        self,
+        space: SearchSpace,
+        start: CandidateTrial,
+        run: Callable[[Sequence[Candidate]], list[CandidateTrial]],
+        trials: int,
+        batch: int,
     ) -> None:
         self.space, self._run, self._budget, self._batch = space, run, trials, batch
-        self.tried: dict[Candidate, Trial] = {(): start}
-        self._gains: dict[Turn, float] = {}
+        self.tried: dict[Candidate, CandidateTrial] = {(): start}
+        self._gains: dict[ParameterChange, float] = {}
 
     @property
     def best(self) -> Candidate:
@@ -47,7 +115,7 @@ class Search:
 
     def run(self) -> None:
         if self.space.size > self._budget and not self.is_met:
-            if len(self.space.turns) <= self._budget // 2:
+            if len(self.space.changes) <= self._budget // 2:
                 self._try_until_met(takewhile(lambda candidate: len(candidate) <= 1, self.space.in_order()))
             self._descend(int(self._budget * (1 - _KEPT_FOR_TRIMMING)))
             self._trim()
@@ -85,8 +153,10 @@ class Search:
         self._combine(())
         while not self.is_met and len(self.tried) < until and len(spent) < len(self.tried):
             base = min(self.tried.keys() - spent, key=self._merit)
-            turns = sorted(self.space.turns, key=self._promise(base))
-            neighbours = chain((with_turn(base, turn) for turn in turns), (without(base, knob) for knob, _ in base))
+            changes = sorted(self.space.changes, key=self._promise(base))
+            neighbours = chain(
+                (with_change(base, change) for change in changes), (without(base, parameter) for parameter, _ in base)
+            )
             fresh = list(islice((one for one in neighbours if one not in self.tried), most))
             if not fresh:
                 spent.add(base)
@@ -96,29 +166,31 @@ class Search:
 
     def _combine(self, base: Candidate) -> None:
         """Learns what each turn did to this base, and tries those that did most all at once."""
-        trials = {turn: self.tried.get(with_turn(base, turn)) for turn in self.space.turns if turn not in base}
-        gains = {turn: self.tried[base].miss - trial.miss for turn, trial in trials.items() if trial}
+        trials = {
+            change: self.tried.get(with_change(base, change)) for change in self.space.changes if change not in base
+        }
+        gains = {change: self.tried[base].miss - trial.miss for change, trial in trials.items() if trial}
         self._gains |= gains
         enough = max([0, *gains.values()]) * _WORTH_COMBINING
-        helpful: dict[int, Turn] = {}
-        for turn in sorted((turn for turn in gains if gains[turn] > enough), key=lambda turn: -gains[turn]):
-            helpful.setdefault(turn[0], turn)
+        helpful: dict[int, ParameterChange] = {}
+        for change in sorted((change for change in gains if gains[change] > enough), key=lambda change: -gains[change]):
+            helpful.setdefault(change[0], change)
         if not self.is_met:
-            self._try(accumulate(helpful.values(), with_turn, initial=base), _MOST_COMBINED - 1)
+            self._try(accumulate(helpful.values(), with_change, initial=base), _MOST_COMBINED - 1)
 
-    def _promise(self, base: Candidate) -> Callable[[Turn], tuple[float, ...]]:
+    def _promise(self, base: Candidate) -> Callable[[ParameterChange], tuple[float, ...]]:
         """First what helped before, and going further that way; then what is unknown, in the rows to blame first."""
         culprits = [name.casefold() for name in self.tried[base].culprits]
-        blame = [_blame(knob.entrant.casefold(), culprits) for knob in self.space.knobs]
+        blame = [_blame(parameter.entrant.casefold(), culprits) for parameter in self.space.parameters]
         ways: dict[tuple[int, bool], float] = {}
-        for turn, gain in self._gains.items():
-            way = turn[0], self.space.step(turn) > 0
+        for change, gain in self._gains.items():
+            way = change[0], self.space.step(change) > 0
             ways[way] = max(gain, ways.get(way, gain))
 
-        def key(turn: Turn) -> tuple[float, ...]:
-            step = self.space.step(turn)
-            gain = self._gains.get(turn, ways.get((turn[0], step > 0), 0))
-            return -gain, turn in self._gains, blame[turn[0]] == len(culprits), turn[1] // 2, blame[turn[0]]
+        def key(change: ParameterChange) -> tuple[float, ...]:
+            step = self.space.step(change)
+            gain = self._gains.get(change, ways.get((change[0], step > 0), 0))
+            return -gain, change in self._gains, blame[change[0]] == len(culprits), change[1] // 2, blame[change[0]]
 
         return key
 
@@ -126,23 +198,23 @@ class Search:
         """Undoes the changes that the answer can do without, as many at once as will go, then lessens the others."""
         while self.is_met:
             answer = self.best
-            self._try((without(answer, knob) for knob, _ in answer), len(answer))
-            trials = {knob: self.tried.get(without(answer, knob)) for knob, _ in answer}
-            spare = [knob for knob, trial in trials.items() if trial and not trial.miss]
+            self._try((without(answer, parameter) for parameter, _ in answer), len(answer))
+            trials = {parameter: self.tried.get(without(answer, parameter)) for parameter, _ in answer}
+            spare = [parameter for parameter, trial in trials.items() if trial and not trial.miss]
             self._try(accumulate(spare, without, initial=answer), len(spare))
             if not spare and not self._try_until_met(iter(self._smaller(answer))):
                 return
 
     def _smaller(self, answer: Candidate) -> list[Candidate]:
         """With one change made less, or with one undone and another made greater."""
-        fewer = [without(answer, knob) for knob, _ in answer]
-        less = [with_turn(answer, (knob, lower)) for knob, value in answer for lower in range(value)]
+        fewer = [without(answer, parameter) for parameter, _ in answer]
+        less = [with_change(answer, (parameter, lower)) for parameter, value in answer for lower in range(value)]
         traded = [
-            with_turn(rest, (knob, other))
+            with_change(rest, (parameter, other))
             for rest in fewer
-            for knob, value in rest
-            for other in range(value + 1, len(self.space.knobs[knob].values))
-            if self.space.step((knob, other)) * self.space.step((knob, value)) > 0
+            for parameter, value in rest
+            for other in range(value + 1, len(self.space.parameters[parameter].values))
+            if self.space.step((parameter, other)) * self.space.step((parameter, value)) > 0
         ]
         cost = self.space.cost(answer)
         return [one for one in (*less, *sorted(traded, key=self.space.rank)) if self.space.cost(one) < cost]

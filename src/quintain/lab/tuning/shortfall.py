@@ -8,9 +8,9 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from quintain.errors import QuintainError
-from quintain.lab.expressions import Evaluator, Expression, Series, Value, show
-from quintain.lab.expressions.evaluator import Scope
-from quintain.lab.expressions.values import as_number, as_series, as_truth
+from quintain.lab.expressions.evaluator import Bindings, Evaluator
+from quintain.lab.expressions.syntax import ClaimExpression
+from quintain.lab.expressions.values import ClaimValue, ListValue, as_number, as_series, as_truth, value_text
 from quintain.lab.study.claims import Claim
 
 _TIE = 1e-6  # the gap between equal numbers, where one had to be greater
@@ -26,7 +26,7 @@ class Shortfall(NamedTuple):
 def shortfall(claim: Claim, evaluator: Evaluator) -> Shortfall:
     """Comparisons count by the share that they miss by, added up over `all` and `and`; any other failure counts 1."""
     evaluator.refill()
-    return _Gauge(claim.test, evaluator).measure(claim.test.tree, evaluator.bind(claim.let))
+    return _ShortfallMeter(claim.test, evaluator).measure(claim.test.tree, evaluator.bind(claim.let))
 
 
 def gap_below(low: int | Fraction, high: int | Fraction) -> float:
@@ -46,11 +46,11 @@ def _total(parts: Iterable[Shortfall]) -> Shortfall:
     return Shortfall(sum(part.gap for part in failing), tuple(name for part in failing for name in part.culprits))
 
 
-class _Gauge:
-    def __init__(self, test: Expression, evaluator: Evaluator) -> None:
+class _ShortfallMeter:
+    def __init__(self, test: ClaimExpression, evaluator: Evaluator) -> None:
         self.test, self.evaluator = test, evaluator
 
-    def measure(self, node: ast.expr, scope: Scope) -> Shortfall:
+    def measure(self, node: ast.expr, scope: Bindings) -> Shortfall:
         try:
             if as_truth(self._value(node, scope)):
                 return Shortfall(0)
@@ -59,10 +59,10 @@ class _Gauge:
             return Shortfall(1)
         return found if found.gap else Shortfall(1)
 
-    def _value(self, node: ast.expr, scope: Scope) -> Value:
+    def _value(self, node: ast.expr, scope: Bindings) -> ClaimValue:
         return self.evaluator.value(self.test, scope, node)
 
-    def _failing(self, node: ast.expr, scope: Scope) -> Shortfall:
+    def _failing(self, node: ast.expr, scope: Bindings) -> Shortfall:
         match node:
             case ast.BoolOp():
                 parts = [self.measure(child, scope) for child in node.values]
@@ -73,7 +73,7 @@ class _Gauge:
             case ast.Call(ast.Name("all" | "any" as name), [ast.GeneratorExp() | ast.ListComp() as loop]):
                 parts = []
                 for turn in self.evaluator.scopes(replace(self.test, tree=loop), scope):
-                    items = (show(turn[ast.unparse(clause.target)]) for clause in loop.generators)
+                    items = (value_text(turn[ast.unparse(clause.target)]) for clause in loop.generators)
                     parts.append(Shortfall(self.measure(loop.elt, turn).gap, tuple(items)))
                 return _total(parts) if name == "all" else min(parts)
             case ast.Call(ast.Name("rising" | "falling" as name), [items]):
@@ -81,7 +81,7 @@ class _Gauge:
                 return Shortfall(sum(gap_below(*pair) for pair in pairwise(numbers[:: 1 if name == "rising" else -1])))
         return Shortfall(1)
 
-    def _link(self, left: ast.expr, sign: ast.cmpop, right: ast.expr, scope: Scope) -> Shortfall:
+    def _link(self, left: ast.expr, sign: ast.cmpop, right: ast.expr, scope: Bindings) -> Shortfall:
         if self._value(ast.copy_location(ast.Compare(left, [sign], [right]), left), scope):
             return Shortfall(0)
         if isinstance(sign, ast.Eq):
@@ -93,10 +93,10 @@ class _Gauge:
         pairs = product(self._spread(below, "max", scope), self._spread(above, "min", scope))
         return _total(Shortfall(gap_below(a, b), (*of_a, *of_b)) for (a, of_a), (b, of_b) in pairs)
 
-    def _spread(self, node: ast.expr, extreme: str, scope: Scope) -> list[tuple[int | Fraction, tuple[str, ...]]]:
+    def _spread(self, node: ast.expr, extreme: str, scope: Bindings) -> list[tuple[int | Fraction, tuple[str, ...]]]:
         """A side's value with its label. For `min(list) >= 1`, every item, so that mending any of them is progress."""
         match node:
             case ast.Call(ast.Name(name), [items]) if name == extreme:
-                if isinstance(series := self._value(items, scope), Series):
+                if isinstance(series := self._value(items, scope), ListValue):
                     return [(as_number(one), series.labels[at : at + 1]) for at, one in enumerate(series.values)]
         return [(as_number(self._value(node, scope)), ())]

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from quintain.errors import LimitError, Place, QuintainError
-from quintain.packs.grids.cells import Grid, gather
+from quintain.errors import FilePlace, LimitError, QuintainError
+from quintain.packs.grids.grid import Grid, gather
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 8_000
@@ -51,6 +51,6 @@ def _rows(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]
     except csv.Error as error:
         if "limit" in str(error):
             message = f"A cell may have at most {csv.field_size_limit():,} characters. Is a closing quote missing?"
-            raise LimitError(message, Place(file, number)) from None
+            raise LimitError(message, FilePlace(file, number)) from None
         message = 'A cell starts with a quote (") but does not end with one. Close the quote, or take it out.'
-        raise QuintainError(message, Place(file, number)) from None
+        raise QuintainError(message, FilePlace(file, number)) from None

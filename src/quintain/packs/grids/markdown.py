@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from quintain.packs.grids.cells import Grid, gather
+from quintain.packs.grids.grid import Grid, gather
 
 _RULE_CELL = re.compile(r":?-+:?")
 _PIPE = re.compile(r"(?<!\\)\|")

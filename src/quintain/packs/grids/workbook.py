@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from quintain import limits
-from quintain.errors import LimitError, Place, QuintainError
-from quintain.packs.grids.cells import Grid, gather
+from quintain.errors import FilePlace, LimitError, QuintainError
+from quintain.packs.grids.grid import Grid, gather
 
 # A sheet is read as a full rectangle, so one stray cell in a far corner would take gigabytes.
 _SHEET_CELLS = 100 * limits.TABLE_ROWS
@@ -45,7 +45,7 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
                 grids.append(gather(about.name, ((number, map(_text, row)) for number, row in rows), file))
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
         message = f"This cannot be read as a workbook ({error}). Save it again as XLSX or CSV, without a password."
-        raise QuintainError(message, Place(file)) from None
+        raise QuintainError(message, FilePlace(file)) from None
     return grids
 
 
@@ -56,7 +56,7 @@ def _checked(data: bytes, file: str) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.FILE_BYTES:
             message = f"A workbook may have at most {limits.FILE_BYTES:,} bytes, unpacked. Save the one sheet as CSV."
-            raise LimitError(message, Place(file))
+            raise LimitError(message, FilePlace(file))
         parts = {name: archive.read(name) for name in archive.namelist()}
     for xml in parts.values():
         _check_extent(*_extent(xml), file)
@@ -82,7 +82,7 @@ def _check_extent(rows: int, columns: int, file: str) -> None:
             f"A sheet reaches to row {rows:,} and column {columns:,}, but may span at most {_SHEET_CELLS:,} cells. "
             "Delete the stray cells far from the table."
         )
-        raise LimitError(message, Place(file))
+        raise LimitError(message, FilePlace(file))
 
 
 def _extent(xml: bytes) -> tuple[int, int]:

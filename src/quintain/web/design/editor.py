@@ -8,8 +8,8 @@ from typing import Any
 from nicegui import ui
 
 from quintain.errors import QuintainError
+from quintain.packs.editing.draft import Draft, DraftEdits, LayerFile
 from quintain.packs.files import Pack
-from quintain.web.design.draft import Draft, Edits, File
 from quintain.web.parts.controls import menu, words
 
 _LANGUAGES: dict[str, Any] = {".toml": "TOML", ".rules": "Python"}
@@ -17,10 +17,10 @@ _TEXT_TABLES = (".csv", ".tsv", ".txt", ".md")
 _TYPING_PAUSE = 0.5  # seconds without a key before the text counts as one edit
 
 
-class Editor:
+class RulesEditor:
     """Tables are offered as text only `with_tables`, for when the grid cannot show them."""
 
-    def __init__(self, draft: Draft, change: Callable[[Edits], Awaitable[None]], with_tables: bool) -> None:
+    def __init__(self, draft: Draft, change: Callable[[DraftEdits], Awaitable[None]], with_tables: bool) -> None:
         self._draft, self._change = draft, change
         self._files = _files(draft.saved, (*_LANGUAGES, *_TEXT_TABLES) if with_tables else tuple(_LANGUAGES))
         self._error: QuintainError | None = None
@@ -58,7 +58,7 @@ class Editor:
         if self._is_typing:
             await self._change(self._typed_edits())
 
-    def _typed_edits(self) -> Edits:
+    def _typed_edits(self) -> DraftEdits:
         self._is_typing = False
         return self._draft.edits.with_text(self._file, self._code.value, self._draft.saved_text(self._file))
 
@@ -79,14 +79,14 @@ class Editor:
             await self.commit()
 
 
-def _language(file: File) -> Any:
+def _language(file: LayerFile) -> Any:
     return _LANGUAGES.get(PurePath(file.name).suffix.casefold())
 
 
-def _files(pack: Pack, suffixes: tuple[str, ...]) -> dict[str, File]:
+def _files(pack: Pack, suffixes: tuple[str, ...]) -> dict[str, LayerFile]:
     """By the name that an error gives them: a variant's own first, and game.toml before the rest."""
     found = [
-        File(at, name)
+        LayerFile(at, name)
         for at, layer in enumerate(pack.layers)
         for name, _ in layer.files
         if name.casefold().endswith(suffixes)

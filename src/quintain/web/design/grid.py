@@ -7,8 +7,8 @@ from nicegui import ui
 from nicegui.events import GenericEventArguments
 
 from quintain.packs.cells import Row
+from quintain.packs.editing.draft import CellName, Draft, DraftEdits, RowName, row_texts
 from quintain.packs.game import Game
-from quintain.web.design.draft import CellName, Draft, Edits, RowName, row_texts
 from quintain.web.parts.controls import box, button, menu, words
 from quintain.web.parts.naming import ask_name
 
@@ -31,8 +31,8 @@ _OPTIONS = {
 }
 
 
-class Grid:
-    def __init__(self, draft: Draft, saved: Game, change: Callable[[Edits], Awaitable[None]]) -> None:
+class TableEditor:
+    def __init__(self, draft: Draft, saved: Game, change: Callable[[DraftEdits], Awaitable[None]]) -> None:
         self._draft, self._saved, self._change = draft, saved, change
         self._game = saved
         self._wrong: CellName | None = None

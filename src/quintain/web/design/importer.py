@@ -12,9 +12,14 @@ from nicegui.events import UploadEventArguments, ValueChangeEventArguments
 from quintain import limits
 from quintain.api.new import new_game
 from quintain.errors import QuintainError, listed
-from quintain.packs import importing
-from quintain.packs.grids import SUFFIXES
-from quintain.views.new import sheet_blocks
+from quintain.importer.columns import ColumnError
+from quintain.importer.reading import read_sheet
+from quintain.importer.records import ImportedSheet, SheetTrait
+from quintain.importer.tables import FIELDS
+from quintain.importer.templates import FLAVOR, TEMPLATES, recipe_texts
+from quintain.packs.grids.reading import SUFFIXES
+from quintain.report.html.markup import as_html
+from quintain.report.new import sheet_blocks
 from quintain.web.design.page import PAGE as DESIGN
 from quintain.web.parts.controls import (
     Alert,
@@ -28,8 +33,7 @@ from quintain.web.parts.controls import (
     text_field,
     words,
 )
-from quintain.web.parts.documents import as_html
-from quintain.web.parts.frame import Page, Visit, columns
+from quintain.web.parts.frame import Page, PageVisit, columns
 from quintain.web.workbench import result_of
 
 _PASTED = "pasted.txt"
@@ -37,13 +41,13 @@ _ESSENTIAL = ("name", "damage")
 _INVITATION = "Paste or upload a table of weapons, with its header row. Nothing is written until you create the game."
 
 
-class _Importer:
-    def __init__(self, visit: Visit) -> None:
-        self._bench = visit.bench
+class _ImportPage:
+    def __init__(self, visit: PageVisit) -> None:
+        self._workbench = visit.workbench
         self._file, self._data = _PASTED, b""
         self._columns: dict[str, str] = {}
         self._traits: dict[str, str] = {}
-        self._sheet: importing.Sheet | None = None
+        self._sheet: ImportedSheet | None = None
         self._readings = 0
         asking, answering = columns()
         with asking:
@@ -53,7 +57,7 @@ class _Importer:
             self._upload = ui.upload(label="Or upload it", auto_upload=True, max_file_size=limits.FILE_BYTES)
             self._upload.props(f'flat bordered accept="{",".join(SUFFIXES)}"').classes("upload")
             self._upload.on_upload(self._uploaded).on_rejected(self._rejected)
-            self._template = menu("Rules to start from", {name: name for name in importing.TEMPLATES})
+            self._template = menu("Rules to start from", {name: name for name in TEMPLATES})
             self._template.on_value_change(self._read)
         with answering, box("card stack"):
             self._alert = Alert()
@@ -64,7 +68,7 @@ class _Importer:
                     self._name = text_field("Name of the game").classes("grow").on("keydown.enter", self._create)
                     main_button("Create", self._create, "check")
                 self._refusal = Alert()
-                words(f"It becomes a folder in {self._bench.shelf.home}.", "note")
+                words(f"It becomes a folder in {self._workbench.library.home}.", "note")
         self._draw(())
 
     async def _uploaded(self, event: UploadEventArguments) -> None:
@@ -84,17 +88,15 @@ class _Importer:
         self._readings += 1
         reading, sheet, problem = self._readings, None, None
         if self._data.strip():
-            work = partial(importing.read_sheet, self._data, self._file, self._template.value, dict(self._columns))
+            work = partial(read_sheet, self._data, self._file, self._template.value, dict(self._columns))
             try:
-                sheet = await result_of(self._bench.crew.start(work))
+                sheet = await result_of(self._workbench.pool.start(work))
             except QuintainError as error:
                 problem = error
         if reading == self._readings:
             self._sheet = sheet
             self._alert.say(problem or "")
-            self._draw(
-                sheet.headings if sheet else problem.headings if isinstance(problem, importing.ColumnError) else ()
-            )
+            self._draw(sheet.headings if sheet else problem.headings if isinstance(problem, ColumnError) else ())
 
     def _draw(self, headings: Sequence[str]) -> None:
         self._last_step.set_visibility(self._sheet is not None)
@@ -105,10 +107,10 @@ class _Importer:
             words(f"2. The columns of {'your sheet' if self._file == _PASTED else self._file}", tag="h2")
             matched = {match.field: match.heading for match in self._sheet.matches} if self._sheet else {}
             matched |= self._columns
-            in_view = [name for name in importing.FIELDS if name in matched or name in _ESSENTIAL]
+            in_view = [name for name in FIELDS if name in matched or name in _ESSENTIAL]
             self._column_menus(in_view, headings, matched)
             with drawer("Other fields"):
-                self._column_menus([name for name in importing.FIELDS if name not in in_view], headings, matched)
+                self._column_menus([name for name in FIELDS if name not in in_view], headings, matched)
             if self._sheet:
                 self._trait_menus(self._sheet)
                 with drawer("What was read, left out and assumed", bool(self._sheet.skipped)):
@@ -125,15 +127,15 @@ class _Importer:
         self._columns[field] = event.value or ""
         await self._read()
 
-    def _trait_menus(self, sheet: importing.Sheet) -> None:
+    def _trait_menus(self, sheet: ImportedSheet) -> None:
         words("3. Its traits", tag="h2")
         unsettled = "A trait in red has no effect until it is given a recipe. You can also write its rule later."
         words(unsettled if sheet.traits else "The sheet names none.", "note")
-        meanings = {importing.FLAVOR: "It has no effect on a fight.", **importing.recipe_texts()}
+        meanings = {FLAVOR: "It has no effect on a fight.", **recipe_texts()}
         for trait in sheet.traits:
             self._trait_menu(trait, meanings)
 
-    def _trait_menu(self, trait: importing.SheetTrait, meanings: dict[str, str]) -> None:
+    def _trait_menu(self, trait: SheetTrait, meanings: dict[str, str]) -> None:
         def settle() -> None:
             recipe = self._traits[trait.name] = chooser.value or ""
             line.props["data-settled"] = "yes" if recipe else "no"
@@ -153,7 +155,7 @@ class _Importer:
             return
         traits = {one.name: recipe for one in self._sheet.traits if (recipe := self._traits.get(one.name))}
         try:
-            folder = self._bench.shelf.new_folder(self._name.value or "")
+            folder = self._workbench.library.new_folder(self._name.value or "")
             await asyncio.to_thread(new_game, folder, self._sheet.template, self._sheet, traits)
             ui.navigate.to(address(DESIGN.path, folder.name))
         except QuintainError as error:
@@ -164,8 +166,8 @@ def _encoded(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def _import(visit: Visit) -> None:
-    _Importer(visit)
+def _import(visit: PageVisit) -> None:
+    _ImportPage(visit)
 
 
 PAGE = Page("Design", "Import a spreadsheet", "/import", _import)

@@ -9,36 +9,43 @@ from pathlib import Path
 from nicegui import ui
 
 from quintain.errors import QuintainError
-from quintain.lab.wording import counted
+from quintain.formats import counted
+from quintain.packs.editing.draft import Draft, DraftEdits
+from quintain.packs.editing.saving import (
+    draft_archive,
+    forget_draft,
+    recover_draft,
+    save_draft,
+    save_draft_as_variant,
+    store_draft,
+)
 from quintain.packs.files import read_pack
 from quintain.packs.game import Game, load_game
-from quintain.web import findings
-from quintain.web.design import keeping, saving
-from quintain.web.design.draft import Draft, Edits
-from quintain.web.design.editor import Editor
-from quintain.web.design.grid import Grid
+from quintain.web.answers import checked_game, edits_answer
+from quintain.web.design.editor import RulesEditor
+from quintain.web.design.grid import TableEditor
 from quintain.web.parts.controls import Alert, box, button, icon_button, main_button, words
-from quintain.web.parts.frame import Page, Visit
+from quintain.web.parts.frame import Page, PageVisit
 from quintain.web.parts.naming import ask_for_variant
-from quintain.web.parts.panel import Panel
-from quintain.web.questions import Option, Question
+from quintain.web.parts.panel import AnswerPanel
+from quintain.web.questions import CommandCall, OptionValue
 
 _INVITATION = "Change a cell or a rule, and this shows what it did: the claims that flipped, and before and after."
 
 
-async def _design(visit: Visit) -> None:
-    drafts, name = visit.bench.drafts, visit.entry.name
+async def _design(visit: PageVisit) -> None:
+    drafts, name = visit.workbench.drafts, visit.entry.name
     on_disk = await asyncio.to_thread(read_pack, visit.entry.source)
     if name not in drafts or (not drafts[name].edits and drafts[name].saved != on_disk):
-        drafts[name] = keeping.recovered(on_disk, visit.entry)
+        drafts[name] = recover_draft(on_disk, visit.entry)
     saved, _ = await asyncio.to_thread(_tried, lambda: load_game(drafts[name].saved))
-    await _Design(visit, drafts[name], saved).refresh()
+    await _DesignPage(visit, drafts[name], saved).refresh()
 
 
-class _Design:
+class _DesignPage:
     """`saved` is the game before the edits, unless that does not load."""
 
-    def __init__(self, visit: Visit, draft: Draft, saved: Game | None) -> None:
+    def __init__(self, visit: PageVisit, draft: Draft, saved: Game | None) -> None:
         self._visit, self._draft, self._saved = visit, draft, saved
         with box("line wrapping toolbar"):
             self._status = words("", "grow note").props('role="status"')
@@ -58,12 +65,12 @@ class _Design:
                     self._alert = Alert().classes("grow")
                     self._finder = button("Go to it", self._reveal, "my_location")
                 with box("stack") as tables:
-                    self._grid = Grid(draft, saved, self._change) if saved else None
+                    self._grid = TableEditor(draft, saved, self._change) if saved else None
                 with box("stack") as texts:
-                    self._editor = Editor(draft, self._change, with_tables=saved is None)
+                    self._editor = RulesEditor(draft, self._change, with_tables=saved is None)
             with box("stack"):
                 self._duels = ui.switch("Also compare duels, which takes longer", on_change=self.refresh).props("dense")
-                self._effect = Panel(visit.bench, "What it did", _INVITATION)
+                self._effect = AnswerPanel(visit.workbench, "What it did", _INVITATION)
         tables.bind_visibility_from(self._tabs, "value", value="Tables")
         texts.bind_visibility_from(self._tabs, "value", value="Traits and rules")
         self._tabs.set_value("Tables" if saved else "Traits and rules")
@@ -75,7 +82,7 @@ class _Design:
         self._redo.set_enabled(bool(draft.future))
         self._discard.set_enabled(bool(edits))
         self._status.set_text(f"{counted(len(edits), 'edit')}, not yet saved." if edits else "No unsaved edits.")
-        game, error = await asyncio.to_thread(_tried, lambda: findings.checked(pack))
+        game, error = await asyncio.to_thread(_tried, lambda: checked_game(pack))
         if edits is not draft.edits:
             return
         wrong = edits.cell_at(error.place) if error else None
@@ -89,7 +96,7 @@ class _Design:
         if game is None:
             self._effect.clear("Once the error is mended, this shows what the edits do.")
         elif edits and self._saved:
-            work = partial(findings.effect, draft.saved, pack, bool(self._duels.value), self._same_command())
+            work = partial(edits_answer, draft.saved, pack, bool(self._duels.value), self._same_command())
             self._effect.ask(lambda: work)
         else:
             self._effect.clear(_INVITATION if self._saved else "The pack loads again. Save it.")
@@ -98,10 +105,10 @@ class _Design:
         """Only edits of cells can be said on the command line."""
         edits = self._draft.edits
         sets = [f"{cell.path}={text}" for cell, text in edits.cells.items()]
-        options: dict[str, Option] = {"set": sets} if self._duels.value else {"set": sets, "no_duels": True}
-        return Question("diff", (self._visit.entry.source,), options).command_line if len(sets) == len(edits) else ""
+        options: dict[str, OptionValue] = {"set": sets} if self._duels.value else {"set": sets, "no_duels": True}
+        return CommandCall("diff", (self._visit.entry.source,), options).command_line if len(sets) == len(edits) else ""
 
-    async def _change(self, edits: Edits) -> None:
+    async def _change(self, edits: DraftEdits) -> None:
         self._draft.change(edits)
         await self._changed()
 
@@ -112,7 +119,7 @@ class _Design:
 
     async def _changed(self) -> None:
         try:
-            keeping.keep(self._draft, self._visit.entry)
+            store_draft(self._draft, self._visit.entry)
         except QuintainError as error:
             ui.notify(f"Your edits will be lost if the workbench stops. {error}", type="warning")
         await self.refresh()
@@ -123,7 +130,7 @@ class _Design:
 
     async def _start_again(self) -> None:
         """It can be undone, unless the pack has changed on disk."""
-        await self._step(lambda: self._draft.change(Edits()))
+        await self._step(lambda: self._draft.change(DraftEdits()))
         with suppress(QuintainError):
             if await asyncio.to_thread(read_pack, self._visit.entry.source) != self._draft.saved:
                 ui.navigate.reload()
@@ -131,7 +138,7 @@ class _Design:
     async def _save(self) -> None:
         await self._editor.commit()
         try:
-            await asyncio.to_thread(saving.save, self._draft, self._visit.entry)
+            await asyncio.to_thread(save_draft, self._draft, self._visit.entry)
         except QuintainError as error:
             self._alert.say(error)
             return
@@ -140,23 +147,23 @@ class _Design:
 
     async def _save_variant(self) -> None:
         def write(folder: Path) -> None:
-            saving.save_variant(self._draft, folder)
+            save_draft_as_variant(self._draft, folder)
             self._forget_draft()
 
         await self._editor.commit()
-        ask_for_variant(self._visit.bench.shelf, write)
+        ask_for_variant(self._visit.workbench.library, write)
 
     async def _download(self) -> None:
         await self._editor.commit()
         try:
-            name, data = await asyncio.to_thread(saving.archive, self._draft, self._visit.entry)
+            name, data = await asyncio.to_thread(draft_archive, self._draft, self._visit.entry)
             ui.download.content(data, name, "application/zip")
         except QuintainError as error:
             self._alert.say(error)
 
     def _forget_draft(self) -> None:
-        self._visit.bench.drafts.pop(self._visit.entry.name, None)
-        keeping.forget(self._visit.entry)
+        self._visit.workbench.drafts.pop(self._visit.entry.name, None)
+        forget_draft(self._visit.entry)
 
 
 def _tried(load: Callable[[], Game]) -> tuple[Game | None, QuintainError | None]:

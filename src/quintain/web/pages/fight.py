@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from quintain.engine.cast import USUAL
 from quintain.errors import QuintainError
+from quintain.runtime.options import USUAL
 from quintain.web import answers
 from quintain.web.parts.controls import box, words
-from quintain.web.parts.describer import Party, example, fighter
+from quintain.web.parts.describer import PartyEditor, example, fighter
 from quintain.web.parts.form import Form
-from quintain.web.parts.frame import Page, Visit, columns
-from quintain.web.parts.panel import Panel
-from quintain.web.questions import Question
+from quintain.web.parts.frame import Page, PageVisit, columns
+from quintain.web.parts.panel import AnswerPanel
+from quintain.web.questions import CommandCall
 
 TERMS = ("distance", "rounds", "first")
 
@@ -22,12 +22,12 @@ def terms(form: Form) -> None:
     form.choice("first", "Who leads", {"": "By initiative", "a": "A", "b": "B"})
 
 
-def _duel(visit: Visit) -> None:
+def _duel(visit: PageVisit) -> None:
     form, game = visit.form, visit.game
     asking, answering = columns()
     with answering:
-        panel = Panel(visit.bench, "Duel")
-        advice = Panel(visit.bench, "Advice")
+        panel = AnswerPanel(visit.workbench, "Duel")
+        advice = AnswerPanel(visit.workbench, "Advice")
     with asking:
         fighter(form, game, "a", "Fighter A", example(game, 0))
         fighter(form, game, "b", "Fighter B", example(game, 1))
@@ -50,14 +50,14 @@ def _duel(visit: Visit) -> None:
     form.listen(advise)
 
 
-def _parties(visit: Visit) -> None:
+def _parties(visit: PageVisit) -> None:
     form, game = visit.form, visit.game
     asking, answering = columns()
     with answering:
-        panel = Panel(visit.bench, "Fight")
+        panel = AnswerPanel(visit.workbench, "Fight")
     with asking:
-        Party(form, game, "a", [example(game, 0), example(game, 1)])
-        Party(form, game, "b", [f"1..4x {example(game, 2)}"])
+        PartyEditor(form, game, "a", [example(game, 0), example(game, 1)])
+        PartyEditor(form, game, "b", [f"1..4x {example(game, 2)}"])
         words("A count such as 1..8 tries each, and finds the one that makes the fight fair.", "note")
         with box("pair"):
             terms(form)
@@ -67,7 +67,7 @@ def _parties(visit: Visit) -> None:
             form.number("fights", "Fights to sample", "enough")
             form.number("seed", "Seed", 0)
 
-    def question() -> Question:
+    def question() -> CommandCall:
         refuse_empty_sides(form)
         options = ("a", "b", *TERMS, "frontage", "play", "fights", "seed", "rule", "set", "vary")
         return visit.question("fight", (), options)

@@ -6,26 +6,26 @@ from urllib.parse import urlencode
 from starlette.datastructures import QueryParams
 
 from quintain import limits
-from quintain.chance.tree import DEPTH
 from quintain.errors import QuintainError
 from quintain.packs.game import Game
+from quintain.rolls.tree import DEPTH
 from quintain.web import answers
 from quintain.web.parts.controls import box, button, icon_button, words
 from quintain.web.parts.describer import example, fighter
-from quintain.web.parts.frame import Page, Visit, columns
-from quintain.web.parts.panel import Panel, Work
-from quintain.web.questions import Question, refuse_files
+from quintain.web.parts.frame import Page, PageVisit, columns
+from quintain.web.parts.panel import AnswerJob, AnswerPanel
+from quintain.web.questions import CommandCall, refuse_files
 
 _TERMS = ("distance", "targets", "attacks", "rule", "set")
 _ROLLS = ("3d6+2", "2d20kh", "4d6dl1", "2d6ro<3", "3d6!", "8d10cs>=8", "4dF")
 
 
-def _attack(visit: Visit) -> None:
+def _attack(visit: PageVisit) -> None:
     form, game = visit.form, visit.game
     asking, answering = columns()
     with answering:
-        beside = Panel(visit.bench, "Side by side")
-        panel = Panel(visit.bench, "Odds")
+        beside = AnswerPanel(visit.workbench, "Side by side")
+        panel = AnswerPanel(visit.workbench, "Odds")
     with asking:
         fighter(form, game, "attacker", "Attacker", example(game, 0))
         fighter(form, game, "target", "Target", next(iter(game.targets), ""))
@@ -45,7 +45,7 @@ def _attack(visit: Visit) -> None:
 class _Comparison:
     """Attacks that are kept, each as the part of an address that asked it, and laid beside the present one."""
 
-    def __init__(self, visit: Visit, panel: Panel) -> None:
+    def __init__(self, visit: PageVisit, panel: AnswerPanel) -> None:
         self._visit, self._panel = visit, panel
         self._kept = visit.form.given.getlist("kept")[: limits.CHART_ROWS]
         button("Keep, to compare", self._keep, "push_pin")
@@ -57,11 +57,11 @@ class _Comparison:
     def _present(self) -> str:
         return urlencode([pair for pair in self._visit.form.pairs() if pair[0] in ("attacker", "target", *_TERMS)])
 
-    def _question(self, kept: str) -> Question:
+    def _question(self, kept: str) -> CommandCall:
         form, state = self._visit.form, QueryParams(kept)
         fighters = [state.get("attacker", ""), state.get("target", "")]
         refuse_files(fighters)
-        return Question("odds", (self._visit.entry.source, *fighters), form.options(*_TERMS, of=state))
+        return CommandCall("odds", (self._visit.entry.source, *fighters), form.options(*_TERMS, of=state))
 
     def _keep(self) -> None:
         self._set([*dict.fromkeys([*self._kept, self._present()])][-limits.CHART_ROWS :])
@@ -83,7 +83,7 @@ class _Comparison:
                     icon_button("close", f"Drop {label}", partial(self._set, [k for k in self._kept if k != kept]))
 
     def _compare(self) -> None:
-        def work() -> Work:
+        def work() -> AnswerJob:
             asked = dict.fromkeys([*self._kept, self._present()])
             return partial(answers.side_by_side, [self._question(one) for one in asked])
 
@@ -94,11 +94,11 @@ class _Comparison:
             self._panel.clear()
 
 
-def _every_attack(visit: Visit) -> None:
+def _every_attack(visit: PageVisit) -> None:
     form, game = visit.form, visit.game
     asking, answering = columns()
     with answering:
-        panel = Panel(visit.bench, "Every attack")
+        panel = AnswerPanel(visit.workbench, "Every attack")
     with asking:
         form.lines("attacker", "Attackers, one on each line", f"Every {game.spec.compare.noun}")
         form.lines("target", "Targets, one on each line", "The game's own targets")
@@ -108,18 +108,18 @@ def _every_attack(visit: Visit) -> None:
             form.number("distance", "Distance", "usual")
         form.what_if(game)
 
-    def question() -> Question:
+    def question() -> CommandCall:
         refuse_files(text for name, text in form.pairs() if name in ("attacker", "target"))
         return visit.question("table", (), ("attacker", "target", "measure", "distance", "rule", "set"))
 
     visit.keep_answered(panel, question, slow=True)
 
 
-def _dice(visit: Visit) -> None:
+def _dice(visit: PageVisit) -> None:
     form = visit.form
     asking, answering = columns()
     with answering:
-        panel = Panel(visit.bench, "Dice")
+        panel = AnswerPanel(visit.workbench, "Dice")
     with asking:
         roll = form.text("expression", "Roll", first=_ROLLS[0]).classes("description")
         with box("chips"):
@@ -132,16 +132,16 @@ def _dice(visit: Visit) -> None:
         notation = "kh kl dh dl keep or drop, min and max clamp, ro and rr reroll, ! explodes, and cs counts successes."
         words(f"After the dice, {notation}", "note")
 
-    def question() -> Question:
-        return Question("dice", (roll.value or "",), form.options("at_least", "depth", "approximate"))
+    def question() -> CommandCall:
+        return CommandCall("dice", (roll.value or "",), form.options("at_least", "depth", "approximate"))
 
     visit.keep_answered(panel, question)
 
 
-def _reference(visit: Visit) -> None:
+def _reference(visit: PageVisit) -> None:
     asking, answering = columns()
     with answering:
-        panel = Panel(visit.bench, "Reference")
+        panel = AnswerPanel(visit.workbench, "Reference")
     with asking:
         name = visit.form.text("name", "Look up", "A table, row, field, trait, choice or ruling")
         with box("chips"):

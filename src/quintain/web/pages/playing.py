@@ -6,14 +6,15 @@ from functools import partial
 
 from nicegui import ui
 
-from quintain.encounter.board import Status
-from quintain.encounter.questions import ChoiceQuestion, RollQuestion
-from quintain.encounter.session import Encounter, game_of
 from quintain.errors import QuintainError
-from quintain.lab.charts import Chart, Point
+from quintain.lab.charts import Chart, ChartPoint
 from quintain.packs.cells import whole_number
-from quintain.views.document import Document, Text, caveats
-from quintain.views.play import circumstances_text, fighters_table, options_text, roll_text
+from quintain.report.document import Document, Paragraph, caveats
+from quintain.report.html.markup import as_html
+from quintain.report.play import circumstances_text, fighters_table, options_text, roll_text
+from quintain.tabletop.encounter import Encounter, game_of
+from quintain.tabletop.questions import ChoiceQuestion, RollQuestion
+from quintain.tabletop.status import FighterStatus
 from quintain.web import answers
 from quintain.web.parts.answer_view import AnswerView
 from quintain.web.parts.controls import (
@@ -28,22 +29,21 @@ from quintain.web.parts.controls import (
     text_field,
     words,
 )
-from quintain.web.parts.describer import Describer, example
-from quintain.web.parts.documents import as_html
-from quintain.web.parts.frame import Visit
-from quintain.web.parts.panel import Panel
-from quintain.web.questions import Question, refuse_files
+from quintain.web.parts.describer import DescriptionEditor, example
+from quintain.web.parts.frame import PageVisit
+from quintain.web.parts.panel import AnswerPanel
+from quintain.web.questions import CommandCall, refuse_files
 from quintain.web.workbench import OpenFight
 
 ROLLERS = {"monsters": "We roll for A", "ask": "We roll them all", "auto": "Quintain rolls"}
-Change = Callable[[Encounter], object]
+EncounterAction = Callable[[Encounter], object]
 _MOST_BUTTONS = 24
 _LOG_LINES = 60
 _LATELY = 3
 
 
-class Playing:
-    def __init__(self, visit: Visit, fight: OpenFight, way_out: str) -> None:
+class FightView:
+    def __init__(self, visit: PageVisit, fight: OpenFight, way_out: str) -> None:
         self._visit, self._fight = visit, fight
         self._game = game_of(fight.encounter)
         self._version = -1
@@ -57,13 +57,13 @@ class Playing:
             with box("stack asked"):
                 self._alert = Alert()
                 self._asking = box("card asking", "section").props('aria-label="Question" aria-live="polite"')
-                self._hint = Panel(visit.bench, "Hint")
+                self._hint = AnswerPanel(visit.workbench, "Hint")
             self._cards = box("fighters")
             with box("card told"):
                 words("Log", tag="h2")
                 self._log = box("log").props('tabindex="0"')
                 with drawer("The whole record").on_value_change(self._draw_record) as self._recording:
-                    self._record = AnswerView(visit.bench, "Fight log")
+                    self._record = AnswerView(visit.workbench, "Fight log")
         self._dialog = ui.dialog()
         self._draw()
         ui.timer(0.5, self._catch_up)
@@ -73,7 +73,7 @@ class Playing:
         if self._version != self._fight.version and not self._fight.lock.locked():
             self._draw()
 
-    async def _change(self, change: Change, alert: Alert | None = None, asked_at: int | None = None) -> None:
+    async def _change(self, change: EncounterAction, alert: Alert | None = None, asked_at: int | None = None) -> None:
         """An answer counts only for the question that was `asked_at` that version, so a double tap is one answer."""
         fight, alert = self._fight, alert or self._alert
         async with fight.lock:
@@ -118,12 +118,12 @@ class Playing:
     def _draw_record(self) -> None:
         if self._recording.value:
             encounter = self._fight.encounter
-            lines = [Text(event.text, "heading" if event.kind == "turn" else "plain") for event in encounter.log]
+            lines = [Paragraph(event.text, "heading" if event.kind == "turn" else "plain") for event in encounter.log]
             document = Document([fighters_table(encounter.fighters), *lines, *caveats(encounter.notes, ())])
-            command = Question("play", (), {"resume": str(encounter.path)}).command_line
+            command = CommandCall("play", (), {"resume": str(encounter.path)}).command_line
             self._record.show(answers.Answer(document, command=command, undrawn=_health_chart(encounter)))
 
-    def _answering(self, change: Change) -> Callable[[], Awaitable[None]]:
+    def _answering(self, change: EncounterAction) -> Callable[[], Awaitable[None]]:
         return partial(self._change, change, asked_at=self._version)
 
     def _giving(self, given: str) -> Callable[[], Awaitable[None]]:
@@ -166,7 +166,7 @@ class Playing:
         self._hint.root.set_visibility(True)
         self._hint.ask(lambda: partial(answers.hint, self._fight.encounter.path))
 
-    def _card(self, one: Status) -> None:
+    def _card(self, one: FighterStatus) -> None:
         with box(f"card fighter side-{one.side} {one.state}" + " to-play" * one.has_turn, "section") as card:
             card.props["aria-label"] = one.name
             with box("line"):
@@ -192,7 +192,7 @@ class Playing:
                 words(f"{now}/{most}", tag="b")
             icon_button("add", f"Raise {pool} of {name}", by_one("+")).set_enabled(now < most)
 
-    def _open_dialog(self, title: str) -> tuple[ui.element, Callable[[Change], Callable[[], Awaitable[None]]]]:
+    def _open_dialog(self, title: str) -> tuple[ui.element, Callable[[EncounterAction], Callable[[], Awaitable[None]]]]:
         """The dialog's body, and a maker of handlers whose errors it shows."""
         with self._dialog.clear(), box("card stack sheet"):
             with box("line"):
@@ -202,7 +202,7 @@ class Playing:
         self._dialog.open()
         return body, lambda change: partial(self._change, change, alert)
 
-    def _editing(self, one: Status) -> None:
+    def _editing(self, one: FighterStatus) -> None:
         body, doing = self._open_dialog(one.name)
         health = self._game.spec.health
         with body:
@@ -222,7 +222,7 @@ class Playing:
             encounter.add(side, describer.text)
 
         with body:
-            describer = Describer(self._game, "Newcomer", example(self._game, 0), lambda: None)
+            describer = DescriptionEditor(self._game, "Newcomer", example(self._game, 0), lambda: None)
             with box("pair"):
                 for side in "ab":
                     main_button(f"Add to side {side.upper()}", doing(partial(add, side)))
@@ -257,5 +257,7 @@ def _focus(usual: ui.button) -> None:
 
 def _health_chart(encounter: Encounter) -> Chart:
     health = game_of(encounter).spec.health
-    points = [Point(one.name, one.pools[health].now, panel=f"Side {one.side.upper()}") for one in encounter.fighters]
+    points = [
+        ChartPoint(one.name, one.pools[health].now, panel=f"Side {one.side.upper()}") for one in encounter.fighters
+    ]
     return Chart("health", "bars", f"Round {encounter.round}", tuple(points), "Fighter", health.capitalize())

@@ -1,41 +1,44 @@
 """Study: the report, the claims, ratings and prices, and tuning."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 
 from nicegui import ui
 
 from quintain.errors import QuintainError
-from quintain.lab.study.plan import read_plan
 from quintain.packs.files import read_pack
 from quintain.packs.game import Game
-from quintain.web import findings
-from quintain.web.answers import Answer
+from quintain.packs.study_file import read_plan
+from quintain.web.answers import Answer, rating_answer, study_answer, tuning_answer
 from quintain.web.parts.controls import box, icon_button, main_button, words
 from quintain.web.parts.form import Form
-from quintain.web.parts.frame import Page, Visit, columns
-from quintain.web.parts.panel import Panel
-from quintain.web.questions import Question, refuse_files
+from quintain.web.parts.frame import Page, PageVisit, columns
+from quintain.web.parts.panel import AnswerPanel
+from quintain.web.questions import CommandCall, refuse_files
 
 
 def _on_request(
-    visit: Visit, panel: Panel, verb: str, question: Callable[[], Question], answer: Callable[[Question], Answer]
+    visit: PageVisit,
+    panel: AnswerPanel,
+    verb: str,
+    question: Callable[[], CommandCall],
+    answer: Callable[[CommandCall], Answer],
 ) -> None:
     """Long work starts with a button. It goes on when the page is left, and its address finds it again."""
 
-    def key(asked: Question) -> str:
-        return f"{read_pack(visit.entry.source).digest} {asked.command_line}"
+    def key(asked: CommandCall) -> Hashable:
+        return read_pack(visit.entry.source), asked.command_line
 
     def start() -> None:
         try:
             asked = question()
-            panel.follow(visit.bench.start_lasting(key(asked), partial(answer, asked)))
+            panel.follow(visit.workbench.start_lasting(key(asked), partial(answer, asked)))
         except QuintainError as error:
             panel.fail(error)
 
     def recall() -> None:
         try:
-            job = visit.bench.lasting(key(question()))
+            job = visit.workbench.lasting(key(question()))
         except QuintainError:
             return
         if job:
@@ -48,33 +51,35 @@ def _on_request(
     visit.form.listen(recall)
 
 
-def _report(visit: Visit) -> None:
+def _report(visit: PageVisit) -> None:
     asking, answering = columns()
     with answering:
-        panel = Panel(visit.bench, "Study", "Is this game balanced? The study gives findings, charts and claims.")
+        panel = AnswerPanel(
+            visit.workbench, "Study", "Is this game balanced? The study gives findings, charts and claims."
+        )
     with asking:
         visit.form.switch("deep", "Deep: add what takes long, such as every duel")
         visit.form.what_if(visit.game)
         question = partial(visit.question, "study", (), ("deep", "rule", "set"))
-        _on_request(visit, panel, "Study the game", question, findings.study)
+        _on_request(visit, panel, "Study the game", question, study_answer)
 
 
-def _claims(visit: Visit) -> None:
+def _claims(visit: PageVisit) -> None:
     asking, answering = columns()
     with answering:
-        panel = Panel(visit.bench, "Claims")
+        panel = AnswerPanel(visit.workbench, "Claims")
     with asking:
         words("Is the pack valid, and do the design claims in its study.toml hold?")
         visit.form.what_if(visit.game).open()
     visit.keep_answered(panel, lambda: visit.question("check", (), ("rule", "set")), slow=True)
 
 
-def _ratings(visit: Visit) -> None:
+def _ratings(visit: PageVisit) -> None:
     form, game, noun = visit.form, visit.game, visit.game.spec.compare.noun
     asking, answering = columns()
     with answering:
-        panel = Panel(
-            visit.bench, "Ratings", f"Which {noun} is too strong, which a trap, and what is each trait worth?"
+        panel = AnswerPanel(
+            visit.workbench, "Ratings", f"Which {noun} is too strong, which a trap, and what is each trait worth?"
         )
     with asking:
         _play_and_effort(form)
@@ -82,19 +87,21 @@ def _ratings(visit: Visit) -> None:
         character = form.text("for_", "For this character", "The game's usual body")
         form.what_if(game)
 
-        def question() -> Question:
+        def question() -> CommandCall:
             refuse_files([character.value or ""])
             return visit.question("rate", ("name",), ("play", "effort", "for_", "rule", "set"))
 
-        _on_request(visit, panel, "Rate", question, findings.rating)
+        _on_request(visit, panel, "Rate", question, rating_answer)
 
 
-def _tuning(visit: Visit) -> None:
+def _tuning(visit: PageVisit) -> None:
     form, game = visit.form, visit.game
     claims = list(read_plan(game).spec.claims)
     asking, answering = columns()
     with answering:
-        panel = Panel(visit.bench, "Tuning", "Name a goal and what may change, and this finds the least change.")
+        panel = AnswerPanel(
+            visit.workbench, "Tuning", "Name a goal and what may change, and this finds the least change."
+        )
     with asking:
         goals = form.lines("goal", "Goals, one on each line", "A claim's name, or an expression")
         _offer(goals, "Add a claim as a goal", claims)
@@ -104,7 +111,7 @@ def _tuning(visit: Visit) -> None:
         _play_and_effort(form)
         form.what_if(game)
         question = partial(visit.question, "tune", (), ("goal", "free", "drop", "play", "effort", "rule", "set"))
-        _on_request(visit, panel, "Tune", question, findings.tuning)
+        _on_request(visit, panel, "Tune", question, tuning_answer)
 
 
 def _play_and_effort(form: Form) -> None:

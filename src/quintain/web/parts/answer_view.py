@@ -6,18 +6,17 @@ from typing import TypeVar
 
 from nicegui import ui
 
+from quintain.formats import slug
 from quintain.lab.charts import Chart
-from quintain.lab.wording import slug
-from quintain.views.chart_data import to_csv
-from quintain.views.document import Text
-from quintain.views.exports import as_csv, as_markdown
+from quintain.report.document import Paragraph
+from quintain.report.exports import as_csv, as_markdown, to_csv
+from quintain.report.html.markup import as_html
 from quintain.web.answers import Answer
-from quintain.web.drawing import Drawn, png
-from quintain.web.jobs import Job
+from quintain.web.drawing import ChartSpecs, chart_png
 from quintain.web.parts.controls import ChartView, CopyButton, box, button, icon_button, words
-from quintain.web.parts.documents import as_html
 from quintain.web.parts.naming import ask_for_variant
 from quintain.web.workbench import Workbench, result_of
+from quintain.work.worker_pool import Job
 
 Result = TypeVar("Result")
 
@@ -25,11 +24,11 @@ Result = TypeVar("Result")
 class AnswerView(ui.element):
     """Its parts are kept from one answer to the next, so that nothing flickers while a description is typed."""
 
-    def __init__(self, bench: Workbench, name: str) -> None:
+    def __init__(self, workbench: Workbench, name: str) -> None:
         super().__init__()
-        self._bench, self._name = bench, slug(name)
+        self._workbench, self._name = workbench, slug(name)
         self._answer: Answer | None = None
-        self._figures: list[_Figure] = []
+        self._figures: list[_ChartFigure] = []
         with self.classes("answer"):
             with box("exports"):
                 self._markdown = CopyButton("Copy as Markdown")
@@ -48,7 +47,7 @@ class AnswerView(ui.element):
 
     def show(self, answer: Answer) -> None:
         self._answer, blocks = answer, answer.document.blocks
-        opening = list(takewhile(lambda block: isinstance(block, Text), blocks[:2]))
+        opening = list(takewhile(lambda block: isinstance(block, Paragraph), blocks[:2]))
         lead = len(blocks) if answer.charts_last else len(opening)
         self.classes(**{"add" if answer.charts_last else "remove": "long"})
         self._lead.set_content(as_html(blocks[:lead]))
@@ -61,7 +60,7 @@ class AnswerView(ui.element):
         while len(self._figures) > len(answer.charts):
             self._figures.pop().delete()
         with self._charts:
-            self._figures += [_Figure(self._bench) for _ in answer.charts[len(self._figures) :]]
+            self._figures += [_ChartFigure(self._workbench) for _ in answer.charts[len(self._figures) :]]
         for figure, drawn in zip(self._figures, answer.charts, strict=True):
             figure.show(drawn, titled=answer.charts_last)
         self._markdown.holding(as_markdown(answer.document))
@@ -79,30 +78,30 @@ class AnswerView(ui.element):
 
     async def _save_picture(self) -> None:
         if self._answer and (chart := self._answer.picture):
-            await _save_picture(self._bench, chart, self._name, self._picture)
+            await _save_picture(self._workbench, chart, self._name, self._picture)
 
     async def _save_report(self) -> None:
         if self._answer and (render := self._answer.report):
-            page = await _while_busy(self._report, self._bench.crew.start(render))
+            page = await _while_busy(self._report, self._workbench.pool.start(render))
             ui.download.content(page, f"{self._name}.html", "text/html")
 
     def _save_variant(self) -> None:
         if self._answer and (write := self._answer.save_variant):
             with self.client.content:
-                ask_for_variant(self._bench.shelf, write)
+                ask_for_variant(self._workbench.library, write)
 
 
-class _Figure(ui.element):
+class _ChartFigure(ui.element):
     """One chart. Among many it is `titled`, and has its own downloads."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, workbench: Workbench) -> None:
         super().__init__("figure")
-        self._bench = bench
+        self._workbench = workbench
         with self:
             self._heading = box("", "figcaption")
             self._view = ChartView()
 
-    def show(self, drawn: Drawn, titled: bool) -> None:
+    def show(self, drawn: ChartSpecs, titled: bool) -> None:
         chart = drawn.chart
         self._view.show(drawn)
         self._view.props["aria-label"] = chart.title
@@ -112,7 +111,7 @@ class _Figure(ui.element):
                 words(chart.title, tag="h3")
                 icon_button("table_view", "This chart as CSV", lambda: _save_csv(to_csv(chart), chart.name))
                 save = icon_button("image", "This chart as a picture")
-                save.on_click(lambda: _save_picture(self._bench, chart, chart.name, save))
+                save.on_click(lambda: _save_picture(self._workbench, chart, chart.name, save))
                 words(chart.caption + more, "note", "p")
 
 
@@ -121,9 +120,9 @@ def _save_csv(text: str, name: str) -> None:
     ui.download.content(text.encode("utf-8-sig"), f"{slug(name)}.csv", "text/csv")
 
 
-async def _save_picture(bench: Workbench, chart: Chart, name: str, pressed: ui.button) -> None:
+async def _save_picture(workbench: Workbench, chart: Chart, name: str, pressed: ui.button) -> None:
     client = pressed.client
-    picture = await _while_busy(pressed, bench.crew.start(partial(png, chart)))
+    picture = await _while_busy(pressed, workbench.pool.start(partial(chart_png, chart)))
     client.download(picture, f"{slug(name)}.png", "image/png")
 
 

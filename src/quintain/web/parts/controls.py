@@ -8,11 +8,11 @@ from urllib.parse import urlencode
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
-from quintain.lab.wording import spoken
-from quintain.views.document import printable
-from quintain.web.drawing import Drawn
+from quintain.formats import spoken
+from quintain.report.document import printable
+from quintain.web.drawing import ChartSpecs
 
-Handler = Callable[..., Any]
+ClickHandler = Callable[..., Any]
 
 
 def address(path: str, game: str, **question: str) -> str:
@@ -37,15 +37,15 @@ def words(text: str, classes: str = "", tag: str = "div") -> TextElement:
     return TextElement(tag=tag, text=printable(text)).classes(classes)
 
 
-def main_button(text: str, on_click: Handler, icon: str | None = None) -> ui.button:
+def main_button(text: str, on_click: ClickHandler, icon: str | None = None) -> ui.button:
     return ui.button(text, on_click=on_click, icon=icon, color=None).props("unelevated no-caps").classes("main")
 
 
-def button(text: str, on_click: Handler | None = None, icon: str | None = None) -> ui.button:
+def button(text: str, on_click: ClickHandler | None = None, icon: str | None = None) -> ui.button:
     return ui.button(text, on_click=on_click, icon=icon, color=None).props("unelevated no-caps").classes("plain")
 
 
-def icon_button(icon: str, meaning: str, on_click: Handler | None = None) -> ui.button:
+def icon_button(icon: str, meaning: str, on_click: ClickHandler | None = None) -> ui.button:
     made = ui.button(icon=icon, on_click=on_click, color=None).props("flat round dense").classes("quiet")
     made.props.update({"aria-label": meaning, "title": meaning})
     return made
@@ -98,7 +98,7 @@ class CopyButton(ui.button):
 
 
 class ChartView(ui.element, component="chart.js"):
-    def show(self, drawn: Drawn) -> None:
+    def show(self, drawn: ChartSpecs) -> None:
         self.props.update({"wide": json.dumps(drawn.wide), "narrow": json.dumps(drawn.narrow)})
         chart = drawn.chart
         is_shaded = chart.kind == "heat" or (chart.kind == "distribution" and any(one.series for one in chart.points))

@@ -1,6 +1,5 @@
 """Builds a fighter from menus made from the pack. The description stays in view, and can be typed."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -10,18 +9,18 @@ from nicegui.events import ValueChangeEventArguments
 
 from quintain.packs.cells import shown
 from quintain.packs.game import Game
-from quintain.packs.keys import name_key
+from quintain.packs.rosters import split_count
+from quintain.packs.spelling import name_key
+from quintain.packs.words import READY_MADE, settings, with_setting
 from quintain.web.parts.controls import as_label, box, button, icon_button, menu, text_field, words
 from quintain.web.parts.form import Form
 from quintain.web.questions import refuse_files
-from quintain.web.wording import READY_MADE, settings, with_setting
 
 _UNSET = "—"
 _MOST_IN_VIEW = 4
-_COUNTED = re.compile(r"\s*(\d+(?:\.\.\d+)?)x\s*(.*)", re.DOTALL)
 
 
-class _Slot(NamedTuple):
+class _DescriptionMenu(NamedTuple):
     """Something that a description can set. With no `options`, it is typed."""
 
     name: str
@@ -31,7 +30,7 @@ class _Slot(NamedTuple):
     usual: str = ""
 
 
-class Describer:
+class DescriptionEditor:
     """With `compact`, all menus wait behind the button; otherwise those for ready-made fighters and gear are shown."""
 
     def __init__(self, game: Game, label: str, text: str, on_change: Callable[[], None], compact: bool = False) -> None:
@@ -62,7 +61,7 @@ class Describer:
         self._drawer.set_visibility(not self._drawer.visible)
         self._opener.props["aria-expanded"] = str(self._drawer.visible).lower()
 
-    def _fill(self, holder: ui.element, slots: Sequence[_Slot]) -> None:
+    def _fill(self, holder: ui.element, slots: Sequence[_DescriptionMenu]) -> None:
         with holder:
             for slot in slots:
                 options = {"": slot.usual or _UNSET} | {option: option for option in slot.options}
@@ -94,16 +93,16 @@ class Describer:
 
 def fighter(form: Form, game: Game, name: str, label: str, first: str) -> None:
     """One fighter, as a field of a form."""
-    describer = Describer(game, label, form.given.get(name, first), form.changed)
+    describer = DescriptionEditor(game, label, form.given.get(name, first), form.changed)
     form.hold(name, lambda: [describer.text], lambda texts: _typed_only(texts)[0])
 
 
-class Party:
+class PartyEditor:
     """A side of several fighters, each with a count, as a field of a form."""
 
     def __init__(self, form: Form, game: Game, side: str, first: Sequence[str]) -> None:
         self._form, self._game, self._side = form, game, side.upper()
-        self._members: dict[ui.element, tuple[ui.input, Describer]] = {}
+        self._members: dict[ui.element, tuple[ui.input, DescriptionEditor]] = {}
         self._added = 0
         with box(f"party side-{side}"):
             words(f"Side {self._side}", tag="h2")
@@ -118,12 +117,11 @@ class Party:
         return [text if count in ("", "1") else f"{count}x {text}" for count, text in counted]
 
     def _add(self, text: str) -> None:
-        counted = _COUNTED.fullmatch(text)
-        count, description = counted.groups() if counted else ("1", text)
+        count, description = split_count(text)
         self._added += 1
         label = f"Fighter {self._side}{self._added}"
         with self._list, box("") as member:
-            describer = Describer(self._game, label, description, self._form.changed, compact=True)
+            describer = DescriptionEditor(self._game, label, description, self._form.changed, compact=True)
             with describer.line:
                 field = text_field("Count", count).classes("count").on_value_change(self._form.changed)
                 field.props["aria-label"] = f"Count of {self._side}{self._added}"
@@ -151,23 +149,25 @@ def _typed_only(texts: list[str]) -> list[str]:
     return texts
 
 
-def _is_main(game: Game, slot: _Slot) -> bool:
+def _is_main(game: Game, slot: _DescriptionMenu) -> bool:
     field = game.spec.fields.get(slot.name)
     return slot.name == READY_MADE or bool(field and field.type == "row" and slot.name != "carry")
 
 
-def _slots(game: Game) -> Iterator[_Slot]:
+def _slots(game: Game) -> Iterator[_DescriptionMenu]:
     spec = game.spec
     if game.fighters:
         names = [row.name for row in game.fighters.values()]
-        yield _Slot(READY_MADE, "Ready-made", "A whole fighter, whose fields any other word overrides.", names)
+        yield _DescriptionMenu(
+            READY_MADE, "Ready-made", "A whole fighter, whose fields any other word overrides.", names
+        )
     for name, field in spec.fields.items():
         rows = [row.name for row in game.tables[field.table or ""]] if field.type == "row" else []
         options = {"row": rows, "word": field.options, "yes/no": ["yes", "no"]}.get(field.type, [])
         usual = "" if options or field.formula else shown(game.defaults[name])
-        yield _Slot(name, as_label(name), field.text, options, usual)
+        yield _DescriptionMenu(name, as_label(name), field.text, options, usual)
     for name, condition in spec.conditions.items():
-        yield _Slot(name, as_label(name), condition.text, ["yes", "no"])
+        yield _DescriptionMenu(name, as_label(name), condition.text, ["yes", "no"])
     for name, choice in spec.choices.items():
         pins = ["yes", "no"] if choice.type == "yes/no" else choice.options
-        yield _Slot(name, f"Choice: {name.replace('_', ' ')}", choice.text, pins, "usual")
+        yield _DescriptionMenu(name, f"Choice: {name.replace('_', ' ')}", choice.text, pins, "usual")

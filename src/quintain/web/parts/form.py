@@ -10,14 +10,14 @@ from starlette.datastructures import QueryParams
 from quintain.packs.cells import whole_number
 from quintain.packs.game import Game
 from quintain.web.parts.controls import drawer, menu, text_area, text_field
-from quintain.web.questions import Option
+from quintain.web.questions import OptionValue
 
 
-class _Field(NamedTuple):
+class _FormField(NamedTuple):
     """`texts` gives what the address holds, and `read` makes the command's option of that."""
 
     texts: Callable[[], list[str]]
-    read: Callable[[list[str]], Option]
+    read: Callable[[list[str]], OptionValue]
 
 
 class Form:
@@ -26,7 +26,7 @@ class Form:
     def __init__(self, path: str, game: str, given: QueryParams) -> None:
         self.given = given
         self._path, self._game = path, game
-        self._fields: dict[str, _Field] = {}
+        self._fields: dict[str, _FormField] = {}
         self._listeners: list[Callable[[], object]] = []
 
     def listen(self, listener: Callable[[], object]) -> None:
@@ -42,14 +42,14 @@ class Form:
     def pairs(self) -> list[tuple[str, str]]:
         return [(name, text) for name, field in self._fields.items() for text in field.texts()]
 
-    def options(self, *names: str, of: QueryParams | None = None) -> dict[str, Option]:
+    def options(self, *names: str, of: QueryParams | None = None) -> dict[str, OptionValue]:
         """The options that are set, here or in an earlier state `of` this form. Raises QuintainError for a bad one."""
         state = QueryParams(self.pairs()) if of is None else of
         return {name: self._fields[name].read(state.getlist(name)) for name in names if name in state}
 
-    def hold(self, name: str, texts: Callable[[], list[str]], read: Callable[[list[str]], Option] = list) -> None:
+    def hold(self, name: str, texts: Callable[[], list[str]], read: Callable[[list[str]], OptionValue] = list) -> None:
         """Adds a field whose controls are the caller's own."""
-        self._fields[name] = _Field(texts, read)
+        self._fields[name] = _FormField(texts, read)
 
     def text(self, name: str, label: str, placeholder: str = "", first: str = "") -> ui.input:
         field = text_field(label, self.given.get(name, first), placeholder).on_value_change(self.changed)

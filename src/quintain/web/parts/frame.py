@@ -8,12 +8,12 @@ from nicegui import ui
 
 from quintain.errors import QuintainError
 from quintain.packs.game import Game
+from quintain.packs.game_library import LibraryGame
 from quintain.web import answers
 from quintain.web.parts.controls import address, box, icon_button, words
 from quintain.web.parts.form import Form
-from quintain.web.parts.panel import Panel
-from quintain.web.questions import Question
-from quintain.web.shelf import Entry
+from quintain.web.parts.panel import AnswerPanel
+from quintain.web.questions import CommandCall
 from quintain.web.workbench import Workbench
 
 THEME_COOKIE = "quintain-theme"
@@ -26,11 +26,11 @@ _SWITCH_THEME = f"""() => {{
 
 
 @dataclass
-class Visit:
+class PageVisit:
     """One page in one tab. `loaded` is the game, or else why it does not load."""
 
-    bench: Workbench
-    entry: Entry
+    workbench: Workbench
+    entry: LibraryGame
     loaded: Game | QuintainError
     form: Form
 
@@ -40,12 +40,12 @@ class Visit:
             raise self.loaded
         return self.loaded
 
-    def question(self, command: str, arguments: Sequence[str], options: Sequence[str]) -> Question:
+    def question(self, command: str, arguments: Sequence[str], options: Sequence[str]) -> CommandCall:
         """The command for this game, with its further arguments and its options from the form's fields."""
         given = map(str, self.form.options(*arguments).values())
-        return Question(command, (self.entry.source, *given), self.form.options(*options))
+        return CommandCall(command, (self.entry.source, *given), self.form.options(*options))
 
-    def keep_answered(self, panel: Panel, question: Callable[[], Question], slow: bool = False) -> None:
+    def keep_answered(self, panel: AnswerPanel, question: Callable[[], CommandCall], slow: bool = False) -> None:
         """Answers the question now, and again after every change of the form."""
         self.form.listen(lambda: panel.ask(lambda: partial(answers.answer, question()), slow))
 
@@ -55,7 +55,7 @@ class Page:
     section: str
     title: str
     path: str
-    draw: Callable[[Visit], Awaitable[None] | None]
+    draw: Callable[[PageVisit], Awaitable[None] | None]
 
 
 def frame(pages: Sequence[Page], page: Page, games: Sequence[str], game: str) -> ui.element:

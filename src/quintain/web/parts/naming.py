@@ -7,8 +7,8 @@ from pathlib import Path
 from nicegui import ui
 
 from quintain.errors import QuintainError
+from quintain.packs.game_library import GameLibrary
 from quintain.web.parts.controls import Alert, address, box, button, main_button, text_field, words
-from quintain.web.shelf import Shelf
 
 
 def ask_name(title: str, label: str, verb: str, act: Callable[[str], Awaitable[None]], note: str = "") -> None:
@@ -32,12 +32,12 @@ def ask_name(title: str, label: str, verb: str, act: Callable[[str], Awaitable[N
     dialog.on("hide", dialog.delete)
 
 
-def ask_for_variant(shelf: Shelf, write: Callable[[Path], object]) -> None:
+def ask_for_variant(library: GameLibrary, write: Callable[[Path], object]) -> None:
     """Has a variant written into a new folder, and opens it."""
 
     async def save(name: str) -> None:
-        folder = shelf.new_folder(name)
+        folder = library.new_folder(name)
         await asyncio.to_thread(write, folder)
         ui.navigate.to(address("/design", folder.name))
 
-    ask_name("Save as a variant", "Name of the variant", "Save", save, f"It becomes a folder in {shelf.home}.")
+    ask_name("Save as a variant", "Name of the variant", "Save", save, f"It becomes a folder in {library.home}.")

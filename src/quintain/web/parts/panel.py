@@ -6,21 +6,22 @@ from collections.abc import Callable
 from nicegui import background_tasks, ui
 
 from quintain.errors import QuintainError
+from quintain.formats import percentage
 from quintain.web.answers import Answer
-from quintain.web.jobs import Job, StoppedError
 from quintain.web.parts.answer_view import AnswerView
 from quintain.web.parts.controls import Alert, box, button, words
 from quintain.web.workbench import Workbench, ended
+from quintain.work.worker_pool import Job, StoppedError
 
-Work = Callable[[], Answer]
+AnswerJob = Callable[[], Answer]
 _TYPING_PAUSE = 0.35  # seconds without a change before slow work starts
 
 
-class Panel:
+class AnswerPanel:
     """`name` labels it, and names its downloads. Until there is an answer it shows the `invitation`."""
 
-    def __init__(self, bench: Workbench, name: str, invitation: str = "") -> None:
-        self._bench = bench
+    def __init__(self, workbench: Workbench, name: str, invitation: str = "") -> None:
+        self._workbench = workbench
         self._job: Job[Answer] | None = None
         self._is_lasting = False
         self._turn = 0
@@ -34,7 +35,7 @@ class Panel:
                 )
             self._alert = Alert()
             self._invitation = words(invitation, "invitation")
-            self._view = AnswerView(bench, name)
+            self._view = AnswerView(workbench, name)
         self._timer = ui.timer(0.2, self._show_progress, active=False)
         self._become("empty")
         self.root.client.on_delete(self._drop)
@@ -43,7 +44,7 @@ class Panel:
     def is_busy(self) -> bool:
         return bool(self.root.props["data-state"] == "busy")
 
-    def ask(self, prepare: Callable[[], Work], slow: bool = False) -> None:
+    def ask(self, prepare: Callable[[], AnswerJob], slow: bool = False) -> None:
         """Replaces any earlier question. `prepare` reads the form, and may refuse it."""
         self._drop()
         try:
@@ -84,14 +85,14 @@ class Panel:
         if self._job:
             self._job.cancel()
 
-    async def _ask(self, work: Work, slow: bool, turn: int) -> None:
+    async def _ask(self, work: AnswerJob, slow: bool, turn: int) -> None:
         if slow:
             await asyncio.sleep(_TYPING_PAUSE)
         # Waiting for the last job frees its warm process, which is quicker than starting another.
         if self._job:
             await ended(self._job)
         if turn == self._turn:
-            self._job = self._bench.crew.start(work)
+            self._job = self._workbench.pool.start(work)
             await self._await(self._job, turn)
 
     async def _await(self, job: Job[Answer], turn: int) -> None:
@@ -120,6 +121,6 @@ class Panel:
     def _show_progress(self) -> None:
         if self._job and not self._job.cancelled.is_set():
             title, share = self._job.progress
-            self._stage.set_text(f"{title}…" if share is None else f"{title}: {share:.0%}")
+            self._stage.set_text(f"{title}…" if share is None else f"{title}: {percentage(share, 0)}")
             self._bar.props["indeterminate"] = share is None
             self._bar.set_value(share or 0)

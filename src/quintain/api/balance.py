@@ -1,0 +1,175 @@
+"""`study`, `check`, `diff`, `rate` and `tune`: the designer's questions."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+
+from quintain.arguments import one_of
+from quintain.errors import QuintainError, file_trouble
+from quintain.formats import slug
+from quintain.lab.difference.records import Difference
+from quintain.lab.difference.run import base_game, compare_games
+from quintain.lab.effort import effort_named, play_named
+from quintain.lab.rating.entries import line_up
+from quintain.lab.rating.records import Rating
+from quintain.lab.study.check import run_check
+from quintain.lab.tuning.run import Tuning, run_tuning
+from quintain.packs.editing.new_packs import check_folder
+from quintain.packs.game import GameLike, Settings, load_game
+from quintain.packs.grids.reading import SUFFIXES
+from quintain.packs.rosters import read_one, read_roster
+from quintain.report.diff import diff_page, worded_difference
+from quintain.report.html.page import chart_renderer, render_report
+from quintain.report.rating_findings import worded_rating
+from quintain.report.study.assembly import write_study
+from quintain.report.study.records import PackCheck, Study
+from quintain.report.study.warnings import pack_check
+from quintain.report.tune import worded_tuning, write_tuned_variant
+from quintain.storage import write_whole
+from quintain.work.executors import workers
+from quintain.work.progress import task
+
+IMAGE_KINDS = ("png", "svg")
+
+
+def study(
+    game: GameLike,
+    *,
+    out: str | PathLike[str] | None = None,
+    images: str | Iterable[str] = (),
+    deep: bool = False,
+    rule: Settings = (),
+    set: Settings = (),
+    jobs: int | None = None,
+) -> Study:
+    """A game's findings, charts and claims. Writes them as one HTML file, `out`, which is GAME-study.html by default.
+
+    `images`, such as "png,svg", also writes each chart as a picture, in a folder beside the report.
+    """
+    loaded, kinds = load_game(game, rule, set), _image_kinds(images)
+    report = report_path(out, loaded.name)
+    with chart_renderer(beside=jobs != 1) as drawing:
+        result = write_study(loaded, deep, jobs, on_chart=drawing.start)
+        page = render_report(result, drawing)
+        files: dict[Path, str | bytes] = {}
+        with task("Drawing pictures", len(kinds) * len(result.charts)) as advance:
+            for name, chart in result.charts.items():
+                for kind in kinds:
+                    files[report.with_name(f"{report.stem}-charts") / f"{name}.{kind}"] = drawing.image(chart, kind)
+                    advance(1)
+    # The report comes last, so that no failure can replace the one that is there.
+    for path, content in (*files.items(), (report, page)):
+        write_whole(path, content)
+    return replace(result, files=tuple(map(str, (report, *files))))
+
+
+def _image_kinds(images: str | Iterable[str]) -> list[str]:
+    typed = images if isinstance(images, str) else ",".join(images)
+    return list(dict.fromkeys(one_of("--images", kind, IMAGE_KINDS) for kind in typed.replace(",", " ").split()))
+
+
+def report_path(out: str | PathLike[str] | None, game: str) -> Path:
+    if out is None:
+        return Path(f"{slug(Path(game).resolve().name) or 'game'}-study.html")
+    path = Path(out)
+    with file_trouble(out, "written"):
+        is_folder = path.is_dir()
+    if is_folder or path.suffix.casefold() in (".toml", ".rules", *SUFFIXES):
+        what = "a folder" if is_folder else "named like one of a pack's own files"
+        raise QuintainError(f'--out "{out}" is {what}. The report is one HTML file: name it like study.html.')
+    return path
+
+
+def check(game: GameLike, *, rule: Settings = (), set: Settings = ()) -> PackCheck:
+    """Loads a pack, which raises QuintainError if it is not valid, and tests its design claims."""
+    return pack_check(run_check(load_game(game, rule, set)))
+
+
+def diff(
+    game: GameLike,
+    other: GameLike | None = None,
+    *,
+    out: str | PathLike[str] | None = None,
+    no_duels: bool = False,
+    rule: Settings = (),
+    set: Settings = (),
+    jobs: int | None = None,
+) -> Difference:
+    """What changes from `game` to `other`. Alone, a game meets itself under `rule` and `set`, or else its base.
+
+    `out` names an HTML file for the before-and-after charts.
+    """
+    before = load_game(game)
+    after = load_game(before if other is None else other, rule, set)
+    if other is None and after is before:
+        before = base_game(after)
+    page = None if out is None else report_path(out, after.name)
+    with workers(1 if no_duels else jobs) as pool:
+        result = worded_difference(compare_games(before, after, None if no_duels else pool), before, after)
+    if page is None:
+        return result
+    write_whole(page, diff_page(result, after))
+    return replace(result, files=(str(page),))
+
+
+def rate(
+    game: GameLike,
+    name: str | None = None,
+    *,
+    play: str = "smart",
+    effort: str = "normal",
+    roster: str | PathLike[str] | Iterable[str] = (),
+    for_: str | None = None,
+    rule: Settings = (),
+    set: Settings = (),
+    jobs: int | None = None,
+    cluster: str | None = None,
+) -> Rating:
+    """Ranks a game's weapons by a round robin of duels, and finds what each trait is worth. `name` is one to explain.
+
+    `roster`, a file or a list of descriptions, rates whole builds instead. `for_` gives every weapon to one character.
+    """
+    # scipy loads only for the commands that need it.
+    from quintain.lab.rating.run import rate_lineup
+
+    loaded = load_game(game, rule, set)
+    given = f"@{fspath(roster).removeprefix('@')}" if isinstance(roster, str | PathLike) else roster
+    lineup = line_up(loaded, read_roster(given, loaded), None if for_ is None else read_one(for_))
+    with workers(jobs, cluster) as pool:
+        return worded_rating(rate_lineup(loaded, lineup, pool, play_named(play), effort_named(effort), name))
+
+
+def tune(
+    game: GameLike,
+    *,
+    goal: str | Iterable[str] = (),
+    free: str | Iterable[str] = (),
+    drop: str | Iterable[str] = (),
+    out: str | PathLike[str] | None = None,
+    play: str = "smart",
+    effort: str = "normal",
+    rule: Settings = (),
+    set: Settings = (),
+    jobs: int | None = None,
+    cluster: str | None = None,
+) -> Tuning:
+    """The fewest, then smallest, changes to what is `free` that meet every `goal`; or else the nearest miss.
+
+    Claims that hold now must still hold, except those in `drop`. An answer is written as a variant in the folder `out`.
+    """
+    loaded = load_game(game, rule, set)
+    if out is not None:
+        check_folder(Path(out))
+    with workers(jobs, cluster) as pool:
+        result = run_tuning(loaded, _each(goal), _each(free), _each(drop), play_named(play), effort_named(effort), pool)
+    result = worded_tuning(result, loaded)
+    if out is None:
+        return result
+    if not result.met:
+        return replace(result, notes=(*result.notes, f"Nothing is written to {out}, since the goals are not met."))
+    return replace(result, files=write_tuned_variant(Path(out), loaded, result))
+
+
+def _each(texts: str | Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)

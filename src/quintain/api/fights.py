@@ -1,0 +1,99 @@
+"""`duel`, `advise` and `fight`: whole fights."""
+
+from collections.abc import Iterable
+
+from quintain import limits
+from quintain.lab.advice.run import Advice, give_advice
+from quintain.lab.duel import Duel, duel_scenario, fight_duel
+from quintain.lab.effort import effort_named, play_named
+from quintain.lab.parties import EncounterSizing, FighterGroup, SampledFight, SamplingOptions, fight_parties
+from quintain.lab.varying import Variation, Varied, each_variation
+from quintain.packs.game import GameLike, Settings, load_game
+from quintain.packs.rosters import read_counts, read_one
+from quintain.report.caveats import with_warnings
+from quintain.report.fight import worded_fight
+from quintain.runtime.fighters import make_fighter
+from quintain.runtime.interpreter import WorkLimits
+from quintain.runtime.options import USUAL, FightOptions, leading_side
+
+
+def duel(
+    game: GameLike,
+    a: str,
+    b: str,
+    *,
+    distance: int = USUAL.distance,
+    first: str | None = None,
+    rounds: int = USUAL.rounds,
+    best: str | None = None,
+    rule: Settings = (),
+    set: Settings = (),
+    vary: Settings = (),
+    max_positions: int = limits.POSITIONS,
+) -> Duel | Varied[Duel]:
+    """Who wins, exactly. `best` is "a", "b" or "both": that side plays its best wherever it has no pin."""
+    a, b = read_one(a), read_one(b)
+
+    def ask(variation: Variation) -> Duel:
+        options = FightOptions(
+            variation.numbers.get("distance", distance), leading_side(first), variation.numbers.get("rounds", rounds)
+        )
+        scenario = duel_scenario(variation.fighter("a", a), variation.fighter("b", b), options, best)
+        return with_warnings(fight_duel(scenario, WorkLimits(positions=max_positions)))
+
+    return each_variation(load_game(game, rule, set), vary, ("a", "b"), ("distance", "rounds"), ask)
+
+
+def advise(
+    game: GameLike,
+    me: str,
+    foe: str,
+    *,
+    distance: int = USUAL.distance,
+    first: str = "a",
+    rounds: int = USUAL.rounds,
+    effort: str = "normal",
+    rule: Settings = (),
+    set: Settings = (),
+    max_positions: int | None = None,
+) -> Advice:
+    """The best next move against a foe that plays as usual, and a few rules of thumb. `first="a"` makes it my turn."""
+    loaded, options = load_game(game, rule, set), FightOptions(distance, leading_side(first), rounds)
+    scenario = duel_scenario(make_fighter(loaded, read_one(me)), make_fighter(loaded, read_one(foe)), options)
+    return give_advice(scenario, effort_named(effort), max_positions)
+
+
+def fight(
+    game: GameLike,
+    a: str | Iterable[str],
+    b: str | Iterable[str],
+    *,
+    distance: int = USUAL.distance,
+    frontage: int = USUAL.frontage,
+    first: str | None = None,
+    rounds: int = USUAL.rounds,
+    play: str = "usual",
+    effort: str = "quick",
+    fights: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    rule: Settings = (),
+    set: Settings = (),
+    vary: Settings = (),
+) -> SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]:
+    """How one party does against another, sampled. With a range of counts, such as "1..8x Cudgel", a fight for each."""
+    sampling = SamplingOptions(fights, seed, jobs, play_named(play, ("usual", "smart")), effort_named(effort))
+    loaded = load_game(game, rule, set)
+    parties = {"a": read_counts(a, loaded), "b": read_counts(b, loaded)}
+
+    def ask(variation: Variation) -> SampledFight | EncounterSizing:
+        numbers = {"distance": distance, "frontage": frontage, "rounds": rounds} | variation.numbers
+        groups = [
+            FighterGroup(side, counts, variation.fighter(letter, text))
+            for side, letter in enumerate(parties)
+            for counts, text in parties[letter]
+        ]
+        options = FightOptions(numbers["distance"], leading_side(first), numbers["rounds"], numbers["frontage"])
+        return worded_fight(fight_parties(variation.game, groups, options, sampling))
+
+    return each_variation(loaded, vary, ("a", "b"), ("distance", "frontage", "rounds"), ask)

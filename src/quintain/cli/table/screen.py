@@ -1,0 +1,102 @@
+"""Shows what has happened in a fight since it last looked, and asks the next question."""
+
+import sys
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.padding import Padding
+from rich.text import Text as RichText
+
+from quintain.cli.output import text_console
+from quintain.report.document import Document, Paragraph, Table, printable
+from quintain.report.play import circumstances_text, fighters_table, options_text, roll_text
+from quintain.report.terminal import print_document
+from quintain.tabletop.encounter import Encounter
+from quintain.tabletop.log import LogEvent, order_text
+from quintain.tabletop.questions import ChoiceQuestion, RollQuestion
+
+_STYLES = {"choice": "dim", "trait": "dim", "roll": "cyan", "edit": "yellow"}
+_RECAP = 8
+
+
+class TableScreen:
+    def __init__(self, encounter: Encounter, is_resumed: bool) -> None:
+        self.is_status_due = True
+        self._encounter = encounter
+        self._console = text_console()
+        self._told = max(0, len(encounter.log) - _RECAP) if is_resumed else 0
+        self._posed: ChoiceQuestion | None = None
+        self._explained: set[str] = set()
+
+    def ask(self) -> str:
+        """The line that is typed."""
+        self._catch_up()
+        question = self._encounter.question
+        if isinstance(question, RollQuestion):
+            self.say(roll_text(question), "bold cyan")
+            prompt = ("faces" if len(question.dice) > 1 else "face") + " or =total" * question.takes_total
+            if question.takes_total:
+                self._explain("a total", question.advice)
+        elif question:
+            self._pose(question)
+            prompt = f"{question.choice} [{question.usual}]"
+        else:
+            prompt = "The fight is over. Enter leaves"
+        line = input(f"{printable(prompt)}> ")
+        if not sys.stdin.isatty():
+            self.say(line)
+        return line.strip()
+
+    def _catch_up(self) -> None:
+        log, question = self._encounter.log, self._encounter.question
+        news, self._told = log[self._told :], len(log)
+        self.tell(news)
+        kinds = {event.kind for event in news}
+        if "turn" in kinds:
+            self._posed = None
+        has_turn = question and any(one.has_turn and one.name == question.who for one in self._encounter.fighters)
+        if self.is_status_due or "end" in kinds or ("turn" in kinds and has_turn):
+            self._status()
+
+    def _pose(self, question: ChoiceQuestion) -> None:
+        self.say(f"{question.who}, {question.choice}: {options_text(question)}?", "bold green")
+        self._explain(question.choice, question.meaning)
+        if question != self._posed and (circumstances := circumstances_text(question)):
+            self.say(f"Now: {circumstances}.", "dim", indent=2)
+        self._posed = question
+
+    def _explain(self, subject: str, text: str) -> None:
+        if text and subject not in self._explained:
+            self._explained.add(subject)
+            self.say(text, "dim", indent=2)
+
+    def _status(self) -> None:
+        self.is_status_due = False
+        self._console.print()
+        self.show(fighters_table(self._encounter.fighters))
+        self._console.print()
+
+    def overview(self) -> None:
+        self._status()
+        if order := self._encounter.order:
+            self.say(order_text(order))
+
+    def help(self, commands: Table) -> None:
+        self._explained.clear()
+        self.show(commands)
+        self._console.print()
+
+    def tell(self, events: Sequence[LogEvent]) -> None:
+        for kind, run in groupby(events, lambda event: event.kind):
+            texts = [event.text for event in run]
+            if kind in ("turn", "end"):
+                self.say("\n" + "\n\n".join(texts), "bold")
+            else:
+                self.say((" " if kind in ("choice", "trait") else "\n").join(texts), _STYLES.get(kind, ""), indent=2)
+
+    def say(self, text: str, style: str = "", indent: int = 0) -> None:
+        line = RichText(printable(text), style)
+        self._console.print(Padding.indent(line, indent) if indent else line)
+
+    def show(self, *blocks: Paragraph | Table) -> None:
+        print_document(Document(blocks), self._console)

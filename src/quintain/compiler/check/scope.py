@@ -1,0 +1,87 @@
+"""What the checker knows at one place in a function."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from quintain.compiler.check import tree
+from quintain.compiler.source import place_of
+from quintain.compiler.types import LibraryPlace, ValueType, common_type
+from quintain.errors import FilePlace, QuintainError
+
+
+@dataclass
+class Scope:
+    """Variables and their types. A trait's scope borrows some of the function's, and keeps its own under a prefix."""
+
+    function: tree.CheckedFunction
+    origin: FilePlace
+    types: dict[str, ValueType] = field(default_factory=dict)
+    certain: set[str] = field(default_factory=set)  # set on every way here
+    fixed: dict[str, tree.Expr] = field(default_factory=dict)  # names that can be read but not set
+    borrowed: dict[str, str] = field(default_factory=dict)  # each with its name in the function
+    points: tuple[str, ...] = ()  # those whose traits are running
+    prefix: str = ""
+    hint: str = ""  # said of a name that is not known here
+    loops: int = 0
+
+    @property
+    def in_library(self) -> bool:
+        return isinstance(self.origin, LibraryPlace)
+
+    def place(self, node: ast.AST) -> FilePlace:
+        return place_of(node, self.origin)
+
+    def error(self, node: ast.AST, message: str) -> QuintainError:
+        return QuintainError(message, self.place(node))
+
+    def variable(self, name: str) -> str:
+        return self.borrowed.get(name, self.prefix + name)
+
+    def known(self, name: str) -> tree.Expr | None:
+        if name in self.certain:
+            return tree.LocalExpr(self.types[name], self.variable(name))
+        return self.fixed.get(name)
+
+    def set(self, node: ast.AST, name: str, type: ValueType) -> str:
+        """Records that a variable is given a value, and returns its name in the function."""
+        if name in self.fixed:
+            raise self.error(node, f'"{name}" cannot be changed here.{self.hint}')
+        merged = common_type(self.types.get(name, type), type)
+        if merged is None:
+            raise self.error(node, f'"{name}" holds {self.types[name]}, so it cannot be given {type}.')
+        self.types[name] = merged
+        self.certain.add(name)
+        variable = self.variable(name)
+        self.function.assignments[variable] = self.function.assignments.get(variable, 0) + 1
+        return variable
+
+    def new_variable(self) -> str:
+        name = f"#{len(self.function.assignments)}"
+        self.function.assignments[name] = 1
+        return name
+
+    def loop(self, make: Callable[[], tree.LoopStmt]) -> tree.LoopStmt:
+        """Checks a loop, noting what it changes. What it alone sets is not certain after it."""
+        before, certain = dict(self.function.assignments), set(self.certain)
+        self.loops += 1
+        while True:
+            types = {name: self.types[name] for name in certain}
+            loop = make()
+            self.certain = set(certain)
+            if types.items() <= self.types.items():
+                break
+            # A variable can hold more on a later turn than it did on the first, so the body is checked for that.
+            self.function.assignments = dict(before)
+        self.loops -= 1
+        loop.changes = [name for name, count in self.function.assignments.items() if count != before.get(name)]
+        return loop
+
+    def once(self, value: tree.Expr, *between: tree.Expr) -> tuple[tree.Expr, tree.Expr]:
+        """A value for its first use and for its later ones: its dice are rolled once, and `between` cannot alter it."""
+        if all(map(tree.is_pure, (value, *between))):
+            return value, value
+        name = self.new_variable()
+        return tree.BindExpr(value.type, name, value), tree.LocalExpr(value.type, name)

@@ -1,0 +1,258 @@
+"""The checked tree: rules with every name resolved and every shorthand written out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from quintain.compiler.types import NOTHING, NUMBER, YES_NO, Message, ValueType
+from quintain.errors import FilePlace
+
+
+@dataclass(slots=True)
+class Expr:
+    type: ValueType
+
+
+@dataclass(slots=True)
+class ConstantExpr(Expr):
+    number: int
+
+
+@dataclass(slots=True)
+class LocalExpr(Expr):
+    name: str
+
+
+@dataclass(slots=True)
+class OptionExpr(Expr):
+    """Something fixed when a program is made, such as a ruling or the number of fighters."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class OperationExpr(Expr):
+    """`place` is given where the operation can fail."""
+
+    name: str
+    operands: tuple[Expr, ...]
+    place: FilePlace | None = None
+    pure: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.pure = all(map(is_pure, self.operands))
+
+
+@dataclass(slots=True)
+class InputExpr(Expr):
+    """A value on the sheet: in a row of `table`, or in a fighter's record if there is no table."""
+
+    table: str
+    offset: int
+    owner: Expr
+
+
+@dataclass(slots=True)
+class StateExpr(Expr):
+    """One entry of a region of the state. A fighter's field that no rule changes is read from the sheet."""
+
+    region: str
+    index: Expr
+
+
+@dataclass(slots=True)
+class BindExpr(Expr):
+    """Works out a value once, and keeps it under a name for the rest of the expression."""
+
+    name: str
+    value: Expr
+
+
+@dataclass(slots=True)
+class CallExpr(Expr):
+    function: CheckedFunction
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(slots=True)
+class RollExpr(Expr):
+    dice: Expr
+    options: tuple[Expr, ...]
+    roller: Expr
+    label: str
+    place: FilePlace
+
+
+@dataclass(slots=True)
+class ChooseExpr(Expr):
+    """The options are named ones with the test that opens each, or else the numbers of `span`, ends included."""
+
+    choice: str
+    chooser: Expr
+    options: tuple[tuple[int, Expr], ...]
+    span: tuple[Expr, Expr] | None
+    usual: Expr | None
+    reads: dict[str, Expr]
+    place: FilePlace
+
+
+@dataclass(slots=True)
+class TargetExpr(Expr):
+    """Asks at the table which fighter to attack, among those marked in the region `_open`."""
+
+    chooser: Expr
+    usual: Expr
+
+
+def is_pure(value: Expr) -> bool:
+    """Whether working the value out does nothing else, so that it can be repeated or left out."""
+    match value:
+        case OperationExpr():
+            return value.pure
+        case InputExpr():
+            return is_pure(value.owner)
+        case StateExpr():
+            return is_pure(value.index)
+        case CallExpr():
+            return value.function.formula is not None and all(map(is_pure, value.arguments))
+    return isinstance(value, ConstantExpr | LocalExpr | OptionExpr)
+
+
+class Statement:
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class AssignStmt(Statement):
+    name: str
+    value: Expr
+
+
+@dataclass(slots=True)
+class StoreStmt(Statement):
+    region: str
+    index: Expr
+    value: Expr
+
+
+@dataclass(slots=True)
+class ExprStmt(Statement):
+    value: Expr
+
+
+@dataclass(slots=True)
+class IfStmt(Statement):
+    test: Expr
+    then: list[Statement]
+    otherwise: list[Statement] = field(default_factory=list)
+
+    def arms(self) -> list[IfStmt]:
+        """This `if` and each `elif` after it."""
+        arms = [self]
+        while len(rest := arms[-1].otherwise) == 1 and isinstance(rest[0], IfStmt):
+            arms.append(rest[0])
+        return arms
+
+
+@dataclass(slots=True)
+class LoopStmt(Statement):
+    """`over` is the two ends of a range, a function that yields, or nothing, for every fighter.
+
+    `changes` are the variables that the body sets. `place` is given where the number of turns must be checked.
+    """
+
+    name: str
+    over: tuple[Expr, Expr] | CallExpr | None
+    body: list[Statement]
+    changes: Iterable[str] = ()
+    place: FilePlace | None = None
+
+
+@dataclass(slots=True)
+class YieldStmt(Statement):
+    value: Expr
+
+
+@dataclass(slots=True)
+class ReturnStmt(Statement):
+    """Leaves this function, or the one named, if a call of it is under way."""
+
+    value: Expr | None
+    function: str = ""
+
+
+@dataclass(slots=True)
+class BreakStmt(Statement):
+    whole_loop: bool
+
+
+@dataclass(slots=True)
+class MessageStmt(Statement):
+    """A note to whoever runs the program. A refusal ends the run."""
+
+    message: Message
+    values: tuple[Expr, ...] = ()
+
+
+@dataclass(slots=True)
+class SignalStmt(Statement):
+    name: Literal["_signal_hurt", "_signal_round", "_signal_turn", "_signal_end"]
+    values: tuple[Expr, ...]
+
+
+@dataclass(eq=False)
+class CheckedFunction:
+    """A function, checked for one list of argument types."""
+
+    name: str
+    parameters: tuple[str, ...]
+    depth: int = 0
+    body: list[Statement] = field(default_factory=list)
+    result: ValueType = NOTHING
+    yields: bool = False
+    assignments: dict[str, int] = field(default_factory=dict)  # how many places set each variable
+    reads: set[str] = field(default_factory=set)  # the fighters' fields that it names, or that its calls do
+    formula: Expr | None = None  # the result, if the body is only one pure return
+    checked: bool = False
+
+
+YES = ConstantExpr(YES_NO, 1)
+
+NO = ConstantExpr(YES_NO, 0)
+
+
+def number(value: int) -> Expr:
+    return ConstantExpr(NUMBER, value)
+
+
+def compute(name: str, *operands: Expr, type: ValueType = NUMBER, place: FilePlace | None = None) -> Expr:
+    return OperationExpr(type, name, operands, place)
+
+
+def test_of(name: str, *operands: Expr) -> Expr:
+    return OperationExpr(YES_NO, name, operands)
+
+
+def both(one: Expr, other: Expr) -> Expr:
+    return compute("pick", one, other, NO, type=YES_NO)
+
+
+def any_of(tests: Sequence[Expr]) -> Expr:
+    """Tried from the left. Halving keeps a long list from nesting deeply."""
+    if len(tests) <= 1:
+        return tests[0] if tests else NO
+    half = len(tests) // 2
+    return compute("pick", any_of(tests[:half]), YES, any_of(tests[half:]), type=YES_NO)
+
+
+def all_of(tests: Sequence[Expr]) -> Expr:
+    if len(tests) <= 1:
+        return tests[0] if tests else YES
+    half = len(tests) // 2
+    return both(all_of(tests[:half]), all_of(tests[half:]))
+
+
+def retyped(value: Expr, type: ValueType) -> Expr:
+    return OperationExpr(type, "same", (value,))

@@ -1,0 +1,174 @@
+"""The flat program: blocks of instructions over integer registers and a sheet of integers that never changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from quintain.compiler.ir.formulas import Formula
+from quintain.compiler.ir.layout import CompileOptions, StateLayout, StateRegion
+from quintain.compiler.types import Message
+from quintain.compiler.vocabulary import Vocabulary
+
+
+class RollTerm(NamedTuple):
+    sign: int
+    dice: Formula
+    options: tuple[Formula, ...]
+
+
+@dataclass(slots=True)
+class SetRegister:
+    target: int
+    value: Formula
+
+    def operands(self) -> tuple[Formula, ...]:
+        return (self.value,)
+
+
+@dataclass(slots=True)
+class SetIndexed:
+    region: StateRegion
+    index: Formula
+    value: Formula
+
+    def operands(self) -> tuple[Formula, ...]:
+        return self.index, self.value
+
+
+@dataclass(slots=True)
+class EmitMessage:
+    message: int
+    values: tuple[Formula, ...]
+    when: Formula = 1
+
+    def operands(self) -> tuple[Formula, ...]:
+        return self.when, *self.values
+
+
+@dataclass(slots=True)
+class RollDice:
+    """Sets the target to the sum of the terms and `plus`; with `test`, to whether that is 0 or more.
+
+    With `faces`, it is set to the packed list of one term's dice. `site` is the topic that says where.
+    """
+
+    target: int
+    terms: tuple[RollTerm, ...]
+    site: int
+    roller: Formula = -1
+    faces: bool = False
+    plus: Formula = 0
+    test: bool = False
+
+    def operands(self) -> tuple[Formula, ...]:
+        return self.plus, self.roller, *(part for term in self.terms for part in (term.dice, *term.options))
+
+
+@dataclass(slots=True)
+class AskChoice:
+    """Open are the options whose test passes, or else the numbers of the span that no bar shuts out."""
+
+    target: int
+    choice: str
+    chooser: Formula
+    usual: Formula
+    options: tuple[tuple[int, Formula], ...] = ()
+    span: tuple[Formula, ...] = ()
+    bars: tuple[tuple[int, Formula], ...] = ()
+    reads: tuple[tuple[str, Formula], ...] = ()
+
+    def operands(self) -> tuple[Formula, ...]:
+        return self.chooser, self.usual, *self.span, *(pair[1] for pair in (*self.options, *self.bars, *self.reads))
+
+
+@dataclass(slots=True)
+class EmitSignal:
+    """A pause that asks nothing: a `hurt` (who, amount, the other's health), or a `round`, `turn` (who) or `choice`."""
+
+    name: str
+    values: tuple[Formula, ...]
+
+    def operands(self) -> tuple[Formula, ...]:
+        return self.values
+
+
+@dataclass(slots=True)
+class Jump:
+    to: int
+    counted: bool = False  # a turn of a loop in a pack, which spends the budget of steps
+
+    def operands(self) -> tuple[Formula, ...]:
+        return ()
+
+
+@dataclass(slots=True)
+class Branch:
+    test: Formula
+    yes: int
+    no: int
+
+    def operands(self) -> tuple[Formula, ...]:
+        return (self.test,)
+
+
+@dataclass(slots=True)
+class EndRun:
+    """A fight ends with who won (0, 1, or 2 for a draw) and the winner's health; a formula, with its value."""
+
+    values: tuple[Formula, ...]
+
+    def operands(self) -> tuple[Formula, ...]:
+        return self.values
+
+
+@dataclass(slots=True)
+class FailRun:
+    message: int
+    values: tuple[Formula, ...]
+
+    def operands(self) -> tuple[Formula, ...]:
+        return self.values
+
+
+Instruction = SetRegister | SetIndexed | EmitMessage | RollDice | AskChoice | EmitSignal
+Terminator = Jump | Branch | EndRun | FailRun
+
+
+@dataclass(slots=True)
+class BasicBlock:
+    instructions: list[Instruction] = field(default_factory=list)
+    exit: Terminator = field(default_factory=lambda: EndRun(()))
+
+    def successors(self) -> tuple[int, ...]:
+        exit = self.exit
+        return (exit.to,) if isinstance(exit, Jump) else (exit.yes, exit.no) if isinstance(exit, Branch) else ()
+
+
+@dataclass(eq=False)
+class Program:
+    """It starts at block 0, and never uses its last register.
+
+    `kept` are the registers that must be right at its end; `shown`, at every pause too.
+    """
+
+    vocabulary: Vocabulary
+    options: CompileOptions
+    layout: StateLayout
+    blocks: list[BasicBlock]
+    messages: list[Message]
+    registers: int
+    kept: int = 0
+    shown: int = 0
+
+    def starting_registers(self, inputs: Sequence[int]) -> list[int]:
+        registers = [0] * self.registers
+        for register, cell in self.layout.starts:
+            registers[register] = inputs[cell]
+        return registers
+
+    def steps(self) -> Iterator[Instruction | Terminator]:
+        for block in self.blocks:
+            yield from block.instructions
+            yield block.exit

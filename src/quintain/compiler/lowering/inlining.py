@@ -1,0 +1,339 @@
+"""The checked tree to a flat program. Every call is inlined, and whatever is known is worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from quintain import limits
+from quintain.compiler.check import tree
+from quintain.compiler.check.rules import CheckedRules
+from quintain.compiler.ir import program as ir
+from quintain.compiler.ir.formulas import Formula, build, region_entry, register
+from quintain.compiler.ir.layout import FOREVER, CompileOptions, Pin, RunMode, StateLayout, endurance_region
+from quintain.compiler.lowering.addressing import Addressing
+from quintain.compiler.lowering.builder import BlockBuilder, JumpLabel
+from quintain.compiler.lowering.choices import ChoiceLowering
+from quintain.compiler.types import FACES, NOTHING, Message
+from quintain.compiler.vocabulary import SourceText
+from quintain.errors import FilePlace, LimitError
+
+_PARTS_A_CALL = 10
+
+_TOO_LONG = f"This loop passes the limit of {limits.LOOP_TURNS:,} turns."
+_MOST_UNROLLED = 12
+
+
+@dataclass(slots=True)
+class CallFrame:
+    """One call of a function. A variable is either `bound` to what it always is, or lives in a register."""
+
+    function: tree.CheckedFunction
+    caller: CallFrame | None
+    bound: dict[str, Formula] = field(default_factory=dict)
+    registers: dict[str, int] = field(default_factory=dict)
+    result: int = -1
+    exit: JumpLabel = field(default_factory=JumpLabel)
+    loops: list[tuple[JumpLabel, JumpLabel]] = field(default_factory=list)
+    on_yield: Callable[[Formula], None] | None = None
+    changed_by_yield: Sequence[int] = ()
+
+    def calls(self) -> Iterable[CallFrame]:
+        frame: CallFrame | None = self
+        while frame:
+            yield frame
+            frame = frame.caller
+
+
+class Lowering:
+    def __init__(self, rules: CheckedRules, options: CompileOptions, inputs: Sequence[int | None] | None) -> None:
+        vocabulary = rules.vocabulary
+        self.rules = rules
+        self.options = options
+        self.layout = StateLayout(vocabulary, rules.changed, options.count)
+        self.memory = Addressing(vocabulary, self.layout, options.count, inputs)
+        self.code = BlockBuilder(self.layout.size)
+        self.settings = {f"ruling {name}": vocabulary.words.number(value) for name, value in options.rulings} | {
+            "_count": options.count,
+            "_is_duel": options.count <= 2 and options.mode is not RunMode.TABLE,
+            "_odds": options.mode is RunMode.ODDS,
+            "_solving": options.mode is RunMode.SOLVE,
+            "_table": options.mode is RunMode.TABLE,
+            "_counts_endurance": endurance_region(vocabulary, options) == "_endurance_left",
+            "_swaps": options.swaps,
+            "_one_attack": options.one_attack,
+            "_a_factored": options.health_factored[0],
+            "_b_factored": options.health_factored[1],
+            "_every_round": vocabulary.initiative_every_round,
+            "_by_sides": "first_side_leads" in rules.definitions,
+            "_lookups": self.layout.lookups,
+            "_forever": FOREVER,
+        }
+
+    def program(self) -> ir.Program:
+        function = self.rules.entry(self.options.entry)
+        result = self.call(function, [self.memory.argument(at) for at in range(len(function.parameters))], None)
+        code = self.code
+        code.finish(ir.EndRun(() if function.result == NOTHING else (result,)))
+        return ir.Program(
+            self.rules.vocabulary, self.options, self.layout, code.blocks, [*code.messages], code.registers + 1
+        )
+
+    def value(self, node: tree.Expr, frame: CallFrame) -> Formula:
+        self.code.spend()
+        match node:
+            case tree.ConstantExpr():
+                return node.number
+            case tree.LocalExpr():
+                return (
+                    frame.bound[node.name] if node.name in frame.bound else self.code.read(frame.registers[node.name])
+                )
+            case tree.OperationExpr():
+                try:
+                    return self._operation(node, frame)
+                except LimitError as error:
+                    error.place = error.place or node.place
+                    raise
+            case tree.InputExpr():
+                return self.memory.cell(node.table, node.offset, self.value(node.owner, frame))
+            case tree.StateExpr():
+                return self.memory.stored(node.region, self.value(node.index, frame))
+            case tree.OptionExpr():
+                return int(self.settings[node.name])
+            case tree.CallExpr():
+                return self.call(node.function, self.values(node.arguments, frame), frame)
+            case tree.BindExpr():
+                frame.bound[node.name] = self.code.hold(self.value(node.value, frame))
+                return frame.bound[node.name]
+            case tree.RollExpr():
+                return self._roll(node, frame)
+            case tree.TargetExpr():
+                return self._target(*self.values((node.chooser, node.usual), frame))
+        assert isinstance(node, tree.ChooseExpr)
+        return self._choice(node, frame)
+
+    def _choice(self, node: tree.ChooseExpr, frame: CallFrame) -> Formula:
+        def condition(pin: Pin, readings: dict[str, Formula]) -> Formula:
+            test = self.rules.pin_condition(pin.choice, SourceText(pin.condition, FilePlace(pin.text)))
+            return self.value(test, CallFrame(frame.function, frame, readings))
+
+        value = partial(self.value, frame=frame)
+        return ChoiceLowering(node, self.code, self.memory, self.options, value, condition).result()
+
+    def _target(self, chooser: Formula, usual: Formula) -> Formula:
+        marks, target = self.layout.regions["_open"], self.code.new_register()
+        options = tuple((seat, region_entry(marks, seat)) for seat in range(marks.size))
+        self.code.emit(ir.AskChoice(target, "target", chooser, usual, options))
+        return register(target)
+
+    def values(self, nodes: Sequence[tree.Expr], frame: CallFrame) -> list[Formula]:
+        """From left to right: a value is held if working out a later one could change it."""
+        last_impure = max((n for n, node in enumerate(nodes) if not tree.is_pure(node)), default=0)
+        return [
+            self.code.hold(self.value(node, frame)) if n < last_impure else self.value(node, frame)
+            for n, node in enumerate(nodes)
+        ]
+
+    def _operation(self, node: tree.OperationExpr, frame: CallFrame) -> Formula:
+        if node.name == "same":
+            return self.value(node.operands[0], frame)
+        if node.name == "pick":
+            return self._pick(node, frame)
+        operands = [self.value(o, frame) for o in node.operands] if node.pure else self.values(node.operands, frame)
+        return build(node.name, *operands, self.code.site(node.place)) if node.place else build(node.name, *operands)
+
+    def _pick(self, node: tree.OperationExpr, frame: CallFrame) -> Formula:
+        code = self.code
+        test = self.value(node.operands[0], frame)
+        ways = node.operands[1:]
+        if isinstance(test, int):
+            return self.value(ways[0 if test else 1], frame)
+        if all(map(tree.is_pure, ways)):
+            return build("pick", test, *(self.value(way, frame) for way in ways))
+        result, labels, done = code.new_register(), (JumpLabel(), JumpLabel()), JumpLabel()
+        code.branch(test, *labels)
+        for label, way in zip(labels, ways, strict=True):
+            if code.enter(label):
+                code.set(result, self.value(way, frame))
+                code.jump(done)
+        code.enter(done)
+        return code.read(result)
+
+    def _roll(self, node: tree.RollExpr, frame: CallFrame) -> Formula:
+        dice, roller, *options = self.values((node.dice, node.roller, *node.options), frame)
+        target = self.code.new_register()
+        term = ir.RollTerm(1, dice, tuple(options))
+        site = self.code.site(node.place, name=node.label)
+        self.code.emit(ir.RollDice(target, (term,), site, roller if self.options.narrated else -1, node.type == FACES))
+        return register(target)
+
+    def call(
+        self,
+        function: tree.CheckedFunction,
+        arguments: Sequence[Formula],
+        caller: CallFrame | None,
+        on_yield: Callable[[Formula], None] | None = None,
+        changed_by_yield: Sequence[int] = (),
+    ) -> Formula:
+        code = self.code
+        code.spend(_PARTS_A_CALL)
+        frame = CallFrame(function, caller, on_yield=on_yield, changed_by_yield=changed_by_yield)
+        if function.formula is not None:
+            frame.bound = dict(zip(function.parameters, arguments, strict=True))
+            return self.value(function.formula, frame)
+        if function.depth and sum(call.function.name == function.name for call in frame.calls()) > function.depth:
+            return 0
+        frame.result = code.new_register()
+        first_own = code.free
+        frame.registers = {name: code.new_register() for name in function.assignments}
+        for name, argument in zip(function.parameters, arguments, strict=True):
+            # The caller's variables cannot change while it waits, unless it runs again at each yield.
+            is_variable = not isinstance(argument, int) and argument.op == "reg" and argument.reads >> self.layout.size
+            if is_variable and function.assignments[name] == 1 and not on_yield:
+                frame.bound[name] = argument
+            else:
+                self.assign(name, argument, frame)
+        self.block(function.body, frame)
+        code.enter(frame.exit)
+        code.free = first_own
+        for number in frame.registers.values():
+            self.memory.slots.pop(number, None)
+        return code.read(frame.result)
+
+    def assign(self, name: str, value: Formula, frame: CallFrame) -> None:
+        if isinstance(value, int) and frame.function.assignments[name] == 1:
+            frame.bound[name] = value
+        else:
+            frame.bound.pop(name, None)
+            self.code.set(frame.registers[name], value)
+            if frame.function.assignments[name] == 1 and (slot := self.memory.slot_of(value)) is not None:
+                self.memory.slots[frame.registers[name]] = slot
+            else:
+                self.memory.slots.pop(frame.registers[name], None)
+
+    def block(self, statements: Iterable[tree.Statement], frame: CallFrame) -> None:
+        code = self.code
+        for statement in statements:
+            if not code.block:
+                return
+            first_own = code.free
+            self._statement(statement, frame)
+            code.free = first_own
+
+    def _statement(self, node: tree.Statement, frame: CallFrame) -> None:
+        code = self.code
+        match node:
+            case tree.AssignStmt():
+                self.assign(node.name, self.value(node.value, frame), frame)
+            case tree.IfStmt():
+                self._if(node, frame)
+            case tree.StoreStmt():
+                value, index = self.values((node.value, node.index), frame)
+                region = self.layout.regions[node.region]
+                code.emit(
+                    ir.SetRegister(region.start + index, value)
+                    if isinstance(index, int)
+                    else ir.SetIndexed(region, index, value)
+                )
+            case tree.ExprStmt():
+                self.value(node.value, frame)
+            case tree.MessageStmt():
+                self._message(node, frame)
+            case tree.ReturnStmt():
+                if node.value:
+                    code.set(frame.result, self.value(node.value, frame))
+                for call in frame.calls():
+                    if node.function in ("", call.function.name):
+                        code.jump(call.exit)
+            case tree.LoopStmt():
+                self._loop(node, frame)
+            case tree.BreakStmt():
+                code.jump(frame.loops[-1][node.whole_loop])
+            case tree.YieldStmt():
+                assert frame.on_yield
+                frame.on_yield(self.value(node.value, frame))
+            case tree.SignalStmt("_signal_end"):
+                code.finish(ir.EndRun(tuple(self.values(node.values, frame))))
+            case tree.SignalStmt():
+                code.emit(ir.EmitSignal(node.name.removeprefix("_signal_"), tuple(self.values(node.values, frame))))
+
+    def _message(self, node: tree.MessageStmt, frame: CallFrame) -> None:
+        """A message that nobody will read is left out, but any dice in its values are still rolled."""
+        kind, mode = node.message.kind, self.options.mode
+        if kind == "refusal":
+            self.code.finish(ir.FailRun(self.code.message(node.message), tuple(self.values(node.values, frame))))
+            return
+        is_read = {"tally": mode is RunMode.ODDS, "fired": mode is not RunMode.SAMPLE}.get(kind, self.options.narrated)
+        if is_read:
+            self.code.emit(ir.EmitMessage(self.code.message(node.message), tuple(self.values(node.values, frame))))
+        else:
+            self.values([value for value in node.values if not tree.is_pure(value)], frame)
+
+    def _if(self, node: tree.IfStmt, frame: CallFrame) -> None:
+        code, done = self.code, JumpLabel()
+        for arm in node.arms():
+            test, rest = self.value(arm.test, frame), arm.otherwise
+            if not isinstance(test, int):
+                passed, failed = JumpLabel(), JumpLabel()
+                code.branch(test, passed, failed)
+                code.enter(passed)
+                self.block(arm.then, frame)
+                code.jump(done)
+                code.enter(failed)
+            elif test:
+                rest = arm.then
+                break
+        self.block(rest, frame)
+        if done.sources:
+            code.enter(done)
+
+    def _loop(self, node: tree.LoopStmt, frame: CallFrame) -> None:
+        code, count, done = self.code, self.options.count, JumpLabel()
+        changed = [*(frame.registers[name] for name in node.changes), *frame.changed_by_yield]
+
+        def one_turn(item: Formula) -> None:
+            frame.loops.append((JumpLabel(), done))
+            self.assign(node.name, item, frame)
+            self.block(node.body, frame)
+            code.enter(frame.loops.pop()[0])
+
+        if isinstance(node.over, tree.CallExpr):
+            self.call(node.over.function, self.values(node.over.arguments, frame), frame, one_turn, changed)
+        elif node.over:
+            start, stop = map(code.hold, self.values(node.over, frame))
+            self._count(start, stop, one_turn, done, changed, node.place)
+        elif self.settings["_is_duel"] or (self.options.mode is RunMode.ODDS and count <= _MOST_UNROLLED):
+            for seat in range(count):
+                one_turn(seat)
+        else:
+            self._count(0, count, one_turn, done, changed, None)
+        code.enter(done)
+
+    def _count(
+        self,
+        start: Formula,
+        stop: Formula,
+        one_turn: Callable[[Formula], None],
+        done: JumpLabel,
+        changed: Sequence[int],
+        place: FilePlace | None,
+    ) -> None:
+        code = self.code
+        turns = build("sub", stop, start)
+        if isinstance(turns, int) and turns <= 1:
+            if turns == 1:
+                one_turn(start)
+            return
+        if place:
+            code.insist(build("le", turns, limits.LOOP_TURNS), Message("limit", "", (_TOO_LONG,), place))
+        if not code.block:
+            return
+        counter, body = code.new_register(), JumpLabel()
+        code.set(counter, start)
+        top = code.start_loop([counter, *changed])
+        code.branch(1 if stop == FOREVER else build("lt", register(counter), stop), body, done)
+        code.enter(body)
+        one_turn(register(counter))
+        code.set(counter, build("add", register(counter), 1))
+        code.finish(ir.Jump(top, counted=place is not None))

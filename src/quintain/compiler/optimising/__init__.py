@@ -1,0 +1,1 @@
+"""Passes that make a flat program smaller and quicker to run."""

@@ -1,0 +1,179 @@
+"""Rule text to a syntax tree. The text is only ever parsed."""
+
+import ast
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import NamedTuple
+
+from quintain import limits
+from quintain.compiler.types import FIGHTER, NUMBER, LibraryPlace, ValueType
+from quintain.compiler.vocabulary import SourceText
+from quintain.errors import FilePlace, LimitError, QuintainError
+
+LONGEST = 1_000_000  # characters, in all the rule files of a pack
+_PARSING = Lock()
+_PARAMETER_TYPES = {"fighter": FIGHTER, "number": NUMBER}
+
+
+class FunctionSource(NamedTuple):
+    """A function as it is written. `depth` is how many calls of it may be under way at once."""
+
+    syntax: ast.FunctionDef
+    origin: FilePlace  # of its file's first line
+    depth: int
+
+    @property
+    def place(self) -> FilePlace:
+        return place_of(self.syntax, self.origin)
+
+    @property
+    def in_library(self) -> bool:
+        return isinstance(self.origin, LibraryPlace)
+
+    @property
+    def parameter_types(self) -> dict[str, ValueType]:
+        """The types that a library function states, as in `hurt(who: fighter, amount: number)`."""
+        stated = ((one.arg, one.annotation) for one in self.syntax.args.args if one.annotation)
+        return {name: _PARAMETER_TYPES[ast.unparse(annotation)] for name, annotation in stated}
+
+
+class RuleLibrary(NamedTuple):
+    """The rules that every game shares, and the state that they keep: each `per_fighter`, `per_side` and so on."""
+
+    functions: dict[str, FunctionSource]
+    state: dict[str, str]
+
+
+def place_of(node: ast.AST, origin: FilePlace) -> FilePlace:
+    return origin._replace(line=origin.line and origin.line + getattr(node, "lineno", 1) - 1)
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
+    """Hides the parser's warnings. Neither that nor, on Python 3.11, the parser is safe on two threads at once."""
+    with _PARSING, warnings.catch_warnings(action="ignore"):
+        yield
+
+
+def parse_statements(source: SourceText) -> list[ast.stmt]:
+    _refuse_length(len(source.text), source.place)
+    try:
+        with parsing():
+            module = ast.parse(source.text)
+    except SyntaxError as error:
+        line = source.place.line and source.place.line + (error.lineno or 1) - 1
+        shown = f' in "{error.text.strip()[:80]}"' if error.text and error.text.strip() else ""
+        raise QuintainError(
+            f"This cannot be read{shown}: {_in_plain_words(error.msg)}.", FilePlace(source.place.file, line)
+        ) from None
+    except ValueError as error:
+        raise QuintainError(f"This cannot be read: {error}.", source.place) from None
+    except (RecursionError, MemoryError):
+        raise too_deep(source.place) from None
+    if not isinstance(source.place, LibraryPlace):
+        _hold_to_limits(module, source.place)
+    return module.body
+
+
+def _in_plain_words(complaint: str) -> str:
+    return "write == to compare two values" if "'=='" in complaint else complaint.rstrip("?.")
+
+
+def parse_expression(source: SourceText) -> ast.expr:
+    match parse_statements(SourceText(source.text.strip(), source.place)):
+        case [ast.Expr(value)]:
+            return value
+        case [ast.Assign()]:
+            raise QuintainError(f'"{source.text}" sets a value. To compare two, write == for =.', source.place)
+    raise QuintainError(f'"{source.text}" must be one test or one value, such as "damage < 3".', source.place)
+
+
+def read_definitions(files: Iterable[SourceText]) -> dict[str, FunctionSource]:
+    """The functions of one pack's rule files, by name."""
+    found: dict[str, FunctionSource] = {}
+    length = 0
+    for file in files:
+        length += len(file.text)
+        _refuse_length(length, file.place)
+        for node in parse_statements(file):
+            place = place_of(node, file.place)
+            if is_docstring(node):
+                continue
+            if not isinstance(node, ast.FunctionDef):
+                raise QuintainError('A rules file holds only functions, each starting with "def".', place)
+            if earlier := found.get(node.name):
+                raise QuintainError(f'"{node.name}" is already defined at {earlier.place}. Rename one of them.', place)
+            if node.name.startswith("_"):
+                raise QuintainError('Names that start with "_" are kept for the engine.', place)
+            plain = node.args
+            if plain.vararg or plain.kwarg or plain.kwonlyargs or plain.posonlyargs:
+                raise QuintainError("A function takes only plain names, such as (me, foe).", place)
+            found[node.name] = FunctionSource(node, file.place, _stated_depth(node, place))
+    return found
+
+
+def read_library(files: Iterable[SourceText]) -> RuleLibrary:
+    """The library's functions, and its state, which a module declares with lines such as `_fallen: per_fighter`."""
+    library = RuleLibrary({}, {})
+    for file in files:
+        for node in parse_statements(file):
+            match node:
+                case ast.FunctionDef(name):
+                    library.functions[name] = FunctionSource(node, file.place, depth=0)
+                case ast.AnnAssign(ast.Name(name), ast.Name(scope)):
+                    library.state[name] = scope
+    return library
+
+
+def is_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
+
+
+def next_elif(node: ast.AST) -> ast.If | None:
+    """Python's tree nests each `elif` in the one before, which is not how a reader sees it."""
+    match node:
+        case ast.If(orelse=[ast.If() as following]):
+            return following
+    return None
+
+
+def too_deep(place: FilePlace | None) -> LimitError:
+    return LimitError(f"This is nested or chained past the limit of {limits.NESTING} levels. Split it up.", place)
+
+
+def _stated_depth(node: ast.FunctionDef, place: FilePlace) -> int:
+    match node.decorator_list:
+        case []:
+            return 0
+        case [ast.Call(ast.Name("depth"), [ast.Constant(int(depth))], [])] if 1 <= depth <= 10:
+            return depth
+    raise QuintainError("The only mark that a function can have is @depth(N), with N from 1 to 10.", place)
+
+
+def _refuse_length(length: int, place: FilePlace) -> None:
+    if length > LONGEST:
+        raise LimitError(f"These rules pass the limit of {LONGEST:,} characters.", FilePlace(place.file))
+
+
+def _hold_to_limits(module: ast.Module, origin: FilePlace) -> None:
+    waiting: list[tuple[ast.AST, int]] = [(module, 0)]
+    while waiting:
+        node, depth = waiting.pop()
+        if depth > limits.NESTING and hasattr(node, "lineno"):
+            raise too_deep(place_of(node, origin))
+        match node:
+            case ast.Constant(int(number)) if number > limits.VALUE:
+                raise LimitError(f"This number is past the limit of {limits.VALUE:,}.", place_of(node, origin))
+            case ast.Constant(str(text)) if any("\ud800" <= letter <= "\udfff" for letter in text):
+                raise QuintainError("This text has a \\u code that is not a character.", place_of(node, origin))
+        following = next_elif(node)
+        waiting.extend((child, depth + (child is not following)) for child in ast.iter_child_nodes(node))
+
+
+def program_too_large() -> LimitError:
+    return LimitError(
+        f"With every function and trait written out, these rules pass the limit of {limits.PROGRAM_SIZE:,} "
+        "instructions. Use a loop where a function is called many times over."
+    )

@@ -1,0 +1,91 @@
+"""The types of value that rules hold, each one integer when a program runs, and the messages that carry them out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal, NamedTuple
+
+from quintain.errors import FilePlace
+
+MessageKind = Literal["tally", "say", "refusal", "fault", "limit", "fired", "pin", "chose"]
+
+
+class ValueKind(Enum):
+    """Each value is how a message names the kind."""
+
+    NUMBER = "a number"
+    YES_NO = "a yes or no"
+    WORD = "a word"
+    WORDS = "a list of words"
+    DICE = "dice"
+    FACES = "a list of rolled dice"
+    FIGHTER = "a fighter"
+    ROW = "a row"
+    ROWS = "a list of rows"
+    NOTHING = "nothing"
+
+
+@dataclass(frozen=True, slots=True)
+class ValueType:
+    """A kind, with the words that the value can be, or the table that its row comes from."""
+
+    kind: ValueKind
+    options: tuple[str, ...] = ()
+    table: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind.value} of {self.table}" if self.table else self.kind.value
+
+
+NUMBER = ValueType(ValueKind.NUMBER)
+
+YES_NO = ValueType(ValueKind.YES_NO)
+
+DICE = ValueType(ValueKind.DICE)
+
+FACES = ValueType(ValueKind.FACES)
+
+FIGHTER = ValueType(ValueKind.FIGHTER)
+
+NOTHING = ValueType(ValueKind.NOTHING)
+
+
+def word_type(*options: str) -> ValueType:
+    return ValueType(ValueKind.WORD, options)
+
+
+def common_type(one: ValueType, other: ValueType) -> ValueType | None:
+    """The type that holds both, if there is one.
+
+    >>> common_type(word_type("left"), word_type("right")).options
+    ('left', 'right')
+    """
+    if one == other:
+        return one
+    if {one.kind, other.kind} == {ValueKind.NUMBER, ValueKind.YES_NO}:
+        return NUMBER
+    if one.kind is other.kind is ValueKind.WORD:
+        return word_type(*dict.fromkeys(one.options + other.options))
+    return None
+
+
+class Message(NamedTuple):
+    """Something that a program can report, with values that are known only as it runs.
+
+    `parts` is its wording, with a type where each value goes. A *site* is the number of a message with no wording,
+    which only says where in the rules a roll is made, or an operation can fail.
+    """
+
+    kind: MessageKind
+    name: str = ""
+    parts: tuple[str | ValueType, ...] = ()
+    place: FilePlace | None = None
+
+    @property
+    def is_from_pack(self) -> bool:
+        return self.place is not None and not isinstance(self.place, LibraryPlace)
+
+
+class LibraryPlace(FilePlace):
+    """A place in the library's own rules, and not in a pack."""

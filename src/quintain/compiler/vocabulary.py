@@ -1,0 +1,160 @@
+"""Everything that a game's rules may name, and where each value stands on the sheet.
+
+The sheet is the row of integers that describes one question: a record for each fighter, with the rows that it holds
+written out inside it, then a blank row, the look-up tables, and the question's own numbers.
+"""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from quintain.compiler.types import NUMBER, ValueKind, ValueType
+from quintain.errors import FilePlace
+from quintain.rolls.notation import parse_dice, single_die
+from quintain.rolls.tree import DiceExpression
+
+T = TypeVar("T", bound=Hashable)
+
+TraitScope = Literal["used", "held", "worn", "own"]
+ConditionEnd = Literal["turn_start", "turn_end", "source_turn_start", "source_turn_end", "source_falls"]
+
+SCENARIO_NUMBERS = ("_distance", "_attacks", "_first", "_frontage", "_rounds")
+ROW_ID = "_id"
+FIRST_TARGET = "_tally_first"  # the engine's own measure: the hurt to the first target
+
+
+class Interner(Generic[T]):
+    """Gives each distinct thing a number, from 1. Nothing has the number 0."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[T, int] = {}
+        self._things: list[T] = []
+        self._lock = Lock()
+
+    def number(self, thing: T) -> int:
+        with self._lock:
+            if thing not in self._numbers:
+                self._things.append(thing)
+                self._numbers[thing] = len(self._things)
+            return self._numbers[thing]
+
+    def __getitem__(self, number: int) -> T:
+        return self._things[number - 1]
+
+
+class SourceText(NamedTuple):
+    """Rule text, with the place of its first line."""
+
+    text: str
+    place: FilePlace
+
+
+class FieldLayout(NamedTuple):
+    """A value in a record. A pool is followed by its maximum, a list of words by its first, a list of rows by them."""
+
+    type: ValueType
+    offset: int
+    pool: bool = False
+    length: int = 1
+
+
+@dataclass
+class RecordLayout:
+    """The layout of a table's row, or of a fighter."""
+
+    columns: dict[str, FieldLayout] = field(default_factory=dict)
+    width: int = 0
+
+    def add(self, name: str, type: ValueType = NUMBER, width: int = 1, pool: bool = False, length: int = 1) -> None:
+        self.columns[name] = FieldLayout(type, self.width, pool, length)
+        self.width += width
+
+
+class LookupLayout(NamedTuple):
+    """A table that rules index, by a number in a range or by a word. It has one record for each key."""
+
+    table: str
+    offset: int
+    keys: range | tuple[str, ...]
+
+
+class TraitEffect(NamedTuple):
+    """What a trait does at one point of the rules."""
+
+    trait: str
+    scope: TraitScope
+    defender: bool
+    when: SourceText | None
+    do: SourceText
+
+
+class TraitOption(NamedTuple):
+    """An option that a trait adds to a choice."""
+
+    trait: str
+    scope: TraitScope
+    option: str
+    when: SourceText | None
+
+
+class TraitPoint(NamedTuple):
+    reads: tuple[str, ...]
+    changes: tuple[str, ...]
+    effects: list[TraitEffect]
+
+
+class DeclaredChoice(NamedTuple):
+    type: ValueType
+    reads: dict[str, SourceText]
+    offers: list[TraitOption]
+
+
+@dataclass
+class Vocabulary:
+    health: str
+    endurance: str
+    library_state: dict[str, str]
+    fighter: RecordLayout = field(default_factory=RecordLayout)
+    tables: dict[str, RecordLayout] = field(default_factory=dict)
+    base_tables: dict[str, str] = field(default_factory=dict)  # for each table, the one whose record it uses
+    lookups: dict[str, LookupLayout] = field(default_factory=dict)
+    lookup_width: int = 0  # a blank row, and then the look-up tables
+    slots: dict[str, list[str]] = field(default_factory=dict)  # "held" and "worn": the fields that are
+    per_foe: dict[str, ValueType] = field(default_factory=dict)
+    stays_with_weapon: list[str] = field(default_factory=list)
+    weapon: str = ""  # the field that a carried sidearm is swapped with
+    derived: dict[str, SourceText] = field(default_factory=dict)
+    defaults: dict[str, SourceText] = field(default_factory=dict)
+    conditions: dict[str, tuple[ConditionEnd, ...]] = field(default_factory=dict)
+    traits: dict[str, ValueType] = field(default_factory=dict)
+    choices: dict[str, DeclaredChoice] = field(default_factory=dict)
+    points: dict[str, TraitPoint] = field(default_factory=dict)
+    rulings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    measures: tuple[str, ...] = ()
+    hurt_measures: tuple[str, ...] = ()
+    initiative_every_round: bool = False
+    words: Interner[str] = field(default_factory=Interner)
+    dice: Interner[DiceExpression] = field(default_factory=Interner)
+
+    def dice_of(self, number: int) -> DiceExpression:
+        """Written dice are numbered from 1. A die whose size is worked out is minus its sides, and no dice are 0."""
+        if number > 0:
+            return self.dice[number]
+        return single_die(-number) if number else parse_dice("0")
+
+    def lists_of_words(self) -> Iterator[tuple[str, ...]]:
+        """Every set of options that the game declares."""
+        yield from (column.type.options for r in (self.fighter, *self.tables.values()) for column in r.columns.values())
+        yield from (choice.type.options for choice in self.choices.values())
+        yield from self.rulings.values()
+
+    def rows_within(self, record: RecordLayout, start: int) -> Iterator[tuple[str, int]]:
+        """The table and the place on the sheet of every row that is written out in a record."""
+        for column in record.columns.values():
+            if column.type.kind in (ValueKind.ROW, ValueKind.ROWS):
+                table = self.tables[column.type.table]
+                first = start + column.offset + (column.type.kind is ValueKind.ROWS)
+                for offset in range(first, first + column.length * table.width, table.width):
+                    yield column.type.table, offset
+                    yield from self.rows_within(table, offset)

@@ -1,1 +1,0 @@
-"""Runs programs: step by step, exactly, as a solved duel, or sampled."""

@@ -1,1 +1,0 @@
-"""Fights sampled by machine code that is made from the flat program. Only integers reach it."""

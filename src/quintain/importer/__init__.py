@@ -1,0 +1,1 @@
+"""People's own sheets of weapons and creatures, to a pack."""

@@ -1,0 +1,84 @@
+"""Rules of thumb: pins whose conditions are simple enough to remember."""
+
+import ast
+import operator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from quintain.compiler.source import parse_expression
+from quintain.compiler.types import NUMBER, YES_NO
+from quintain.packs.game import Game
+from quintain.runtime.narration import Narrator
+from quintain.runtime.scenario import Scenario
+from quintain.solvers.duels.listing import health_factored
+
+MOST_RULES = 5
+_RELATIONS = {"<": operator.lt, ">=": operator.ge, "==": operator.eq}
+_MOST_THRESHOLDS = 16
+
+
+class RuleTest(NamedTuple):
+    reading: str
+    relation: str
+    value: int
+
+    def passes(self, readings: Mapping[str, Any]) -> Any:
+        """A reading that is an array gives an array."""
+        return _RELATIONS[self.relation](readings[self.reading], self.value)
+
+
+class PolicyRule(NamedTuple):
+    choice: str
+    option: int
+    tests: tuple[RuleTest, ...] = ()
+
+    def text(self, game: Game) -> str:
+        word = Narrator(game, (), ()).word
+        conditions = []
+        for reading, relation, value in self.tests:
+            type = game.rules.readings[self.choice][reading]
+            said = word(type, value)
+            plain = f"{reading} {relation} {said if type == NUMBER or said.isidentifier() else repr(said)}"
+            conditions.append((reading if value else f"not {reading}") if type == YES_NO else plain)
+        pin = f"{self.choice}={word(game.rules.vocabulary.choices[self.choice].type, self.option)}"
+        return f"{pin} if {' and '.join(conditions)}" if conditions else pin
+
+
+class Policy(NamedTuple):
+    """Rules in the order that they are tried, with the score by none, by all, and by all but each one."""
+
+    rules: tuple[PolicyRule, ...]
+    usual: float
+    score: float
+    without: Sequence[float]
+
+
+def all_but_each(rules: tuple[PolicyRule, ...]) -> list[tuple[PolicyRule, ...]]:
+    return [rules[:left_out] + rules[left_out + 1 :] for left_out in range(len(rules))]
+
+
+def tests_over(game: Game, choice: str, seen: Mapping[str, Iterable[int]]) -> Iterator[RuleTest]:
+    """Each test that splits the values seen of some reading."""
+    for reading in sorted(seen):
+        values = sorted(set(seen[reading]))
+        if game.rules.readings[choice][reading] != NUMBER:
+            yield from (RuleTest(reading, "==", value) for value in values if len(values) > 1)
+            continue
+        for value in values[1 :: 1 + len(values) // _MOST_THRESHOLDS]:
+            yield from (RuleTest(reading, "<", value), RuleTest(reading, ">=", value))
+        yield from (RuleTest(reading, "==", value) for value in values[1:-1] if len(values) <= _MOST_THRESHOLDS // 2)
+
+
+def usable_readings(scenario: Scenario) -> frozenset[tuple[str, str]]:
+    """By choice. Readings of health are left out if they would put it in the position, and so swell the duel."""
+    vocabulary = scenario.game.rules.vocabulary
+    reads_health = {
+        (name, reading): any(
+            getattr(part, "attr", "") == vocabulary.health for part in ast.walk(parse_expression(text))
+        )
+        for name, choice in vocabulary.choices.items()
+        for reading, text in choice.reads.items()
+    }
+    every, others = frozenset(reads_health), frozenset(pair for pair in reads_health if not reads_health[pair])
+    factored = health_factored(scenario, every)
+    return every if all(factored) or factored == health_factored(scenario, others) else others

@@ -1,0 +1,138 @@
+"""The answer to `advise`, and smart play, which follows its rules of thumb."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from quintain.lab.duel import duel_scenario
+from quintain.lab.effort import Effort
+from quintain.runtime.fighters import Fighter
+from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
+from quintain.runtime.options import FightOptions
+from quintain.runtime.scenario import Scenario
+
+if TYPE_CHECKING:
+    from quintain.lab.advice.best_play import BestPlay
+
+# How many options are tried exactly at each step, and how many positions are listed before sampling takes over.
+_EFFORTS = {"quick": (3, 40_000), "normal": (6, 150_000), "thorough": (12, 500_000)}
+_LITTLE = 0.25
+
+
+@dataclass(frozen=True)
+class ScoredOption:
+    """`score` is the chance to win, plus half that of a draw, with best play afterwards."""
+
+    name: str
+    score: float
+    usual: bool
+
+
+@dataclass(frozen=True)
+class NextChoice:
+    """If dice come first, `chance` is below 1, and this is only the likeliest choice to come up."""
+
+    choice: str
+    meaning: str
+    options: tuple[ScoredOption, ...]
+    circumstances: dict[str, str]
+    chance: float
+
+
+@dataclass(frozen=True)
+class RuleOfThumb:
+    """`lost_without` is the score that is lost if this rule alone is forgotten."""
+
+    pin: str
+    lost_without: float
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`kept` is the share of best play's gain over usual play that the rules keep.
+
+    A duel that is too large is sampled, `fights` times for each score; best play is then not known.
+    """
+
+    me: str
+    foe: str
+    distance: int
+    first: str | None
+    next_choice: NextChoice | None
+    rules_of_thumb: tuple[RuleOfThumb, ...]
+    keep_usual: dict[str, str]  # the choices that come up and that no rule improves, each with its meaning
+    usual_score: float
+    rules_score: float
+    best_score: float | None
+    kept: float | None
+    fights: int | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def give_advice(
+    scenario: Scenario, effort: Effort, max_positions: int | None = None, spare_health: bool = False
+) -> Advice:
+    """With `spare_health`, rules read health only if those that do not keep little: it makes later duels larger."""
+    # numpy, scipy and llvmlite load only for the commands that need them.
+    from quintain.lab.advice.best_play import BestPlay
+    from quintain.lab.advice.exact import exact_policy
+    from quintain.lab.advice.sampled import CONFIRMING_FIGHTS, sampled_policy
+
+    tries, positions = _EFFORTS[effort]
+    scenario = replace(scenario, deciding=(0,))
+    try:
+        solved = BestPlay(scenario, WorkLimits(positions=max_positions or positions))
+        next_choice, policy = _next_choice(solved), exact_policy(solved, tries, read_health=not spare_health)
+        if spare_health and policy.score - policy.usual < _LITTLE * (solved.best_score - policy.usual):
+            policy = max(policy, exact_policy(solved, tries, read_health=True), key=lambda one: one.score)
+    except TooManyPositionsError:
+        solved, next_choice, policy = None, None, sampled_policy(scenario, tries)
+    usual, score, game = policy.usual, policy.score, scenario.game
+    losses = zip(policy.rules, policy.without, strict=True)
+    met = {solved.choice_point(position).choice for position in solved.graph.choices} if solved else set()
+    gain = solved.best_score - usual if solved else 0
+    return Advice(
+        scenario.fighters[0].text,
+        scenario.fighters[1].text,
+        scenario.options.distance,
+        scenario.options.first,
+        next_choice,
+        tuple(RuleOfThumb(rule.text(game), score - less) for rule, less in losses),
+        {name: game.spec.choices[name].text for name in sorted(met - {rule.choice for rule in policy.rules})},
+        usual,
+        score,
+        solved.best_score if solved else None,
+        min(1.0, (score - usual) / gain) if gain > 1e-9 else None,
+        None if solved else CONFIRMING_FIGHTS,
+        scenario.notes,
+        scenario.warnings,
+    )
+
+
+def smart_pins(me: Fighter, foe: Fighter, options: FightOptions, effort: Effort) -> tuple[str, ...]:
+    """The rules of thumb for one kind of fighter, to be given to its `with_pins`.
+
+    A pack can keep a choice out of them, since two sides that had each learnt to wait would never meet.
+    """
+    me = me.with_pins([f"{name}=usual" for name, choice in me.game.spec.choices.items() if not choice.smart])
+    advice = give_advice(duel_scenario(me, foe, options), effort, spare_health=True)
+    return tuple(rule.pin for rule in advice.rules_of_thumb)
+
+
+def _next_choice(solved: "BestPlay") -> NextChoice | None:
+    move = solved.next_move()
+    if move is None:
+        return None
+    game, word = solved.scenario.game, solved.scenario.narrator.word
+    choice, options = move.choice_point[:2]
+    readings = move.choice_point.readings | move.healths
+    type = game.rules.vocabulary.choices[choice].type
+    return NextChoice(
+        choice,
+        game.spec.choices[choice].text,
+        tuple(
+            ScoredOption(word(type, o), score, o == options[0]) for o, score in zip(options, move.scores, strict=True)
+        ),
+        {name: word(type, readings[name]) for name, type in game.rules.readings[choice].items() if name in readings},
+        move.chance,
+    )

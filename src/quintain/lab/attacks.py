@@ -1,0 +1,149 @@
+"""The odds of one attack, and of every attacker against every target."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+
+from quintain.errors import ForbiddenError, LimitError, QuintainError, suggest
+from quintain.lab.caveats import Caveat
+from quintain.lab.picking import in_order
+from quintain.lab.varying import Variation
+from quintain.packs.game import Game
+from quintain.packs.spelling import column_key
+from quintain.records import Unpublished
+from quintain.rolls.distribution import Distribution
+from quintain.rolls.odds import AtLeast
+from quintain.runtime.interpreter import TooManyStepsError, WorkLimits, out_of_steps
+from quintain.runtime.scenario import Scenario
+from quintain.solvers.attacks import attack_scenario, odds_of
+from quintain.solvers.explaining import Explanation, explain
+from quintain.work.progress import task
+
+
+@dataclass(frozen=True)
+class Odds:
+    """`main` names the measure that is damage. `chance_to_fell` is for the first target, from its `health`."""
+
+    attacker: str
+    target: str
+    distance: int
+    distance_unit: str
+    targets: int
+    attacks: int
+    measures: dict[str, Distribution]
+    units: dict[str, str]
+    main: str
+    health: int
+    chance_to_fell: Fraction
+    exact: bool
+    at_least: AtLeast | None
+    explanation: Explanation | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    caveats: Unpublished[tuple[Caveat, ...]]
+
+
+def odds_result(
+    scenario: Scenario,
+    budget: WorkLimits,
+    at_least: int | None = None,
+    explained: bool = False,
+    approximate: bool = False,
+) -> Odds:
+    spec, (me, foe) = scenario.game.spec, scenario.fighters[:2]
+    try:
+        found = odds_of(scenario, budget, approximate)
+        explanation = explain(scenario, budget) if explained else None
+    except TooManyStepsError:
+        raise LimitError(f"{out_of_steps(budget.steps)} Raise it with --max-steps, or ask for less.") from None
+    measures, main = found.measures, spec.main_measure
+    is_unarmed = not measures[main].highest and me.is_unarmed
+    return Odds(
+        me.text,
+        foe.text,
+        found.distance,
+        spec.distance_unit,
+        len(scenario.fighters) - 1,
+        scenario.options.attacks,
+        measures,
+        spec.units,
+        main,
+        found.health,
+        found.chance_to_fell,
+        not approximate,
+        None if at_least is None else AtLeast(at_least, measures[main].at_least(at_least)),
+        explanation,
+        scenario.notes,
+        scenario.warnings,
+        (Caveat("no weapon", (me.name,)),) if is_unarmed else (),
+    )
+
+
+@dataclass(frozen=True)
+class AttackCell:
+    """One attack, with the mean of each measure; or, with `forbidden`, why the rules do not allow it."""
+
+    attacker: str
+    target: str
+    distance: int | None
+    means: dict[str, Fraction]
+    chance_to_fell: Fraction | None
+    forbidden: str | None
+
+
+@dataclass(frozen=True)
+class AttackTable:
+    """`attacks` goes through the targets for each attacker in turn. `measure` is the one to show."""
+
+    measure: str
+    unit: str
+    distance_unit: str
+    attackers: tuple[str, ...]
+    targets: tuple[str, ...]
+    attacks: tuple[AttackCell, ...]
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    caveats: Unpublished[tuple[Caveat, ...]]
+
+
+def attack_table(
+    variation: Variation,
+    attackers: Sequence[str],
+    targets: Sequence[str],
+    measure: str | None,
+    distance: int | None,
+    budget: WorkLimits,
+) -> AttackTable:
+    """With no attackers, the game's entrants; with no targets, its ready-made ones, or else a plain fighter."""
+    game, distance = variation.game, variation.numbers.get("distance", distance)
+    rows = {text: text for text in attackers} or {one.name: one.description for one in game.entrants}
+    if not rows:
+        raise QuintainError("This game has nothing to compare. Name the attackers with -a.")
+    columns, measure = tuple(dict.fromkeys(targets or game.targets or [""])), _measure(game, measure)
+    cells, notes, warnings, caveats = [], list[str](), list[str](), list[Caveat]()
+    with task("Working out each attack", len(rows) * len(columns)) as advance:
+        for name, target in product(rows, columns):
+            try:
+                me, foe = variation.fighter("attacker", rows[name]), variation.fighter("target", target)
+                odds = odds_result(attack_scenario(me, foe, distance), budget)
+            except ForbiddenError as error:
+                cells.append(AttackCell(name, target, distance, {}, None, str(error)))
+            else:
+                means = {key: one.mean for key, one in odds.measures.items()}
+                cells.append(AttackCell(name, target, odds.distance, means, odds.chance_to_fell, None))
+                notes += odds.notes
+                warnings += odds.warnings
+                caveats += odds.caveats
+            advance(1)
+    said = tuple(in_order(notes)), tuple(in_order(warnings)), tuple(in_order(caveats))
+    unit, distance_unit = game.spec.units[measure], game.spec.distance_unit
+    return AttackTable(measure, unit, distance_unit, tuple(rows), columns, tuple(cells), *said)
+
+
+def _measure(game: Game, asked: str | None) -> str:
+    if asked is None:
+        return game.spec.main_measure
+    if column_key(asked) not in game.spec.units:
+        raise QuintainError(f'This game has no measure "{asked}".{suggest(asked, game.spec.units)}')
+    return column_key(asked)

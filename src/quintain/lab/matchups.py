@@ -1,0 +1,202 @@
+"""The one runner of match-ups, for studies, ratings, differences and parties.
+
+Each result is cached under all that decides it and nothing else, so that an edit to a game redoes only the match-ups
+that it can touch. What is missing is worked out on a pool of workers.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple, Self
+
+from quintain.compiler.ir.layout import PinList
+from quintain.compiler.ir.program import AskChoice
+from quintain.errors import ForbiddenError, QuintainError
+from quintain.lab.advice.run import smart_pins
+from quintain.lab.duel import duel_scenario, solve
+from quintain.lab.effort import Effort
+from quintain.packs.game import Game
+from quintain.packs.identity import rules_key, same_rows
+from quintain.runtime.fighters import Fighter
+from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
+from quintain.runtime.options import FightOptions
+from quintain.runtime.scenario import Scenario
+from quintain.solvers.scores import PLACES, FightTotals, score_of
+from quintain.work.cache import ResultCache
+from quintain.work.executors import InProcessExecutor
+from quintain.work.jobs import run_jobs
+from quintain.work.progress import reporting
+
+IN_PROCESS = InProcessExecutor()
+
+# A batch of samples is compiled once, which takes longer with every list of pins in it. It should last a second or two.
+_TILE = 12
+_BATCH_PINS = 60
+_BATCH_FIGHTS = 1_500_000
+_FIGHTS_TO_SET_UP = 400
+
+
+class Matchup(NamedTuple):
+    """Two sides, and how they meet. In a duel, `best` names who plays as well as can be: "a", "b" or "both"."""
+
+    a: tuple[Fighter, ...]
+    b: tuple[Fighter, ...]
+    options: FightOptions
+    best: str | None = None
+
+    @classmethod
+    def duel(cls, a: Fighter, b: Fighter, options: FightOptions, best: str | None = None) -> Self:
+        return cls((a,), (b,), options, best)
+
+    @property
+    def scenario(self) -> Scenario:
+        if self.best:
+            return duel_scenario(self.a[0], self.b[0], self.options, self.best)
+        return Scenario(self.a[0].game, self.a + self.b, [0] * len(self.a) + [1] * len(self.b), self.options)
+
+    @property
+    def key(self) -> str:
+        return f"{_fighters_key(self.a + self.b)} {len(self.a)} {(*self.options, self.best)}"
+
+
+LimitedDuel = tuple[Matchup, int]  # with its limit on positions
+
+
+class DuelResult(NamedTuple):
+    """A solved duel, as side A sees it. `choices` are those that a best player came to make."""
+
+    wins: float
+    losses: float
+    draws: float
+    rounds: float
+    choices: list[str]
+
+    @property
+    def score(self) -> float:
+        return round(score_of(self.wins, self.draws), PLACES)
+
+
+class MatchupRunner:
+    """Solves, samples and finds smart play. `solved` has each duel so far, with its limit on positions."""
+
+    def __init__(self, pool: Executor = IN_PROCESS) -> None:
+        self.pool = pool
+        self.solved: dict[LimitedDuel, DuelResult | QuintainError] = {}
+
+    @contextmanager
+    def on(self, pool: Executor) -> Iterator[None]:
+        """Within this block, the work goes to that pool."""
+        before, self.pool = self.pool, pool
+        try:
+            yield
+        finally:
+            self.pool = before
+
+    def solve(self, duels: Iterable[LimitedDuel], title: str = "Solving duels") -> list[DuelResult | QuintainError]:
+        """For each duel and its limit on positions, the exact result; or why it is too large, or forbidden."""
+        duels = list(duels)
+        missing = [duel for duel in dict.fromkeys(duels) if duel not in self.solved]
+        # Best play takes longest, so it goes first and the cores finish together.
+        missing.sort(key=lambda duel: duel[0].best is None)
+        jobs = [(f"solve {matchup.key} {positions}", (matchup, positions)) for matchup, positions in missing]
+        for duel, result in zip(missing, run_jobs(_solve_job, jobs, self.pool, title) if jobs else (), strict=True):
+            if result == "too large":
+                self.solved[duel] = _too_large(duel[1])
+            else:
+                # A refusal may name its fighters, and a key does not, so its words are never taken from the cache.
+                self.solved[duel] = _solve(*duel) if result == "forbidden" else DuelResult(*result)
+        return [self.solved[duel] for duel in duels]
+
+    def solve_one(self, matchup: Matchup, positions: int) -> DuelResult | QuintainError:
+        with self.on(IN_PROCESS):
+            return self.solve([(matchup, positions)])[0]
+
+    def sample(self, matchups: Sequence[Matchup], fights: int, seed: int, title: str) -> list[FightTotals]:
+        """With one seed for all, fighters that differ in something that never matters get the very same fights."""
+        keys = [f"sample {matchup.key} {fights} {seed}" for matchup in matchups]
+        with ResultCache() as cache:
+            known = {key: cache.get(key) for key in keys}
+        missing = {matchup: key for key, matchup in dict(zip(keys, matchups, strict=True)).items() if not known[key]}
+        batches = sorted(_batches(list(missing), fights + _FIGHTS_TO_SET_UP), key=len, reverse=True)
+        if len(batches) % 2 and len(largest := batches[0]) > 1:
+            # An odd batch out would leave a second core idle.
+            batches[:1] = largest[: len(largest) // 2], largest[len(largest) // 2 :]
+        # Batches are cached as they finish, so that a stopped run resumes; then each match-up, for use in any batch.
+        jobs = (("\n".join(map(missing.__getitem__, batch)), (batch, fights, seed)) for batch in batches)
+        results = chain.from_iterable(run_jobs(_sample_job, jobs, self.pool, title))
+        found = {missing[matchup]: result for matchup, result in zip(chain(*batches), results, strict=True)}
+        with ResultCache() as cache:
+            cache.put_all(found)
+        return [FightTotals(*(known[key] or found[key])) for key in keys]
+
+    def smart_pins(self, duels: Iterable[Matchup], effort: Effort, title: str) -> list[list[str]]:
+        """For each duel, side A's rules of thumb."""
+        jobs = ((f"smart play {duel.key} {effort}", (duel, effort)) for duel in duels)
+        return run_jobs(_smart_pins_job, jobs, self.pool, title)
+
+
+@lru_cache(maxsize=4096)
+def _fighters_key(fighters: tuple[Fighter, ...]) -> str:
+    rules = rules_key(fighters[0].game, frozenset().union(*(fighter.all_traits for fighter in fighters)))
+    rows = same_rows(row for fighter in fighters for row in fighter.rows)
+    return f"{rules} {' '.join(fighter.key for fighter in fighters)} {rows}"
+
+
+def _batches(matchups: Sequence[Matchup], fights_each: int) -> Iterator[list[Matchup]]:
+    """Match-ups that can share their code, tile by tile of a round robin, so that a batch has few lists of pins."""
+    busy = Counter(fighter.pin_texts for one in matchups for fighter in one.a + one.b)
+    tile = {pins: place // _TILE for place, (pins, _) in enumerate(busy.most_common())}
+    alike: dict[tuple[Game, int], list[Matchup]] = defaultdict(list)
+    for one in sorted(matchups, key=lambda one: sorted(tile[fighter.pin_texts] for fighter in one.a + one.b)):
+        alike[one.a[0].game, len(one.a + one.b)].append(one)
+    for group in alike.values():
+        batch, pins = list[Matchup](), set[PinList]()
+        for one in group:
+            own = {on_choice for fighter in one.a + one.b for on_choice in fighter.pins.values()}
+            if batch and (len(batch) * fights_each >= _BATCH_FIGHTS or len(pins | own) > _BATCH_PINS):
+                yield batch
+                batch, pins = [], set()
+            batch.append(one)
+            pins |= own
+        yield batch
+
+
+def _too_large(positions: int) -> QuintainError:
+    return TooManyPositionsError(f"A duel has more than {positions:,} positions.")
+
+
+def _solve(matchup: Matchup, positions: int) -> DuelResult | QuintainError:
+    try:
+        with reporting(None):
+            listing, outcome = solve(matchup.scenario, WorkLimits(positions=positions))
+    except TooManyPositionsError:
+        return _too_large(positions)
+    except ForbiddenError as error:
+        return error
+    choices = {pause.step.choice for pause in listing.positions.pauses if isinstance(pause.step, AskChoice)}
+    return DuelResult(*outcome.wins, outcome.draw, outcome.mean_rounds(matchup.options.rounds), sorted(choices))
+
+
+# The jobs are sent to other processes or machines. Fighters carry their game, and what comes back is plain JSON.
+
+
+def _solve_job(job: LimitedDuel) -> DuelResult | str:
+    if isinstance(result := _solve(*job), DuelResult):
+        return result
+    return "forbidden" if isinstance(result, ForbiddenError) else "too large"
+
+
+def _sample_job(job: tuple[list[Matchup], int, int]) -> list[FightTotals]:
+    from quintain.solvers.sampling import sample_each
+
+    batch, fights, seed = job
+    return sample_each([matchup.scenario for matchup in batch], fights, seed)
+
+
+def _smart_pins_job(job: tuple[Matchup, Effort]) -> tuple[str, ...]:
+    duel, effort = job
+    with reporting(None):
+        return smart_pins(duel.a[0], duel.b[0], duel.options, effort)

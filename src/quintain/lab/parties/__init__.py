@@ -1,1 +1,0 @@
-"""Fights between parties, sampled."""

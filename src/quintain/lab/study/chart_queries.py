@@ -1,0 +1,133 @@
+"""A chart that study.toml asks for, worked out into points."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from quintain.errors import LimitError, QuintainError
+from quintain.formats import slug
+from quintain.lab.charts import Chart, ChartPoint, sorted_rows
+from quintain.lab.expressions.evaluator import Evaluator
+from quintain.lab.expressions.functions import FUNCTIONS
+from quintain.lab.expressions.syntax import ClaimExpression, SentenceTemplate
+from quintain.lab.expressions.values import (
+    ClaimValue,
+    ExactNumber,
+    ListValue,
+    Percent,
+    RecordValue,
+    UndefinedError,
+    as_number,
+    value_text,
+)
+from quintain.lab.picking import in_order
+from quintain.packs.study_file import ChartSpec
+
+POINT_PARTS = ("x", "y", "series", "panel")
+MOST_PANELS = 12
+
+Scope = Mapping[str, ClaimValue]
+_PointKey = tuple[str | ExactNumber, str, str, str]
+
+
+@dataclass(frozen=True)
+class ChartQuery:
+    """A chart's table with its expressions checked. `parts` has x and, where given, series, panel and note."""
+
+    name: str
+    table: ChartSpec
+    each: ClaimExpression | None
+    let: Mapping[str, ClaimExpression]
+    loop: ClaimExpression
+    parts: Mapping[str, ClaimExpression]
+    ys: Mapping[str, ClaimExpression]
+    sentences: Mapping[str, SentenceTemplate]
+    inherited: bool
+
+    @property
+    def expressions(self) -> list[ClaimExpression]:
+        spoken = (part for one in self.sentences.values() for part in one.parts if isinstance(part, ClaimExpression))
+        others = (*self.let.values(), *self.parts.values(), *self.ys.values())
+        return [*filter(None, [self.each]), self.loop, *others, *spoken]
+
+
+def run_chart_query(query: ChartQuery, evaluator: Evaluator) -> Iterator[tuple[Chart, str]]:
+    """The chart, or one for each turn of `each`, with the designer's own finding, if any."""
+    evaluator.refill()
+    turns = evaluator.scopes(query.each, {}) if query.each else [{}]
+    if not 0 < len(turns) <= MOST_PANELS:
+        message = f"`each` gives {len(turns)} charts. It must give from 1 to the limit of {MOST_PANELS}."
+        raise (LimitError if turns else QuintainError)(message, (query.each or query.loop).place)
+    names: list[str] = []
+    for turn in turns:
+        evaluator.refill()
+        name = "-".join([query.name, *(slug(value_text(value)) for value in turn.values())])
+        names.append(f"{name}-{len(names) + 1}" if name in names else name)
+        yield _chart(names[-1], query, evaluator, evaluator.bind(query.let, turn))
+
+
+def _chart(name: str, query: ChartQuery, evaluator: Evaluator, scope: Scope) -> tuple[Chart, str]:
+    table = query.table
+    figures = _figures(query, evaluator, scope)
+    chart = Chart(
+        name,
+        table.kind,
+        "",
+        tuple(ChartPoint(x if isinstance(x, str) else float(x), float(y), *rest) for (x, *rest), y in figures.items()),
+        table.x_title,
+        table.y_title,
+        table.series_title,
+        percent=table.kind == "distribution" or all(isinstance(y, Percent) for y in figures.values()),
+        guides=tuple(sorted(table.guides)),
+        low_is_good=table.low_is_good,
+    )
+    if len(panels := in_order(point.panel for point in chart.points)) > MOST_PANELS:
+        message = f"This gives {len(panels)} panels, more than the limit of {MOST_PANELS}."
+        raise LimitError(message, query.parts["panel"].place)
+    records = (
+        RecordValue(chart.row(point), {"x": x, "y": y, "series": series, "panel": panel})
+        for point, ((x, series, panel, _), y) in zip(chart.points, figures.items(), strict=True)
+    )
+    scope = {**scope, "points": ListValue(tuple(records))}
+    said = {key: evaluator.sentence(template, scope) for key, template in query.sentences.items()}
+    points = sorted_rows(chart, table.sort == "high") if table.sort else chart.points
+    chart = replace(chart, points=points, title=said["title"], caption=said["caption"])
+    return chart, said["finding"]
+
+
+def _figures(query: ChartQuery, evaluator: Evaluator, scope: Scope) -> dict[_PointKey, ExactNumber]:
+    def number(expression: ClaimExpression, turn: Scope) -> ExactNumber:
+        try:
+            return as_number(evaluator.value(expression, turn))
+        except QuintainError as error:
+            error.place = error.place or expression.place
+            raise
+
+    table, x = query.table, query.parts["x"]
+    found: dict[_PointKey, list[ExactNumber]] = {}
+    for turn in evaluator.scopes(query.loop, scope):
+        where = value_text(evaluator.value(x, turn)) if table.kind in ("bars", "heat", "change") else number(x, turn)
+        series, panel, note = (
+            value_text(evaluator.value(query.parts[part], turn)) if part in query.parts else ""
+            for part in ("series", "panel", "note")
+        )
+        for label, y in query.ys.items():
+            key = where, ", ".join(filter(None, (series, label))), panel, note
+            found.setdefault(key, []).append(number(y, turn))
+    if not found:
+        raise UndefinedError("This chart has no points: its `for` gives nothing.", query.loop.place)
+    return {key: _combined(key, values, query) for key, values in found.items()}
+
+
+def _combined(key: _PointKey, values: list[ExactNumber], query: ChartQuery) -> ExactNumber:
+    if combine := query.table.combine:
+        result = Fraction(as_number(FUNCTIONS[combine](ListValue(tuple(values)))))
+        return Percent(result) if isinstance(values[0], Percent) else result
+    if len(set(values)) > 1:
+        where = ", ".join(filter(None, map(value_text, key)))
+        raise QuintainError(
+            f"The point ({where}) has several values: {value_text(ListValue(tuple(values)))}. "
+            'Tell them apart with `series` or `panel`, or add combine = "mean".',
+            query.loop.place,
+        )
+    return values[0]

@@ -1,0 +1,204 @@
+"""A game with its study.toml checked: the claims, the charts, and an evaluator for any further expression."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from quintain.errors import FilePlace, ForbiddenError, LimitError, QuintainError, suggest
+from quintain.formats import slug
+from quintain.lab.expressions.evaluator import STEPS, Evaluator
+from quintain.lab.expressions.syntax import ClaimExpression, Namespace
+from quintain.lab.expressions.values import ClaimFunction, ClaimValue, ListValue, UndefinedError
+from quintain.lab.matchups import LimitedDuel, MatchupRunner
+from quintain.lab.study.attacks import AttackCache
+from quintain.lab.study.chart_queries import POINT_PARTS, ChartQuery, run_chart_query
+from quintain.lab.study.claims import Claim, RulingFlip, Verdict, holds, judge
+from quintain.lab.study.values import known_words
+from quintain.lab.study.vocabulary import ATTACK_PARTS, DUEL_PARTS, AttackFunctions, DuelFunction
+from quintain.packs.game import Game
+from quintain.packs.study_file import ChartSpec, ClaimSpec, read_plan
+from quintain.work.progress import task
+
+_ENTRANTS_A_BUDGET = 100
+
+
+class StudyContext:
+    """Making one checks every name in study.toml, and works out no attack.
+
+    `functions` and `parts` are further functions that expressions may call, and the names of their records' parts.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        functions: Mapping[str, ClaimFunction] | None = None,
+        parts: tuple[str, ...] = (),
+        *,
+        roster_from: AttackCache | None = None,
+    ) -> None:
+        self.game, self.plan = game, read_plan(game)
+        self.attacks = attacks = AttackCache(game, self.plan, roster_from)
+        self.runner = MatchupRunner()
+        self.duels = DuelFunction(attacks, self.runner)
+        spec, compare = self.plan.spec, game.spec.compare
+        self._values: dict[str, ClaimValue] = {
+            "targets": known_words(game.targets),
+            "weapons": ListValue(tuple(map(attacks.values.entrant, game.entrants))),
+        }
+        known = {*attacks.values.parts(), *game.spec.measures, *game.spec.choices}
+        known.update(ATTACK_PARTS, DUEL_PARTS, POINT_PARTS, parts)
+        asking = AttackFunctions(attacks)
+        calls: dict[str, ClaimFunction] = {
+            "attack": asking.attack,
+            "attacks": asking.attacks,
+            "duel": self.duels.duel,
+            **(functions or {}),
+        }
+        self.vocabulary = Namespace(self._values, calls, known)
+        usual = f"a.{compare.damage} / a.{compare.cost}" if compare.cost else f"a.{compare.damage}"
+        self.vocabulary.define(
+            [
+                ("efficiency(a)", usual, game.rulebook.declarations.place("compare")),
+                *((heading, text, self.plan.place("define", heading)) for heading, text in spec.define.items()),
+            ]
+        )
+        self.evaluator = self._fresh_evaluator()
+        self.claims = {name: self._claim(name, table) for name, table in spec.claims.items() if name not in spec.hide}
+        self.charts = [self._chart_query(name, table) for name, table in spec.charts.items() if name not in spec.hide]
+
+    def _fresh_evaluator(self) -> Evaluator:
+        steps = STEPS * (1 + len(self.game.entrants) // _ENTRANTS_A_BUDGET)
+        evaluator = Evaluator(self.vocabulary, self._values, steps)
+        self.attacks.spend = evaluator.spend
+        return evaluator
+
+    def needs_duels(self, asker: ChartQuery | Claim) -> bool:
+        return self.vocabulary.reaches(asker.expressions, "duel")
+
+    def duels_needed(self, askers: Iterable[ChartQuery | Claim]) -> list[LimitedDuel]:
+        """The duels that charts and claims will ask for, as far as that can be told without solving any."""
+        with self.duels.dry_run() as duels:
+            evaluator = self._fresh_evaluator()
+            for asker in filter(self.needs_duels, askers):
+                with suppress(QuintainError):  # A real fault comes up again when the duels are solved.
+                    if isinstance(asker, Claim):
+                        judge(asker, evaluator)
+                    else:
+                        list(run_chart_query(asker, evaluator))
+        self.attacks.spend = self.evaluator.spend
+        return duels
+
+    def goal(self, text: str, place: FilePlace) -> Claim:
+        """The claim of that name or, if there is none, the text as the test of a new claim."""
+        if text.strip() in self.claims:
+            return self.claims[text.strip()]
+        if slug(text) == text.strip().casefold():
+            raise QuintainError(f'There is no claim called "{text}".{suggest(text, self.claims)}', place)
+        return Claim(text, self.vocabulary.parse(text, place))
+
+    def holds(self, claim: Claim) -> bool | None:
+        """The verdict without its figures; None if the game as it stands cannot test the claim."""
+        try:
+            return holds(claim, self.evaluator)
+        except QuintainError as error:
+            self.excuse(error, claim.inherited)
+            return None
+
+    def verdict(self, claim: Claim) -> Verdict:
+        try:
+            return judge(claim, self.evaluator)
+        except QuintainError as error:
+            return claim.untested(self.excuse(error, claim.inherited))
+
+    def verdicts(self, flips: bool = True) -> dict[str, Verdict]:
+        """Every claim's verdict and, with `flips`, the rulings that would turn it."""
+        others = list(self._other_rulings()) if flips and self.claims else []
+        verdicts = {}
+        with task("Testing claims", len(self.claims)) as advance:
+            for name, claim in self.claims.items():
+                verdict = self.verdict(claim)
+                turned = [] if verdict.holds is None else list(_flips(claim, verdict.holds, others))
+                verdicts[name] = replace(verdict, flips=tuple(turned))
+                advance(1)
+        return verdicts
+
+    def excuse(self, error: QuintainError, inherited: bool) -> str:
+        """Why a claim or chart has no answer in this game. Raises the error again if the fault is in study.toml."""
+        game_differs = inherited or self.game.given_rules or self.game.given_sets
+        if isinstance(error, LimitError) or not (game_differs or isinstance(error, ForbiddenError | UndefinedError)):
+            raise error
+        return str(error)
+
+    def _other_rulings(self) -> Iterator[tuple[str, str, StudyContext]]:
+        for ruling, now in self.game.rulings:
+            for value in self.game.spec.rulings[ruling].values:
+                if value != now:
+                    yield ruling, value, StudyContext(self.game.changed({ruling: value}), roster_from=self.attacks)
+
+    def _let(self, texts: Mapping[str, str], local: list[str], *path: str) -> dict[str, ClaimExpression]:
+        """Checks named values in order, and adds their names to `local`."""
+        parsed = {}
+        for name, text in texts.items():
+            place = self.plan.place(*path, "let", name)
+            if not name.isidentifier():
+                raise QuintainError(f'"{name}" cannot be a name: use letters, digits and _.', place)
+            parsed[name] = self.vocabulary.parse(text, place, local)
+            local.append(name)
+        return parsed
+
+    def _check_name(self, *path: str) -> None:
+        if slug(path[-1]) != path[-1]:
+            message = f'A name here has small letters, digits and dashes, such as "{slug(path[-1]) or "my-name"}".'
+            raise QuintainError(message, self.plan.place(*path))
+
+    def _claim(self, name: str, table: ClaimSpec) -> Claim:
+        path, local = ("claims", name), list[str]()
+        self._check_name(*path)
+        let = self._let(table.let, local, *path)
+
+        def parse(text: str, *key: str) -> ClaimExpression:
+            return self.vocabulary.parse(text, self.plan.place(*path, *key), local)
+
+        return Claim(
+            " ".join(table.says.split()),
+            parse(table.test, "test"),
+            let,
+            {label: parse(text, "figures", label) for label, text in table.figures.items()},
+            table.expect == "holds",
+            " ".join(table.note.split()),
+            table.chart,
+            self.plan.inherits(*path, "test"),
+        )
+
+    def _chart_query(self, name: str, table: ChartSpec) -> ChartQuery:
+        path, known = ("charts", name), self.vocabulary
+        self._check_name(*path)
+
+        def place(*key: str) -> FilePlace:
+            return self.plan.place(*path, *key)
+
+        each, local = known.parse_loop(table.each, place("each")) if table.each else (None, [])
+        let = self._let(table.let, local, *path)
+        loop, bound = known.parse_loop(table.loop, place("for"), local)
+        parts = {"x": table.x, "series": table.series, "panel": table.panel, "note": table.note}
+        sentences = {"title": table.title, "caption": table.caption, "finding": table.finding}
+        return ChartQuery(
+            name,
+            table,
+            each,
+            let,
+            loop,
+            {key: known.parse(text, place(key), local + bound) for key, text in parts.items() if text is not None},
+            {label: known.parse(text, place("y", label), local + bound) for label, text in table.y.items()},
+            {key: known.parse_template(text or "", place(key), [*local, "points"]) for key, text in sentences.items()},
+            self.plan.inherits(*path, "for"),
+        )
+
+
+def _flips(claim: Claim, verdict: bool, others: list[tuple[str, str, StudyContext]]) -> Iterator[RulingFlip]:
+    for ruling, value, other in others:
+        with suppress(ForbiddenError, UndefinedError):
+            if other.holds(claim) == (not verdict):
+                yield RulingFlip(ruling, value, judge(claim, other.evaluator).figures)

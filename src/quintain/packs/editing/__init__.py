@@ -1,0 +1,1 @@
+"""Changes to packs: unsaved edits, and writing them back as the files that a designer would."""

@@ -1,0 +1,74 @@
+"""What every format is read into: numbered lines of tidy cells."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from quintain import limits
+from quintain.errors import FilePlace, LimitError, QuintainError
+
+# Terminal colour codes, control characters and zero-width spaces. The joiner inside an emoji stays.
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
+
+_FORMULA = re.compile(r"[=+@]|-(?!\d*$)")
+
+
+class GridLine(NamedTuple):
+    """A row that holds something, and its line or sheet row in the user's file."""
+
+    number: int
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A text file, one sheet of a workbook, or one table of a Markdown page."""
+
+    title: str
+    lines: list[GridLine]
+
+
+def decode(data: bytes, file: str) -> str:
+    """A file's text, which must be UTF-8."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        place = FilePlace(file, data.count(b"\n", 0, error.start) + 1)
+        raise QuintainError('This is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet).', place) from None
+
+
+def clean_cell(cell: str) -> str:
+    r"""A cell as it looks: on one line, with single plain spaces and nothing invisible.
+
+    >>> clean_cell("\tBig\u00a0 prod\n")
+    'Big prod'
+    """
+    if not (cell.isascii() and cell.isprintable()):
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    return " ".join(cell.split())
+
+
+def gather(title: str, rows: Iterable[tuple[int, Iterable[str]]], file: str) -> Grid:
+    """A grid of numbered rows, without the empty rows and the empty cells at each row's end."""
+    lines: list[GridLine] = []
+    for number, row in rows:
+        cells = [clean_cell(cell) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if not cells:
+            continue
+        if len(lines) > limits.TABLE_ROWS:
+            raise LimitError(f"A table may have at most {limits.TABLE_ROWS:,} rows. Split it.", FilePlace(file, number))
+        lines.append(GridLine(number, tuple(cells)))
+    return Grid(title, lines)
+
+
+def formula_safe(cell: object) -> str:
+    """A space before a sign keeps a spreadsheet from taking text for a formula, and the pack's reader drops it.
+
+    >>> formula_safe("=SUM(A1)"), formula_safe(-3)
+    (' =SUM(A1)', '-3')
+    """
+    return f" {cell}" if _FORMULA.match(str(cell)) else str(cell)

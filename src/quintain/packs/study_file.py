@@ -1,0 +1,124 @@
+"""What study.toml may hold, and a pack's merged with its variants', which state only the keys that differ."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from quintain import limits
+from quintain.errors import FilePlace
+from quintain.packs.declarations import merged_tables, place_in
+from quintain.packs.game import Game
+from quintain.packs.schema import StrictModel
+from quintain.packs.toml_text import TomlFile, TomlKey, read_toml, validated
+
+_SpecDistance = Annotated[int, Field(ge=1, le=limits.VALUE)]
+_ONE_OR_SEVERAL = BeforeValidator(lambda y: y if isinstance(y, dict) else {"": y}, str | dict[str, str])
+
+ChartKind = Literal["bars", "lines", "heat", "distribution", "scatter", "change"]
+
+
+class AttacksSpec(StrictModel):
+    """What the standard attack is, and which ways of making it are told apart."""
+
+    text: str = ""
+    attacker: str | None = None
+    target: str | None = None
+    choices: list[str] = Field(default=[], max_length=4)
+    distances: list[_SpecDistance] = Field(default=[], max_length=10)
+    if_open: list[str] = Field(default=[], max_length=10)
+    rising: dict[str, Annotated[list[int], Field(min_length=2, max_length=2)]] = Field(default={})
+
+
+class DuelsSpec(StrictModel):
+    """Who fights in the duels part, and from how far."""
+
+    fighter: str | None = None
+    distance: _SpecDistance | None = None
+    weapons: list[str] = Field(default=[], max_length=limits.CHART_ROWS)
+    choosers: list[str] = Field(default=[], max_length=limits.CHART_ROWS)
+
+
+class ChartSpec(StrictModel):
+    kind: ChartKind
+    loop: str = Field(alias="for")
+    x: str
+    y: Annotated[dict[str, str], Field(min_length=1), _ONE_OR_SEVERAL]
+    series: str | None = None
+    panel: str | None = None
+    note: str | None = None
+    each: str | None = None
+    let: dict[str, str] = Field(default={})
+    combine: Literal["mean", "min", "max", "sum"] | None = None
+    sort: Literal["high", "low"] | None = None
+    section: str = "The designer's questions"
+    title: str | None = None
+    caption: str = ""
+    finding: str | None = None
+    x_title: str
+    y_title: str
+    series_title: str = ""
+    guides: list[float] = Field(default=[], max_length=2)
+    low_is_good: bool = False
+    deep: bool = False
+
+
+class ClaimSpec(StrictModel):
+    says: str
+    test: str
+    let: dict[str, str] = Field(default={})
+    figures: dict[str, str] = Field(default={})
+    expect: Literal["holds", "fails"] = "holds"
+    note: str = ""
+    chart: str = ""
+
+
+class StudySpec(StrictModel):
+    intro: str = ""
+    hide: list[str] = Field(default=[])
+    merits: dict[str, str] = Field(default={})
+    attacks: AttacksSpec = AttacksSpec()
+    duels: DuelsSpec = DuelsSpec()
+    define: dict[str, str] = Field(default={})
+    charts: dict[str, ChartSpec] = Field(default={})
+    claims: dict[str, ClaimSpec] = Field(default={})
+
+
+@dataclass(frozen=True)
+class StudyPlan:
+    spec: StudySpec
+    documents: tuple[TomlFile, ...]
+
+    def place(self, *path: TomlKey) -> FilePlace:
+        return place_in(self.documents, *path)
+
+    @property
+    def replaced_charts(self) -> set[str]:
+        """The names under which the usual charts are not drawn, as the pack hides them or has its own."""
+        return {*self.spec.hide, *self.spec.charts}
+
+    def inherits(self, *path: TomlKey) -> bool:
+        """Whether this key was written for a game that the pack extends."""
+        return not self.documents[-1].has(*path)
+
+
+def read_plan(game: Game) -> StudyPlan:
+    files = _study_files(game)
+    return StudyPlan(validated(StudySpec, study_data(game), lambda *path: place_in(files, *path)), files)
+
+
+def study_data(game: Game) -> dict[str, Any]:
+    """The merged keys, not yet validated. What a variant hides adds to what its base does."""
+    data: dict[str, Any] = {}
+    for file in _study_files(game):
+        hidden = data.get("hide")
+        data = merged_tables(data, file.data, FilePlace(file.file))
+        if isinstance(hidden, list) and isinstance(more := file.data.get("hide"), list):
+            data["hide"] = hidden + [name for name in more if name not in hidden]
+    return data
+
+
+def _study_files(game: Game) -> tuple[TomlFile, ...]:
+    return tuple(
+        read_toml(layer.text("study.toml") or "", layer.place("study.toml").file) for layer in game.pack.layers
+    )

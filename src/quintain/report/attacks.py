@@ -1,0 +1,202 @@
+"""Attacks: the odds of one, a grid of many, and one as it was rolled."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from quintain.formats import counted, fixed, fixed_percentage
+from quintain.lab.attacks import AttackCell, AttackTable, Odds
+from quintain.lab.varying import Varied, VariedCase
+from quintain.report.dice import distribution_table
+from quintain.report.document import Column, Document, Paragraph, Table, TableCell, caveats
+from quintain.report.exports import as_data
+from quintain.report.terminal import split_wide_table
+from quintain.report.varied import case_label, left_out, varied_table
+from quintain.solvers.explaining import Explanation
+from quintain.tabletop.attack import RolledAttack
+
+
+def odds_document(result: Odds | Varied[Odds]) -> Document:
+    if isinstance(result, Varied):
+        return _varied_document(result)
+    main = result.measures[result.main]
+    blocks: list[Paragraph | Table] = [
+        Paragraph(f"{result.attacker or 'A plain fighter'} against {result.target or 'a plain target'}", "heading"),
+        Paragraph(_circumstances(result)),
+        Table(
+            [
+                Column("Measure"),
+                Column("Mean", "number", 3),
+                Column("Unit"),
+                Column("Least", "number"),
+                Column("Most", "number"),
+            ],
+            [[name, one.mean, result.units[name], one.lowest, one.highest] for name, one in result.measures.items()],
+        ),
+        distribution_table(result.main.capitalize(), main.chances),
+    ]
+    if result.at_least:
+        blocks.append(
+            Paragraph(
+                f"Chance of {result.at_least.amount} or more {result.main}: {fixed_percentage(result.at_least.chance)}."
+            )
+        )
+    whom = "the first target" if result.targets > 1 else "the target"
+    blocks.append(Paragraph(f"Chance that {whom} would fall: {fixed_percentage(result.chance_to_fell)}."))
+    blocks += _explanation(result.explanation) if result.explanation else []
+    data = Table(
+        [Column("measure"), Column("value", "number"), Column("chance", "chance")],
+        [[name, value, chance] for name, one in result.measures.items() for value, chance in one.chances.items()],
+    )
+    return Document([*blocks, *caveats(result.notes, result.warnings), _method(result)], data)
+
+
+def odds_data(result: Odds | Varied[Odds]) -> dict[str, Any]:
+    """A key for each measure. The rest is under `_about`, which no measure can be called."""
+    if isinstance(result, Varied):
+        return {
+            "cases": [{"values": case.values, "result": odds_data(case.result)} for case in result.cases],
+            "left_out": list(result.left_out),
+        }
+
+    def shown(value: Fraction | float) -> str | float:
+        return str(value) if result.exact else float(value)
+
+    measures = {
+        name: {"mean": shown(one.mean), "distribution": {str(value): shown(p) for value, p in one.chances.items()}}
+        for name, one in result.measures.items()
+    }
+    at_least = result.at_least and {"amount": result.at_least.amount, "chance": shown(result.at_least.chance)}
+    about = {name: as_data(getattr(result, name)) for name in ("distance", "exact", "explanation", "notes", "warnings")}
+    return {**measures, "_about": {"chance_to_fell": shown(result.chance_to_fell), "at_least": at_least, **about}}
+
+
+def _circumstances(result: Odds) -> str:
+    attacks = "One attack" if result.attacks == 1 else f"{result.attacks} attacks in a row"
+    return f"{attacks} on {counted(result.targets, 'target')}, at distance {result.distance} ({result.distance_unit})."
+
+
+def _method(result: Odds) -> Paragraph:
+    return Paragraph(
+        "Exact; rounded for display." if result.exact else "Approximate: worked out in floating point.", "note"
+    )
+
+
+def _explanation(explanation: Explanation) -> list[Paragraph | Table]:
+    repeats = any(step.times > 1 for step in explanation.steps)
+    steps: list[list[TableCell]] = [
+        [f"{fixed(step.times)} times" if repeats else fixed_percentage(step.times), step.text]
+        for step in explanation.steps
+    ]
+    verdicts = {True: "applied", False: "did not apply", None: "part of the rules"}
+    traits: list[list[TableCell]] = [
+        [use.name, use.fighter, verdicts[use.applied], use.text] for use in explanation.traits
+    ]
+    return [
+        Table([Column("How often", "number"), Column("What happens")], steps, "Step by step"),
+        Table([Column("Trait"), Column("Whose"), Column("Here"), Column("Meaning")], traits, "Traits")
+        if traits
+        else Paragraph("Neither fighter has a trait."),
+    ]
+
+
+def _varied_document(varied: Varied[Odds]) -> Document:
+    first = varied.cases[0].result
+    columns = [Column(f"Mean {name}", "number", 3, bar=name == first.main) for name in first.measures]
+    columns += [Column(f"{first.at_least.amount} or more", "chance")] if first.at_least else []
+
+    def cells(odds: Odds) -> list[TableCell]:
+        at_least = [odds.at_least.chance] if odds.at_least else []
+        return [*(one.mean for one in odds.measures.values()), *at_least, odds.chance_to_fell]
+
+    blocks: list[Paragraph | Table] = [varied_table(varied, [*columns, Column("Would fall", "chance")], cells)]
+    for case in varied.cases:
+        if case.result.explanation:
+            blocks += [Paragraph(case_label(case), "heading"), *_explanation(case.result.explanation)]
+    return Document([*blocks, *caveats(first.notes, [*first.warnings, *left_out(varied)]), _method(first)])
+
+
+def table_document(result: AttackTable | Varied[AttackTable], page: int | None = None) -> Document:
+    """A grid that is wider than `page` is cut into several."""
+    cases = result.cases if isinstance(result, Varied) else (VariedCase({}, result),)
+    first = cases[0].result
+    attacks = [attack for case in cases for attack in case.result.attacks]
+    reasons = {reason: n for n, reason in enumerate(dict.fromkeys(filter(None, (a.forbidden for a in attacks))), 1)}
+    distances = {attack.distance for attack in attacks if not attack.forbidden}
+    shows_distance = len(distances) > 1 and "distance" not in map(str.casefold, cases[0].values)
+
+    def cell(attack: AttackCell) -> TableCell:
+        return f"no ({reasons[attack.forbidden]})" if attack.forbidden else attack.means[first.measure]
+
+    rows: list[list[TableCell]] = []
+    width = len(first.targets)
+    for at, name in enumerate(first.attackers):
+        for case in cases:
+            line = case.result.attacks[at * width : (at + 1) * width]
+            distance = [next((attack.distance for attack in line if not attack.forbidden), None)] * shows_distance
+            rows.append([name, *case.values.values(), *distance, *map(cell, line)])
+    keys = [Column("Attacker"), *map(Column, cases[0].values)]
+    columns = [*keys, *[Column("Distance", "number")] * shows_distance]
+    columns += [Column(target or "A plain target", "number", 3, bar=width == 1) for target in first.targets]
+    unit = f" ({first.unit})" if first.unit and first.unit != first.measure else ""
+    where = f"At distance {min(filter(None, distances))}," if len(distances) == 1 else "Distances are"
+    blocks: list[Paragraph | Table] = [
+        Paragraph(f"Mean {first.measure}{unit} of one attack, by target", "heading"),
+        *split_wide_table(Table(columns, rows), page, len(keys)),
+        *(Paragraph(f"({number}) Forbidden: {reason}") for reason, number in reasons.items()),
+        *caveats(
+            list(dict.fromkeys(note for case in cases for note in case.result.notes)),
+            list(dict.fromkeys(warning for case in cases for warning in case.result.warnings)),
+        ),
+        Paragraph(f"{where} in {first.distance_unit}. Exact; rounded for display.", "note"),
+    ]
+    return Document(blocks, _every_attack(cases))
+
+
+def _every_attack(cases: Sequence[VariedCase[AttackTable]]) -> Table:
+    """A row for each attack, which is what a spreadsheet can sort and pivot."""
+    measures = list(dict.fromkeys(name for case in cases for attack in case.result.attacks for name in attack.means))
+    varied = [name for name in cases[0].values if name != "distance"]
+    titles = (*varied, "attacker", "target", "distance", *measures, "chance_to_fell", "forbidden")
+    rows: list[list[TableCell]] = [
+        [
+            *(case.values[name] for name in varied),
+            attack.attacker,
+            attack.target,
+            attack.distance,
+            *map(attack.means.get, measures),
+            attack.chance_to_fell,
+            attack.forbidden,
+        ]
+        for case in cases
+        for attack in case.result.attacks
+    ]
+    return Table([Column(title) for title in titles], rows)
+
+
+def roll_document(rolled: RolledAttack) -> Document:
+    measures = Table(
+        [Column("Measure"), Column("Result", "number"), Column("Unit")],
+        [[name, value, rolled.units[name]] for name, value in rolled.measures.items()],
+    )
+    faces = ",".join(map(str, rolled.dice))
+    if not rolled.dice:
+        method = "No die was rolled."
+    elif rolled.seed is None:
+        method = "The faces came from the table."
+    else:
+        method = f"The faces are random. For the same again, give --seed {rolled.seed} or --dice {faces}."
+    outcome = [str(change) for change in rolled.changes] or ["No pool or condition has changed."]
+    outcome += ["The target would fall."] * rolled.would_fall
+    return Document(
+        [
+            Paragraph(f"{rolled.attacker} against {rolled.target or 'a plain target'}", "heading"),
+            Paragraph(f"At distance {rolled.distance} ({rolled.distance_unit})."),
+            Table([Column("Step", "number"), Column("What happens")], list(enumerate((e.text for e in rolled.log), 1))),
+            measures,
+            Paragraph("\n".join(outcome)),
+            *caveats(rolled.notes, rolled.warnings),
+            Paragraph(method, "note"),
+        ],
+        measures,
+    )

@@ -1,0 +1,91 @@
+"""The wording of claims: their verdicts, their figures, and names for the figures of a claim that gives none."""
+
+import ast
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from quintain.formats import spoken
+from quintain.lab.difference.records import VerdictChange
+from quintain.lab.study.claims import ClaimFigure, Verdict
+
+MOST_READINGS = 8
+
+_SIGNS = {ast.Add: "plus", ast.Sub: "minus", ast.Mult: "times", ast.Div: "over"}
+_SUMMARIES = {
+    "min": "lowest",
+    "max": "highest",
+    "mean": "mean",
+    "sum": "total",
+    "len": "number of",
+    "best": "leaders in",
+    "worst": "last in",
+}
+_PARTS = {"fell": "chance to fell", "to_fell": "attacks to fell"}
+
+
+def verdict_word(verdict: Verdict) -> str:
+    return "untested" if verdict.holds is None else "holds" if verdict.holds else "fails"
+
+
+def figure_text(figure: ClaimFigure) -> str:
+    """A figure on one line, such as "Gain: Light 25%; Heavy 16.7%"."""
+    readings = [f"{reading.of} {reading.text}".strip() for reading in figure.readings[:MOST_READINGS]]
+    if len(figure.readings) > MOST_READINGS:
+        readings.append(f"and {len(figure.readings) - MOST_READINGS} more")
+    return f"{figure.name}: {'; '.join(readings) or 'none'}"
+
+
+def label(node: ast.expr) -> str:
+    """What an expression stands for. Whatever has no plain wording stays as it was written.
+
+    >>> label(ast.parse('attack("Adze", "Golem", distance=2).damage / 2', mode="eval").body)
+    'Damage of Adze against Golem (distance 2) over 2'
+    """
+    text = _words(node, frozenset())
+    return text if text == ast.unparse(node) and not isinstance(node, ast.Name) else text[:1].upper() + text[1:]
+
+
+def _words(node: ast.expr, each: frozenset[str]) -> str:
+    """`each` holds the names that loops bind."""
+    match node:
+        case ast.Constant(value=str(text)):
+            return text
+        case ast.Constant(value=number) if not isinstance(number, bool):
+            return f"{float(number):g}"  # type: ignore[arg-type]
+        case ast.Name(id=name) | ast.Attribute(value=ast.Name(id=name), attr="name" | "label"):
+            return "each" if name in each else spoken(name)
+        case ast.Attribute(value=owner, attr=part):
+            return f"{_PARTS.get(part, spoken(part))} of {_words(owner, each)}".removesuffix(" of each")
+        case ast.GeneratorExp() | ast.ListComp():
+            return _words(node.elt, each | {ast.unparse(clause.target) for clause in node.generators})
+        case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _SIGNS:
+            sides = (
+                f"({_words(one, each)})" if isinstance(one, ast.BinOp) else _words(one, each) for one in (left, right)
+            )
+            return f" {_SIGNS[type(sign)]} ".join(sides)
+        case ast.Call(func=ast.Name("attack" | "duel"), args=[_] | [_, _] as sides, keywords=keywords):
+            terms = ", ".join(f"{one.arg} {_words(one.value, each)}" for one in keywords)
+            return " against ".join(_words(side, each) for side in sides) + (f" ({terms})" if terms else "")
+        case ast.Call(func=ast.Name(name), args=[only], keywords=[]) if name in _SUMMARIES:
+            return f"{_SUMMARIES[name]} {_words(only, each)}"
+        case ast.Call(func=ast.Name("percent"), args=[only]):
+            return _words(only, each)
+    return ast.unparse(node)
+
+
+def worded_verdict(verdict: Verdict) -> Verdict:
+    """The verdict with a name in words for each figure."""
+    flips = tuple(replace(flip, figures=_named(flip.figures)) for flip in verdict.flips)
+    return replace(verdict, figures=_named(verdict.figures), flips=flips)
+
+
+def worded_changes(changes: Mapping[str, VerdictChange]) -> dict[str, VerdictChange]:
+    return {name: VerdictChange(worded_verdict(one.before), worded_verdict(one.after)) for name, one in changes.items()}
+
+
+def _named(figures: Iterable[ClaimFigure]) -> tuple[ClaimFigure, ...]:
+    named: dict[str, ClaimFigure] = {}
+    for one in figures:
+        name = label(one.expression) if one.expression and label(one.expression) not in named else one.name
+        named[name] = ClaimFigure(name, one.readings)
+    return tuple(named.values())

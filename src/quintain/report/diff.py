@@ -1,0 +1,252 @@
+"""The difference between two games: as a document, as charts, and as a page in the study's style."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from posixpath import normpath
+from typing import NamedTuple
+
+from quintain.errors import listed
+from quintain.formats import counted, fixed
+from quintain.lab.charts import Chart, ChartPoint
+from quintain.lab.difference.records import Difference, DuelChanges, FigureChange, VerdictChange
+from quintain.lab.study.claims import Verdict
+from quintain.packs.game import Game
+from quintain.packs.identity import Edit
+from quintain.report.caveats import sentences
+from quintain.report.claims import MOST_READINGS, figure_text, verdict_word, worded_changes
+from quintain.report.document import Column, Document, Paragraph, Table, TableCell, caveats
+from quintain.report.html.page import render_report
+from quintain.report.study.assembly import credit_lines, given_settings, our_rules, rulings_in_force
+from quintain.report.study.records import Finding, Study, StudySection
+from quintain.report.study.warnings import left_out_warnings, unmodelled_warning
+
+MOST_ROWS = 10
+MOST_EDITS = 20
+_MOST_PLACES = 12
+
+_MOST_FINDINGS = 3
+
+
+class ChangeGroup(NamedTuple):
+    """One kind of figure, with its moves. `how` says how the figures were got."""
+
+    name: str
+    title: str
+    unit: str
+    moves: Sequence[FigureChange]
+    how: str
+    is_score: bool = False
+
+    def figures(self, move: FigureChange) -> tuple[str, str, str]:
+        """Before, after and the change, with as many places as it takes to show one."""
+        scale, unit, digits = (100, "%", 1) if self.is_score else (1, "", 3)
+        while move.change and digits < _MOST_PLACES and not round(scale * move.change, digits):
+            digits += 1
+        was, now = ("none" if x is None else fixed(scale * float(x), digits) + unit for x in (move.before, move.after))
+        if move.change is None:
+            return was, now, ""
+        if self.is_score:
+            rest = f" ±{fixed(scale * move.margin, digits)} points" if move.margin else " points"
+        else:
+            rest = f" ({move.change / abs(float(move.before)):+.0%})" if move.before else ""
+        return was, now, f"{scale * move.change:+.{digits}f}{rest}"
+
+    def sentence(self, move: FigureChange) -> str:
+        was, now, _ = self.figures(move)
+        return f"{change_label(move)} goes from {was} to {now}"
+
+
+def worded_difference(result: Difference, before: Game, after: Game) -> Difference:
+    """The lab's comparison of two games, with its names, notes and warnings in words."""
+    return replace(
+        result,
+        before=_game_label(before),
+        after=_game_label(after),
+        evidence=worded_changes(result.evidence),
+        notes=sentences(result.caveats),
+        warnings=(*unmodelled_warning(after), *left_out_warnings(result.left_out)),
+    )
+
+
+def _game_label(game: Game) -> str:
+    name, settings = normpath(game.name), given_settings(game)
+    return f"{name} with {listed(settings, most=3)}" if settings else name
+
+
+def change_label(move: FigureChange) -> str:
+    return f"{move.name} against {move.against}" if move.against else move.name
+
+
+def change_groups(result: Difference) -> list[ChangeGroup]:
+    best = f"The study's standard attack, made in each {result.noun}'s best way. Exact."
+    found = [
+        ChangeGroup("damage", "Damage", "Mean damage", result.damage, best),
+        ChangeGroup("efficiency", "Efficiency", "Efficiency", result.efficiency, best),
+    ]
+    for duels in result.duels:
+        start, mark = f" from distance {duels.distance}", "" if duels is result.duels[0] else "-far"
+        solved = "The duels that moved most in the sample, then solved exactly unless a margin (95%) is given."
+        solved = solved if duels.fights else "Exact."
+        how = _sampling(duels, result.noun)
+        found += [
+            ChangeGroup(f"scores{mark}", f"Mean score in duels{start}", "Mean score", duels.scores, how, True),
+            ChangeGroup(f"duels{mark}", f"Single duels{start}", "Score", duels.pairs, solved, True),
+        ]
+    return [topic for topic in found if topic.moves]
+
+
+def _sampling(duels: DuelChanges, noun: str) -> str:
+    fighter = f" Each fighter is `{duels.fighter}`." if duels.fighter else ""
+    cut = f" Of {counted(duels.touched, noun)} touched, {duels.fought} were fought." * (duels.fought < duels.touched)
+    how = f"Sampled, {duels.fights:,} fights a duel; a move within its margin (95%) is left out."
+    return (
+        f"Against a field of {counted(duels.foes, noun)}, with the usual choices."
+        f"{fighter} {how if duels.fights else 'Exact.'}{cut}"
+    )
+
+
+def unchanged_lines(result: Difference) -> Iterator[str]:
+    """What was looked at and did not move."""
+    if result.claims_tested and not result.claims:
+        yield f"No claim flips, of {result.claims_tested} tested."
+    if not result.damage:
+        yield f"No {result.noun}'s standard attack changes in damage."
+    if result.duels and not any(duels.fought for duels in result.duels):
+        yield f"The change touches no duel between {result.noun}s that both games have, in any loadout or body."
+        return
+    for duels in result.duels:
+        if not (duels.scores or duels.pairs):
+            start = f" from distance {duels.distance}" * (len(result.duels) > 1)
+            sample = f", in {duels.fights:,} fights of each that the change can touch" * bool(duels.fights)
+            yield f"No duel{start} moves{sample}."
+
+
+def added_and_removed(result: Difference) -> Iterator[str]:
+    for word, names in {"Added": result.added, "Removed": result.removed}.items():
+        if names:
+            yield f"{word}: {listed(names)}."
+
+
+def edit_text(edit: Edit) -> str:
+    return f"{edit.what}: {edit.before or 'none'} → {edit.after or 'none'}"
+
+
+def verdict_change(evidence: VerdictChange) -> str:
+    return f"{verdict_word(evidence.before)} → {verdict_word(evidence.after)}"
+
+
+def reasons(evidence: VerdictChange) -> Iterator[str]:
+    for word, verdict in {"Before": evidence.before, "After": evidence.after}.items():
+        if grounds := " ".join(_grounds(verdict)):
+            yield f"{word}: {grounds}"
+
+
+def _grounds(verdict: Verdict) -> Iterator[str]:
+    yield from filter(None, [verdict.problem])
+    yield from (f"{figure_text(one)}." for one in verdict.figures)
+    if verdict.exceptions:
+        yield f"Not true of {listed(verdict.exceptions, most=MOST_READINGS)}."
+
+
+def diff_charts(result: Difference) -> list[Chart]:
+    """A before-and-after chart for each kind of figure that moved."""
+    charts = []
+    for topic in change_groups(result):
+        moves = [move for move in topic.moves if move.change is not None]
+        is_panelled = topic.name == "damage"
+        points = [
+            ChartPoint(
+                m.name if is_panelled else change_label(m), float(y or 0), when, f"Against {m.against}" * is_panelled
+            )
+            for m in moves
+            for when, y in (("Before", m.before), ("After", m.after))
+        ]
+        if points:
+            title = f"{topic.title}: {topic.sentence(moves[0])}"
+            noun, guides = result.noun.capitalize(), (0.5,) * topic.is_score
+            chart = Chart(
+                topic.name, "change", title, tuple(points), noun, topic.unit, "", topic.how, topic.is_score, guides
+            )
+            charts.append(chart)
+    return charts
+
+
+def diff_blocks(result: Difference) -> list[Paragraph | Table]:
+    """What the change did, without the list of what was changed."""
+    blocks: list[Paragraph | Table] = []
+    if result.claims:
+        rows = [
+            [name, verdict_change(one), "\n".join([one.after.says, *reasons(one)])]
+            for name, one in result.evidence.items()
+        ]
+        columns = [Column("Claim"), Column("Verdict"), Column("What it says, and its figures")]
+        blocks.append(Table(columns, rows, f"Claims that flipped: {len(rows)} of {result.claims_tested}"))
+    for topic in change_groups(result):
+        more = f" The {MOST_ROWS} largest of {len(topic.moves):,} moves." * (len(topic.moves) > MOST_ROWS)
+        blocks += [_moves_table(topic, result.noun), Paragraph(topic.how + more, "note")]
+    blocks += map(Paragraph, [*added_and_removed(result), *unchanged_lines(result)])
+    return [*blocks, *caveats(result.notes, result.warnings)]
+
+
+def _moves_table(topic: ChangeGroup, noun: str) -> Table:
+    columns = [Column(noun.capitalize()), *(Column(title, "number") for title in ("Before", "After", "Change"))]
+    rows = [[change_label(m), *topic.figures(m)] for m in topic.moves[:MOST_ROWS]]
+    return Table(columns, rows, topic.title)
+
+
+def edits_table(edits: Sequence[Edit], title: str) -> Table:
+    rows = [[edit.what, edit.before or "none", edit.after or "none"] for edit in edits]
+    return Table([Column("What"), Column("Before"), Column("After")], rows, title)
+
+
+def diff_document(result: Difference) -> Document:
+    blocks: list[Paragraph | Table] = [Paragraph(f"From {result.before} to {result.after}", "heading")]
+    more = f": the first {MOST_EDITS} of {len(result.changes):,}" * (len(result.changes) > MOST_EDITS)
+    changed = edits_table(result.changes[:MOST_EDITS], f"What was changed{more}")
+    blocks += [changed if result.changes else Paragraph("Their rules and tables are the same."), *diff_blocks(result)]
+    blocks += [Paragraph(f"The charts are in {file}") for file in result.files]
+    rows: list[Sequence[TableCell]] = [
+        *(("change", edit.what, "", edit.before, edit.after, None) for edit in result.changes),
+        *(("claim", name, "", one.before, one.after, None) for name, one in result.claims.items()),
+        *((t.name, m.name, m.against, m.before, m.after, m.margin) for t in change_groups(result) for m in t.moves),
+    ]
+    columns = [Column(title) for title in ("kind", "name", "against", "before", "after", "margin")]
+    return Document(blocks, Table(columns, rows))
+
+
+def diff_page(result: Difference, after: Game) -> str:
+    charts = {chart.name: chart for chart in diff_charts(result)}
+    return render_report(
+        Study(
+            game=after.name,
+            kind="Before and after",
+            title=after.spec.name,
+            intro=f"What changes from `{result.before}` to `{result.after}`.",
+            changes=(),
+            entrants=result.entrants,
+            noun=result.noun,
+            attacks=result.attacks,
+            findings=tuple(_findings(result)),
+            claims={},
+            sections=tuple(StudySection(t.title, (charts[t.name],)) for t in change_groups(result) if t.name in charts),
+            method=("Only the figures that differ are shown. Each chart says how its own were got.", *result.notes),
+            rulings=rulings_in_force(after),
+            our_rules=our_rules(after),
+            credit=credit_lines(after),
+            warnings=result.warnings,
+        )
+    )
+
+
+def _findings(result: Difference) -> Iterator[Finding]:
+    changed = [edit_text(edit) for edit in result.changes[:MOST_EDITS]]
+    changed += [f"And {len(result.changes) - MOST_EDITS:,} more."] * (len(result.changes) > MOST_EDITS)
+    yield from (Finding("What was changed", text) for text in (*changed, *added_and_removed(result)))
+    for one in result.evidence.values():
+        texts = (f"“{one.after.says}” `{verdict_change(one)}`", *reasons(one))
+        yield from (Finding("Claims that flipped", text) for text in texts)
+    for topic in change_groups(result):
+        yield from (
+            Finding(topic.title, f"{topic.sentence(move)}.", topic.name) for move in topic.moves[:_MOST_FINDINGS]
+        )
+    yield from (Finding("What stays", text) for text in unchanged_lines(result))

@@ -1,0 +1,84 @@
+"""What a result says, apart from how it is shown. The terminal, Markdown, CSV and the workbench all draw this."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from quintain.formats import Number, fixed, fixed_percentage
+
+TableCell = str | bool | Number | None
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """`code` is shown as it is, never wrapped; `note` is small print, such as how a result was got."""
+
+    text: str
+    style: Literal["plain", "heading", "note", "warning", "code"] = "plain"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A `chance` is shown as a percentage. With `bar`, the terminal draws a bar beside each figure."""
+
+    title: str
+    kind: Literal["text", "number", "chance"] = "text"
+    digits: int = 2
+    bar: bool = False
+
+    def show(self, cell: TableCell) -> str:
+        if cell is None or isinstance(cell, str):
+            return cell or ""
+        if isinstance(cell, bool):
+            return "yes" if cell else "no"
+        return fixed_percentage(cell) if self.kind == "chance" else fixed(cell, self.digits)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells hold whole figures; rounding happens only where they are shown."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[TableCell]]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    """`data` is what CSV holds; by default it is the first table."""
+
+    blocks: Sequence[Paragraph | Table]
+    data: Table | None = None
+
+    @property
+    def main_table(self) -> Table:
+        tables = [block for block in self.blocks if isinstance(block, Table)]
+        lines = Table([Column("text")], [[block.text] for block in self.blocks if isinstance(block, Paragraph)])
+        return self.data or (tables[0] if tables else lines)
+
+
+def printable(text: str) -> str:
+    r"""Text with its control codes spelled out, so that a name cannot give a terminal orders.
+
+    >>> print(printable("red\x1b[31m"))
+    red\x1b[31m
+    """
+    if text.isprintable():
+        return text
+    is_order = {"Cc", "Cs", "Zl", "Zp"}.__contains__
+    reorders = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+    return "".join(
+        ascii(letter)[1:-1]
+        if letter != "\n" and (is_order(unicodedata.category(letter)) or letter in reorders)
+        else letter
+        for letter in text
+    )
+
+
+def caveats(notes: Sequence[str], warnings: Sequence[str]) -> list[Paragraph]:
+    return [*(Paragraph(text, "warning") for text in warnings), *(Paragraph(text, "note") for text in notes)]
+
+
+def bar_size(cell: TableCell) -> float:
+    return 0 if cell is None or isinstance(cell, str) else max(0, float(cell))

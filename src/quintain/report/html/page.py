@@ -1,0 +1,115 @@
+"""A study as one page. Its charts are drawn in a second process, since that takes as long as working them out."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future, wait
+from contextlib import contextmanager, nullcontext
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from quintain.errors import listed
+from quintain.lab.charts import Chart
+from quintain.report.claims import MOST_READINGS, verdict_word
+from quintain.report.document import printable
+from quintain.report.exports import to_csv
+from quintain.report.html.markup import prose
+from quintain.report.study.records import Study, by_topic
+from quintain.work.cache import ResultCache
+from quintain.work.executors import InProcessExecutor
+from quintain.work.progress import task
+
+_HEARTBEAT = 0.2  # seconds between a listener's chances to cancel
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("quintain.report.html", "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: printable(value) if type(value) is str else value,
+)
+
+
+class ChartPictures(NamedTuple):
+    """A chart as SVG twice, for a wide and for a narrow screen, so that it never has to shrink."""
+
+    wide: str
+    narrow: str
+
+
+def _draw(chart: Chart) -> ChartPictures:
+    from quintain.report.charts.export import NARROW, WIDE, to_svg
+
+    return ChartPictures(to_svg(chart, WIDE), to_svg(chart, NARROW))
+
+
+def _draw_alone(chart: Chart, kind: str) -> str | bytes:
+    from quintain.report.charts.export import to_png, to_svg
+
+    return to_png(chart) if kind == "png" else to_svg(chart, titled=True)
+
+
+class ChartRenderer:
+    """Takes charts as they are worked out. A chart that an earlier run drew comes from the cache."""
+
+    def __init__(self, pool: Executor, cache: ResultCache) -> None:
+        self._pool, self._cache = pool, cache
+        self._started: dict[Chart, Future[ChartPictures]] = {}
+
+    def start(self, chart: Chart) -> None:
+        if chart not in self._started:
+            kept = self._cache.get(f"pictures {chart!r}")
+            self._started[chart] = (
+                InProcessExecutor().submit(ChartPictures, *kept) if kept else self._pool.submit(_draw, chart)
+            )
+
+    def finish(self, charts: dict[str, Chart]) -> dict[str, ChartPictures]:
+        pictures = {}
+        with task("Drawing charts", len(charts)) as advance:
+            for name, chart in charts.items():
+                self.start(chart)
+                while not wait([self._started[chart]], _HEARTBEAT).done:
+                    advance(0)
+                pictures[name] = self._started[chart].result()
+                self._cache.put(f"pictures {chart!r}", pictures[name])
+                advance(1)
+        self._started.clear()
+        return pictures
+
+    def image(self, chart: Chart, kind: str) -> str | bytes:
+        """The chart with its title, as "png" or "svg"."""
+        return self._pool.submit(_draw_alone, chart, kind).result()
+
+
+@contextmanager
+def chart_renderer(beside: bool = True) -> Iterator[ChartRenderer]:
+    """An easel with one process of its own (more would cost too much memory) or, if not `beside`, in this one."""
+    from quintain.work.processes import process_pool
+
+    with process_pool(1) if beside else InProcessExecutor() as pool, ResultCache() as cache:
+        yield ChartRenderer(pool, cache)
+
+
+def _download(chart: Chart) -> str:
+    # The byte order mark makes Excel read the file as UTF-8.
+    return "data:text/csv;base64," + b64encode(to_csv(chart).encode("utf-8-sig")).decode()
+
+
+_TEMPLATES.filters |= {"prose": prose, "download": _download, "listed": listed, "verdict": verdict_word}
+
+
+def render_report(study: Study, drawing: ChartRenderer | None = None) -> str:
+    """The whole page. Its charts are drawn on the easel, which may have begun on them, or else in this process."""
+    with nullcontext(drawing) if drawing else chart_renderer(beside=False) as used:
+        pictures = used.finish(study.charts)
+    return _TEMPLATES.get_template("report.html").render(
+        study=study,
+        charts=study.charts,
+        pictures=pictures,
+        topics=by_topic(study.findings),
+        claims=sorted(study.claims.items(), key=lambda entry: entry[1].holds is True),
+        tally=Counter(map(verdict_word, study.claims.values())),
+        most=MOST_READINGS,
+    )

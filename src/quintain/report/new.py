@@ -1,0 +1,87 @@
+"""What `new` made, and what it made of the sheet."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from quintain.errors import listed
+from quintain.formats import counted
+from quintain.importer.records import ImportedSheet, ImportNote, NewPack
+from quintain.importer.writing import NOTES_FILE
+from quintain.report.command_line import command_line
+from quintain.report.document import Column, Document, Paragraph, Table
+
+_MOST_ROWS = 30
+
+
+def new_document(made: NewPack) -> Document:
+    if made.base:
+        return Document(
+            [
+                Paragraph(f"Started {made.folder}, a variant of {made.base}", "heading"),
+                Paragraph(f"State your changes in {made.folder}/game.toml, then see what they do:"),
+                Paragraph(command_line("diff", made.folder), "code"),
+            ]
+        )
+    blocks: list[Paragraph | Table] = [Paragraph(f"Started {made.folder} from the {made.template} template", "heading")]
+    if made.sheet:
+        blocks += sheet_blocks(made.sheet, made.settled)
+    if not (made.sheet and made.sheet.weapons):
+        blocks.append(Paragraph("The weapons in weapons.csv are samples. Put your own in their place."))
+    blocks += [Paragraph(f"Wrote {listed(made.files)}. Next:"), Paragraph(command_line("study", made.folder), "code")]
+    return Document(blocks)
+
+
+def sheet_blocks(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[Paragraph | Table]:
+    """What was matched, kept, left out and assumed."""
+    counts = [counted(len(rows), noun) for rows, noun in [(sheet.weapons, "weapon"), (sheet.targets, "target")] if rows]
+    yield Paragraph(f"Read {listed(counts)}.")
+    matches = [(match.heading, match.field) for match in sheet.matches]
+    yield Table([Column("Your column"), Column("Read as")], matches)
+    if sheet.kept:
+        yield Paragraph(f"Kept, but read by no rule: {listed(sheet.kept, most=_MOST_ROWS)}.")
+    if sheet.passed_over:
+        titles = listed((f'"{title}"' for title in sheet.passed_over), most=4)
+        count = counted(len(sheet.passed_over), "table")
+        yield Paragraph(f"Passed over {count} without the columns of weapons or creatures: {titles}.")
+    if sheet.targets:
+        yield Paragraph(
+            "A target cannot attack until it is given a weapon, or dice in the column natural of fighters.csv."
+        )
+    if sheet.skipped:
+        rows = [(remark.where, remark.subject, remark.text) for remark in sheet.skipped]
+        yield from _shortened("Rows that are not used", ["Where", "Row", "Why"], rows)
+    if sheet.notes:
+        yield from _shortened("Notes", ["About", "Note"], _grouped(sheet.notes))
+    if sheet.traits:
+        yield from _traits(sheet, settled)
+
+
+def _traits(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[Paragraph | Table]:
+    rows = [
+        (
+            trait.name,
+            listed(trait.weapons, most=2),
+            settled.get(trait.name, "not modelled"),
+            "" if trait.name in settled else trait.recipe,
+        )
+        for trait in sheet.traits
+    ]
+    yield Table([Column("Trait"), Column("On"), Column("Rule"), Column("Recipe to try")], rows, "Traits")
+    if len(settled) < len(sheet.traits):
+        yield Paragraph(
+            "A trait that is not modelled has no effect yet, and is marked wherever its weapon appears. In game.toml, "
+            'replace its "modelled = false" with recipe = "NAME", with flavor = true, or with a rule of your own.',
+            "warning",
+        )
+
+
+def _grouped(notes: Sequence[ImportNote]) -> list[tuple[str, ...]]:
+    subjects: dict[str, list[str]] = {}
+    for note in notes:
+        subjects.setdefault(note.text, []).append(note.subject + (f" (line {note.line})" if note.line else ""))
+    return [(listed(about, most=2), text) for text, about in subjects.items()]
+
+
+def _shortened(title: str, columns: list[str], rows: Sequence[Sequence[str]]) -> Iterator[Paragraph | Table]:
+    yield Table([Column(column) for column in columns], rows[:_MOST_ROWS], title)
+    if len(rows) > _MOST_ROWS:
+        yield Paragraph(f"{len(rows) - _MOST_ROWS:,} more are in {NOTES_FILE}.", "warning")

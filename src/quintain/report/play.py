@@ -1,0 +1,72 @@
+"""A fight at the table: everyone's state, the question, and a hint."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from quintain.errors import listed
+from quintain.report.document import Column, Document, Paragraph, Table, TableCell
+from quintain.tabletop.questions import HINT_FIGHTS, ChoiceQuestion, RollQuestion
+from quintain.tabletop.status import FighterStatus
+
+
+def fighters_table(fighters: Sequence[FighterStatus]) -> Table:
+    """A pool that nobody has is left out. An arrow marks whose turn it is."""
+    pools = [pool for pool in fighters[0].pools if any(one.pools[pool].most for one in fighters)]
+    rows: list[list[TableCell]] = [
+        [
+            f"{'→' if one.has_turn else ' '} {one.name}",
+            one.side.upper(),
+            *(f"{one.pools[pool].now}/{one.pools[pool].most}" for pool in pools),
+            one.place,
+            one.distance,
+            _remarks(one),
+        ]
+        for one in sorted(fighters, key=lambda one: one.side)
+    ]
+    titles = [*(pool.replace("_", " ").capitalize() for pool in pools), "Place", "To foe"]
+    return Table([Column("  Fighter"), Column("Side"), *(Column(t, "number") for t in titles), Column("Now")], rows)
+
+
+def _remarks(one: FighterStatus) -> str:
+    if one.state != "standing":
+        return one.state
+    return ", ".join([*([one.weapon] if one.weapon not in one.name else []), *one.conditions])
+
+
+def roll_text(question: RollQuestion) -> str:
+    """
+    >>> roll_text(RollQuestion("Ann", "Ann rolls 2d6, reroll 1s", ("d6",), (1, 4)))
+    'Ann rolls 2d6, reroll 1s. So far 1, 4; now 1d6 more.'
+    """
+    if not question.faces:
+        return f"{question.text}."
+    dice = listed(f"{len(list(alike))}{die}" for die, alike in groupby(question.dice))
+    return f"{question.text}. So far {', '.join(map(str, question.faces))}; now {dice} more."
+
+
+def options_text(question: ChoiceQuestion) -> str:
+    options = question.options
+    if question.is_number and len(options) > 3 and int(options[-1]) - int(options[0]) == len(options) - 1:
+        return f"{options[0]} to {options[-1]}"
+    return listed(options, "or", most=len(options))
+
+
+def circumstances_text(question: ChoiceQuestion) -> str:
+    """What is so: a reading of no, 0 or nothing is left out."""
+    readings = {name.replace("_", " "): value for name, value in question.circumstances.items()}
+    return ", ".join(
+        name if value == "yes" else f"{name} {value}"
+        for name, value in readings.items()
+        if value not in ("no", "0", "nothing")
+    )
+
+
+def hint_document(question: ChoiceQuestion, chances: Mapping[str, float]) -> Document:
+    rows: list[list[TableCell]] = [
+        [f"{option} (usual)" if option == question.usual else option, chance]
+        for option, chance in sorted(chances.items(), key=lambda pair: -pair[1])
+    ]
+    table = Table([Column(question.choice), Column(f"{question.who}'s side wins", "chance", bar=True)], rows)
+    method = f"From {HINT_FIGHTS:,} fights each, with usual play afterwards; a draw counts half. "
+    method += "A gap of a point or so may be luck."
+    return Document([table, Paragraph(method, "note")])

@@ -1,0 +1,271 @@
+"""What can be typed for a game: everything that it names, each with its meaning and its source."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from quintain import limits
+from quintain.errors import QuintainError, did_you_mean
+from quintain.packs.cells import Row, shown, shown_traits
+from quintain.packs.declarations import EXTRAS
+from quintain.packs.game import Game
+from quintain.packs.review import SourcedRule, function_lines, sourced_rules
+from quintain.packs.schema import DocumentedSpec, FieldSpec, TraitSpec, ValueSpec
+from quintain.packs.spelling import trait_key
+from quintain.records import Unpublished
+
+NOT_MODELLED = "not modelled"
+
+
+@dataclass(frozen=True)
+class ReferenceEntry:
+    """`source` is "text", "core" or "ours", or empty for a function, whose comments say. `rule` is as written."""
+
+    kind: str
+    name: str
+    text: str
+    source: str
+    place: str
+    facts: dict[str, str] = field(default_factory=dict)
+    rule: str = ""
+
+
+@dataclass(frozen=True)
+class ReferenceSection:
+    """`columns` describes the columns of a table, and is None for any other section."""
+
+    name: str
+    text: str
+    entries: tuple[ReferenceEntry, ...]
+    columns: tuple[ReferenceEntry, ...] | None = None
+
+
+def tables(game: Game) -> Iterator[ReferenceSection]:
+    for name, table in game.spec.tables.items():
+        place = game.rulebook.declarations.place
+        columns = tuple(
+            _declared("column", column, spec, str(place("tables", table.like or name, "columns", column)), _value(spec))
+            for column, spec in game.spec.columns_of(name).items()
+        )
+        yield ReferenceSection(name, table.text, tuple(_row(game, row) for row in game.tables[name]), columns)
+
+
+def declared_sections(game: Game) -> Iterator[ReferenceSection]:
+    spec = game.spec
+
+    def section(name: str, kind: str, text: str, facts: Mapping[str, dict[str, str]]) -> ReferenceSection:
+        entries = (
+            _declared(
+                kind, key, entry, "" if key in EXTRAS else str(game.rulebook.declarations.place(name, key)), facts[key]
+            )
+            for key, entry in getattr(spec, name).items()
+        )
+        return ReferenceSection(name, text, tuple(entries))
+
+    fields = {name: _value(one) for name, one in spec.fields.items()}
+    yield section("fields", "field", "What a description can set, as FIELD=VALUE.", fields)
+    choices = {
+        name: {"options": _options(one.type, one.options), "a pin can read": ", ".join(one.reads)}
+        for name, one in spec.choices.items()
+    }
+    yield section("choices", "choice", "What a description can pin: CHOICE=OPTION, perhaps with: if TEST.", choices)
+    traits = {name: _trait(game, name, one) for name, one in spec.traits.items()}
+    yield section("traits", "trait", "What rows and fighters can have.", traits)
+    conditions = {name: {"ends": ", ".join(one.ends).replace("_", " ")} for name, one in spec.conditions.items()}
+    yield section("conditions", "condition", "A description can name one, to start with it.", conditions)
+    rulings = {
+        name: {"values": ", ".join(one.values), "in force": dict(game.rulings)[name]}
+        for name, one in spec.rulings.items()
+    }
+    yield section("rulings", "ruling", "Where the rules can be read in several ways: --rule NAME=VALUE.", rulings)
+    measures = {name: {"unit": one.unit} for name, one in spec.measures.items()}
+    yield section("measures", "measure", "What odds, table and roll report.", measures)
+    derived = {name: {"formula": one.formula} for name, one in spec.derived.items()}
+    yield section("derived", "derived value", "Worked out from a fighter's fields.", derived)
+    state = {name: {"takes": _options(one.type, one.options)} for name, one in spec.state.items()}
+    yield section("state", "state", "What the rules keep track of in a fight.", state)
+    points = {name: {"reads": ", ".join(p.reads), "changes": ", ".join(p.changes)} for name, p in spec.points.items()}
+    yield section("points", "point", "Where a trait can act.", points)
+
+
+def rule_sections(game: Game) -> Iterator[ReferenceSection]:
+    rules = sourced_rules(game)
+    marked = (_sourced(rule) for rule in rules if rule.place.file.casefold().endswith(".rules"))
+    yield ReferenceSection("rules", "The rules whose source is marked, by the function that holds each.", tuple(marked))
+    functions = (
+        ReferenceEntry(
+            "function",
+            name,
+            " ".join((ast.get_docstring(definition.syntax) or "").split()),
+            "",
+            str(definition.place),
+            rule="\n".join(function_lines(game, name)),
+        )
+        for name, definition in game.rules.definitions.items()
+    )
+    yield ReferenceSection("functions", "How an attack and a turn go.", tuple(functions))
+    ours = (_sourced(rule) for rule in rules if rule.source == "ours")
+    yield ReferenceSection("ours", "What the game leaves open, and this pack has settled.", tuple(ours))
+
+
+def _sourced(rule: SourcedRule) -> ReferenceEntry:
+    return ReferenceEntry("rule", rule.name, rule.text, rule.source, str(rule.place))
+
+
+def _declared(kind: str, name: str, spec: DocumentedSpec, place: str, facts: dict[str, str]) -> ReferenceEntry:
+    rule = _effects(spec) if isinstance(spec, TraitSpec) else ""
+    return ReferenceEntry(
+        kind, name, spec.text, spec.source, place, {key: fact for key, fact in facts.items() if fact}, rule
+    )
+
+
+def _options(type: str, options: list[str]) -> str:
+    return ", ".join(options) or {"yes/no": "yes, no", "number": "a number"}.get(type, type)
+
+
+def _value(spec: ValueSpec) -> dict[str, str]:
+    low, high = spec.min > -limits.VALUE, spec.max < limits.VALUE
+    span = f"{spec.min} to {spec.max}" if low and high else f"{spec.min} or more" if low else f"up to {spec.max}"
+    number = (span if low or high else "a number") + (f" ({spec.unit})" if spec.unit else "")
+    takes = {
+        "number": number,
+        "pool": f"a pool, {span}" if low or high else "a pool",
+        "words": f"any of {', '.join(spec.options)}",
+        "row": f"one of {spec.table}",
+        "rows": f"up to {spec.most} of {spec.table}",
+    }
+    formula = spec.formula if isinstance(spec, FieldSpec) else ""
+    return {
+        "takes": takes.get(spec.type) or _options(spec.type, spec.options),
+        "default": formula or shown(spec.default),
+    }
+
+
+def _trait(game: Game, name: str, trait: TraitSpec) -> dict[str, str]:
+    bearers = [row.name for rows in game.tables.values() for row in rows if name in row.traits]
+    return {
+        "takes": {"amount": "a number", "dice": "dice", None: ""}[trait.takes],
+        "effect": "none in a fight" if trait.flavor else "" if trait.modelled else NOT_MODELLED,
+        "on": ", ".join(bearers),
+    }
+
+
+def _effects(trait: TraitSpec) -> str:
+    lines = []
+    for effect in trait.effects:
+        whose = ", for the defender" if effect.side == "defender" else ""
+        lines.append(f"at {effect.at}{whose}" + (f", when {effect.when.strip()}:" if effect.when else ":"))
+        lines += [f"    {line}" for line in effect.do.strip("\n").splitlines()]
+    if option := trait.option:
+        lines.append(f"opens {option.choice}={option.name}" + (f" when {option.when}" if option.when else ""))
+    return "\n".join(lines)
+
+
+def _row(game: Game, row: Row) -> ReferenceEntry:
+    table = game.spec.tables[row.table]
+    facts = {name: shown(value) for name, value in row.cells.items()}
+    facts["traits"] = ", ".join(
+        shown_traits({name: amount}) + ("" if game.spec.traits[name].modelled else f" ({NOT_MODELLED})")
+        for name, amount in row.traits.items()
+    )
+    if not table.fighters:
+        return ReferenceEntry(f"row of {row.table}", row.name, "", table.source, str(row.place), facts | row.notes)
+    words = [facts.pop("description"), *(f"{name}={text}" for name in game.spec.fields if (text := facts.pop(name)))]
+    left_out = "; ".join(filter(None, (facts.pop("not_modelled_harm"), facts.pop("not_modelled"))))
+    text, source = facts.pop("text"), facts.pop("source") or table.source
+    facts = {"description": ", ".join(filter(None, words)), **facts, NOT_MODELLED: left_out}
+    return ReferenceEntry("ready-made fighter", row.name, text, source, str(row.place), facts | row.notes)
+
+
+@dataclass(frozen=True)
+class GameSummary:
+    name: str
+    title: str
+    about: str
+    author: str
+    licence: str
+    url: str
+
+
+@dataclass(frozen=True)
+class GameOverview:
+    """`names` has what is in each section. `attacker` and `target` are two descriptions to try."""
+
+    game: GameSummary
+    credit_note: str
+    leaves_out: tuple[str, ...]
+    tables: tuple[str, ...]
+    names: dict[str, tuple[str, ...]]
+    not_modelled: tuple[str, ...]
+    attacker: Unpublished[str]
+    target: Unpublished[str]
+
+
+@dataclass(frozen=True)
+class ReferenceMatches:
+    """One name can mean several things, such as a table, a field and a function."""
+
+    sections: tuple[ReferenceSection, ...]
+    entries: tuple[ReferenceEntry, ...]
+
+
+def summary(game: Game) -> GameSummary:
+    spec = game.spec
+    return GameSummary(game.name, spec.name, spec.about, spec.credit.author, spec.credit.licence, spec.credit.url)
+
+
+def overview(game: Game) -> GameOverview:
+    names: dict[str, tuple[str, ...]] = {}
+    for section in _sections(game):
+        names.setdefault(section.name, tuple(entry.name for entry in section.entries))
+    return GameOverview(
+        summary(game),
+        game.spec.credit.note,
+        tuple(game.spec.leaves_out),
+        tuple(game.tables),
+        names,
+        tuple(name for name, trait in game.spec.traits.items() if not trait.modelled),
+        game.entrants[0].description if game.entrants else "",
+        next(iter(game.targets), ""),
+    )
+
+
+def look_up(game: Game, name: str) -> ReferenceMatches:
+    key, sections = _key(name), _sections(game)
+    wanted = (key, "FUNCTIONS") if key == "RULES" else (key,)
+    named = [
+        section for section in sections if _key(section.name) in wanted or (key == "TABLES" and _is_table(section))
+    ]
+    entries = [entry for section in sections for entry in section.entries if not _repeats_another(entry)]
+    found = [entry for entry in entries if _key(entry.name) == key]
+    columns = [column for section in sections for column in section.columns or ()]
+    found = found or list({column.place: column for column in columns if _key(column.name) == key}.values())
+    if not named and not found:
+        near = did_you_mean(name, [*(section.name for section in sections), *(entry.name for entry in entries)])
+        raise QuintainError(
+            f'This game has nothing called "{name}".{near} `quintain show {game.name}` lists its parts.'
+        )
+    return ReferenceMatches(tuple(named), tuple(found))
+
+
+def _sections(game: Game) -> list[ReferenceSection]:
+    entrants = tuple(
+        ReferenceEntry("entrant", one.name, "", "", "", {"description": one.description}) for one in game.entrants
+    )
+    are_more_than_rows = bool(game.spec.compare.entrants)
+    compared = (
+        [ReferenceSection("entrants", "What table, study and rate compare.", entrants)] if are_more_than_rows else []
+    )
+    return [*tables(game), *compared, *declared_sections(game), *rule_sections(game)]
+
+
+def _repeats_another(entry: ReferenceEntry) -> bool:
+    return entry.kind == "rule" or (entry.kind == "entrant" and entry.facts["description"] == entry.name)
+
+
+def _is_table(section: ReferenceSection) -> bool:
+    return section.columns is not None
+
+
+def _key(name: str) -> str:
+    return trait_key(name) or name

@@ -1,0 +1,164 @@
+"""Puts a study together: each stage's charts and findings, the claims, the method, and where the rules come from."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+
+from quintain.formats import figure, named, percentage
+from quintain.lab.charts import Chart
+from quintain.lab.rating.records import Rating
+from quintain.lab.study.check import checked_context
+from quintain.lab.study.claims import Verdict
+from quintain.lab.study.context import StudyContext
+from quintain.lab.study.run import AttackSurvey, ChartAnswer, Dominance, RatingAttempt, StudyStage, run_study
+from quintain.lab.study.tournament import Tournament
+from quintain.lab.study.values import MARK
+from quintain.packs.game import Game
+from quintain.packs.review import our_choices
+from quintain.report.claims import worded_verdict
+from quintain.report.rating_findings import RATINGS_SECTION, ratings_part, worded_rating
+from quintain.report.study.attacks import attacks_part
+from quintain.report.study.duels import duels_part
+from quintain.report.study.findings import BEATEN, HARD, LEADS, TWINS, dominance_findings
+from quintain.report.study.records import Finding, Study, StudyPart, StudySection
+from quintain.report.study.warnings import unmodelled_warning
+
+_EXACT = (
+    "Each attack is worked out from the game's rules over every face of every die, in exact "
+    "fractions, and is rounded only to be shown."
+)
+
+
+def write_study(
+    game: Game, deep: bool = False, jobs: int | None = None, on_chart: Callable[[Chart], object] = lambda chart: None
+) -> Study:
+    """`on_chart` is given each chart soon after it is worked out, so that it can be drawn meanwhile."""
+    context = checked_context(game)
+    spec, attacks = context.plan.spec, context.attacks
+    parts: list[StudyPart] = []
+    sections: dict[str, StudySection] = {}
+    with closing(run_study(context, deep, jobs)) as stages:
+        for stage in stages:
+            parts.append(_part(stage, context))
+            for section in (section for section in parts[-1].sections if section.charts):
+                charts = tuple(map(_with_footnote, section.charts))
+                earlier = sections.get(section.title, replace(section, charts=()))
+                sections[section.title] = replace(earlier, charts=earlier.charts + charts)
+                for chart in charts:
+                    on_chart(chart)
+    drawn = [chart.name for section in sections.values() for chart in section.charts]
+    verdicts = context.verdicts().items()
+    claims = {name: replace(worded_verdict(one), chart=_linked(one.chart, drawn)) for name, one in verdicts}
+    findings = [*(finding for part in parts for finding in part.findings), *_claim_findings(claims)]
+    findings.sort(key=lambda finding: (finding.topic not in (LEADS, HARD, BEATEN), finding.topic == TWINS))
+    return Study(
+        game=game.name,
+        title=game.spec.name,
+        intro=" ".join((spec.intro or game.spec.about).split()),
+        changes=given_settings(game),
+        entrants=len(attacks.roster),
+        noun=game.spec.compare.noun,
+        attacks=attacks.count,
+        findings=tuple(replace(finding, chart=_linked(finding.chart, drawn)) for finding in findings),
+        claims=claims,
+        sections=tuple(sections.values()),
+        method=tuple(_method(context, parts, deep, is_rated=RATINGS_SECTION in sections)),
+        rulings=rulings_in_force(game),
+        our_rules=our_rules(game),
+        credit=credit_lines(game),
+        warnings=(*unmodelled_warning(game), *(warning for part in parts for warning in part.warnings)),
+    )
+
+
+def _part(stage: StudyStage, context: StudyContext) -> StudyPart:
+    match stage:
+        case AttackSurvey():
+            return _without(attacks_part(context.attacks, stage), context.plan.replaced_charts)
+        case Tournament():
+            return duels_part(stage)
+        case RatingAttempt(Rating() as rating):
+            return _without(ratings_part(worded_rating(rating)), context.plan.replaced_charts)
+        case RatingAttempt(error):
+            return StudyPart(warnings=(f"The ratings are left out. {error}",))
+        case Dominance(dominated):
+            return StudyPart(findings=tuple(dominance_findings(dominated, context.game.spec.compare.noun)))
+        case ChartAnswer(query, charts, problem):
+            if problem:
+                return StudyPart(warnings=(f'The chart "{query.name}" is left out. {problem}',))
+            titled = tuple(replace(chart, title=chart.title or _default_title(chart)) for chart, _ in charts)
+            findings = tuple(Finding(query.table.section, text, chart.name) for chart, text in charts if text)
+            return StudyPart((StudySection(query.table.section, titled),), findings)
+
+
+def _method(context: StudyContext, parts: Sequence[StudyPart], deep: bool, is_rated: bool) -> Iterator[str]:
+    yield f"{'Only the ratings are' if is_rated else 'Nothing here is'} sampled. {_EXACT}"
+    standard = " ".join(context.plan.spec.attacks.text.split())
+    attacker = f" Every attacker is described as “{context.attacks.attacker}”." if context.attacks.attacker else ""
+    yield (standard or "Each attack is made at its usual distance, with the usual choices.") + attacker
+    yield from (paragraph for part in parts for paragraph in part.method)
+    if not context.game.has_turns:
+        yield "There are no duels, since the game's rules do not say how a turn goes."
+    if not deep and (waiting := sum(query.table.deep for query in context.charts)):
+        yield f"`--deep` adds the charts that take longer: {waiting} more."
+    yield from (f"Left out: {text}" for text in context.game.spec.leaves_out)
+
+
+def _default_title(chart: Chart) -> str:
+    if chart.kind == "distribution":
+        outcomes = [float(point.x) for point in chart.points]
+        return f"{chart.x_title} runs from {figure(min(outcomes))} to {figure(max(outcomes))}"
+    end = (min if chart.low_is_good else max)(point.y for point in chart.points)
+    who = named(filter(None, (chart.row(point) for point in chart.points if point.y == end)))
+    amount = percentage(end) if chart.percent else figure(end)
+    return f"{chart.y_title} is {'lowest' if chart.low_is_good else 'highest'}{who and f' for {who}'}, at {amount}"
+
+
+def _without(part: StudyPart, names: set[str]) -> StudyPart:
+    kept = (replace(one, charts=tuple(c for c in one.charts if c.name not in names)) for one in part.sections)
+    return replace(part, sections=tuple(kept))
+
+
+def _with_footnote(chart: Chart) -> Chart:
+    if not any(MARK in f"{point.x}{point.series}{point.note}" for point in chart.points):
+        return chart
+    return replace(chart, caption=f"{chart.caption}{MARK} has a trait that is not modelled.".strip())
+
+
+def _linked(name: str, drawn: list[str]) -> str:
+    """The chart of that name or the first that its `each` made, if it is in this study."""
+    return name if name in drawn else next((chart for chart in drawn if name and chart.startswith(f"{name}-")), "")
+
+
+def _claim_findings(claims: Mapping[str, Verdict]) -> Iterator[Finding]:
+    for name, verdict in claims.items():
+        says = f"“{verdict.says}”"
+        turns = " or ".join(f"`{flip.ruling}={flip.value}`" for flip in verdict.flips)
+        if verdict.holds is None:
+            yield Finding("Claims not tested", f"{says} {verdict.problem}", claim=name)
+        elif not verdict.holds:
+            yield Finding("Claims that fail", says + f" It holds under {turns}." * bool(turns), verdict.chart, name)
+        elif not verdict.expected:
+            yield Finding("Claims that now hold", f"{says} It was expected to fail.", verdict.chart, name)
+
+
+def given_settings(game: Game) -> tuple[str, ...]:
+    return tuple(f"{name}={value}" for name, value in (*game.given_rules, *game.given_sets))
+
+
+def rulings_in_force(game: Game) -> dict[str, str]:
+    return {f"{name}={value}": game.spec.rulings[name].text for name, value in game.rulings}
+
+
+def credit_lines(game: Game) -> tuple[str, ...]:
+    given = game.spec.credit
+    source = f" Source: {given.url}" if given.url else ""
+    return tuple(filter(None, (f"Author: {given.author}. Licence: {given.licence}.{source}", given.note)))
+
+
+def our_rules(game: Game) -> tuple[str, ...]:
+    """An entry of game.toml is given with its name, which its text may need; a remark in the rules stands alone."""
+    texts = (
+        rule.text if rule.place.file.casefold().endswith(".rules") else f"`{rule.name}` {rule.text}".strip()
+        for rule in our_choices(game)
+    )
+    return tuple(dict.fromkeys(texts))

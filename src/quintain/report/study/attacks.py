@@ -1,0 +1,286 @@
+"""The part of a study that every pack gets with no set-up: the charts and findings of single attacks."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from quintain.errors import listed
+from quintain.formats import figure, named, percentage, spoken
+from quintain.lab.charts import Chart, ChartPoint, curve_chart, sorted_rows
+from quintain.lab.picking import in_order, leaders, spanning
+from quintain.lab.study.attacks import AttackCache
+from quintain.lab.study.dominance import best_buys
+from quintain.lab.study.felling import AttacksToFell
+from quintain.lab.study.profiles import DamageCurve, EntrantProfile, damage_against, target_label, targets_of
+from quintain.lab.study.run import AttackSurvey
+from quintain.report.study.felling import felling_chart, hopeless_findings
+from quintain.report.study.findings import LEADS, backward_findings, lead_findings, twin_findings
+from quintain.report.study.records import Finding, StudyPart, StudySection
+from quintain.report.study.warnings import left_out_warnings, reach_warning
+from quintain.runtime.fighters import make_fighter
+
+LINES_IN_COLOUR = 6
+
+
+def attacks_part(attacks: AttackCache, survey: AttackSurvey) -> StudyPart:
+    noun, profiles = attacks.game.spec.compare.noun, survey.profiles
+    warnings = [*left_out_warnings(attacks.left_out), *reach_warning(attacks.game, survey.has_endless_reach)]
+    if not profiles:
+        return StudyPart(warnings=(f"There is no {noun} that can attack, so there is nothing to compare.", *warnings))
+    charts = _AttackCharts(attacks, profiles, survey.fellings)
+    for target in charts.targets.values():
+        warnings += make_fighter(attacks.game, target).warnings
+    several = any(len(modes) > 1 for modes in attacks.roster.values())
+    intro = f"Where a {noun} can attack in several ways, each figure is that of its most damaging way."
+    return StudyPart(
+        (
+            StudySection(f"Every {noun} at a glance", tuple(charts.overview()), intro if several else ""),
+            StudySection(*charts.curves()),
+        ),
+        tuple(charts.findings()),
+        tuple(charts.method()),
+        tuple(warnings),
+    )
+
+
+class _AttackCharts:
+    """The charts, findings and method for profiles that come with the most damaging first."""
+
+    def __init__(
+        self, attacks: AttackCache, profiles: list[EntrantProfile], fellings: Mapping[str, AttacksToFell]
+    ) -> None:
+        self.attacks, self.profiles, self.fellings = attacks, profiles, fellings
+        self.spec, self.compare = attacks.game.spec, attacks.game.spec.compare
+        self.targets = targets_of(attacks.game)
+        self.usual = target_label(attacks.target)
+        self.noun = self.compare.noun.capitalize()
+        unit = self.spec.measures[self.compare.damage].unit
+        self.unit = f" ({unit})" if unit and unit != "damage" else ""
+        self.damage = f"Mean damage{self.unit}"
+        self.led = {target: leaders(damage_against(profiles, target)) for target in self.targets}
+        self.returns = {
+            profile.name: profile.mean_damage * len(profile.best_attacks) / cost
+            for profile in profiles
+            if (cost := sum(best.cost for best in profile.best_attacks.values())) > 0
+        }
+        self.cost = (
+            (self.spec.measures[self.compare.cost].unit or self.compare.cost) if self.compare.cost else "attacks"
+        )
+
+    def overview(self) -> Iterator[Chart]:
+        yield self._by_target()
+        if self.returns and self.compare.cost:
+            yield self._for_cost()
+        if len({profile.price for profile in self.profiles}) > 1:
+            yield self._for_price()
+        yield self._spread()
+        yield from felling_chart(self.fellings, self.compare.noun)
+
+    def curves(self) -> tuple[str, tuple[Chart, ...]]:
+        charts = list(self._by_distance())
+        for field in self.compare.defenses:
+            curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
+            charts += self._lines("against", field, curves, f"Target's {spoken(field)}, from weak to strong")
+        for field in self.attacks.plan.spec.attacks.rising:
+            curves = {profile.name: profile.by_skill[field] for profile in self.profiles}
+            charts += self._lines("with", field, curves, f"Attacker's {spoken(field)}")
+        return "Distance and defenses", tuple(charts)
+
+    def findings(self) -> Iterator[Finding]:
+        yield from lead_findings(self.profiles, list(self.targets))
+        if len({best.cost for profile in self.profiles for best in profile.best_attacks.values()}) > 1 and self.returns:
+            yield Finding(LEADS, f"{self._cost_title()}.", "for-cost")
+        yield from hopeless_findings(self.fellings, self.profiles, self.compare.noun)
+        yield from twin_findings(self.profiles)
+        for field in self.compare.defenses:
+            curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
+            yield from backward_findings(curves, field, "A target's", -1, curve_chart("against", field))
+        for field in self.attacks.plan.spec.attacks.rising:
+            curves = {profile.name: profile.by_skill[field] for profile in self.profiles}
+            yield from backward_findings(curves, field, "An attacker's", 1, curve_chart("with", field))
+
+    def method(self) -> Iterator[str]:
+        merits = listed(map(spoken, [*self.compare.merits, *filter(None, [self.compare.price])]), "or")
+        yield (
+            f"A {self.compare.noun} is outdone when a rival deals as much against every target, trained or not, "
+            "and at every step of each defense, costs no more, and is better in one of these. "
+            f"It is called a trap only if it also has no edge at any distance{merits and f' or in {merits}'}, has "
+            "nothing else that the measured attacks leave out, and does not win a duel against that rival."
+        )
+        if (in_all := len(self.attacks.game.targets)) > len(self.targets):
+            yield f"The general charts use {len(self.targets)} of the game's {in_all:,} targets."
+        yield from (note for target in self.targets.values() for note in make_fighter(self.attacks.game, target).notes)
+
+    def _by_target(self) -> Chart:
+        wins = Counter(name for names in self.led.values() for name in names)
+        best, count = leaders(wins), len(self.targets)
+        share = f"{wins[best[0]]} of the {count} targets" if wins[best[0]] < count else "every target"
+        points = (
+            ChartPoint(
+                profile.name,
+                float(profile.best_attacks[target].damage),
+                target,
+                note=profile.best_attacks[target].options,
+            )
+            for target in self.targets
+            for profile in self.profiles
+            if target in profile.best_attacks
+        )
+        return Chart(
+            "by-target",
+            "heat",
+            f"{named(best)} {'leads' if len(best) == 1 else 'each lead'} against {share}",
+            tuple(points),
+            self.noun,
+            self.damage,
+            "Target",
+            "The mean damage of one attack, with the highest over all targets first.",
+            focus=tuple(names[0] for names in self.led.values() if names),
+        )
+
+    def _cost_title(self) -> str:
+        best, worst = leaders(self.returns), leaders({name: -value for name, value in self.returns.items()})
+        most, least = figure(self.returns[best[0]], 2), figure(self.returns[worst[0]], 2)
+        if best == worst:
+            return f"Every {self.compare.noun} returns {most} damage for its cost"
+        verb = "returns" if len(best) == 1 else "return"
+        return (
+            f"For the {self.cost} spent, {named(best)} {verb} the most damage ({most}), "
+            f"and {named(worst)} the least ({least})"
+        )
+
+    def _for_cost(self) -> Chart:
+        points = sorted(
+            (ChartPoint(name, float(value)) for name, value in self.returns.items()), key=lambda point: -point.y
+        )
+        caption = f"Mean damage over all the targets, divided by the mean number of {self.cost} that the attack takes."
+        per = f"Mean damage ÷ {self.cost} spent"
+        return Chart("for-cost", "bars", self._cost_title(), tuple(points), self.noun, per, caption=caption)
+
+    def _for_price(self) -> Chart:
+        column = self.compare.price or ""
+        specs = (table.columns[column] for table in self.spec.tables.values() if column in table.columns)
+        unit = next((spec.unit for spec in specs), "")
+        focus = tuple(profile.name for profile in best_buys(self.profiles))
+        return Chart(
+            "for-price",
+            "scatter",
+            f"From the cheapest up, the best {'buy is' if len(focus) == 1 else 'buys are'} {listed(focus, most=5)}",
+            tuple(
+                ChartPoint(
+                    float(one.price or 0), float(one.mean_damage), "Best buy" if best else "Others", note=one.name
+                )
+                for best in (True, False)
+                for one in self.profiles
+                if (one.name in focus) == best
+            ),
+            spoken(column).capitalize() + (f" ({unit})" if unit else ""),
+            self.damage,
+            caption="Mean damage over all the targets. A best buy deals more than everything that is as cheap.",
+            focus=focus,
+        )
+
+    def _spread(self) -> Chart:
+        reached = in_order(target for profile in self.profiles for target in profile.best_attacks)
+        target = self.usual if self.usual in reached else reached[0]
+        odds = {
+            profile.name: profile.best_attacks[target].odds
+            for profile in self.profiles
+            if target in profile.best_attacks
+        }
+        misses = [1 - one.at_least(1) for one in odds.values()]
+        widest = leaders({name: one.spread for name, one in odds.items()})
+        low, high = percentage(min(misses)), percentage(max(misses))
+        nothing = low if low == high else f"from {low} to {high}"
+        chart = Chart(
+            "spread",
+            "distribution",
+            f"Against {target}, damage swings the most with {named(widest)}",
+            tuple(
+                ChartPoint(lost, float(chance), name)
+                for name, one in odds.items()
+                for lost, chance in one.chances.items()
+            ),
+            f"Damage{self.unit}",
+            "Chance",
+            self.noun,
+            f"Every outcome of one attack. The chance of no damage is {nothing}.",
+            percent=True,
+            focus=tuple(widest[:3]),
+        )
+        return replace(chart, points=sorted_rows(chart, highest_first=True))
+
+    def _by_distance(self) -> Iterator[Chart]:
+        steps = sorted({away for profile in self.profiles for away in profile.by_distance})
+        curves = (profile.by_distance for profile in self.profiles)
+        if all(len(curve) == len(steps) and len(set(curve.values())) < 2 for curve in curves):
+            return
+        near, far = (
+            leaders(_at({p.name: p.by_distance for p in self.profiles}, away)) for away in (steps[0], steps[-1])
+        )
+        points = (
+            ChartPoint(profile.name, float(profile.by_distance[away]), str(away))
+            for away in steps
+            for profile in sorted(self.profiles, key=lambda profile: -len(profile.by_distance))
+            if away in profile.by_distance
+        )
+        yield Chart(
+            "by-distance",
+            "heat",
+            _lead_change(near, far, f"at distance {steps[0]}", f"at {steps[-1]}"),
+            tuple(points),
+            self.noun,
+            self.damage,
+            f"Distance ({self.spec.distance_unit})",
+            f"Against {self.usual}. A blank is out of reach.",
+            focus=(*near[:1], *far[:1]),
+        )
+
+    def _lines(self, lead: str, field: str, curves: Mapping[str, DamageCurve], x_title: str) -> Iterable[Chart]:
+        steps = max((list(curve) for curve in curves.values()), key=len)
+        # Where all deal nothing, none leads.
+        led = [step for step in steps if any(_at(curves, step).values())]
+        if len(steps) < 2 or not led:
+            return
+        tops = [leaders(_at(curves, step)) for step in led]
+        title = _lead_change(tops[0], tops[-1], f"at {spoken(field)} {led[0]}", f"at {led[-1]}" * (len(led) > 1))
+        if harmless := [str(step) for step in (steps[0], steps[-1]) if step not in led]:
+            title += f"; at {listed(harmless)}, nothing deals any damage"
+        means = {name: float(sum(curve.values()) / len(curve)) for name, curve in curves.items() if curve}
+        focus = in_order([tops[0][0], tops[-1][0], *(names[0] for names in tops)])[:LINES_IN_COLOUR]
+        # Of lines that coincide, only one could be seen.
+        unlike = {tuple(curves[name].items()): name for name in reversed([*focus, *means])}
+        others = spanning({name: means[name] for name in unlike.values()}, LINES_IN_COLOUR)
+        focus = in_order([*focus, *reversed(others)])[:LINES_IN_COLOUR]
+        hidden = [name for name in means if name not in focus]
+        has_grey = any(curves[name] not in [curves[one] for one in focus] for name in hidden)
+        alike = f" Hidden under an equal line: {named(hidden)}."
+        grey = f" The leaders and a few others are in colour; every other {self.compare.noun} is a grey line."
+        yield Chart(
+            curve_chart(lead, field),
+            "lines",
+            title,
+            tuple(
+                ChartPoint(step, float(damage), name)
+                for name, curve in curves.items()
+                for step, damage in curve.items()
+            ),
+            x_title,
+            self.damage,
+            caption=f"In all else, the target is {self.usual}.{grey if has_grey else alike * bool(hidden)}",
+            focus=tuple(focus),
+        )
+
+
+def _at(curves: Mapping[str, DamageCurve], step: int) -> dict[str, Fraction]:
+    return {name: curve[step] for name, curve in curves.items() if step in curve}
+
+
+def _lead_change(first: list[str], last: list[str], here: str, there: str) -> str:
+    verb = "leads" if len(first) == 1 else "lead"
+    if not there:
+        return f"{named(first)} {verb} {here}"
+    if first == last:
+        return f"{named(first)} {verb} both {here} and {there}"
+    return f"{named(first)} {verb} {here}, and {named(last)} {there}"

@@ -1,0 +1,28 @@
+"""A question asked for several values: one table, with a row for each."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from quintain.lab.varying import Varied, VariedCase
+from quintain.report.document import Column, Table, TableCell
+
+Result = TypeVar("Result")
+
+_MOST_TOLD = 3
+
+
+def varied_table(
+    varied: Varied[Result], columns: Sequence[Column], cells: Callable[[Result], Sequence[TableCell]]
+) -> Table:
+    names = [Column(name) for name in varied.cases[0].values]
+    return Table([*names, *columns], [[*case.values.values(), *cells(case.result)] for case in varied.cases])
+
+
+def left_out(varied: Varied[Result]) -> list[str]:
+    more = len(varied.left_out) - _MOST_TOLD
+    told = [f"Left out. {why}" for why in varied.left_out[:_MOST_TOLD]]
+    return told + [f"The rules forbid {more:,} more. --format json gives every reason."] * (more > 0)
+
+
+def case_label(case: VariedCase[Result]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in case.values.items())

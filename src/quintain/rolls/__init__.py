@@ -1,0 +1,1 @@
+"""Dice notation, and exact distributions as integer weights."""

@@ -1,0 +1,57 @@
+"""Refuses a roll that is too large, before the work is done."""
+
+from math import log10
+
+from quintain import limits
+from quintain.errors import LimitError
+
+STEPS = 10_000_000  # a step is about one entry added to a table; all of them take a few seconds
+DIGITS = 4_000  # Python does not print much longer numbers
+ROUGH_OUTCOMES = 2_000_000
+
+
+class TooLargeForExactError(LimitError):
+    """Too large to work out exactly, though floating point can do it."""
+
+
+class RollBudget:
+    """What is left of the work allowed for one question, and whether its answer may be approximate."""
+
+    __slots__ = ("approximate", "steps")
+
+    def __init__(self, approximate: bool = False) -> None:
+        self.approximate = approximate
+        self.steps: float = STEPS
+
+    def foresee(self, steps: float, rough_steps: float = STEPS) -> None:
+        """Refuses work that is sure to come and cannot be paid for. Floating point would take `rough_steps`."""
+        if steps > self.steps:
+            error = TooLargeForExactError if rough_steps < self.steps else LimitError
+            raise error(f"Working out this roll would pass the limit of {STEPS:,} steps.")
+
+    def spend(self, steps: float, rough_steps: float = STEPS) -> None:
+        self.foresee(steps, rough_steps)
+        self.steps -= steps
+
+    def check_size(self, outcomes: int, digits: float, rough_steps: float = 0) -> None:
+        """Refuses an answer with that many outcomes, whose chances have that many digits."""
+        digits = int(digits) + 1
+        too_many = outcomes * digits > limits.EXACT_SIZE
+        if not self.approximate and (too_many or digits > DIGITS):
+            limit = f"{limits.EXACT_SIZE:,} for outcomes times digits" if too_many else f"{DIGITS:,} digits"
+            error = TooLargeForExactError if outcomes <= ROUGH_OUTCOMES and rough_steps < self.steps else LimitError
+            raise error(
+                f"The exact odds would have {outcomes:,} outcomes of {digits:,} digits, past the limit of {limit}."
+            )
+        if outcomes > ROUGH_OUTCOMES:
+            raise LimitError(f"The odds would have {outcomes:,} outcomes, past the limit of {ROUGH_OUTCOMES:,}.")
+
+
+def digits_of(*totals: int) -> float:
+    """The length of the product of these numbers."""
+    return sum(map(log10, totals))
+
+
+def product_steps(digits: float) -> float:
+    """The steps that one entry takes when its weight has that many digits."""
+    return 1 + digits / 100 + (digits / 300) ** 2

@@ -1,0 +1,220 @@
+"""Reads dice notation into a tree, and says what is wrong with text that is not notation."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any
+
+from quintain import limits
+from quintain.errors import LimitError, QuintainError
+from quintain.rolls.tree import (
+    Clamp,
+    CountSuccesses,
+    DiceExpression,
+    DiceModifier,
+    DicePool,
+    Explode,
+    FaceTest,
+    FlatNumber,
+    KeepOrDrop,
+    OperatorChain,
+    Reroll,
+    UnaryOperation,
+    pools_of,
+)
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+LONGEST_TEXT = 10_000
+
+_GRAMMAR = r"""
+?sum: product (SIGN product)* -> chain
+?product: signed (TIMES signed)* -> chain
+signed: SIGN* atom
+?atom: INTEGER -> number
+     | [INTEGER] "d" (INTEGER | SIDES) modifier* -> pool
+     | "(" sum ")"
+     | ROUNDING "(" sum ")" -> rounded
+modifier: KEEP [INTEGER] -> keep
+        | CLAMP face -> clamp
+        | REROLL match -> reroll
+        | "!" [trigger] -> explode
+        | "cs" match -> count
+match: [COMPARISON] face
+// A bare face has no sign here, as "d6!-1" is a subtraction.
+trigger: COMPARISON face -> match
+       | INTEGER -> bare
+face: [SIGN] INTEGER
+
+SIGN: "+" | "-"
+TIMES: "*" | "/"
+SIDES: "%" | "f"
+ROUNDING: "floor" | "ceil"
+KEEP: "kh" | "kl" | "dh" | "dl"
+CLAMP: "min" | "max"
+REROLL: "ro" | "rr"
+COMPARISON: "<=" | ">=" | "<" | ">" | "="
+INTEGER: /[0-9]+/
+%ignore /\s+/
+%ignore /\[[^\[\]]*\]/
+"""
+
+# One character for one, so that a place in the plain text is the same place in what was typed.
+_PLAIN = str.maketrans("−–—‐‑‒×✕✖·∗÷∕ABCDEFGHIJKLMNOPQRSTUVWXYZ", "------*****//abcdefghijklmnopqrstuvwxyz")
+
+# What other rollers write, matched where reading stopped.
+_HINTS = {
+    r"(?<=\))d(?![a-z])|(?<=d)\(": "A number of dice or sides cannot be rolled or worked out: write it as in 3d6.",
+    r"r(?![a-z])": 'A bare "r" differs between rollers: write "ro" to reroll once, or "rr" to reroll until it no '
+    "longer matches.",
+    r"k(?![a-z])": 'Write "kh" to keep the highest dice, or "kl" to keep the lowest.',
+    r"d(?![a-z])": 'Write "dl" or "dh" to drop the lowest or highest dice, or "+" to add another roll.',
+    r"x(?![a-z])": 'Write "*" to multiply, or "!" to explode.',
+    r"[<>=]": 'To count the dice that pass a test, write "cs" before it, as in 6d10cs>=8.',
+    r"\.[0-9]": "Numbers are whole: write 3/2 for one and a half.",
+    r"[\[\]]": "A label stands between [ and ], as in 2d6[fire].",
+    r"[()]": 'Brackets come in pairs, with one of + - * / between them and the rest, as in "2*(d6+1)".',
+    r"": "A roll looks like 2d6+3, 4d6dl1 or 6d10cs>=8, and a label like 2d6[fire].",
+}
+
+
+@lru_cache(maxsize=4096)
+def parse_dice(text: str) -> DiceExpression:
+    """The tree of a dice expression.
+
+    >>> str(parse_dice("2D20 kh [to hit] − 1"))
+    '2d20kh1-1'
+    """
+    # Most packs roll nothing else, and building the grammar takes as long as loading one.
+    if plain := re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})", text):
+        return DicePool(int(plain[1] or 1), int(plain[2]))
+
+    from lark import UnexpectedInput, UnexpectedToken
+
+    if len(text) > LONGEST_TEXT:
+        raise LimitError(f"A roll of {len(text):,} characters is past the limit of {LONGEST_TEXT:,}.")
+    if not text.strip():
+        raise QuintainError("The roll is empty. Write one such as 2d6+3.")
+    if max(accumulate((mark == "(") - (mark == ")") for mark in text)) > limits.NESTING:
+        raise LimitError(f"The roll {_quoted(text)} nests brackets past the limit of {limits.NESTING} deep.")
+    text = text.replace("≤", "<=").replace("≥", ">=")
+    try:
+        expression: Any = _parser().parse(text.translate(_PLAIN))
+    except UnexpectedInput as error:
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+            missing = 'a closing ")"' if "RPAR" in error.expected and text.count("(") > text.count(")") else "a number"
+            raise QuintainError(f"The roll {_quoted(text)} ends too soon: {missing} is missing.") from None
+        raise _unreadable(text, error.pos_in_stream or 0) from None
+    check_dice(sum(pool.count for pool in pools_of(expression)))
+    return expression  # type: ignore[no-any-return]
+
+
+def single_die(sides: int) -> DiceExpression:
+    """One plain die."""
+    return _checked(DicePool(1, sides))
+
+
+def check_dice(dice: int) -> None:
+    if dice > limits.DICE_A_ROLL:
+        raise LimitError(f"{dice:,} dice are past the limit of {limits.DICE_A_ROLL:,} dice a roll.")
+
+
+@cache
+def _parser() -> "Lark":
+    from lark import Lark
+
+    return Lark(_GRAMMAR, start="sum", parser="lalr", transformer=_TreeBuilder())
+
+
+class _TreeBuilder:
+    """Lark calls the method that is named for a rule, with that rule's parts."""
+
+    def chain(self, parts: Sequence[Any]) -> DiceExpression:
+        first, *rest = parts
+        return OperatorChain(first, tuple(zip(map(str, rest[::2]), rest[1::2], strict=True))) if rest else first
+
+    def signed(self, parts: Sequence[Any]) -> DiceExpression:
+        *signs, inner = parts
+        return UnaryOperation("-", inner) if signs.count("-") % 2 else inner
+
+    def rounded(self, parts: Sequence[Any]) -> DiceExpression:
+        return UnaryOperation(parts[0].value, parts[1])
+
+    def number(self, parts: Sequence[str]) -> DiceExpression:
+        return FlatNumber(_integer(parts[0]))
+
+    def pool(self, parts: Sequence[Any]) -> DiceExpression:
+        count, sides, *modifiers = parts
+        number = {"%": 100, "f": 3}.get(sides) or _integer(sides)
+        return _checked(DicePool(_integer(count or "1"), number, tuple(modifiers), fudge=sides == "f"))
+
+    def keep(self, parts: Sequence[str]) -> DiceModifier:
+        word, number = parts
+        return KeepOrDrop(_integer(number or "1"), highest=word[1] == "h", drops=word[0] == "d")
+
+    def clamp(self, parts: Sequence[Any]) -> DiceModifier:
+        return Clamp(parts[0].value, parts[1])
+
+    def reroll(self, parts: Sequence[Any]) -> DiceModifier:
+        return Reroll(parts[1], repeats=parts[0] == "rr")
+
+    def explode(self, parts: Sequence[FaceTest | None]) -> DiceModifier:
+        return Explode(parts[0])
+
+    def count(self, parts: Sequence[FaceTest]) -> DiceModifier:
+        return CountSuccesses(parts[0])
+
+    def match(self, parts: Sequence[Any]) -> FaceTest:
+        comparison, face = parts
+        return FaceTest("" if comparison in (None, "=") else comparison.value, face)
+
+    def bare(self, parts: Sequence[str]) -> FaceTest:
+        return FaceTest("", _integer(parts[0]))
+
+    def face(self, parts: Sequence[str]) -> int:
+        sign, digits = parts
+        return -_integer(digits) if sign == "-" else _integer(digits)
+
+
+def _integer(digits: str) -> int:
+    digits = digits.lstrip("0") or "0"
+    if len(digits) > len(str(limits.VALUE)) or int(digits) > limits.VALUE:
+        raise LimitError(f"The number {_quoted(digits)} is past the limit of {limits.VALUE:,}.")
+    return int(digits)
+
+
+def _checked(pool: DicePool) -> DicePool:
+    name = _quoted(str(pool))
+    if pool.sides < 1:
+        raise QuintainError(f"{name} cannot be rolled: a die needs at least one side.")
+    if len(pool.modifiers) > limits.NESTING:
+        raise LimitError(f"{name} has more modifiers than the limit of {limits.NESTING}.")
+    if sum(isinstance(modifier, Explode) for modifier in pool.modifiers) > 1:
+        raise QuintainError(f'{name} explodes twice. Write one "!": the dice that it adds explode too.')
+    for before, after in pairwise(modifier for modifier in pool.modifiers if not isinstance(modifier, KeepOrDrop)):
+        if isinstance(before, CountSuccesses):
+            raise QuintainError(f'In {name}, "{before}" leaves no faces for "{after}" to act on. Write "cs" last.')
+    # A test holds on an unbroken run of faces, so the two ends tell whether it holds on all.
+    ends = pool.faces[0], pool.faces[-1]
+    for modifier in pool.modifiers:
+        if isinstance(modifier, Reroll) and modifier.repeats and all(map(modifier.match, ends)):
+            raise QuintainError(f"{name} rerolls every face, so it would never end. Let at least one face stand.")
+        if isinstance(modifier, Explode) and all(map(pool.trigger(modifier), ends)):
+            raise QuintainError(f"{name} explodes on every face, so it would never end. Let at least one face stand.")
+    return pool
+
+
+def _unreadable(text: str, place: int) -> QuintainError:
+    plain = text.translate(_PLAIN)
+    # The whole word is at fault, though its first letters may have been read as notation: the "d" of "damage".
+    word = next(found for found in re.finditer(r"(?s)[^\W\d_]+|\.?\d+|[<>=]+|.", plain) if found.end() > place)
+    hint = next(hint for pattern, hint in _HINTS.items() if re.compile(pattern).match(plain, place))
+    return QuintainError(f"Cannot read {_quoted(text[word.start() : word.end()])} in the roll {_quoted(text)}. {hint}")
+
+
+def _quoted(text: str, most: int = 60) -> str:
+    """Text for a message: short, and with nothing in it that a terminal would obey."""
+    shown = "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text[:most])
+    return f'"{shown}{"…" if len(text) > most else ""}"'

@@ -1,0 +1,177 @@
+"""The exact odds of one pool of dice, by the quickest way that its modifiers allow."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import reduce
+from math import comb
+from typing import TypeVar
+
+from quintain.errors import QuintainError
+from quintain.rolls.accumulators import Accumulator, DropAccumulator, Hand, HandAccumulator, SumAccumulator, mapped, mix
+from quintain.rolls.budget import RollBudget, digits_of
+from quintain.rolls.distribution import Weights
+from quintain.rolls.ranks import ranked_sum
+from quintain.rolls.tree import Clamp, CountSuccesses, DiceModifier, DicePool, Explode, FaceTest, KeepOrDrop, Reroll
+
+K = TypeVar("K", bound=Hashable)
+DiceModifiers = Sequence[DiceModifier]
+
+
+class PoolOdds:
+    """One pool, and the budget for working it out."""
+
+    def __init__(self, pool: DicePool, budget: RollBudget) -> None:
+        budget.check_size(pool.sides, digits_of(pool.sides))
+        budget.spend(pool.sides * (0.5 + len(pool.modifiers)))
+        self.pool = pool
+        self.budget = budget
+        self.plain = dict.fromkeys(pool.faces, 1)
+
+    def totals(self) -> Weights:
+        """The weights of the sum of the kept dice."""
+        modifiers, sums = self.pool.modifiers, SumAccumulator(self.budget)
+        places = [place for place, modifier in enumerate(modifiers) if isinstance(modifier, KeepOrDrop)]
+        if not places:
+            return self._rolled(modifiers, sums)
+        before, after = modifiers[: places[0]], modifiers[places[-1] + 1 :]
+        keeps = [modifier for modifier in modifiers if isinstance(modifier, KeepOrDrop)]
+        score = _score(after)
+        if score and len(before) + len(keeps) + len(after) == len(modifiers):
+            if not any(map(_changes_the_pool, before)):
+                ranks = range(self.pool.count)
+                for keep in keeps:
+                    kept = keep.ranks(len(ranks))
+                    ranks = ranks[kept.start : kept.stop]
+                faces = self._die(self.plain, before, sums)
+                if len(ranks) == self.pool.count:
+                    return sums.repeat(mapped(faces, score), self.pool.count)
+                return ranked_sum(faces, self.pool.count, ranks, score, self.budget)
+            if len(keeps) == 1 and keeps[0].drops:
+                drops = DropAccumulator(self.budget, keeps[0].number, keeps[0].highest, score)
+                return mapped(self._rolled(before, drops), lambda memory: memory[0])
+        hands = self._hands(modifiers[: places[-1] + 1])
+        return mapped(hands, lambda hand: sum(map(score, hand))) if score else self._continued(hands, after, sums)
+
+    def hands(self) -> dict[Hand, int]:
+        """The weights of the kept faces, from high to low. Counting successes does not hide them."""
+        modifiers = list(self.pool.modifiers)
+        while modifiers and isinstance(modifiers[-1], CountSuccesses):
+            modifiers.pop()
+        if any(isinstance(modifier, CountSuccesses) for modifier in modifiers):
+            raise QuintainError(f'"{self.pool}" keeps successes, not faces, so it has no list of faces.')
+        return self._hands(modifiers)
+
+    def _hands(self, modifiers: DiceModifiers) -> dict[Hand, int]:
+        """Works back from the last keep: each stretch of other modifiers acts on the hands that a keep has left."""
+        keep = modifiers[-1] if modifiers and isinstance(modifiers[-1], KeepOrDrop) else None
+        rest = modifiers[:-1] if keep else modifiers
+        start = max((place + 1 for place, modifier in enumerate(rest) if isinstance(modifier, KeepOrDrop)), default=0)
+        accumulator = HandAccumulator(self.budget, _part(keep))
+        hands = self._hands(rest[:start]) if start else self._rolled(rest, accumulator)
+        if 0 < start < len(rest):
+            hands = self._continued(hands, rest[start:], accumulator)
+        return _kept(hands, keep) if keep else hands
+
+    def _rolled(self, modifiers: DiceModifiers, accumulator: Accumulator[K]) -> dict[K, int]:
+        """The whole pool, thrown afresh, under modifiers that keep every die."""
+        if modifiers and isinstance(reroll := modifiers[0], Reroll) and reroll.most is not None:
+            return self._with_few_rerolls(reroll.match, reroll.most, modifiers[1:], accumulator)
+        return accumulator.repeat(self._die(self.plain, modifiers, accumulator), self.pool.count)
+
+    def _with_few_rerolls(
+        self, match: FaceTest, most: int, modifiers: DiceModifiers, accumulator: Accumulator[K]
+    ) -> dict[K, int]:
+        """For each number of low dice: the high dice, the rerolled ones, and the low ones that had to stand."""
+        dice = self.pool.count
+        low, high = _split(self.plain, match)
+        fresh = self._die(self.plain, modifiers, accumulator)
+        hands = HandAccumulator(self.budget)
+        low_hands = {hands.nothing: 1}
+        branches = []
+        for lows in range(dice + 1):
+            if ways := comb(dice, lows) * len(low) ** lows * len(high) ** (dice - lows):
+                roll = accumulator.repeat(fresh, min(lows, most))
+                if lows < dice:
+                    roll = accumulator.add(
+                        roll, accumulator.repeat(self._die(high, modifiers, accumulator), dice - lows)
+                    )
+                if lows > most:
+                    standing = _kept(low_hands, KeepOrDrop(most, highest=False, drops=True))
+                    roll = accumulator.add(roll, self._continued(standing, modifiers, accumulator))
+                branches.append((ways, roll))
+            if lows < dice:
+                low_hands = hands.add(low_hands, hands.one(low))
+        return mix(branches, self.budget)
+
+    def _continued(self, hands: dict[Hand, int], modifiers: DiceModifiers, accumulator: Accumulator[K]) -> dict[K, int]:
+        """Dice that already lie on the table, under further modifiers that keep every die."""
+        self.budget.spend(40 * sum(map(len, hands)))
+        dice = {face: self._die({face: 1}, modifiers, accumulator) for face in set().union(*hands)}
+        rolls = (
+            (weight, reduce(accumulator.add, [dice[face] for face in hand], {accumulator.nothing: 1}))
+            for hand, weight in hands.items()
+        )
+        return mix(rolls, self.budget)
+
+    def _die(self, faces: Weights, modifiers: DiceModifiers, accumulator: Accumulator[K]) -> dict[K, int]:
+        """One die, with any that it adds, under modifiers that keep every die."""
+        for place, modifier in enumerate(modifiers):
+            match modifier:
+                case Clamp() | CountSuccesses():
+                    faces = mapped(faces, modifier)
+                case Reroll(match, repeats):
+                    rerolled, standing = _split(faces, match)
+                    fresh = _split(self.plain, match)[1] if repeats else self.plain
+                    faces = mix([(sum(rerolled.values()), fresh), (sum(standing.values()), standing)], self.budget)
+                case Explode(depth=depth) if depth:
+                    return self._exploding(
+                        faces, self.pool.trigger(modifier), depth, modifiers[place + 1 :], accumulator
+                    )
+        return accumulator.one(faces)
+
+    def _exploding(
+        self, faces: Weights, match: FaceTest, depth: int, rest: DiceModifiers, accumulator: Accumulator[K]
+    ) -> dict[K, int]:
+        """Builds the run of added dice from its last, which cannot explode, back to the first die."""
+        run = self._die(self.plain, rest, accumulator)
+        for remaining in range(depth, 0, -1):
+            self.budget.foresee(remaining * len(run))
+            exploding, ending = _split(faces if remaining == 1 else self.plain, match)
+            branches = []
+            if exploding:
+                branches.append(
+                    (sum(exploding.values()), accumulator.add(self._die(exploding, rest, accumulator), run))
+                )
+            if ending:
+                branches.append((sum(ending.values()), self._die(ending, rest, accumulator)))
+            run = mix(branches, self.budget)
+        return run
+
+
+def _split(faces: Weights, match: FaceTest) -> tuple[Weights, Weights]:
+    """The faces that match, and the others."""
+    matching = {face: weight for face, weight in faces.items() if match(face)}
+    return matching, {face: weight for face, weight in faces.items() if face not in matching}
+
+
+def _changes_the_pool(modifier: DiceModifier) -> bool:
+    """Whether the dice are no longer a fixed number of equal, independent ones."""
+    return isinstance(modifier, Explode) or (isinstance(modifier, Reroll) and modifier.most is not None)
+
+
+def _score(modifiers: DiceModifiers) -> Callable[[int], int] | None:
+    """What a face is worth after these modifiers, or None if they roll more dice."""
+    changes = [modifier for modifier in modifiers if isinstance(modifier, Clamp | CountSuccesses)]
+    if len(changes) < len(modifiers):
+        return None
+    return (lambda face: reduce(lambda value, change: change(value), changes, face)) if changes else int
+
+
+def _part(keep: KeepOrDrop | None) -> slice:
+    """The part of a growing hand that may still be kept in the end."""
+    if keep is None or keep.drops:
+        return slice(None)
+    return slice(keep.number) if keep.highest or not keep.number else slice(-keep.number, None)
+
+
+def _kept(hands: dict[Hand, int], keep: KeepOrDrop) -> dict[Hand, int]:
+    return mapped(hands, lambda hand: tuple(hand[rank] for rank in keep.ranks(len(hand))))

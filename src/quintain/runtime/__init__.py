@@ -1,0 +1,1 @@
+"""Runs programs: a scenario, the state of its fight, the interpreter, and machine code."""

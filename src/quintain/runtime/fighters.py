@@ -1,0 +1,174 @@
+"""A description to a fighter that is ready to fight: defaults worked out, and checked against the game's rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from quintain import limits
+from quintain.compiler.ir.layout import UNPINNED, CompileOptions, PinList, RunMode
+from quintain.compiler.ir.program import EndRun, FailRun
+from quintain.compiler.vocabulary import SCENARIO_NUMBERS
+from quintain.errors import QuintainError, listed
+from quintain.packs.cells import CellValue, Row, whole_number
+from quintain.packs.declarations import EXTRAS
+from quintain.packs.descriptions import Description, describe
+from quintain.packs.game import Game
+from quintain.packs.identity import fighter_key, rows_in
+from quintain.runtime.interpreter import interpreter_for
+from quintain.runtime.narration import Narrator
+
+# One description, or several of which each overrides those before it.
+DescriptionTexts = str | tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fighter:
+    """A fighter that a game's rules allow, ready to fight. It pickles as its game and its description."""
+
+    game: Game
+    texts: tuple[str, ...]  # each overrides those before it
+    name: str = field(compare=False)
+    description: Description = field(compare=False)
+    values: dict[str, CellValue] = field(compare=False)  # each field as described or by default; pools at their most
+    numbers: tuple[int, ...] = field(compare=False)  # its record among a program's inputs
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _made, (self.game, self.texts)
+
+    def with_words(self, *words: str) -> "Fighter":
+        return make_fighter(self.game, (*self.texts, *words))
+
+    def with_pins(self, pins: Sequence[str]) -> "Fighter":
+        """The fighter with further pins, which are tried after its own."""
+        return self.with_words(", ".join([*self.pin_texts, *pins])) if pins else self
+
+    @property
+    def text(self) -> str:
+        return ", ".join(text.strip() for text in self.texts if text.strip())
+
+    @property
+    def pins(self) -> dict[str, PinList]:
+        return self.description.pins
+
+    @cached_property
+    def pin_texts(self) -> tuple[str, ...]:
+        return tuple(pin.text for pins in self.pins.values() for pin in pins)
+
+    @cached_property
+    def key(self) -> str:
+        """Two fighters with one key fight alike, whatever they are called."""
+        return fighter_key(self.game, self.description, self.values)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Every row that it holds, and those that they do."""
+        return rows_in(self.values.values())
+
+    @cached_property
+    def traits(self) -> tuple[str, ...]:
+        held = [row for value in self.values.values() for row in (value if isinstance(value, tuple) else [value])]
+        of_rows = (trait for row in held if isinstance(row, Row) for trait in row.traits)
+        return tuple(dict.fromkeys([*of_rows, *self.description.traits]))
+
+    @cached_property
+    def all_traits(self) -> frozenset[str]:
+        """With those of rows within rows, which rules can read but which have no effects of their own."""
+        return frozenset(self.traits).union(*(row.traits for row in self.rows))
+
+    @property
+    def is_unarmed(self) -> bool:
+        """Whether the game has a main weapon, and this has neither that nor a list of rows to stand in for it."""
+        weapon, fields = self.game.rules.vocabulary.weapon, self.game.spec.fields
+        arms = (name for name, spec in fields.items() if name == weapon or spec.type == "rows")
+        return bool(weapon) and not any(self.values[name] for name in arms)
+
+    @cached_property
+    def usual_distance(self) -> int:
+        return max(1, run_for_fighter(self.game, "_usual_distance", self.numbers, self.name))
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What it has that the rules do not model."""
+        left_out = [trait for trait in self.traits if not self.game.spec.traits[trait].modelled]
+        if (row := self.description.ready_made) and row.cells["not_modelled"]:
+            left_out.append(str(row.cells["not_modelled"]))
+        return (f"Not modelled for {self.name}: {listed(left_out, most=50)}.",) if left_out else ()
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """The same, where that may change who wins; and any extra that it has, but that the rules never offer."""
+        game, warnings = self.game, []
+        if (row := self.description.ready_made) and (harm := row.cells["not_modelled_harm"]):
+            warnings.append(f"{self.name} is more dangerous than this shows. Not modelled: {harm}.")
+        for extra in EXTRAS:
+            is_given = self.description.values.get(extra, game.defaults.get(extra)) != game.defaults.get(extra)
+            if is_given and not any(extra in game.rules.entry(entry).reads for entry in ("_fight", "_attack_run")):
+                warnings.append(f"{extra} does nothing for {self.name}: this game's rules do not use it.")
+        return tuple(warnings)
+
+
+def make_fighter(game: Game, described: DescriptionTexts) -> Fighter:
+    return _made(game, (described,) if isinstance(described, str) else tuple(filter(None, described)))
+
+
+def run_for_fighter(game: Game, entry: str, numbers: Sequence[int], name: str = "") -> int:
+    """Runs one of the rules that concern a fighter alone, such as `field NAME` for a derived field."""
+    interpreter = interpreter_for(game.rules, CompileOptions(entry, RunMode.ODDS, 1, game.rulings))
+    inputs = [*numbers, *game.encoder.lookups, *[1] * len(SCENARIO_NUMBERS), 0]  # the last is the argument `me`
+    memory = interpreter.memory(inputs, limits.STEPS)
+    pause = interpreter.run(memory)
+    values = pause.operands(pause.ask(memory))
+    if isinstance(pause.step, FailRun):
+        raise Narrator(game, [name], inputs).failure(interpreter.program.messages[pause.step.message], values)
+    if not isinstance(pause.step, EndRun):
+        place = interpreter.program.messages[getattr(pause.step, "site", 0)].place
+        raise QuintainError("A fighter's defaults, its legality and its usual distance cannot depend on dice.", place)
+    return values[0] if values else 0
+
+
+@lru_cache(maxsize=4096)
+def _made(game: Game, texts: tuple[str, ...]) -> Fighter:
+    description = describe(game, texts)
+    vocabulary, encoder = game.rules.vocabulary, game.encoder
+    columns = vocabulary.fighter.columns
+    values = game.defaults | description.values
+    name = _name(game, description, texts)
+    numbers = list(_blank_record(game))
+    for key, value in description.values.items():
+        encoder.write(numbers, columns[key], value)
+    encoder.write_traits(numbers, vocabulary.fighter, description.traits)
+    for key in vocabulary.defaults:
+        if key not in description.values:
+            spec, number = game.spec.fields[key], run_for_fighter(game, f"field {key}", numbers, name)
+            if spec.type in ("number", "pool"):
+                values[key] = whole_number(f"{key}, which is {spec.formula},", str(number), spec.min, spec.max)
+            encoder.write(numbers, columns[key], number)
+    for pool, level in description.spent.items():
+        numbers[columns[pool].offset] = level
+    run_for_fighter(game, "_check_fighter", numbers, name)
+    if values.get("carry"):
+        swapped = list(numbers)
+        encoder.write(swapped, columns[vocabulary.weapon], values["carry"])
+        encoder.write(swapped, columns["carry"], None)
+        encoder.write(swapped, columns["_tries_sidearm"], True)
+        run_for_fighter(game, "_check_fighter", swapped, name)
+    return Fighter(game, texts, name, description, values, tuple(numbers))
+
+
+@lru_cache(maxsize=32)
+def _blank_record(game: Game) -> tuple[int, ...]:
+    vocabulary = game.rules.vocabulary
+    record = vocabulary.fighter
+    numbers = [0] * record.width
+    for key, value in game.defaults.items():
+        if key in record.columns:
+            game.encoder.write(numbers, record.columns[key], value)
+    for choice in vocabulary.choices:
+        numbers[record.columns[f"_pin {choice}"].offset] = UNPINNED
+    return tuple(numbers)
+
+
+def _name(game: Game, description: Description, texts: Sequence[str]) -> str:
+    known_by = description.name or description.ready_made or description.values.get(game.rules.vocabulary.weapon)
+    words = (word.strip() for text in texts for word in text.split(","))
+    return str(known_by or next(filter(None, words), "Fighter"))

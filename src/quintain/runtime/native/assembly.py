@@ -1,0 +1,146 @@
+"""A flat program as the text of an LLVM function that plays many fights.
+
+    i64 fights(ptr start, ptr sheet, ptr work, ptr tables, ptr out, i64 seed, i64 first, i64 stop, i64 entry)
+
+`start` holds the registers that each fight starts from, and `work` is room for the regions that are indexed by a
+fighter. Each fight draws from its own stream, made from the seed and its number, so results do not depend on how the
+fights are shared out. Totals are added to `out` only when a fight ends, so one that stops early can be played again.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from quintain import limits
+from quintain.compiler.ir import program as ir
+from quintain.compiler.ir.formulas import Formula, FormulaNode
+from quintain.compiler.ir.layout import StateRegion, endurance_region
+from quintain.runtime.native.rolls import AliasTables, RollEmitter
+from quintain.runtime.native.writer import DETAILS, FIGHT_NUMBER, FormulaEmitter, KernelStatus, LlvmWriter
+
+
+class OutputSlot(IntEnum):
+    """Places in `out`. After `FIGHTERS` come each fighter's falls and health left; the details of a stop come first."""
+
+    RESULTS = DETAILS + 1_000
+    ROUNDS = RESULTS + 3
+    FIGHTERS = ROUNDS + 1
+
+
+class LlvmModule(NamedTuple):
+    text: str
+    tables: AliasTables
+
+
+class Assembler:
+    """With `start`, the function serves only that start, and folds it in. `entries` are choices to resume after."""
+
+    def __init__(
+        self, program: ir.Program, start: Sequence[int] | None, entries: Sequence[tuple[int, int]] = ()
+    ) -> None:
+        self.program = program
+        self.start = start
+        self.entries = list(entries)
+        self.code = LlvmWriter(_indexed_regions(program))
+        self.formulas = FormulaEmitter(self.code)
+        self.drawing = RollEmitter(program, self.code, self.formulas, shortcuts=start is not None)
+
+    def assemble(self) -> LlvmModule:
+        code = self.code
+        for number, block in enumerate(self.program.blocks):
+            code.label(f"block{number}")
+            for at, instruction in enumerate(block.instructions):
+                self._instruction(instruction)
+                if (number, at) in self.entries:
+                    code.go_on_at(f"resume{self.entries.index((number, at)) + 1}")
+            self._exit(block.exit)
+        self._ending()
+        body, code.lines = code.lines, []
+        self._beginning()
+        pointers = ", ".join(f"ptr noalias %{name}" for name in ("start", "sheet", "work", "tables", "out"))
+        header = f"define i64 @fights({pointers}, i64 %seed, i64 %first, i64 %stop, i64 %entry) {{"
+        footer = "}\ndeclare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)"
+        return LlvmModule("\n".join([header, *code.lines, *body, footer]), self.drawing.tables)
+
+    def _instruction(self, instruction: ir.Instruction) -> None:
+        code, value = self.code, self.formulas.value
+        match instruction:
+            case ir.SetRegister():
+                code.store(value(instruction.value), code.register(instruction.target))
+            case ir.SetIndexed():
+                code.store(
+                    value(instruction.value), code.element("%work", value(instruction.index), instruction.region.start)
+                )
+            case ir.RollDice():
+                code.store(self.drawing.roll(instruction), code.register(instruction.target))
+            case ir.AskChoice():
+                code.store(value(instruction.usual), code.register(instruction.target))
+
+    def _exit(self, exit: ir.Terminator) -> None:
+        code = self.code
+        match exit:
+            case ir.Jump(to, counted):
+                if counted:
+                    left = code.compute(f"sub i64 {code.load('%steps')}, 1")
+                    code.store(left, "%steps")
+                    code.stop_if(code.compute(f"icmp slt i64 {left}, 0"), KernelStatus.OUT_OF_STEPS, [])
+                code.jump(f"block{to}")
+            case ir.Branch(test, yes, no):
+                code.branch(self.formulas.test(test), f"block{yes}", f"block{no}")
+            case ir.FailRun(message, values):
+                code.stop(
+                    KernelStatus.FAILED,
+                    [str(message), *map(self.formulas.value, values[: OutputSlot.RESULTS - DETAILS - 1])],
+                )
+            case ir.EndRun(values):
+                code.store(self.formulas.value(values[0]), "%result")
+                code.jump("ended")
+
+    def _ending(self) -> None:
+        code, regions = self.code, self.program.layout.regions
+        code.label("ended")
+        code.add_to(code.element("%out", code.load("%result"), OutputSlot.RESULTS), "1")
+        code.add_to(code.element("%out", OutputSlot.ROUNDS), code.load(code.register(regions["_round"].start)))
+        health = regions[endurance_region(self.program.vocabulary, self.program.options)]
+        for seat in range(health.size):
+            left = code.load(code.register(health.start + seat))
+            fell = code.compute(f"zext i1 {code.compute(f'icmp sle i64 {left}, 0')} to i64")
+            code.add_to(code.element("%out", OutputSlot.FIGHTERS + 2 * seat), fell)
+            code.add_to(code.element("%out", OutputSlot.FIGHTERS + 2 * seat + 1), left)
+        code.add_to(FIGHT_NUMBER, "1")
+        code.jump("next")
+
+    def _beginning(self) -> None:
+        code = self.code
+        scalars = sorted(code.scalars)
+        for name in ("%result", "%steps", "%random", "%picked", FIGHT_NUMBER, *(f"%r{number}" for number in scalars)):
+            code.emit(f"{name} = alloca i64")
+        code.store("%first", FIGHT_NUMBER)
+        code.go_on_at("next")
+        code.branch(code.compute(f"icmp slt i64 {code.load(FIGHT_NUMBER)}, %stop"), "begin", "done")
+        code.label("done")
+        code.stop(KernelStatus.DONE, [])
+        code.label("begin")
+        self.drawing.seed(code.load(FIGHT_NUMBER))
+        code.store(str(limits.STEPS), "%steps")
+        for number in scalars:
+            known = self.start[number] if self.start else None
+            code.store(code.load(code.element("%start", number)) if known is None else str(known), f"%r{number}")
+        for start, size in code.regions:
+            into, source = code.element("%work", start), code.element("%start", start)
+            code.emit(f"call void @llvm.memcpy.p0.p0.i64(ptr {into}, ptr {source}, i64 {8 * size}, i1 false)")
+        cases = " ".join(f"i64 {number}, label %resume{number}" for number in range(1, len(self.entries) + 1))
+        code.emit(f"switch i64 %entry, label %block0 [{cases}]")
+
+
+def _indexed_regions(program: ir.Program) -> list[StateRegion]:
+    regions = {step.region for step in program.steps() if isinstance(step, ir.SetIndexed)}
+    waiting: list[Formula] = [formula for step in program.steps() for formula in step.operands()]
+    while waiting:
+        match waiting.pop():
+            case FormulaNode("at", (int(start), int(size), index)):
+                regions.add(StateRegion(start, size))
+                waiting.append(index)
+            case FormulaNode(_, args):
+                waiting += args
+    return sorted(regions)

@@ -1,0 +1,92 @@
+"""Machine code for one program, and a way to call it from one thread."""
+
+import ctypes
+from array import array
+from collections.abc import Sequence
+from functools import cache
+from threading import Lock
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from quintain.errors import LimitError, QuintainError
+from quintain.runtime.closures import fault
+from quintain.runtime.interpreter import out_of_steps
+from quintain.runtime.narration import Narrator
+from quintain.runtime.native.assembly import Assembler, OutputSlot
+from quintain.runtime.native.rolls import MOST_VARYING, signed
+from quintain.runtime.native.writer import DETAILS, KernelStatus
+
+_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 5, *[ctypes.c_int64] * 4)
+_COMPILING = Lock()
+
+
+@cache
+def _target() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple())
+
+
+class Kernel:
+    """Optimised code runs several times as fast, and takes several times as long to make."""
+
+    def __init__(self, assembler: Assembler, optimised: bool) -> None:
+        self.program = assembler.program
+        text, self.tables = assembler.assemble()
+        with _COMPILING:
+            machine = _target().create_target_machine(opt=2 if optimised else 0, jit=True)
+            # In the shared context: one of its own could be collected before the engine that still needs it.
+            module = llvm.parse_assembly(text)
+            module.triple, module.data_layout = machine.triple, str(machine.target_data)
+            if optimised:
+                passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+                passes.getModulePassManager().run(module, passes)
+            # The engine owns the code, and must live as long as it can be called.
+            self._engine = llvm.create_mcjit_compiler(module, machine)
+            self._engine.finalize_object()
+            self.function = _SIGNATURE(self._engine.get_function_address("fights"))
+
+
+class KernelRunner:
+    """One thread's memory. `totals` adds up over its calls, and is laid out as `OutputSlot` says."""
+
+    def __init__(self, kernel: Kernel, start: Sequence[int], narrator: Narrator, seed: int, entry: int = 0) -> None:
+        self.kernel = kernel
+        self._tables = kernel.tables.for_one_thread()
+        self._seed, self._entry = signed(seed * 0xD1342543DE82EF95), entry
+        self.begin(start, narrator)
+
+    def begin(self, start: Sequence[int], narrator: Narrator) -> None:
+        """Turns to another match-up, keeping the tables of the rolls that it has met."""
+        self.narrator = narrator
+        self.totals = [0] * (OutputSlot.FIGHTERS + 2 * self.kernel.program.options.count)
+        self._memory = [array("q", numbers) for numbers in (start, narrator.inputs, start)]
+
+    def play(self, first: int, stop: int) -> None:
+        out, emptied_at = array("q", bytes(8 * len(self.totals))), None
+        while True:
+            addresses = [numbers.buffer_info()[0] for numbers in (*self._memory, self._tables.numbers, out)]
+            status = KernelStatus(self.kernel.function(*addresses, self._seed, first, stop, self._entry))
+            if status is KernelStatus.DONE:
+                break
+            first, details = out[0], out[DETAILS : OutputSlot.RESULTS]
+            if status is not KernelStatus.NEEDS_TABLE:
+                raise self._error(status, details)
+            if self._tables.is_full:
+                if emptied_at == first:
+                    raise LimitError(f"One fight passes the limit of {MOST_VARYING:,} different rolls.")
+                self._tables, emptied_at = self.kernel.tables.for_one_thread(), first
+            self._tables.add_varying(details)
+        for place in range(OutputSlot.RESULTS, len(out)):
+            self.totals[place] += out[place]
+
+    def _error(self, status: KernelStatus, details: Sequence[int]) -> QuintainError:
+        if status is KernelStatus.OUT_OF_STEPS:
+            return out_of_steps()
+        message = self.kernel.program.messages[details[0]]
+        return (
+            self.narrator.failure(message, details[1:])
+            if status is KernelStatus.FAILED
+            else fault(status.name.lower(), message)
+        )

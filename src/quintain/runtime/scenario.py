@@ -1,0 +1,117 @@
+"""The fighters and numbers of one question, as the sheet and the shape that a program needs."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from quintain import limits
+from quintain.arguments import within
+from quintain.compiler.ir.layout import CompileOptions, PinList, RunMode
+from quintain.errors import ForbiddenError
+from quintain.packs.game import Game
+from quintain.runtime.fighters import Fighter, run_for_fighter
+from quintain.runtime.narration import Narrator
+from quintain.runtime.options import SIDES, FightOptions
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """`deciding` and `absent` hold seats: who is asked for its choices, and who is not yet in the fight."""
+
+    game: Game
+    fighters: Sequence[Fighter]
+    sides: Sequence[int]
+    options: FightOptions
+    deciding: Collection[int] = ()
+    absent: Collection[int] = ()
+    shared_pin_lists: tuple[PinList, ...] = ()  # for several casts that one program is to serve
+
+    def __post_init__(self) -> None:
+        options = self.options
+        within("The number of fighters", len(self.fighters), 2, limits.FIGHTERS)
+        within("The distance", options.distance, 1, limits.VALUE)
+        within("The number of rounds", options.rounds, 1, limits.ROUNDS)
+        within("The frontage", options.frontage, 1, limits.FIGHTERS)
+        within("The number of attacks", options.attacks, 1, limits.ATTACKS)
+
+    @cached_property
+    def pin_lists(self) -> tuple[PinList, ...]:
+        rich = (pins for fighter in self.fighters for pins in fighter.pins.values() if not _fits_a_cell(pins))
+        return tuple(dict.fromkeys((*self.shared_pin_lists, *rich)))
+
+    @cached_property
+    def inputs(self) -> list[int]:
+        columns = self.game.rules.vocabulary.fighter.columns
+        inputs: list[int] = []
+        for seat, fighter in enumerate(self.fighters):
+            start = len(inputs)
+            inputs += fighter.numbers
+            inputs[start + columns["_side"].offset] = self.sides[seat]
+            inputs[start + columns["_decides"].offset] = int(seat in self.deciding)
+            inputs[start + columns["_absent"].offset] = int(seat in self.absent)
+            for choice, pins in fighter.pins.items():
+                if _fits_a_cell(pins):
+                    inputs[start + columns[f"_pin {choice}"].offset] = pins[0].value
+                else:
+                    inputs[start + columns[f"_pin_list {choice}"].offset] = self.pin_lists.index(pins) + 1
+        options = self.options
+        first = SIDES.index(options.first) if options.first else -1
+        return [
+            *inputs,
+            *self.game.encoder.lookups,
+            options.distance,
+            options.attacks,
+            first,
+            options.frontage,
+            options.rounds,
+        ]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Fighters that share a name are numbered."""
+        counts, seen = Counter(fighter.name for fighter in self.fighters), Counter[str]()
+        names = []
+        for fighter in self.fighters:
+            seen[fighter.name] += 1
+            names.append(f"{fighter.name} {seen[fighter.name]}" if counts[fighter.name] > 1 else fighter.name)
+        return names
+
+    @property
+    def narrator(self) -> Narrator:
+        return Narrator(self.game, self.names, self.inputs)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for fighter in self.fighters for note in fighter.notes))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(warning for fighter in self.fighters for warning in fighter.warnings))
+
+    def health(self, seat: int) -> int:
+        vocabulary = self.game.rules.vocabulary
+        return self.fighters[seat].numbers[vocabulary.fighter.columns[vocabulary.health].offset]
+
+    def endurance(self, seat: int) -> int:
+        """The damage that fells a fighter: its health, unless the game says that another pool drains first."""
+        derived, fighter = self.game.spec.endurance, self.fighters[seat]
+        return (
+            run_for_fighter(self.game, f"field {derived}", fighter.numbers, fighter.name)
+            if derived
+            else self.health(seat)
+        )
+
+    def compile_options(self, mode: RunMode, narrated: bool = False) -> CompileOptions:
+        is_odds = mode is RunMode.ODDS
+        for seat, fighter in enumerate(() if is_odds else self.fighters):
+            if self.health(seat) <= 0:
+                raise ForbiddenError(f"{fighter.name} has no {self.game.spec.health}, so it has fallen already.")
+        swaps = not is_odds and any(fighter.values.get("carry") for fighter in self.fighters)
+        entry, one_attack = ("_attack_run", self.options.attacks == 1) if is_odds else ("_fight", False)
+        count, rulings = len(self.fighters), self.game.rulings
+        return CompileOptions(entry, mode, count, rulings, self.pin_lists, narrated, swaps=swaps, one_attack=one_attack)
+
+
+def _fits_a_cell(pins: PinList) -> bool:
+    return len(pins) == 1 and not pins[0].bars and not pins[0].condition

@@ -1,0 +1,1 @@
+"""Answers from programs: the exact odds of an attack, solved duels, and sampled fights."""

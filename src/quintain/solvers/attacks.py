@@ -1,0 +1,192 @@
+"""The exact odds of a run of attacks, with each measure kept apart."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+from typing import Any
+
+from quintain import limits
+from quintain.arguments import within
+from quintain.compiler.ir.layout import PINNED_TO_USUAL, RunMode
+from quintain.compiler.ir.program import Program
+from quintain.compiler.vocabulary import FIRST_TARGET
+from quintain.errors import ForbiddenError, LimitError
+from quintain.packs.game import Game
+from quintain.rolls.distribution import Distribution
+from quintain.runtime.fighters import DescriptionTexts, Fighter, make_fighter
+from quintain.runtime.interpreter import USUAL_LIMITS, WorkLimits, interpreter_for, out_of_steps
+from quintain.runtime.options import FightOptions
+from quintain.runtime.scenario import Scenario
+from quintain.solvers.positions import EmittedMessages, PositionGraph, list_positions
+
+_ROUGH_SCALE = 2**200
+
+_SUMS_A_STEP = 8
+_STRETCHES = 40
+_ROUGHLY = "--approximate works in floating point instead."
+
+
+@dataclass(frozen=True)
+class AttackOdds:
+    """`hurt` is the health that the first target loses, out of `health`. `fired` names the traits that can act.
+
+    `endurance` is the damage that fells it, which is more than its health if another pool drains first.
+    """
+
+    measures: dict[str, Distribution]
+    hurt: Distribution
+    health: int
+    endurance: int
+    distance: int
+    fired: frozenset[str]
+
+    @property
+    def chance_to_fell(self) -> Fraction:
+        return self.hurt.at_least(self.health)
+
+
+def attack_scenario(
+    me: Fighter, foe: Fighter, distance: int | None = None, targets: int = 1, attacks: int = 1
+) -> Scenario:
+    """An attacker and copies of its target, at the game's usual distance unless one is given."""
+    within("The number of targets", targets, 1, limits.FIGHTERS - 1)
+    options = FightOptions(me.usual_distance if distance is None else distance, attacks=attacks)
+    return Scenario(me.game, [me, *[foe] * targets], [0, *[1] * targets], options)
+
+
+def attack_odds(
+    game: Game,
+    attacker: DescriptionTexts,
+    target: DescriptionTexts,
+    distance: int | None = None,
+    targets: int = 1,
+    attacks: int = 1,
+) -> AttackOdds:
+    """The odds for two descriptions."""
+    me, foe = make_fighter(game, attacker), make_fighter(game, target)
+    return odds_of(attack_scenario(me, foe, distance, targets, attacks))
+
+
+def attack_positions(
+    scenario: Scenario, budget: WorkLimits = USUAL_LIMITS, narrated: bool = False
+) -> tuple[Program, PositionGraph]:
+    interpreter = interpreter_for(scenario.game.rules, scenario.compile_options(RunMode.ODDS, narrated))
+    memory = interpreter.memory(scenario.inputs, budget.steps)
+    return interpreter.program, list_positions(interpreter, memory, lambda: scenario.narrator, budget.positions)
+
+
+def odds_of(
+    scenario: Scenario, budget: WorkLimits = USUAL_LIMITS, approximate: bool = False, idle_pins: bool = False
+) -> AttackOdds:
+    """With `idle_pins`, a pin that is never open is let pass."""
+    program, positions = attack_positions(scenario, budget)
+    names, tallies = _measures_of(program)
+    all_notes = positions.notes()
+    noted = {note for notes in all_notes for note in notes if note[0] not in tallies}
+    seen = [(program.messages[message], values) for message, values in noted]
+    if not idle_pins:
+        _refuse_idle_pins(scenario, {(t.name, min(values[0], 1), values[1]) for t, values in seen if t.kind == "pin"})
+    shifts = {notes: _shifts(notes, tallies, len(names)) for notes in all_notes}
+    sums = tallied(positions, shifts, len(names), budget.steps, approximate)
+    distributions = [
+        Distribution(
+            {value + shift: round(weight * _ROUGH_SCALE) if approximate else weight for value, weight in one.items()}
+        )
+        for one, shift in zip(sums, shifts[positions.opening], strict=True)
+    ]
+    fired = frozenset(
+        scenario.game.rulebook.trait_names[message.name] for message, _ in seen if message.kind == "fired"
+    )
+    measures = dict(zip(scenario.game.spec.units, distributions, strict=False))
+    return AttackOdds(
+        measures, distributions[-1], scenario.health(1), scenario.endurance(1), scenario.options.distance, fired
+    )
+
+
+@lru_cache(maxsize=64)
+def _measures_of(program: Program) -> tuple[list[str], dict[int, int]]:
+    """Their names, and the measure that each topic adds to."""
+    names = [*program.vocabulary.measures, FIRST_TARGET]
+    return names, {
+        n: names.index(message.name) for n, message in enumerate(program.messages) if message.kind == "tally"
+    }
+
+
+def _shifts(notes: EmittedMessages, tallies: dict[int, int], count: int) -> list[int]:
+    shifts = [0] * count
+    for message, values in notes:
+        if message in tallies:
+            shifts[tallies[message]] += values[0]
+    return shifts
+
+
+def _refuse_idle_pins(scenario: Scenario, opened: set[tuple[str, int, int]]) -> None:
+    for side, fighter in enumerate(scenario.fighters[:2]):
+        for choice, pins in fighter.pins.items():
+            for pin in pins:
+                is_harmless = pin.bars or pin.value == PINNED_TO_USUAL or choice == "focus"
+                if not is_harmless and (choice, side, pin.value) not in opened:
+                    meaning = scenario.game.spec.choices[choice].text
+                    raise ForbiddenError(
+                        f"{fighter.name} can never take {pin.text} in this attack: that option is not open."
+                        + (f" ({choice}: {meaning})" if meaning else "")
+                    )
+
+
+def tallied(
+    positions: PositionGraph, shifts: dict[EmittedMessages, list[int]], count: int, steps: int, approximate: bool
+) -> list[dict[int, Any]]:
+    """From the last position back: the weights of all that is still to be tallied, over one total."""
+    ahead: dict[int, tuple[int, list[dict[int, Any]]]] = {}
+    ways_in = [0] * len(positions.edges)
+    for edges in positions.edges:
+        for edge in edges:
+            ways_in[edge[3]] += 1
+    order = positions.last_to_first()
+    exact, rough = _CostForecast(len(order), steps), _CostForecast(len(order), steps)
+    for position in order:
+        edges = positions.edges[position]
+        if not edges:
+            ahead[position] = (1, [{0: 1}] * count)
+            continue
+        common, total = lcm(*[ahead[edge[3]][0] for edge in edges]), sum([edge[1] for edge in edges])
+        sums: list[dict[int, Any]] = [{} for _ in range(count)]
+        for _, weight, notes, reached in edges:
+            ways_in[reached] -= 1
+            below, later = ahead[reached] if ways_in[reached] else ahead.pop(reached)
+            scale = weight / total if approximate else weight * (common // below)
+            for measure, shift in enumerate(shifts[notes]):
+                into = sums[measure]
+                for value, share in later[measure].items():
+                    value += shift
+                    into[value] = into.get(value, 0) + share * scale
+        ahead[position] = (1 if approximate else common * total, sums)
+        outcomes, digits = sum(map(len, sums)), common.bit_length() * 3 // 10
+        if outcomes * digits > limits.EXACT_SIZE:
+            raise LimitError(
+                f"The exact answer passes the limit of {limits.EXACT_SIZE:,} outcomes times digits. {_ROUGHLY}"
+            )
+        if not rough.can_go_on(outcomes * len(edges)):
+            raise out_of_steps(steps)
+        if not exact.can_go_on(outcomes * len(edges) * (1 + digits // 300)):
+            raise LimitError(f"{out_of_steps(steps)} Raise it with --max-steps; or {_ROUGHLY}")
+    return ahead[0][1]
+
+
+class _CostForecast:
+    """Sums only grow, so what the last stretch of positions cost shows the least that each later one will."""
+
+    def __init__(self, positions: int, steps: int) -> None:
+        self._positions_left, self._stretch = positions, positions // _STRETCHES + 1
+        self._left = self._left_before = steps * _SUMS_A_STEP
+
+    def can_go_on(self, sums: int) -> bool:
+        self._left -= sums
+        self._positions_left -= 1
+        stretches_left, within_one = divmod(self._positions_left, self._stretch)
+        if within_one:
+            return self._left >= 0
+        last, self._left_before = self._left_before - self._left, self._left
+        # Halved, since one stretch may be dearer than those after it.
+        return self._left >= last * stretches_left // 2

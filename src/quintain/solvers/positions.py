@@ -1,0 +1,104 @@
+"""Lists every position that a program can reach, taking every face and every open option."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from quintain.compiler.ir.program import AskChoice, FailRun
+from quintain.runtime.closures import MESSAGES, STEPS_LEFT, Memory
+from quintain.runtime.interpreter import Interpreter, TooManyPositionsError, out_of_steps
+from quintain.runtime.narration import Narrator
+from quintain.runtime.pause import Pause, PauseOperands
+
+EmittedMessages = tuple[tuple[int, tuple[int, ...]], ...]
+PositionEdge = tuple[
+    int, int, EmittedMessages, int
+]  # the answer, its weight, what was noted on the way, and the position reached
+ProgressCallback = Callable[[int], None]
+_REPORT_EVERY = 4096
+
+
+@dataclass
+class PositionGraph:
+    """Position 0 is the first pause; `opening` is what was noted before it."""
+
+    pauses: list[Pause] = field(default_factory=list)
+    asked: list[PauseOperands] = field(default_factory=list)
+    edges: list[list[PositionEdge]] = field(default_factory=list)
+    opening: EmittedMessages = ()
+
+    def notes(self) -> set[EmittedMessages]:
+        return {self.opening, *(edge[2] for edges in self.edges for edge in edges)}
+
+    def last_to_first(self) -> list[int]:
+        """The positions of a program that has no rounds, each after all that it leads to."""
+        order: list[int] = []
+        seen = bytearray(len(self.pauses))
+        waiting = [0]
+        while waiting:
+            position = waiting.pop()
+            if position < 0:
+                order.append(~position)
+            elif not seen[position]:
+                seen[position] = 1
+                waiting.append(~position)
+                waiting += [edge[3] for edge in self.edges[position] if not seen[edge[3]]]
+        return order
+
+
+def list_positions(
+    interpreter: Interpreter,
+    memory: Memory,
+    narrator: Callable[[], Narrator],
+    most: int,
+    advance: ProgressCallback | None = None,
+    rounds: int = 0,
+) -> PositionGraph:
+    """Round by round, so that rules that count upward for ever still end. A round that is never begun has no edges."""
+    found = PositionGraph()
+    pauses, questions, all_edges = found.pauses, found.asked, found.edges
+    numbers: dict[object, int] = {}
+    waiting: list[tuple[int, Memory]] = []
+    next_round: list[tuple[int, Memory]] = []
+    size, run, noted = interpreter.program.registers, interpreter.run, memory[MESSAGES]
+
+    def settle(at: int) -> int:
+        pause = run(memory, at)
+        asked = pause.ask(memory)
+        while type(pause.step) is AskChoice and len(answers := pause.answers(asked)) == 1:
+            memory[pause.target] = answers[0][0]
+            pause = run(memory, pause.resume)
+            asked = pause.ask(memory)
+        number = numbers.setdefault((pause, asked, pause.position(memory)), len(pauses))
+        if number == len(pauses):
+            if type(pause.step) is FailRun:
+                raise narrator().failure(interpreter.program.messages[pause.step.message], pause.operands(asked))
+            if number >= most:
+                raise TooManyPositionsError(
+                    f"This has more positions than the limit of {most:,}. Raise it with --max-positions."
+                )
+            if advance and not number % _REPORT_EVERY:
+                advance(_REPORT_EVERY if number else 0)
+            pauses.append(pause)
+            questions.append(asked)
+            all_edges.append([])
+            (next_round if pause.starts_round else waiting).append((number, memory[:size]))
+        return number
+
+    settle(0)
+    found.opening = tuple(noted)
+    noted.clear()
+    while waiting or (next_round and rounds):
+        if not waiting:
+            waiting, next_round, rounds = next_round, waiting, rounds - 1
+        number, saved = waiting.pop()
+        pause, edges = pauses[number], all_edges[number]
+        for answer, weight in pause.answers(questions[number]):
+            memory[:size] = saved
+            memory[pause.target] = answer
+            reached = settle(pause.resume)
+            edges.append((answer, weight, tuple(noted), reached))
+            noted.clear()
+        memory[STEPS_LEFT] -= len(edges)
+        if memory[STEPS_LEFT] < 0:
+            raise out_of_steps()
+    return found

@@ -1,0 +1,140 @@
+"""Samples many fights in machine code, on every core: from their start, or from a choice in the middle."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from functools import lru_cache
+from threading import Lock
+
+from loky import cpu_count
+
+from quintain.compiler.ir.layout import RunMode
+from quintain.compiler.ir.program import AskChoice
+from quintain.compiler.pipeline import compile_rules
+from quintain.runtime.interpreter import Interpreter
+from quintain.runtime.narration import Narrator
+from quintain.runtime.native.assembly import Assembler, OutputSlot
+from quintain.runtime.native.kernel import Kernel, KernelRunner
+from quintain.runtime.scenario import Scenario
+from quintain.runtime.state import FightState
+from quintain.solvers.positions import ProgressCallback
+from quintain.solvers.scores import FightTotals
+
+_BATCH_SECONDS, _SMALLEST_SHARE = 0.02, 250
+_WORTH_OPTIMISING = 500_000  # fights times fighters
+
+
+class FightSampler:
+    """Plays the fights numbered 0, 1, 2 and so on. What each gives depends only on the seed and its number."""
+
+    def __init__(
+        self, kernel: Kernel, start: Sequence[int], narrator: Narrator, seed: int, jobs: int | None, entry: int = 0
+    ) -> None:
+        cores = 1 if jobs == 1 else cpu_count()
+        self._runners = [KernelRunner(kernel, start, narrator, seed, entry) for _ in range(min(jobs or cores, cores))]
+        self._lock = Lock()
+        self._next = self._stop = 0
+
+    def begin(self, start: Sequence[int], narrator: Narrator) -> None:
+        """Turns to another match-up that the same code serves."""
+        self._next = 0
+        for runner in self._runners:
+            runner.begin(start, narrator)
+
+    def play_up_to(self, fights: int, advance: ProgressCallback | None = None) -> FightTotals:
+        self._stop = fights
+        if len(self._runners) == 1:
+            self._keep_playing(self._runners[0], advance)
+        else:
+            self._play_on_threads(advance)
+        sums = [
+            sum(column)
+            for column in zip(*(runner.totals[OutputSlot.RESULTS :] for runner in self._runners), strict=True)
+        ]
+        return FightTotals(tuple(sums[:3]), sums[3], tuple(sums[4::2]), tuple(sums[5::2]))
+
+    def _play_on_threads(self, advance: ProgressCallback | None) -> None:
+        with ThreadPoolExecutor(len(self._runners)) as threads:
+            told = self._next
+            try:
+                playing = {threads.submit(self._keep_playing, runner) for runner in self._runners}
+                while playing:
+                    done, playing = wait(playing, timeout=0.1, return_when="FIRST_EXCEPTION")
+                    for thread in done:
+                        thread.result()
+                    reached = self._next
+                    if advance:
+                        advance(reached - told)
+                    told = reached
+            finally:
+                self._stop = 0
+
+    def _keep_playing(self, runner: KernelRunner, advance: ProgressCallback | None = None) -> None:
+        """In short batches, so that progress shows and Ctrl-C is heard."""
+        batch = 1
+        while True:
+            with self._lock:
+                # Batches shrink toward the end, so that the threads finish together.
+                share = max(_SMALLEST_SHARE, (self._stop - self._next) // (2 * len(self._runners)))
+                first, stop = self._next, min(self._stop, self._next + min(batch, share))
+                if first >= stop:
+                    return
+                self._next = stop
+            began = time.perf_counter()
+            runner.play(first, stop)
+            batch = (stop - first) * (4 if time.perf_counter() - began < _BATCH_SECONDS / 2 else 1)
+            if advance:
+                advance(stop - first)
+
+
+def sampler_for(scenario: Scenario, seed: int, expected_fights: int, jobs: int | None = None) -> FightSampler:
+    """With code made for this one match-up."""
+    program = compile_rules(scenario.game.rules, scenario.compile_options(RunMode.SAMPLE), scenario.inputs)
+    start = program.starting_registers(scenario.inputs)
+    kernel = Kernel(Assembler(program, start), expected_fights * len(scenario.fighters) >= _WORTH_OPTIMISING)
+    return FightSampler(kernel, start, scenario.narrator, seed, jobs)
+
+
+def sample_each(
+    scenarios: Sequence[Scenario], fights: int, seed: int, advance: ProgressCallback | None = None
+) -> list[FightTotals]:
+    """Many match-ups of one game and one size, on one core, with one piece of code that serves them all."""
+    pin_lists = tuple(sorted({pins for scenario in scenarios for pins in scenario.pin_lists}))
+    scenarios = [replace(scenario, shared_pin_lists=pin_lists) for scenario in scenarios]
+    # Which rolls could be fused or dropped, and so the dice of a match-up, would depend on the other match-ups.
+    compile_options = max(
+        (scenario.compile_options(RunMode.SAMPLE) for scenario in scenarios),
+        key=lambda compile_options: compile_options.swaps,
+    )._replace(as_written=True)
+    shared = [
+        cells[0] if len(set(cells)) == 1 else None
+        for cells in zip(*(scenario.inputs for scenario in scenarios), strict=True)
+    ]
+    program = compile_rules(scenarios[0].game.rules, compile_options, shared)
+    kernel = Kernel(Assembler(program, None), fights * len(scenarios) * compile_options.count >= _WORTH_OPTIMISING)
+    sampler, totals = FightSampler(kernel, [], scenarios[0].narrator, seed, jobs=1), []
+    for scenario in scenarios:
+        sampler.begin(program.starting_registers(scenario.inputs), scenario.narrator)
+        totals.append(sampler.play_up_to(fights))
+        if advance:
+            advance(1)
+    return totals
+
+
+def option_scores(state: FightState, fights: int) -> dict[int, float]:
+    """The chooser's score after each open option, if from then on all keep to their pins and the usual choices."""
+    kernel, entries = _resumable_kernel(state.interpreter)
+    entry, scores = entries.index(state.pause.spot) + 1, {}
+    for option in state.open_options():
+        start = state.memory[: state.program.registers]
+        start[state.pause.target] = option
+        score = FightSampler(kernel, start, state.narrator, 0, None, entry).play_up_to(fights).score
+        scores[option] = 1 - score if state.sides[state.operands[0]] else score
+    return scores
+
+
+@lru_cache(maxsize=4)
+def _resumable_kernel(interpreter: Interpreter) -> tuple[Kernel, list[tuple[int, int]]]:
+    entries = [pause.spot for pause in interpreter.pauses if isinstance(pause.step, AskChoice)]
+    return Kernel(Assembler(interpreter.program, None, entries), optimised=False), entries

@@ -1,0 +1,36 @@
+"""What a fight is worth to a side, and how sure a sample of fights is."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+Z95 = NormalDist().inv_cdf(0.975)  # the standard errors on each side of a 95% interval
+PLACES = 9  # beyond these, a solved chance is noise that would break ties
+
+
+def score_of(wins: float, draws: float) -> float:
+    """A draw counts as half a win."""
+    return wins + draws / 2
+
+
+class FightTotals(NamedTuple):
+    """Sums over the fights played. `results` counts wins for A, wins for B and draws; the last two go by seat."""
+
+    results: Sequence[int]
+    rounds: int
+    falls: Sequence[int]
+    health_left: Sequence[int]
+
+    @property
+    def fights(self) -> int:
+        return sum(self.results)
+
+    @property
+    def score(self) -> float:
+        return score_of(self.results[0], self.results[2]) / self.fights
+
+    @property
+    def score_error(self) -> float:
+        """One standard error of the score."""
+        return sqrt(max(0.0, (self.results[0] + self.results[2] / 4) / self.fights - self.score**2) / self.fights)

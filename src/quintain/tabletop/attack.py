@@ -1,0 +1,104 @@
+"""One attack, resolved die by die."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random, randrange
+
+from quintain.compiler.ir.layout import RunMode
+from quintain.compiler.ir.program import RollDice
+from quintain.compiler.vocabulary import FIRST_TARGET
+from quintain.errors import LimitError, QuintainError
+from quintain.formats import counted
+from quintain.runtime.interpreter import interpreter_for
+from quintain.runtime.scenario import Scenario
+from quintain.runtime.state import FightState
+from quintain.solvers.attacks import odds_of
+from quintain.tabletop.changes import FighterChange, Snapshot
+from quintain.tabletop.log import LogEvent, log_events
+from quintain.tabletop.rolls import FaceError, PendingRoll, die_name
+
+
+@dataclass(frozen=True)
+class RolledAttack:
+    """`dice` are all the faces, which give the same attack again. `seed` is None if they came from the table."""
+
+    attacker: str
+    target: str
+    distance: int
+    distance_unit: str
+    measures: dict[str, int]
+    units: dict[str, str]
+    would_fall: bool
+    changes: tuple[FighterChange, ...]
+    log: tuple[LogEvent, ...]
+    dice: tuple[int, ...]
+    seed: int | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -> RolledAttack:
+    if faces is not None and seed is not None:
+        raise QuintainError("Give either --dice, for faces rolled at the table, or --seed, for random ones.")
+    if any(fighter.pins for fighter in scenario.fighters):
+        # One attack cannot show that a pin is never open; the exact odds can, unless they are too large to work out.
+        with suppress(LimitError):
+            odds_of(scenario)
+    if faces is None and seed is None:
+        seed = randrange(1_000_000)
+    spec, random = scenario.game.spec, Random(seed)
+    options = scenario.compile_options(RunMode.ODDS, narrated=True)._replace(keeps_state=True)
+    state = FightState(interpreter_for(scenario.game.rules, options), scenario, start=False)
+    before = Snapshot(state)
+    state.run_from(0)
+    tallies = dict.fromkeys([*spec.measures, FIRST_TARGET], 0)
+    log: list[LogEvent] = []
+    used: list[int] = []
+    while True:
+        notes = state.take_messages()
+        log += log_events(notes, scenario.narrator)
+        for message, values in notes:
+            if message.kind == "tally":
+                tallies[message.name] += values[0]
+        if not isinstance(state.step, RollDice):
+            break
+        pending = PendingRoll(state)
+        value, event = pending.by_chance(random) if faces is None else _from_the_table(pending, faces, len(used))
+        log += [event] if event.faces else []
+        used += event.faces
+        state.apply(value)
+    if faces is not None and len(faces) > len(used):
+        needed = f"only {len(used)}: --dice {_joined(used)}" if used else "none"
+        raise QuintainError(f"--dice gives {counted(len(faces), 'face')}, but this attack rolls {needed}.")
+    measures = dict(zip(spec.units, tallies.values(), strict=False))
+    return RolledAttack(
+        scenario.fighters[0].text,
+        scenario.fighters[1].text,
+        scenario.options.distance,
+        spec.distance_unit,
+        measures,
+        spec.units,
+        tallies[FIRST_TARGET] >= scenario.health(1),
+        tuple(Snapshot(state).since(before)),
+        tuple(log),
+        tuple(used),
+        seed,
+        scenario.notes,
+        scenario.warnings,
+    )
+
+
+def _from_the_table(pending: PendingRoll, faces: list[int], used: int) -> tuple[int, LogEvent]:
+    try:
+        return pending.given(faces[used:])
+    except FaceError as error:
+        if error.face is not None:
+            raise QuintainError(f"{error} That face of --dice is wanted here: {pending}.") from None
+        raise QuintainError(
+            f"--dice gives {counted(len(faces), 'face')}, but this attack needs more. "
+            f"The next is a {die_name(error.die)}: {pending}."
+        ) from None
+
+
+def _joined(faces: list[int]) -> str:
+    return ",".join(map(str, faces))

@@ -1,0 +1,186 @@
+"""A fight at the table, as a front end drives it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, get_args
+
+from quintain.arguments import one_of
+from quintain.errors import QuintainError
+from quintain.packs.game import Game
+from quintain.packs.rosters import read_party
+from quintain.runtime.options import SIDES
+from quintain.tabletop.fight import TableFight, choice_step, random_faces, undo_text
+from quintain.tabletop.log import LogEvent, standing_in_order
+from quintain.tabletop.names import find_fighter
+from quintain.tabletop.questions import HINT_FIGHTS, PendingChoice, TableQuestion, roll_question
+from quintain.tabletop.record import (
+    AddStep,
+    AutoStep,
+    DistanceStep,
+    FilePath,
+    RemoveStep,
+    Roller,
+    RollerStep,
+    RollStep,
+    SetStep,
+)
+from quintain.tabletop.rolls import PendingRoll, TypedFaces, read_faces
+from quintain.tabletop.saved_fight import SavedFight
+from quintain.tabletop.status import FighterStatus
+
+
+class Encounter:
+    """A fight that waits at its next `question`. Every change is saved at once; one that is refused changes nothing.
+
+    A fighter is named as in `fighters`, or by any words of that name, or their starts, that fit no other.
+    """
+
+    def __init__(self, saved: SavedFight) -> None:
+        self._saved = saved
+
+    @property
+    def _fight(self) -> TableFight:
+        return self._saved.fight
+
+    @property
+    def question(self) -> TableQuestion | None:
+        """None once the fight is over."""
+        pending = self._fight.pending
+        if isinstance(pending, PendingRoll):
+            return roll_question(pending, self._fight.faces)
+        return pending.question() if pending else None
+
+    @property
+    def winner(self) -> Literal["a", "b", "draw"] | None:
+        winner = self._fight.winner
+        return None if winner is None else SIDES[winner] if winner < len(SIDES) else "draw"
+
+    @property
+    def fighters(self) -> tuple[FighterStatus, ...]:
+        return self._fight.statuses()
+
+    @property
+    def log(self) -> tuple[LogEvent, ...]:
+        return tuple(self._fight.log_builder.events)
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """Those who stand, in the order of their turns; nobody while that is being rolled."""
+        state = self._fight.state
+        return () if state.active is None else standing_in_order(state)
+
+    @property
+    def round(self) -> int:
+        return self._fight.state.round
+
+    @property
+    def dice(self) -> Roller:
+        return self._fight.dice
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(note for one in self._fight.state.fighters for note in one.notes))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(warning for one in self._fight.state.fighters for warning in one.warnings))
+
+    @property
+    def path(self) -> Path:
+        return self._saved.file.path
+
+    @property
+    def can_undo(self) -> bool:
+        return not all(step.automatic for step in self._saved.record.log)
+
+    def answer(self, given: TypedFaces | int = "") -> None:
+        """An option, faces, or a total such as "=14". With nothing, the usual option is taken, or the program rolls."""
+        fight = self._fight
+        given = (
+            ("yes" if given else "no") if isinstance(given, bool) else str(given) if isinstance(given, int) else given
+        )
+        if isinstance(fight.pending, PendingRoll):
+            total = fight.pending.total_in(given, fight.faces) if isinstance(given, str) else None
+            if total is not None:
+                self._saved.take(RollStep(step="roll", total=total))
+                return
+            faces = read_faces(given) or random_faces(
+                fight, fight.pending, self._saved.record.seed, self._saved.record.log
+            )
+            self._saved.take(RollStep(step="roll", faces=faces))
+        elif fight.pending:
+            self._saved.take(choice_step(fight.pending, fight.pending.read(str(given)), automatic=False))
+        else:
+            raise QuintainError("The fight is over. It can be undone, or go on with a fighter healed or added.")
+
+    def always(self, option: str = "") -> None:
+        """Pins this option, or whichever is usual, so that the fighter is not asked this choice while it is open."""
+        pending = self._fight.pending
+        if not isinstance(pending, PendingChoice):
+            raise QuintainError('"always" answers a choice, and none is asked now. To stop rolling: dice auto')
+        if pending.is_target:
+            who = self._fight.state.names[pending.chooser]
+            raise QuintainError(
+                f'A target is picked anew for each attack, so "always" cannot keep one. Name a foe, or take '
+                f"{pending.options[pending.usual]} with Enter. To have all of {who}'s choices made: auto {who}"
+            )
+        pinned = pending.options[pending.read(option)] if option.strip() else "usual"
+        self._saved.take(SetStep(step="set", fighter=pending.chooser, words=f"{pending.name}={pinned}"))
+
+    def undo(self) -> str:
+        """Takes back the last answer or edit, and all that followed by itself. Says what, and what that restores."""
+        log, later = self._saved.record.log, self._fight
+        if not self.can_undo:
+            raise QuintainError("There is nothing to undo.")
+        last = max(at for at, step in enumerate(log) if not step.automatic)
+        self._saved.go_back_to(last)
+        return undo_text(log[last], self._fight, later)
+
+    def edit(self, fighter: str, words: str) -> None:
+        """Words as in a description. A pool is set to its present level, or raised and lowered by += and -=."""
+        self._saved.take(SetStep(step="set", fighter=self._seat(fighter), words=words))
+
+    def set_distance(self, distance: int, fighter: str | None = None, foe: str | None = None) -> None:
+        """Puts a fighter this far from a foe, the nearest by default; or, with no fighter, the sides this far apart."""
+        moved, other = (None if name is None else self._seat(name) for name in (fighter, foe))
+        self._saved.take(DistanceStep(step="distance", distance=distance, fighter=moved, foe=other))
+
+    def add(self, side: str, descriptions: str | Iterable[str]) -> None:
+        party = read_party(descriptions)
+        if not party:
+            raise QuintainError("That describes nobody to add.")
+        self._saved.take(AddStep(step="add", side=one_of("The side", side, SIDES), descriptions=party))
+
+    def remove(self, fighter: str) -> None:
+        self._saved.take(RemoveStep(step="remove", fighter=self._seat(fighter)))
+
+    def set_auto(self, who: str, on: bool = True) -> None:
+        """Lets a fighter, a side ("a" or "b") or "both" take every usual option unasked; or asks them again."""
+        key = who.strip().casefold()
+        seats = [seat for seat, one in enumerate(self.fighters) if key in (one.side, "both")] or [self._seat(who)]
+        self._saved.take(AutoStep(step="auto", fighters=seats, on=on))
+
+    def set_dice(self, dice: str) -> None:
+        self._saved.take(RollerStep(step="dice", dice=one_of("Who rolls the dice", dice, get_args(Roller))))
+
+    def hint(self) -> dict[str, float]:
+        """For each open option, the sampled chance that the chooser's side wins in usual play. A draw counts half."""
+        from quintain.solvers.sampling import option_scores
+
+        pending = self._fight.pending
+        if not isinstance(pending, PendingChoice):
+            raise QuintainError("There is a hint only when a choice is asked.")
+        chances = option_scores(self._fight.state, HINT_FIGHTS)
+        return {name: chances[value] for value, name in pending.options.items()}
+
+    def save(self, path: FilePath) -> None:
+        """From now on the fight is saved in this file, which must be new."""
+        self._saved.save_as(path)
+
+    def _seat(self, name: str) -> int:
+        return find_fighter(name, self._fight.state.names)
+
+
+def game_of(encounter: Encounter) -> Game:
+    """For our own front ends: a game is not public."""
+    return encounter._saved.game

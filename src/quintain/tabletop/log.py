@@ -1,0 +1,98 @@
+"""The log of a fight: what the rules say, what changes whatever they say, and the order of turns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from quintain.compiler.types import Message, ValueKind
+from quintain.runtime.narration import Narrator
+from quintain.runtime.state import FightState
+from quintain.tabletop.changes import Snapshot
+
+
+@dataclass(frozen=True)
+class LogEvent:
+    """One line of a log. A `roll` has the `faces` that were rolled, in the order in which they were asked for."""
+
+    kind: Literal["roll", "choice", "event", "trait", "turn", "edit", "end"]
+    text: str
+    faces: tuple[int, ...] = ()
+
+
+def log_events(notes: list[tuple[Message, tuple[int, ...]]], narrator: Narrator) -> list[LogEvent]:
+    """The notes that say something to a reader. Tallies do not."""
+    events = []
+    for message, values in notes:
+        if message.kind == "say":
+            events.append(LogEvent("event", narrator.sentence(message, values)))
+        elif message.kind == "chose":
+            events.append(LogEvent("choice", narrator.choice(message, values)))
+        elif message.kind == "fired":
+            events.append(LogEvent("trait", narrator.firing(message, values)))
+    return events
+
+
+class LogBuilder:
+    """A line such as "Ann takes stance=low" waits, if nobody was asked for it and it is Ann's own turn.
+
+    When the rules go on to say in their own words what Ann does, it is left out.
+    """
+
+    def __init__(self, state: FightState) -> None:
+        self.events: list[LogEvent] = []
+        self.was_asked = False  # for the choice that is noted next
+        self._state = state
+        self._waiting: list[LogEvent] = []
+        self._order: list[int] = []
+        self._seen = Snapshot(state)
+
+    def add(self, event: LogEvent) -> None:
+        self.release()
+        self.events.append(event)
+
+    def release(self) -> None:
+        self.events += self._waiting
+        self._waiting = []
+
+    def take_messages(self) -> None:
+        state = self._state
+        for message, values in state.take_messages():
+            lines = log_events([(message, values)], state.narrator)
+            if message.kind == "say":
+                if message.is_from_pack:
+                    self._waiting = []
+                self.add(*lines)
+            elif message.kind == "chose" and not self.was_asked and self._is_routine(message.name, values[0]):
+                self._waiting += lines
+            else:
+                self.events += lines
+            self.was_asked = False
+
+    def _is_routine(self, choice: str, seat: int) -> bool:
+        state = self._state
+        return seat == state.active and state.game.rules.vocabulary.choices[choice].type.kind is ValueKind.WORD
+
+    def tell_changes(self) -> None:
+        earlier, self._seen = self._seen, Snapshot(self._state)
+        for change in self._seen.since(earlier):
+            self.add(LogEvent("event", str(change)))
+
+    def pass_over_changes(self) -> None:
+        """An edit tells its own."""
+        self._seen = Snapshot(self._state)
+
+    def begin_turn(self, seat: int) -> None:
+        state = self._state
+        self.tell_changes()
+        if (order := state.order) != self._order:
+            self._order = order
+            self.add(LogEvent("event", order_text(standing_in_order(state))))
+        self.add(LogEvent("turn", f"Round {state.round}: {state.names[seat]}"))
+
+
+def order_text(names: Sequence[str]) -> str:
+    return f"Order of turns: {', '.join(names)}."
+
+
+def standing_in_order(state: FightState) -> tuple[str, ...]:
+    return tuple(state.names[seat] for seat in state.order if not state.has_fallen(seat))

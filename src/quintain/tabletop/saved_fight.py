@@ -1,0 +1,120 @@
+"""Keeps a fight's record, its position and its file in step."""
+
+import time
+from contextlib import suppress
+from functools import cached_property
+
+from quintain.errors import QuintainError
+from quintain.packs.game import Game
+from quintain.tabletop.fight import TableFight, automatic_step
+from quintain.tabletop.record import AddStep, FightRecord, FightStep, FilePath, SaveFile, damaged
+from quintain.work.progress import task
+
+_SECONDS_BETWEEN_SAVES = 2
+_STEPS_BETWEEN_REPORTS = 100  # so that the few steps between two questions report no progress at all
+
+
+class NotSavedError(QuintainError):
+    """The step was taken, but the file could not be written. `save` can name another."""
+
+
+class SavedFight:
+    """Every step is saved at once; one that is refused changes nothing."""
+
+    def __init__(self, game: Game, record: FightRecord, file: SaveFile) -> None:
+        self.game, self.record, self.file = game, record, file
+
+    @classmethod
+    def start(cls, game: Game, record: FightRecord, path: FilePath) -> "SavedFight":
+        saved = cls(game, record, SaveFile(path))
+        saved.record = saved._played_on(saved.fight, record)
+        saved.file.write(saved.record)
+        saved.file.bookmark()
+        return saved
+
+    @classmethod
+    def resume(cls, path: FilePath) -> "SavedFight":
+        """A fight that was stopped while it played itself goes on doing so."""
+        file = SaveFile(path)
+        record = file.read()
+        try:
+            saved = cls(record.game(), record, file)
+            fight = saved.fight
+        except QuintainError as error:
+            raise damaged(file.path, str(error)) from None
+        file.bookmark()
+        if (played := saved._played_on(fight, record)) != record:
+            saved._keep(played, fight)
+        return saved
+
+    @cached_property
+    def fight(self) -> TableFight:
+        return self._replayed(self.record)
+
+    def take(self, step: FightStep) -> None:
+        before, fight = self.record, self.fight
+        record = before.with_log([*before.log, step])
+        try:
+            if isinstance(step, AddStep):
+                fight = self._replayed(record)
+            else:
+                fight.take(step)
+            record = self._played_on(fight, record)
+        except BaseException as error:
+            del self.fight  # It is replayed from the record when it is next wanted.
+            if isinstance(error, QuintainError) and self.record is not before:
+                self._save_meanwhile(before)
+            raise
+        self._keep(record, fight)
+
+    def go_back_to(self, steps: int) -> None:
+        record = self.record.with_log(self.record.log[:steps])
+        self._keep(record, self._replayed(record))
+
+    def save_as(self, path: FilePath) -> None:
+        file = SaveFile(path)
+        file.write(self.record)
+        file.bookmark()
+        self.file = file
+
+    def _replayed(self, record: FightRecord) -> TableFight:
+        fight = TableFight(self.game, record)
+        with task("Replaying the fight", len(record.log)) as advance:
+            for number, step in enumerate(record.log, 1):
+                try:
+                    fight.take(step)
+                except QuintainError as error:
+                    raise QuintainError(f"Step {number} of its log does not fit: {error}") from None
+                if number % _STEPS_BETWEEN_REPORTS == 0:
+                    advance(_STEPS_BETWEEN_REPORTS)
+        return fight
+
+    def _played_on(self, fight: TableFight, record: FightRecord) -> FightRecord:
+        """The record with every step that nobody is to be asked for. A long run of them is saved now and then."""
+        log, state, saved_at = list(record.log), fight.state, time.monotonic()
+        standing = len(state.standing())
+        with task("Fighters fallen", standing) as advance:
+            while step := automatic_step(fight, record.seed, log):
+                fight.take(step)
+                log.append(step)
+                if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
+                    self._save_meanwhile(record.with_log(list(log)))
+                    saved_at = time.monotonic()
+                if (len(log) - len(record.log)) % _STEPS_BETWEEN_REPORTS == 0:
+                    were, standing = standing, len(state.standing())
+                    advance(were - standing)
+        return record.with_log(log)
+
+    def _save_meanwhile(self, record: FightRecord) -> None:
+        self.record = record
+        # The save at the end of the run says what is wrong with the file.
+        with suppress(QuintainError):
+            self.file.write(record)
+            self.file.bookmark()
+
+    def _keep(self, record: FightRecord, fight: TableFight) -> None:
+        self.record, self.fight = record, fight
+        try:
+            self.file.write(record)
+        except QuintainError as error:
+            raise NotSavedError(f"The fight goes on, but is not saved. {error}") from None

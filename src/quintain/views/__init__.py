@@ -1,1 +1,0 @@
-"""Records to text, CSV, Markdown, charts and the report."""
