@@ -1,9 +1,11 @@
-"""The errors that a user can cause, and the wording that they share."""
+"""The errors that a user can cause, the wording that they share, and the checks of a plain argument."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
+
+_Word = TypeVar("_Word", bound=str)
 
 
 class FilePlace(NamedTuple):
@@ -93,3 +95,27 @@ def file_trouble(path: object, doing: Literal["read", "written"], place: FilePla
         raise QuintainError(
             f'"{path}" cannot be {doing}: {getattr(error, "strerror", None) or error}.', place
         ) from None
+
+
+def within(name: str, value: int, low: int, high: int) -> int:
+    if value < low:
+        raise QuintainError(f"{name} must be {low} or more, not {value}.")
+    if value > high:
+        raise LimitError(f"{name} is {value:,}, past the limit of {high:,}.")
+    return value
+
+
+def one_of(what: str, typed: str, words: Collection[_Word]) -> _Word:
+    """The word that was typed, in any letter case.
+
+    >>> one_of("The play", " Smart", ("usual", "smart"))
+    'smart'
+    """
+    for word in words:
+        if word == typed.strip().casefold():
+            return word
+    raise not_one_of(what, typed, words)
+
+
+def not_one_of(what: str, typed: str, words: Collection[str]) -> QuintainError:
+    return QuintainError(f'{what} can be {listed(words, "or")}, not "{typed}".{did_you_mean(typed, words)}')

@@ -1,4 +1,4 @@
-"""The one way to write a number, and names as they stand in a sentence.
+"""The one way to write a number, a name in a sentence, and a command to paste.
 
 Nothing that is there reads as 0, and nothing uncertain as 100%. `figure` and `percentage` drop trailing zeros; the
 `fixed` forms keep them, so that figures line up. This lies below the lab because a designer's own claims and titles
@@ -6,6 +6,8 @@ print numbers too.
 """
 
 import re
+import shlex
+import sys
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -95,3 +97,18 @@ def named(names: Iterable[str], most: int = 3) -> str:
 def counted(count: int, noun: str) -> str:
     """A count with its noun, as in "1 round" or "3 rounds"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def command_line(*words: str) -> str:
+    """A command, as it can be pasted into this system's shell."""
+    quote = _for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quote, ["quintain", *words]))
+
+
+def _for_windows(word: str) -> str:
+    r"""A quoted word. subprocess.list2cmdline will not do: it leaves bare the signs that cmd and PowerShell act on.
+
+    >>> print(*map(_for_windows, ["C:\\packs", "8d10cs>=8", 'a "b" c', ""]))
+    C:\packs "8d10cs>=8" "a ""b"" c" ""
+    """
+    return word if re.fullmatch(r"[\w./:\\=+-]+", word) else '"{}"'.format(word.replace('"', '""'))

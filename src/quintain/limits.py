@@ -9,7 +9,7 @@ VALUE = 10**9
 EXACT_SIZE = 10**7  # outcomes times digits
 CHART_ROWS = 45
 LOOP_TURNS = 1_000
-PROGRAM_SIZE = 100_000  # instructions, once every function is written out
+PROGRAM_SIZE = 100_000  # instructions, once every function is inlined
 ATTACKS = 1_000
 ROUNDS = 10_000
 

@@ -8,9 +8,8 @@ from icepool import d
 
 from quintain.errors import LimitError, QuintainError
 from quintain.rolls.distribution import Distribution
-from quintain.rolls.exact import sorted_faces, totals
 from quintain.rolls.notation import parse_dice, single_die
-from quintain.rolls.odds import dice_odds
+from quintain.rolls.odds import dice_odds, sorted_faces, totals
 from quintain.rolls.options import RollOptions
 from quintain.rolls.tree import is_whole
 

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from quintain.errors import QuintainError
 from quintain.rolls import distribution as convolution
 from quintain.rolls.distribution import Distribution
-from quintain.rolls.exact import sorted_faces, totals
 from quintain.rolls.notation import parse_dice
-from quintain.rolls.odds import dice_odds
+from quintain.rolls.odds import dice_odds, sorted_faces, totals
 from quintain.rolls.options import RollOptions, to_depth
 from quintain.rolls.throwing import throw
 

@@ -7,7 +7,7 @@ from support import run, write_pack
 
 from quintain.api.balance import diff
 from quintain.api.fights import duel
-from quintain.lab.difference.records import ClaimFlip, FigureChange
+from quintain.lab.difference import ClaimFlip, FigureChange
 from quintain.lab.matchups import Matchup
 from quintain.packs.game import load_game
 from quintain.packs.identity import Edit
@@ -45,7 +45,7 @@ def test_moves_are_exact_and_the_largest_comes_first(yard):
 @pytest.mark.parametrize("is_sampled", [False, True])
 def test_only_touched_duels_are_fought_and_they_agree_with_duel(yard, monkeypatch, is_sampled):
     if is_sampled:
-        monkeypatch.setattr("quintain.lab.difference.duels.SMALL_POSITIONS", 1)
+        monkeypatch.setattr("quintain.lab.difference.SMALL_POSITIONS", 1)
     (duels,) = diff(yard, set="weapons.Club.harm=3", jobs=1).duels
     assert (duels.touched, [move.name for move in duels.scores]) == (1, ["Club"])
     assert {move.against for move in duels.pairs} == {"Axe", "Pick"}

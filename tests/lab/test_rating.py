@@ -17,11 +17,10 @@ from quintain.lab.rating.features import Feature
 from quintain.lab.rating.findings import HeadToHead
 from quintain.lab.rating.league import standings
 from quintain.lab.rating.pairs import RATING_EFFORTS
-from quintain.lab.rating.prices import fair_prices, fit_prices
-from quintain.lab.rating.worth import FeatureTrial
+from quintain.lab.rating.worth import FeatureTrial, fair_prices, fit_prices
 from quintain.packs.files import BUNDLED, bundled_names
 from quintain.packs.game import load_game
-from quintain.report.rating_findings import rating_charts
+from quintain.report.rating import rating_charts
 from quintain.report.study.assembly import write_study
 from quintain.runtime.options import FightOptions
 from quintain.work.executors import InProcessExecutor

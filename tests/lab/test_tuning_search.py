@@ -12,8 +12,7 @@ from quintain.lab.expressions.syntax import Namespace
 from quintain.lab.study.claims import Claim
 from quintain.lab.tuning.parameters import FreeParameter
 from quintain.lab.tuning.search import CandidateSearch, SearchSpace
-from quintain.lab.tuning.shortfall import shortfall
-from quintain.lab.tuning.trials import CandidateTrial
+from quintain.lab.tuning.trials import CandidateTrial, shortfall
 
 STEPS = st.lists(st.integers(-5, 5).filter(bool), min_size=1, max_size=3, unique=True)
 SPACES = st.lists(STEPS, min_size=1, max_size=4)

@@ -7,9 +7,9 @@ import pytest
 from cluster import HOST, Halfway, local_cluster
 
 from quintain.errors import QuintainError
-from quintain.rolls.exact import totals
 from quintain.rolls.notation import parse_dice
-from quintain.work import cluster as module
+from quintain.rolls.odds import totals
+from quintain.work import executors as module
 from quintain.work.executors import workers
 from quintain.work.jobs import run_jobs
 from quintain.work.progress import reporting

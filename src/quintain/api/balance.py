@@ -5,12 +5,9 @@ from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 
-from quintain.arguments import one_of
-from quintain.errors import QuintainError, file_trouble
+from quintain.errors import QuintainError, file_trouble, one_of
 from quintain.formats import slug
-from quintain.lab.difference.records import Difference
-from quintain.lab.difference.run import base_game, compare_games
-from quintain.lab.effort import effort_named, play_named
+from quintain.lab.difference import Difference, base_game, compare_games
 from quintain.lab.rating.entries import line_up
 from quintain.lab.rating.records import Rating
 from quintain.lab.study.check import run_check
@@ -20,12 +17,13 @@ from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.grids.reading import SUFFIXES
 from quintain.packs.rosters import read_one, read_roster
 from quintain.report.diff import diff_page, worded_difference
-from quintain.report.html.page import chart_renderer, render_report
-from quintain.report.rating_findings import worded_rating
+from quintain.report.html import chart_renderer, render_report
+from quintain.report.rating import worded_rating
 from quintain.report.study.assembly import write_study
 from quintain.report.study.records import PackCheck, Study
 from quintain.report.study.warnings import pack_check
 from quintain.report.tune import worded_tuning, write_tuned_variant
+from quintain.runtime.options import effort_named, play_named
 from quintain.storage import write_whole
 from quintain.work.executors import workers
 from quintain.work.progress import task
@@ -49,14 +47,14 @@ def study(
     """
     loaded, kinds = load_game(game, rule, set), _image_kinds(images)
     report = report_path(out, loaded.name)
-    with chart_renderer(beside=jobs != 1) as drawing:
-        result = write_study(loaded, deep, jobs, on_chart=drawing.start)
-        page = render_report(result, drawing)
+    with chart_renderer(beside=jobs != 1) as renderer:
+        result = write_study(loaded, deep, jobs, on_chart=renderer.start)
+        page = render_report(result, renderer)
         files: dict[Path, str | bytes] = {}
         with task("Drawing pictures", len(kinds) * len(result.charts)) as advance:
             for name, chart in result.charts.items():
                 for kind in kinds:
-                    files[report.with_name(f"{report.stem}-charts") / f"{name}.{kind}"] = drawing.image(chart, kind)
+                    files[report.with_name(f"{report.stem}-charts") / f"{name}.{kind}"] = renderer.image(chart, kind)
                     advance(1)
     # The report comes last, so that no failure can replace the one that is there.
     for path, content in (*files.items(), (report, page)):

@@ -5,16 +5,15 @@ from collections.abc import Iterable
 from quintain import limits
 from quintain.lab.advice.run import Advice, give_advice
 from quintain.lab.duel import Duel, duel_scenario, fight_duel
-from quintain.lab.effort import effort_named, play_named
 from quintain.lab.parties import EncounterSizing, FighterGroup, SampledFight, SamplingOptions, fight_parties
 from quintain.lab.varying import Variation, Varied, each_variation
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_counts, read_one
 from quintain.report.caveats import with_warnings
-from quintain.report.fight import worded_fight
+from quintain.report.fights import worded_fight
 from quintain.runtime.fighters import make_fighter
 from quintain.runtime.interpreter import WorkLimits
-from quintain.runtime.options import USUAL, FightOptions, leading_side
+from quintain.runtime.options import USUAL, FightOptions, effort_named, leading_side, play_named
 
 
 def duel(

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from random import randrange
 from typing import get_args
 
-from quintain.arguments import one_of
-from quintain.errors import QuintainError, listed
+from quintain.errors import QuintainError, listed, one_of
 from quintain.packs.files import SavedLayer
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_party

@@ -15,7 +15,7 @@ from quintain.compiler.source import too_deep
 
 
 def compile_rules(rules: CheckedRules, options: CompileOptions, inputs: Sequence[int | None] | None = None) -> Program:
-    """A program for any sheet of this shape, or a faster one for only those that have the numbers given."""
+    """A program for any inputs, or a faster one for only those that have the numbers given."""
     try:
         program = Lowering(rules, options, inputs).program()
     except RecursionError:
@@ -26,10 +26,9 @@ def compile_rules(rules: CheckedRules, options: CompileOptions, inputs: Sequence
     elif options.mode is RunMode.SAMPLE:
         program.kept = regions[endurance_region(rules.vocabulary, options)].mask | regions["_round"].mask
     elif options.mode is RunMode.SOLVE:
-        # The solver reads the health that it keeps apart, so a rule that changes it must not look needless.
-        program.shown = (options.health_factored[0] | options.health_factored[1] << 1) << regions[
-            rules.vocabulary.health
-        ].start
+        # The solver reads the health that it factors out, so a rule that changes it must not look needless.
+        first = regions[rules.vocabulary.health].start
+        program.shown = sum(1 << first + side for side in (0, 1) if options.health_factored[side])
     if options.keeps_state:
         program.kept = (1 << program.layout.size) - 1
     live = remove_dead_code(program)

@@ -12,7 +12,7 @@ MessageKind = Literal["tally", "say", "refusal", "fault", "limit", "fired", "pin
 
 
 class ValueKind(Enum):
-    """Each value is how a message names the kind."""
+    """What a value is, in the words that an error uses for it."""
 
     NUMBER = "a number"
     YES_NO = "a yes or no"
@@ -53,6 +53,10 @@ NOTHING = ValueType(ValueKind.NOTHING)
 
 def word_type(*options: str) -> ValueType:
     return ValueType(ValueKind.WORD, options)
+
+
+def row_type(table: str) -> ValueType:
+    return ValueType(ValueKind.ROW, table=table)
 
 
 def common_type(one: ValueType, other: ValueType) -> ValueType | None:

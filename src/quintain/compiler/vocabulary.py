@@ -1,7 +1,7 @@
-"""Everything that a game's rules may name, and where each value stands on the sheet.
+"""Everything that a game's rules may name, and where each value stands among the inputs.
 
-The sheet is the row of integers that describes one question: a record for each fighter, with the rows that it holds
-written out inside it, then a blank row, the look-up tables, and the question's own numbers.
+The inputs are the row of integers that describes one question: a record for each fighter, with the rows that it holds
+copied inside it, then a blank row, the look-up tables, and the question's own numbers.
 """
 
 from collections.abc import Hashable, Iterator
@@ -112,6 +112,8 @@ class DeclaredChoice(NamedTuple):
 
 @dataclass
 class Vocabulary:
+    """What a game declares, for its rules to name."""
+
     health: str
     endurance: str
     library_state: dict[str, str]
@@ -150,7 +152,7 @@ class Vocabulary:
         yield from self.rulings.values()
 
     def rows_within(self, record: RecordLayout, start: int) -> Iterator[tuple[str, int]]:
-        """The table and the place on the sheet of every row that is written out in a record."""
+        """The table and the place among the inputs of every row that is held in a record."""
         for column in record.columns.values():
             if column.type.kind in (ValueKind.ROW, ValueKind.ROWS):
                 table = self.tables[column.type.table]

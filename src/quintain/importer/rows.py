@@ -127,7 +127,9 @@ def read_weapon(row: SheetRow, name: str) -> ImportedWeapon:
         kept["Trait details"] = "; ".join(details)
     if row.cell("kind") and plain(row.cell("kind")) not in {"melee", "ranged", *YES, *NO}:
         kept[row.mapping.heading("kind")] = row.cell("kind")
-    in_columns = {"MELEE", "ONE_HANDED", *_TWO_HANDS, *_SHOOTS, "THROWN", "REACH", *(["VERSATILE"] * bool(versatile))}
+    in_columns = {"MELEE", "ONE_HANDED", *_TWO_HANDS, *_SHOOTS, "THROWN", "REACH"}
+    if versatile:
+        in_columns.add("VERSATILE")
     return ImportedWeapon(
         name=name,
         damage=damage.dice + bonus,

@@ -5,7 +5,7 @@ from collections import defaultdict
 from difflib import get_close_matches
 from string import Template
 
-from quintain.arguments import one_of
+from quintain.errors import one_of
 from quintain.packs.declarations import EXTRAS, recipes
 from quintain.packs.files import BUNDLED
 from quintain.packs.grids.reading import read_table

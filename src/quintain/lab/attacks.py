@@ -18,12 +18,12 @@ from quintain.runtime.interpreter import TooManyStepsError, WorkLimits, out_of_s
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.attacks import attack_scenario, odds_of
 from quintain.solvers.explaining import Explanation, explain
-from quintain.work.progress import task
+from quintain.work.progress import tracked
 
 
 @dataclass(frozen=True)
 class Odds:
-    """`main` names the measure that is damage. `chance_to_fell` is for the first target, from its `health`."""
+    """The odds of an attack. `main` names the measure that is damage. `chance_to_fell` is for the first target."""
 
     attacker: str
     target: str
@@ -94,7 +94,7 @@ class AttackCell:
 
 @dataclass(frozen=True)
 class AttackTable:
-    """`attacks` goes through the targets for each attacker in turn. `measure` is the one to show."""
+    """Every attacker against every target. `attacks` goes through the targets for each attacker in turn."""
 
     measure: str
     unit: str
@@ -115,27 +115,25 @@ def attack_table(
     distance: int | None,
     budget: WorkLimits,
 ) -> AttackTable:
-    """With no attackers, the game's entrants; with no targets, its ready-made ones, or else a plain fighter."""
+    """The table: by default of the game's entrants, against its ready-made targets or else a plain fighter."""
     game, distance = variation.game, variation.numbers.get("distance", distance)
     rows = {text: text for text in attackers} or {one.name: one.description for one in game.entrants}
     if not rows:
         raise QuintainError("This game has nothing to compare. Name the attackers with -a.")
     columns, measure = tuple(dict.fromkeys(targets or game.targets or [""])), _measure(game, measure)
     cells, notes, warnings, caveats = [], list[str](), list[str](), list[Caveat]()
-    with task("Working out each attack", len(rows) * len(columns)) as advance:
-        for name, target in product(rows, columns):
-            try:
-                me, foe = variation.fighter("attacker", rows[name]), variation.fighter("target", target)
-                odds = odds_result(attack_scenario(me, foe, distance), budget)
-            except ForbiddenError as error:
-                cells.append(AttackCell(name, target, distance, {}, None, str(error)))
-            else:
-                means = {key: one.mean for key, one in odds.measures.items()}
-                cells.append(AttackCell(name, target, odds.distance, means, odds.chance_to_fell, None))
-                notes += odds.notes
-                warnings += odds.warnings
-                caveats += odds.caveats
-            advance(1)
+    for name, target in tracked(list(product(rows, columns)), "Working out each attack"):
+        try:
+            me, foe = variation.fighter("attacker", rows[name]), variation.fighter("target", target)
+            odds = odds_result(attack_scenario(me, foe, distance), budget)
+        except ForbiddenError as error:
+            cells.append(AttackCell(name, target, distance, {}, None, str(error)))
+        else:
+            means = {key: one.mean for key, one in odds.measures.items()}
+            cells.append(AttackCell(name, target, odds.distance, means, odds.chance_to_fell, None))
+            notes += odds.notes
+            warnings += odds.warnings
+            caveats += odds.caveats
     said = tuple(in_order(notes)), tuple(in_order(warnings)), tuple(in_order(caveats))
     unit, distance_unit = game.spec.units[measure], game.spec.distance_unit
     return AttackTable(measure, unit, distance_unit, tuple(rows), columns, tuple(cells), *said)

@@ -47,13 +47,12 @@ class Chart:
     y_title: str
     series_title: str = ""
     caption: str = ""
-    percent: bool = False
-    """`y` is a share, shown as a percentage."""
+    percent: bool = False  # `y` is a share, shown as a percentage
+    # One value of `y` to mark with a line (in a heat map, the neutral middle), or two to shade between.
     guides: Unpublished[tuple[float, ...]] = ()
-    """One value of `y` to mark with a line (in a heat map, the neutral middle), or two to shade between."""
     low_is_good: Unpublished[bool] = False
+    # Rows that are never left out; in a chart of many lines, the ones in colour.
     focus: Unpublished[tuple[str, ...]] = ()
-    """Rows that are never left out; in a chart of many lines, the ones in colour."""
 
     def row(self, point: ChartPoint) -> str:
         """The name of the row, line or dot that a point belongs to."""

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from quintain.arguments import one_of
 from quintain.compiler.ir.layout import PINNED_TO_USUAL
-from quintain.errors import QuintainError
+from quintain.errors import QuintainError, one_of
 from quintain.lab.caveats import Caveat
 from quintain.packs.spelling import trait_key
 from quintain.records import Unpublished
@@ -27,7 +26,7 @@ _GLANCE = WorkLimits(positions=20_000)
 
 @dataclass(frozen=True)
 class Duelist:
-    """`health_left` is its mean health when it wins, out of `health`."""
+    """One side of a duel. `health_left` is its mean health when it wins, out of `health`."""
 
     name: str
     description: str
@@ -39,7 +38,7 @@ class Duelist:
 
 @dataclass(frozen=True)
 class Duel:
-    """`score` is A's chance plus half a draw's. `ends[r]` is the chance that someone falls in round r + 1."""
+    """A solved duel. `score` is A's chance plus half a draw's; `ends[r]`, the chance of a fall in round r + 1."""
 
     a: float
     b: float
@@ -59,7 +58,7 @@ class Duel:
 
 
 def duel_scenario(a: Fighter, b: Fighter, options: FightOptions, best: str | None = None) -> Scenario:
-    """`best` names who plays as well as can be: "a", "b" or "both"."""
+    """The scenario of a duel. `best` names who plays as well as can be: "a", "b" or "both"."""
     deciding = _DECIDING[one_of("The side that plays its best", best, _DECIDING)] if best else ()
     return Scenario(a.game, [a, b], [0, 1], options, deciding)
 
@@ -72,10 +71,10 @@ def solve(scenario: Scenario, budget: WorkLimits = USUAL_LIMITS) -> tuple[DuelPo
 
     with task("Listing positions") as advance:
         listing = list_duel(scenario, budget, advance)
-        board = build_graph(listing)
+        graph = build_graph(listing)
     with task("Solving, round by round") as advance:
-        values = DuelValues(board, scenario.options.rounds, advance) if board.choices and board.can_end else None
-        return listing, propagate(board, scenario.options.rounds, values, advance=advance)
+        values = DuelValues(graph, scenario.options.rounds, advance) if graph.choices and graph.can_end else None
+        return listing, propagate(graph, scenario.options.rounds, values, advance=advance)
 
 
 def fight_duel(scenario: Scenario, budget: WorkLimits) -> Duel:
@@ -120,7 +119,7 @@ def _one_sided(scenario: Scenario, outcome: "DuelOutcome") -> Iterator[Caveat]:
 
 
 def _idle_pins(listing: DuelPositions) -> Iterator[Caveat]:
-    opened = listing.noted("pin")
+    opened = listing.reported("pin")
     for seat, fighter in enumerate(listing.scenario.fighters):
         for pin in (pin for choice, pins in fighter.pins.items() if choice != "focus" for pin in pins):
             if not pin.bars and pin.value != PINNED_TO_USUAL and (pin.choice, (seat, pin.value)) not in opened:
@@ -130,7 +129,7 @@ def _idle_pins(listing: DuelPositions) -> Iterator[Caveat]:
 def _idle_from_this_start(listing: DuelPositions) -> Iterator[Caveat]:
     """Traits that never act from this distance but do from the game's near or far one, and reach that is given away."""
     scenario, game = listing.scenario, listing.scenario.game
-    start, fired = scenario.options.distance, listing.noted("fired")
+    start, fired = scenario.options.distance, listing.reported("fired")
     could_fire = {message.name for message in listing.program.messages if message.kind == "fired"}
     idle = [
         (seat, trait)
@@ -145,7 +144,7 @@ def _idle_from_this_start(listing: DuelPositions) -> Iterator[Caveat]:
             )
         except QuintainError:
             continue
-        for seat, trait in [pair for pair in idle if (trait_key(pair[1]), (pair[0],)) in elsewhere.noted("fired")]:
+        for seat, trait in [pair for pair in idle if (trait_key(pair[1]), (pair[0],)) in elsewhere.reported("fired")]:
             idle.remove((seat, trait))
             yield Caveat("idle trait", (scenario.names[seat], trait, start, distance))
     for name, fighter in zip(scenario.names, scenario.fighters, strict=True):

@@ -17,12 +17,11 @@ from quintain.compiler.ir.program import AskChoice
 from quintain.errors import ForbiddenError, QuintainError
 from quintain.lab.advice.run import smart_pins
 from quintain.lab.duel import duel_scenario, solve
-from quintain.lab.effort import Effort
 from quintain.packs.game import Game
 from quintain.packs.identity import rules_key, same_rows
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
-from quintain.runtime.options import FightOptions
+from quintain.runtime.options import Effort, FightOptions
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.scores import PLACES, FightTotals, score_of
 from quintain.work.cache import ResultCache

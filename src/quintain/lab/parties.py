@@ -7,20 +7,18 @@ from math import sqrt
 from typing import NamedTuple
 
 from quintain import limits
-from quintain.arguments import within
-from quintain.errors import QuintainError
+from quintain.errors import QuintainError, within
 from quintain.lab.caveats import Caveat
-from quintain.lab.effort import Effort, Play
 from quintain.lab.matchups import Matchup, MatchupRunner
 from quintain.lab.picking import in_order
 from quintain.packs.game import Game
 from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
-from quintain.runtime.options import SIDES, FightOptions
+from quintain.runtime.options import SIDES, Effort, FightOptions, Play
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.scores import Z95, FightTotals
 from quintain.work.executors import workers
-from quintain.work.progress import task
+from quintain.work.progress import task, tracked
 
 SAFE = 0.9
 
@@ -73,7 +71,7 @@ class FighterResult:
 
 @dataclass(frozen=True)
 class SampledFight:
-    """`score` is A's chance plus half a draw's."""
+    """How a fight between two parties goes, by sampling. `score` is A's chance plus half a draw's."""
 
     a: EstimatedChance
     b: EstimatedChance
@@ -126,7 +124,7 @@ def _rules_of_thumb(
 
 
 def estimate(count: int, fights: int) -> EstimatedChance:
-    """With Wilson's interval, which stays honest near 0 and 1.
+    """A chance with Wilson's interval, which stays honest near 0 and 1.
 
     >>> round(estimate(0, 1000).high, 4)
     0.0038
@@ -152,12 +150,8 @@ def fight_parties(
     if sized is None:
         return fight_with([group.counts[0] for group in groups])
     rows = []
-    with task("Trying each count", len(sized.counts)) as advance:
-        for count in sized.counts:
-            rows.append(
-                CountedFight(count, fight_with([count if group is sized else group.counts[0] for group in groups]))
-            )
-            advance(1)
+    for count in tracked(sized.counts, "Trying each count"):
+        rows.append(CountedFight(count, fight_with([count if group is sized else group.counts[0] for group in groups])))
     # Where several counts lose alike the greatest is nearest to even, and where they win alike, the least.
     losing = [row for row in rows if (row.fight.score > 0.5) == bool(sized.side)]
     fair = min([*reversed(losing), *rows], key=lambda row: abs(row.fight.score - 0.5))
@@ -178,14 +172,10 @@ def _check(groups: Sequence[FighterGroup], sampling: SamplingOptions) -> None:
 
 
 def _harmless(scenario: Scenario, results: Sequence[FighterResult]) -> Iterator[Caveat]:
-    for side, letter in enumerate(SIDES):
+    for letter in SIDES:
         if not any(result.health_lost for result in results if result.side != letter):
-            unarmed = [
-                fighter.name
-                for fighter, own in zip(scenario.fighters, scenario.sides, strict=True)
-                if own == side and fighter.is_unarmed
-            ]
-            yield Caveat("harmless side", (letter, in_order(unarmed)))
+            own = (scenario.fighters[seat] for seat, result in enumerate(results) if result.side == letter)
+            yield Caveat("harmless side", (letter, in_order(one.name for one in own if one.is_unarmed)))
 
 
 def _fight(described: Scenario, rules: Sequence[tuple[str, ...]], sampling: SamplingOptions) -> SampledFight:

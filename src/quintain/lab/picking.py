@@ -1,6 +1,6 @@
 """Picks a few of many: the leaders, or an even spread."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
@@ -12,14 +12,18 @@ def in_order(items: Iterable[_Item]) -> list[_Item]:
     return list(dict.fromkeys(items))
 
 
-def spanning(scores: Mapping[str, float], count: int) -> list[str]:
-    """Names spread evenly from the highest score to the lowest.
+def thinned(items: Sequence[_Item], most: int) -> list[_Item]:
+    """At most so many, spread evenly from the first to the last.
 
-    >>> spanning({"a": 5, "b": 4, "c": 3, "d": 2, "e": 1}, 3)
+    >>> thinned("abcde", 3)
     ['a', 'c', 'e']
     """
-    ranked = sorted(scores, key=lambda name: -scores[name])
-    return [ranked[index] for index in spaced(0, len(ranked) - 1, count)] if ranked else []
+    return [items[index] for index in spaced(0, len(items) - 1, most)] if items else []
+
+
+def spanning(scores: Mapping[str, float], count: int) -> list[str]:
+    """Names spread evenly from the highest score to the lowest."""
+    return thinned(sorted(scores, key=lambda name: -scores[name]), count)
 
 
 def spaced(first: int, last: int, most: int) -> list[int]:

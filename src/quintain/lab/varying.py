@@ -8,11 +8,12 @@ from math import prod
 from typing import Generic, TypeVar
 
 from quintain.errors import ForbiddenError, LimitError, QuintainError, listed, suggest
+from quintain.lab.picking import spaced
 from quintain.packs.cells import whole_number
 from quintain.packs.game import Game, Settings, setting_pairs
 from quintain.packs.spelling import column_key
 from quintain.runtime.fighters import Fighter, make_fighter
-from quintain.work.progress import task
+from quintain.work.progress import tracked
 
 Result = TypeVar("Result")
 _MOST = 1_000
@@ -38,7 +39,7 @@ class VariedCase(Generic[Result]):
 
 @dataclass(frozen=True)
 class Varied(Generic[Result]):
-    """`left_out` says why the rules forbid some of the values that `*` stands for."""
+    """A result for each value. `left_out` says why the rules forbid some of those that `*` stands for."""
 
     cases: tuple[VariedCase[Result], ...]
     left_out: tuple[str, ...]
@@ -47,7 +48,7 @@ class Varied(Generic[Result]):
 def each_variation(
     game: Game, vary: Settings, fighters: Sequence[str], numbers: Sequence[str], ask: Callable[[Variation], Result]
 ) -> Result | Varied[Result]:
-    """`fighters` and `numbers` are what the command calls its own. With nothing to vary, it gives the one result."""
+    """Asks once for each value, or only once if none varies. `fighters` and `numbers` are the command's own names."""
     if isinstance(vary, Mapping):
         lists = {name: v for name, v in vary.items() if isinstance(v, list | tuple | range)}
         vary = {**vary, **{name: ",".join(map(str, values)) for name, values in lists.items()}}
@@ -61,18 +62,16 @@ def each_variation(
     if count > _MOST:
         raise LimitError(f"--vary asks {count:,} questions, past the limit of {_MOST:,}.")
     cases, refusals = [], []
-    with task("Trying each value", count) as advance:
-        for combination in product(*axes.values()):
-            values = dict(zip(axes, combination, strict=True))
-            variation = _variation(game, values, fighters, numbers)
-            try:
-                cases.append(VariedCase(values, ask(variation)))
-            except QuintainError as error:
-                lead = listed(f"{name}={value}" for name, value in values.items())
-                refusals.append(type(error)(f"With {lead}: {error.message}", error.place))
-                if not isinstance(error, ForbiddenError) or "*" not in given.values():
-                    raise refusals[-1] from None
-            advance(1)
+    for combination in tracked(list(product(*axes.values())), "Trying each value"):
+        values = dict(zip(axes, combination, strict=True))
+        variation = _variation(game, values, fighters, numbers)
+        try:
+            cases.append(VariedCase(values, ask(variation)))
+        except QuintainError as error:
+            lead = listed(f"{name}={value}" for name, value in values.items())
+            refusals.append(type(error)(f"With {lead}: {error.message}", error.place))
+            if not isinstance(error, ForbiddenError) or "*" not in given.values():
+                raise refusals[-1] from None
     if not cases:
         raise refusals[0]
     return Varied(tuple(cases), tuple(refusal.message for refusal in refusals))
@@ -90,21 +89,20 @@ def _every_value(game: Game, name: str) -> list[str]:
 
 
 def listed_values(name: str, text: str) -> list[str]:
-    """
+    """The values in a list of single ones and ranges.
+
     >>> listed_values("x", "1..3,10"), listed_values("x", "2..0")
     (['1', '2', '3', '10'], ['2', '1', '0'])
     """
     values: list[str] = []
     for part in filter(None, map(str.strip, text.split(","))):
-        ends = (
-            [whole_number(name, end) for end in re.split(r"\.\.+|…", part, maxsplit=1)]
-            if re.search(r"\.\.|…", part)
-            else []
-        )
-        if ends and abs(ends[1] - ends[0]) >= _MOST:
+        if len(ends := re.split(r"\.\.+|…", part, maxsplit=1)) == 1:
+            values.append(part)
+            continue
+        first, last = (whole_number(name, end) for end in ends)
+        if abs(last - first) >= _MOST:
             raise LimitError(f"{name}={text} is past the limit of {_MOST:,} values.")
-        step = 1 if ends and ends[0] <= ends[1] else -1
-        values += map(str, range(ends[0], ends[1] + step, step)) if ends else [part]
+        values += map(str, spaced(first, last, _MOST))
     if not values:
         raise QuintainError(f"{name} needs values, as in {name}=2..6 or {name}=1,3,5.")
     return values

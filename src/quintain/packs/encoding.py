@@ -43,7 +43,7 @@ class InputEncoder:
             mask = sum(1 << column.type.options.index(str(word)) for word in value)
             return mask, vocabulary.words.number(str(value[0])) if value else 0
         if isinstance(value, int):
-            return [int(value)] * (1 + column.pool)
+            return [value, value] if column.pool else [int(value)]
         if isinstance(value, str):
             return [vocabulary.words.number(value) if kind is ValueKind.WORD else 1]
         return [vocabulary.dice.number(value) if isinstance(value, DiceExpression) else 0]

@@ -5,9 +5,8 @@ from functools import cached_property, lru_cache
 from os import PathLike
 from typing import NamedTuple
 
-from quintain.arguments import not_one_of
 from quintain.compiler.check.rules import CheckedRules
-from quintain.errors import FilePlace, QuintainError, placed, suggest
+from quintain.errors import FilePlace, QuintainError, not_one_of, placed, suggest
 from quintain.packs.cells import CellValue, Row, default_value, one_word, shown
 from quintain.packs.encoding import InputEncoder
 from quintain.packs.files import Pack, PackLayer, read_pack
@@ -37,6 +36,7 @@ class Game:
         self.rulebook: Rulebook = read_rulebook(pack.layers)
         self.spec: GameSpec = self.rulebook.spec
         self.rules: CheckedRules = self.rulebook.rules
+        self.place = self.rulebook.declarations.place  # of a key of game.toml
         self.rulings = self._rulings(rules)
         self._tables = TableLoader(self.rulebook, pack.layers, sets)
         self.find_row = self._tables.find
@@ -98,7 +98,7 @@ class Game:
         table = compare.table or (self.spec.fields[weapon].table if weapon else None)
         if table and table not in self.tables:
             message = f'There is no table "{table}".{suggest(table, self.tables)}'
-            raise QuintainError(message, self.rulebook.declarations.place("compare", "table"))
+            raise QuintainError(message, self.place("compare", "table"))
         rows = {row.name: row for row in self.tables[table]} if table else {}
         descriptions = {name: name for name in rows} | compare.entrants
         return tuple(Entrant(name, description, rows.get(name)) for name, description in descriptions.items())
@@ -133,7 +133,7 @@ class Game:
         state = {n: FieldSpec(type=s.type, default=s.default, options=s.options) for n, s in self.spec.state.items()}
         for section, specs in (("fields", self.spec.fields), ("state", state)):
             for name, spec in specs.items():
-                with placed(self.rulebook.declarations.place(section, name, "default")):
+                with placed(self.place(section, name, "default")):
                     yield name, default_value(name, spec, self.find_row)
 
 

@@ -34,13 +34,11 @@ def sourced_rules(game: Game) -> list[SourcedRule]:
     for section in _SECTIONS:
         for name, entry in getattr(game.spec, section).items():
             if name not in EXTRAS:
-                found.append(
-                    SourcedRule(entry.source, name, entry.text, game.rulebook.declarations.place(section, name))
-                )
+                found.append(SourcedRule(entry.source, name, entry.text, game.place(section, name)))
     for table, spec in game.spec.tables.items():
         for name, column in spec.columns.items():
             if column.source != "text":
-                place = game.rulebook.declarations.place("tables", table, "columns", name)
+                place = game.place("tables", table, "columns", name)
                 found.append(SourcedRule(column.source, f"{table}.{name}", column.text, place))
     return [*found, *_marked_comments(game)]
 
@@ -79,7 +77,7 @@ def _goes_on(comment: tokenize.TokenInfo | None) -> bool:
 
 def pack_warnings(game: Game) -> list[str]:
     """What loads, but is probably not what the designer meant."""
-    used, place = game.rules.used, game.rulebook.declarations.place
+    used, place = game.rules.used, game.place
     warnings = list(game.table_warnings)
     for name, definition in game.rules.definitions.items():
         if ("function", name) not in used:

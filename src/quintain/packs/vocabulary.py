@@ -189,7 +189,8 @@ class _VocabularyBuilder:
         type = self._type(state.type, state.options, None, "state", name)
         if not state.per_foe:
             self.vocabulary.fighter.add(name, type)
-            self.vocabulary.stays_with_weapon += [name] * state.stays_with_weapon
+            if state.stays_with_weapon:
+                self.vocabulary.stays_with_weapon.append(name)
         elif state.default or state.type == "word":
             raise self.declarations.error(
                 "What is kept for each foe is a number or a yes or no, from 0 or no.", "state", name

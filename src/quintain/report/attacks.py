@@ -6,9 +6,20 @@ from typing import Any
 
 from quintain.formats import counted, fixed, fixed_percentage
 from quintain.lab.attacks import AttackCell, AttackTable, Odds
+from quintain.lab.picking import in_order
 from quintain.lab.varying import Varied, VariedCase
-from quintain.report.dice import distribution_table
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell, caveats
+from quintain.report.dice import distribution_table, exactness
+from quintain.report.document import (
+    Block,
+    Column,
+    Document,
+    Paragraph,
+    Table,
+    TableCell,
+    number_columns,
+    remarks,
+    text_columns,
+)
 from quintain.report.exports import as_data
 from quintain.report.terminal import split_wide_table
 from quintain.report.varied import case_label, left_out, varied_table
@@ -20,44 +31,28 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
     if isinstance(result, Varied):
         return _varied_document(result)
     main = result.measures[result.main]
-    blocks: list[Paragraph | Table] = [
+    rows = [(name, one.mean, result.units[name], one.lowest, one.highest) for name, one in result.measures.items()]
+    blocks: list[Block] = [
         Paragraph(f"{result.attacker or 'A plain fighter'} against {result.target or 'a plain target'}", "heading"),
         Paragraph(_circumstances(result)),
-        Table(
-            [
-                Column("Measure"),
-                Column("Mean", "number", 3),
-                Column("Unit"),
-                Column("Least", "number"),
-                Column("Most", "number"),
-            ],
-            [[name, one.mean, result.units[name], one.lowest, one.highest] for name, one in result.measures.items()],
-        ),
+        Table([Column("Measure"), Column("Mean", "number", 3), Column("Unit"), *number_columns("Least", "Most")], rows),
         distribution_table(result.main.capitalize(), main.chances),
     ]
-    if result.at_least:
-        blocks.append(
-            Paragraph(
-                f"Chance of {result.at_least.amount} or more {result.main}: {fixed_percentage(result.at_least.chance)}."
-            )
-        )
+    if asked := result.at_least:
+        blocks.append(Paragraph(f"Chance of {asked.amount} or more {result.main}: {fixed_percentage(asked.chance)}."))
     whom = "the first target" if result.targets > 1 else "the target"
     blocks.append(Paragraph(f"Chance that {whom} would fall: {fixed_percentage(result.chance_to_fell)}."))
     blocks += _explanation(result.explanation) if result.explanation else []
-    data = Table(
-        [Column("measure"), Column("value", "number"), Column("chance", "chance")],
-        [[name, value, chance] for name, one in result.measures.items() for value, chance in one.chances.items()],
-    )
-    return Document([*blocks, *caveats(result.notes, result.warnings), _method(result)], data)
+    data = [(name, value, chance) for name, one in result.measures.items() for value, chance in one.chances.items()]
+    blocks += [*remarks(result.notes, result.warnings), Paragraph(exactness(result.exact), "note")]
+    return Document(blocks, Table(text_columns("measure", "value", "chance"), data))
 
 
 def odds_data(result: Odds | Varied[Odds]) -> dict[str, Any]:
     """A key for each measure. The rest is under `_about`, which no measure can be called."""
     if isinstance(result, Varied):
-        return {
-            "cases": [{"values": case.values, "result": odds_data(case.result)} for case in result.cases],
-            "left_out": list(result.left_out),
-        }
+        cases = [{"values": case.values, "result": odds_data(case.result)} for case in result.cases]
+        return {"cases": cases, "left_out": list(result.left_out)}
 
     def shown(value: Fraction | float) -> str | float:
         return str(value) if result.exact else float(value)
@@ -76,25 +71,14 @@ def _circumstances(result: Odds) -> str:
     return f"{attacks} on {counted(result.targets, 'target')}, at distance {result.distance} ({result.distance_unit})."
 
 
-def _method(result: Odds) -> Paragraph:
-    return Paragraph(
-        "Exact; rounded for display." if result.exact else "Approximate: worked out in floating point.", "note"
-    )
-
-
-def _explanation(explanation: Explanation) -> list[Paragraph | Table]:
+def _explanation(explanation: Explanation) -> list[Block]:
     repeats = any(step.times > 1 for step in explanation.steps)
-    steps: list[list[TableCell]] = [
-        [f"{fixed(step.times)} times" if repeats else fixed_percentage(step.times), step.text]
-        for step in explanation.steps
-    ]
+    steps = [(f"{fixed(s.times)} times" if repeats else fixed_percentage(s.times), s.text) for s in explanation.steps]
     verdicts = {True: "applied", False: "did not apply", None: "part of the rules"}
-    traits: list[list[TableCell]] = [
-        [use.name, use.fighter, verdicts[use.applied], use.text] for use in explanation.traits
-    ]
+    traits = [(use.name, use.fighter, verdicts[use.applied], use.text) for use in explanation.traits]
     return [
         Table([Column("How often", "number"), Column("What happens")], steps, "Step by step"),
-        Table([Column("Trait"), Column("Whose"), Column("Here"), Column("Meaning")], traits, "Traits")
+        Table(text_columns("Trait", "Whose", "Here", "Meaning"), traits, "Traits")
         if traits
         else Paragraph("Neither fighter has a trait."),
     ]
@@ -109,15 +93,21 @@ def _varied_document(varied: Varied[Odds]) -> Document:
         at_least = [odds.at_least.chance] if odds.at_least else []
         return [*(one.mean for one in odds.measures.values()), *at_least, odds.chance_to_fell]
 
-    blocks: list[Paragraph | Table] = [varied_table(varied, [*columns, Column("Would fall", "chance")], cells)]
+    blocks: list[Block] = [varied_table(varied, [*columns, Column("Would fall", "chance")], cells)]
     for case in varied.cases:
         if case.result.explanation:
             blocks += [Paragraph(case_label(case), "heading"), *_explanation(case.result.explanation)]
-    return Document([*blocks, *caveats(first.notes, [*first.warnings, *left_out(varied)]), _method(first)])
+    return Document(
+        [
+            *blocks,
+            *remarks(first.notes, [*first.warnings, *left_out(varied)]),
+            Paragraph(exactness(first.exact), "note"),
+        ]
+    )
 
 
 def table_document(result: AttackTable | Varied[AttackTable], page: int | None = None) -> Document:
-    """A grid that is wider than `page` is cut into several."""
+    """A grid of attacks. If it is wider than `page`, it is cut into several."""
     cases = result.cases if isinstance(result, Varied) else (VariedCase({}, result),)
     first = cases[0].result
     attacks = [attack for case in cases for attack in case.result.attacks]
@@ -133,21 +123,19 @@ def table_document(result: AttackTable | Varied[AttackTable], page: int | None =
     for at, name in enumerate(first.attackers):
         for case in cases:
             line = case.result.attacks[at * width : (at + 1) * width]
-            distance = [next((attack.distance for attack in line if not attack.forbidden), None)] * shows_distance
-            rows.append([name, *case.values.values(), *distance, *map(cell, line)])
+            distance = next((attack.distance for attack in line if not attack.forbidden), None)
+            rows.append([name, *case.values.values(), *([distance] if shows_distance else []), *map(cell, line)])
     keys = [Column("Attacker"), *map(Column, cases[0].values)]
-    columns = [*keys, *[Column("Distance", "number")] * shows_distance]
+    columns = [*keys, Column("Distance", "number")] if shows_distance else [*keys]
     columns += [Column(target or "A plain target", "number", 3, bar=width == 1) for target in first.targets]
     unit = f" ({first.unit})" if first.unit and first.unit != first.measure else ""
+    notes = in_order(note for case in cases for note in case.result.notes)
     where = f"At distance {min(filter(None, distances))}," if len(distances) == 1 else "Distances are"
-    blocks: list[Paragraph | Table] = [
+    blocks: list[Block] = [
         Paragraph(f"Mean {first.measure}{unit} of one attack, by target", "heading"),
         *split_wide_table(Table(columns, rows), page, len(keys)),
         *(Paragraph(f"({number}) Forbidden: {reason}") for reason, number in reasons.items()),
-        *caveats(
-            list(dict.fromkeys(note for case in cases for note in case.result.notes)),
-            list(dict.fromkeys(warning for case in cases for warning in case.result.warnings)),
-        ),
+        *remarks(notes, in_order(warning for case in cases for warning in case.result.warnings)),
         Paragraph(f"{where} in {first.distance_unit}. Exact; rounded for display.", "note"),
     ]
     return Document(blocks, _every_attack(cases))
@@ -158,27 +146,17 @@ def _every_attack(cases: Sequence[VariedCase[AttackTable]]) -> Table:
     measures = list(dict.fromkeys(name for case in cases for attack in case.result.attacks for name in attack.means))
     varied = [name for name in cases[0].values if name != "distance"]
     titles = (*varied, "attacker", "target", "distance", *measures, "chance_to_fell", "forbidden")
-    rows: list[list[TableCell]] = [
-        [
-            *(case.values[name] for name in varied),
-            attack.attacker,
-            attack.target,
-            attack.distance,
-            *map(attack.means.get, measures),
-            attack.chance_to_fell,
-            attack.forbidden,
-        ]
-        for case in cases
-        for attack in case.result.attacks
-    ]
-    return Table([Column(title) for title in titles], rows)
+    rows: list[list[TableCell]] = []
+    for case in cases:
+        for one in case.result.attacks:
+            asked = (*(case.values[name] for name in varied), one.attacker, one.target, one.distance)
+            rows.append([*asked, *map(one.means.get, measures), one.chance_to_fell, one.forbidden])
+    return Table(text_columns(*titles), rows)
 
 
 def roll_document(rolled: RolledAttack) -> Document:
-    measures = Table(
-        [Column("Measure"), Column("Result", "number"), Column("Unit")],
-        [[name, value, rolled.units[name]] for name, value in rolled.measures.items()],
-    )
+    rows = [(name, value, rolled.units[name]) for name, value in rolled.measures.items()]
+    measures = Table([Column("Measure"), Column("Result", "number"), Column("Unit")], rows)
     faces = ",".join(map(str, rolled.dice))
     if not rolled.dice:
         method = "No die was rolled."
@@ -187,7 +165,8 @@ def roll_document(rolled: RolledAttack) -> Document:
     else:
         method = f"The faces are random. For the same again, give --seed {rolled.seed} or --dice {faces}."
     outcome = [str(change) for change in rolled.changes] or ["No pool or condition has changed."]
-    outcome += ["The target would fall."] * rolled.would_fall
+    if rolled.would_fall:
+        outcome.append("The target would fall.")
     return Document(
         [
             Paragraph(f"{rolled.attacker} against {rolled.target or 'a plain target'}", "heading"),
@@ -195,7 +174,7 @@ def roll_document(rolled: RolledAttack) -> Document:
             Table([Column("Step", "number"), Column("What happens")], list(enumerate((e.text for e in rolled.log), 1))),
             measures,
             Paragraph("\n".join(outcome)),
-            *caveats(rolled.notes, rolled.warnings),
+            *remarks(rolled.notes, rolled.warnings),
             Paragraph(method, "note"),
         ],
         measures,

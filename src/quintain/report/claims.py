@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from quintain.formats import spoken
-from quintain.lab.difference.records import VerdictChange
+from quintain.lab.difference import VerdictChange
 from quintain.lab.study.claims import ClaimFigure, Verdict
 
 MOST_READINGS = 8

@@ -8,7 +8,7 @@ from math import ceil, fsum, nextafter
 
 from quintain import limits
 from quintain.formats import counted, fixed, fixed_percentage
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell
+from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell
 from quintain.rolls.odds import DiceOdds
 from quintain.rolls.tree import Outcome
 
@@ -53,16 +53,14 @@ def _bands(chances: Mapping[Outcome, float]) -> list[list[Outcome]]:
 def dice_document(odds: DiceOdds) -> Document:
     outcomes = list(odds.distribution)
     span = f"From {outcome_text(outcomes[0])} to {outcome_text(outcomes[-1])}. " if odds.exact else ""
-    blocks: list[Paragraph | Table] = [
+    blocks: list[Block] = [
         Paragraph(odds.expression, "heading"),
         Paragraph(f"{span}Mean {fixed(odds.mean)}, standard deviation {fixed(odds.spread)}."),
         distribution_table("Result", odds.distribution),
     ]
-    if odds.at_least:
-        blocks.append(
-            Paragraph(f"Chance of {odds.at_least.amount:,} or more: {fixed_percentage(odds.at_least.chance)}.")
-        )
-    method = "Exact; rounded for display." if odds.exact else "Approximate: worked out in floating point."
+    if asked := odds.at_least:
+        blocks.append(Paragraph(f"Chance of {asked.amount:,} or more: {fixed_percentage(asked.chance)}."))
+    method = exactness(odds.exact)
     if odds.cut_off:
         method += f" A die explodes at most {counted(odds.depth, 'time')} (--depth). "
         method += f"The chance that this cuts off an explosion is {_small(odds.cut_off)}."
@@ -71,10 +69,15 @@ def dice_document(odds: DiceOdds) -> Document:
 
 
 def _small(chance: Fraction | float) -> str:
-    """
+    """A chance that may be too small for a percentage.
+
     >>> _small(Fraction(1, 36)), _small(Fraction(1, 46656)), _small(1e-40)
     ('2.8%', '1 in 46,656', 'under 1 in 10^15')
     """
     if chance >= 0.001:
         return fixed_percentage(chance)
     return f"1 in {round(1 / chance):,}" if chance >= 1e-15 else "under 1 in 10^15"
+
+
+def exactness(is_exact: bool) -> str:
+    return "Exact; rounded for display." if is_exact else "Approximate: worked out in floating point."

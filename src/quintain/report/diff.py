@@ -8,14 +8,24 @@ from typing import NamedTuple
 from quintain.errors import listed
 from quintain.formats import counted, fixed
 from quintain.lab.charts import Chart, ChartPoint
-from quintain.lab.difference.records import Difference, DuelChanges, FigureChange, VerdictChange
+from quintain.lab.difference import Difference, DuelChanges, FigureChange, VerdictChange
 from quintain.lab.study.claims import Verdict
 from quintain.packs.game import Game
 from quintain.packs.identity import Edit
 from quintain.report.caveats import sentences
 from quintain.report.claims import MOST_READINGS, figure_text, verdict_word, worded_changes
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell, caveats
-from quintain.report.html.page import render_report
+from quintain.report.document import (
+    Block,
+    Column,
+    Document,
+    Paragraph,
+    Table,
+    TableCell,
+    number_columns,
+    remarks,
+    text_columns,
+)
+from quintain.report.html import render_report
 from quintain.report.study.assembly import credit_lines, given_settings, our_rules, rulings_in_force
 from quintain.report.study.records import Finding, Study, StudySection
 from quintain.report.study.warnings import left_out_warnings, unmodelled_warning
@@ -92,12 +102,16 @@ def change_groups(result: Difference) -> list[ChangeGroup]:
             ChangeGroup(f"scores{mark}", f"Mean score in duels{start}", "Mean score", duels.scores, how, True),
             ChangeGroup(f"duels{mark}", f"Single duels{start}", "Score", duels.pairs, solved, True),
         ]
-    return [topic for topic in found if topic.moves]
+    return [group for group in found if group.moves]
 
 
 def _sampling(duels: DuelChanges, noun: str) -> str:
     fighter = f" Each fighter is `{duels.fighter}`." if duels.fighter else ""
-    cut = f" Of {counted(duels.touched, noun)} touched, {duels.fought} were fought." * (duels.fought < duels.touched)
+    cut = (
+        f" Of {counted(duels.touched, noun)} touched, {duels.fought} were fought."
+        if duels.fought < duels.touched
+        else ""
+    )
     how = f"Sampled, {duels.fights:,} fights a duel; a move within its margin (95%) is left out."
     return (
         f"Against a field of {counted(duels.foes, noun)}, with the usual choices."
@@ -116,8 +130,8 @@ def unchanged_lines(result: Difference) -> Iterator[str]:
         return
     for duels in result.duels:
         if not (duels.scores or duels.pairs):
-            start = f" from distance {duels.distance}" * (len(result.duels) > 1)
-            sample = f", in {duels.fights:,} fights of each that the change can touch" * bool(duels.fights)
+            start = f" from distance {duels.distance}" if len(result.duels) > 1 else ""
+            sample = f", in {duels.fights:,} fights of each that the change can touch" if duels.fights else ""
             yield f"No duel{start} moves{sample}."
 
 
@@ -148,69 +162,64 @@ def _grounds(verdict: Verdict) -> Iterator[str]:
         yield f"Not true of {listed(verdict.exceptions, most=MOST_READINGS)}."
 
 
-def diff_charts(result: Difference) -> list[Chart]:
+def diff_charts(result: Difference) -> Iterator[Chart]:
     """A before-and-after chart for each kind of figure that moved."""
-    charts = []
-    for topic in change_groups(result):
-        moves = [move for move in topic.moves if move.change is not None]
-        is_panelled = topic.name == "damage"
-        points = [
-            ChartPoint(
-                m.name if is_panelled else change_label(m), float(y or 0), when, f"Against {m.against}" * is_panelled
-            )
-            for m in moves
-            for when, y in (("Before", m.before), ("After", m.after))
-        ]
-        if points:
-            title = f"{topic.title}: {topic.sentence(moves[0])}"
-            noun, guides = result.noun.capitalize(), (0.5,) * topic.is_score
-            chart = Chart(
-                topic.name, "change", title, tuple(points), noun, topic.unit, "", topic.how, topic.is_score, guides
-            )
-            charts.append(chart)
-    return charts
+    for group in change_groups(result):
+        moves, points = [move for move in group.moves if move.change is not None], []
+        for move in moves:
+            row, panel = (move.name, f"Against {move.against}") if group.name == "damage" else (change_label(move), "")
+            points.append(ChartPoint(row, float(move.before or 0), "Before", panel))
+            points.append(ChartPoint(row, float(move.after or 0), "After", panel))
+        if moves:
+            title, noun = f"{group.title}: {group.sentence(moves[0])}", result.noun.capitalize()
+            chart = Chart(group.name, "change", title, tuple(points), noun, group.unit, caption=group.how)
+            yield replace(chart, percent=True, guides=(0.5,)) if group.is_score else chart
 
 
-def diff_blocks(result: Difference) -> list[Paragraph | Table]:
+def diff_blocks(result: Difference) -> list[Block]:
     """What the change did, without the list of what was changed."""
-    blocks: list[Paragraph | Table] = []
+    blocks: list[Block] = []
     if result.claims:
         rows = [
             [name, verdict_change(one), "\n".join([one.after.says, *reasons(one)])]
             for name, one in result.evidence.items()
         ]
-        columns = [Column("Claim"), Column("Verdict"), Column("What it says, and its figures")]
+        columns = text_columns("Claim", "Verdict", "What it says, and its figures")
         blocks.append(Table(columns, rows, f"Claims that flipped: {len(rows)} of {result.claims_tested}"))
-    for topic in change_groups(result):
-        more = f" The {MOST_ROWS} largest of {len(topic.moves):,} moves." * (len(topic.moves) > MOST_ROWS)
-        blocks += [_moves_table(topic, result.noun), Paragraph(topic.how + more, "note")]
+    for group in change_groups(result):
+        more = f" The {MOST_ROWS} largest of {len(group.moves):,} moves." if len(group.moves) > MOST_ROWS else ""
+        blocks += [_moves_table(group, result.noun), Paragraph(group.how + more, "note")]
     blocks += map(Paragraph, [*added_and_removed(result), *unchanged_lines(result)])
-    return [*blocks, *caveats(result.notes, result.warnings)]
+    return [*blocks, *remarks(result.notes, result.warnings)]
 
 
-def _moves_table(topic: ChangeGroup, noun: str) -> Table:
-    columns = [Column(noun.capitalize()), *(Column(title, "number") for title in ("Before", "After", "Change"))]
-    rows = [[change_label(m), *topic.figures(m)] for m in topic.moves[:MOST_ROWS]]
-    return Table(columns, rows, topic.title)
+def _moves_table(group: ChangeGroup, noun: str) -> Table:
+    columns = [Column(noun.capitalize()), *number_columns("Before", "After", "Change")]
+    rows = [[change_label(move), *group.figures(move)] for move in group.moves[:MOST_ROWS]]
+    return Table(columns, rows, group.title)
 
 
 def edits_table(edits: Sequence[Edit], title: str) -> Table:
     rows = [[edit.what, edit.before or "none", edit.after or "none"] for edit in edits]
-    return Table([Column("What"), Column("Before"), Column("After")], rows, title)
+    return Table(text_columns("What", "Before", "After"), rows, title)
 
 
 def diff_document(result: Difference) -> Document:
-    blocks: list[Paragraph | Table] = [Paragraph(f"From {result.before} to {result.after}", "heading")]
-    more = f": the first {MOST_EDITS} of {len(result.changes):,}" * (len(result.changes) > MOST_EDITS)
+    blocks: list[Block] = [Paragraph(f"From {result.before} to {result.after}", "heading")]
+    more = f": the first {MOST_EDITS} of {len(result.changes):,}" if len(result.changes) > MOST_EDITS else ""
     changed = edits_table(result.changes[:MOST_EDITS], f"What was changed{more}")
     blocks += [changed if result.changes else Paragraph("Their rules and tables are the same."), *diff_blocks(result)]
     blocks += [Paragraph(f"The charts are in {file}") for file in result.files]
     rows: list[Sequence[TableCell]] = [
         *(("change", edit.what, "", edit.before, edit.after, None) for edit in result.changes),
         *(("claim", name, "", one.before, one.after, None) for name, one in result.claims.items()),
-        *((t.name, m.name, m.against, m.before, m.after, m.margin) for t in change_groups(result) for m in t.moves),
+        *(
+            (group.name, move.name, move.against, move.before, move.after, move.margin)
+            for group in change_groups(result)
+            for move in group.moves
+        ),
     ]
-    columns = [Column(title) for title in ("kind", "name", "against", "before", "after", "margin")]
+    columns = text_columns("kind", "name", "against", "before", "after", "margin")
     return Document(blocks, Table(columns, rows))
 
 
@@ -228,7 +237,11 @@ def diff_page(result: Difference, after: Game) -> str:
             attacks=result.attacks,
             findings=tuple(_findings(result)),
             claims={},
-            sections=tuple(StudySection(t.title, (charts[t.name],)) for t in change_groups(result) if t.name in charts),
+            sections=tuple(
+                StudySection(group.title, (charts[group.name],))
+                for group in change_groups(result)
+                if group.name in charts
+            ),
             method=("Only the figures that differ are shown. Each chart says how its own were got.", *result.notes),
             rulings=rulings_in_force(after),
             our_rules=our_rules(after),
@@ -240,13 +253,14 @@ def diff_page(result: Difference, after: Game) -> str:
 
 def _findings(result: Difference) -> Iterator[Finding]:
     changed = [edit_text(edit) for edit in result.changes[:MOST_EDITS]]
-    changed += [f"And {len(result.changes) - MOST_EDITS:,} more."] * (len(result.changes) > MOST_EDITS)
+    if len(result.changes) > MOST_EDITS:
+        changed.append(f"And {len(result.changes) - MOST_EDITS:,} more.")
     yield from (Finding("What was changed", text) for text in (*changed, *added_and_removed(result)))
     for one in result.evidence.values():
         texts = (f"“{one.after.says}” `{verdict_change(one)}`", *reasons(one))
         yield from (Finding("Claims that flipped", text) for text in texts)
-    for topic in change_groups(result):
+    for group in change_groups(result):
         yield from (
-            Finding(topic.title, f"{topic.sentence(move)}.", topic.name) for move in topic.moves[:_MOST_FINDINGS]
+            Finding(group.title, f"{group.sentence(move)}.", group.name) for move in group.moves[:_MOST_FINDINGS]
         )
     yield from (Finding("What stays", text) for text in unchanged_lines(result))

@@ -12,7 +12,7 @@ TableCell = str | bool | Number | None
 
 @dataclass(frozen=True)
 class Paragraph:
-    """`code` is shown as it is, never wrapped; `note` is small print, such as how a result was got."""
+    """A piece of text. `code` is never wrapped; `note` is small print, such as how a result was got."""
 
     text: str
     style: Literal["plain", "heading", "note", "warning", "code"] = "plain"
@@ -20,7 +20,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Column:
-    """A `chance` is shown as a percentage. With `bar`, the terminal draws a bar beside each figure."""
+    """A table's column. A `chance` is shown as a percentage. With `bar`, a bar is drawn beside each figure."""
 
     title: str
     kind: Literal["text", "number", "chance"] = "text"
@@ -37,18 +37,21 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """Cells hold whole figures; rounding happens only where they are shown."""
+    """Rows under columns. Cells hold whole figures; rounding happens only where they are shown."""
 
     columns: Sequence[Column]
     rows: Sequence[Sequence[TableCell]]
     title: str = ""
 
 
+Block = Paragraph | Table
+
+
 @dataclass(frozen=True)
 class Document:
-    """`data` is what CSV holds; by default it is the first table."""
+    """What a result says, in order. `data` is what CSV holds; by default it is the first table."""
 
-    blocks: Sequence[Paragraph | Table]
+    blocks: Sequence[Block]
     data: Table | None = None
 
     @property
@@ -76,9 +79,19 @@ def printable(text: str) -> str:
     )
 
 
-def caveats(notes: Sequence[str], warnings: Sequence[str]) -> list[Paragraph]:
+def remarks(notes: Sequence[str], warnings: Sequence[str]) -> list[Paragraph]:
     return [*(Paragraph(text, "warning") for text in warnings), *(Paragraph(text, "note") for text in notes)]
 
 
 def bar_size(cell: TableCell) -> float:
     return 0 if cell is None or isinstance(cell, str) else max(0, float(cell))
+
+
+def text_columns(*titles: str) -> list[Column]:
+    """Columns of text."""
+    return [Column(title) for title in titles]
+
+
+def number_columns(*titles: str, digits: int = 2) -> list[Column]:
+    """Columns of numbers."""
+    return [Column(title, "number", digits) for title in titles]

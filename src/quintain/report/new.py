@@ -3,25 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from quintain.errors import listed
-from quintain.formats import counted
+from quintain.formats import command_line, counted
 from quintain.importer.records import ImportedSheet, ImportNote, NewPack
 from quintain.importer.writing import NOTES_FILE
-from quintain.report.command_line import command_line
-from quintain.report.document import Column, Document, Paragraph, Table
+from quintain.report.document import Block, Document, Paragraph, Table, text_columns
 
 _MOST_ROWS = 30
 
 
 def new_document(made: NewPack) -> Document:
     if made.base:
-        return Document(
-            [
-                Paragraph(f"Started {made.folder}, a variant of {made.base}", "heading"),
-                Paragraph(f"State your changes in {made.folder}/game.toml, then see what they do:"),
-                Paragraph(command_line("diff", made.folder), "code"),
-            ]
-        )
-    blocks: list[Paragraph | Table] = [Paragraph(f"Started {made.folder} from the {made.template} template", "heading")]
+        heading = Paragraph(f"Started {made.folder}, a variant of {made.base}", "heading")
+        advice = Paragraph(f"State your changes in {made.folder}/game.toml, then see what they do:")
+        return Document([heading, advice, Paragraph(command_line("diff", made.folder), "code")])
+    blocks: list[Block] = [Paragraph(f"Started {made.folder} from the {made.template} template", "heading")]
     if made.sheet:
         blocks += sheet_blocks(made.sheet, made.settled)
     if not (made.sheet and made.sheet.weapons):
@@ -30,12 +25,12 @@ def new_document(made: NewPack) -> Document:
     return Document(blocks)
 
 
-def sheet_blocks(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[Paragraph | Table]:
+def sheet_blocks(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[Block]:
     """What was matched, kept, left out and assumed."""
     counts = [counted(len(rows), noun) for rows, noun in [(sheet.weapons, "weapon"), (sheet.targets, "target")] if rows]
     yield Paragraph(f"Read {listed(counts)}.")
     matches = [(match.heading, match.field) for match in sheet.matches]
-    yield Table([Column("Your column"), Column("Read as")], matches)
+    yield Table(text_columns("Your column", "Read as"), matches)
     if sheet.kept:
         yield Paragraph(f"Kept, but read by no rule: {listed(sheet.kept, most=_MOST_ROWS)}.")
     if sheet.passed_over:
@@ -55,17 +50,12 @@ def sheet_blocks(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[P
         yield from _traits(sheet, settled)
 
 
-def _traits(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[Paragraph | Table]:
-    rows = [
-        (
-            trait.name,
-            listed(trait.weapons, most=2),
-            settled.get(trait.name, "not modelled"),
-            "" if trait.name in settled else trait.recipe,
-        )
-        for trait in sheet.traits
-    ]
-    yield Table([Column("Trait"), Column("On"), Column("Rule"), Column("Recipe to try")], rows, "Traits")
+def _traits(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[Block]:
+    rows = []
+    for trait in sheet.traits:
+        rule, to_try = (settled[trait.name], "") if trait.name in settled else ("not modelled", trait.recipe)
+        rows.append((trait.name, listed(trait.weapons, most=2), rule, to_try))
+    yield Table(text_columns("Trait", "On", "Rule", "Recipe to try"), rows, "Traits")
     if len(settled) < len(sheet.traits):
         yield Paragraph(
             "A trait that is not modelled has no effect yet, and is marked wherever its weapon appears. In game.toml, "
@@ -81,7 +71,7 @@ def _grouped(notes: Sequence[ImportNote]) -> list[tuple[str, ...]]:
     return [(listed(about, most=2), text) for text, about in subjects.items()]
 
 
-def _shortened(title: str, columns: list[str], rows: Sequence[Sequence[str]]) -> Iterator[Paragraph | Table]:
-    yield Table([Column(column) for column in columns], rows[:_MOST_ROWS], title)
+def _shortened(title: str, columns: list[str], rows: Sequence[Sequence[str]]) -> Iterator[Block]:
+    yield Table(text_columns(*columns), rows[:_MOST_ROWS], title)
     if len(rows) > _MOST_ROWS:
         yield Paragraph(f"{len(rows) - _MOST_ROWS:,} more are in {NOTES_FILE}.", "warning")

@@ -19,7 +19,7 @@ def fighters_table(fighters: Sequence[FighterStatus]) -> Table:
             *(f"{one.pools[pool].now}/{one.pools[pool].most}" for pool in pools),
             one.place,
             one.distance,
-            _remarks(one),
+            ", ".join(fighter_remarks(one)) if one.state == "standing" else one.state,
         ]
         for one in sorted(fighters, key=lambda one: one.side)
     ]
@@ -27,14 +27,14 @@ def fighters_table(fighters: Sequence[FighterStatus]) -> Table:
     return Table([Column("  Fighter"), Column("Side"), *(Column(t, "number") for t in titles), Column("Now")], rows)
 
 
-def _remarks(one: FighterStatus) -> str:
-    if one.state != "standing":
-        return one.state
-    return ", ".join([*([one.weapon] if one.weapon not in one.name else []), *one.conditions])
+def fighter_remarks(one: FighterStatus) -> list[str]:
+    """Its conditions, after its weapon unless its name gives that."""
+    return [*one.conditions] if one.weapon in one.name else [one.weapon, *one.conditions]
 
 
 def roll_text(question: RollQuestion) -> str:
-    """
+    """What a roll asks for, after any faces that have been given.
+
     >>> roll_text(RollQuestion("Ann", "Ann rolls 2d6, reroll 1s", ("d6",), (1, 4)))
     'Ann rolls 2d6, reroll 1s. So far 1, 4; now 1d6 more.'
     """

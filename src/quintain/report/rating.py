@@ -1,14 +1,32 @@
-"""A rating: the ranks and prices of a whole game, or the story of one entrant."""
+"""A rating in words, tables and charts: for a whole game, for one entrant, or as a part of the deep study."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from quintain.errors import listed
-from quintain.formats import fixed_percentage
+from quintain.formats import fixed_percentage, percentage
+from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.rating.records import FeatureWorth, RatedEntrant, Rating, RatingFinding
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell, caveats
-from quintain.report.rating_findings import finding_sentences, finding_text, method_paragraphs
+from quintain.report.caveats import sentences
+from quintain.report.document import (
+    Block,
+    Column,
+    Document,
+    Paragraph,
+    Table,
+    TableCell,
+    number_columns,
+    remarks,
+    text_columns,
+)
+from quintain.report.study.records import Finding, StudyPart, StudySection
 
-Blocks = Iterator[Paragraph | Table]
+RATINGS_SECTION = "Ratings and prices"
+_PLAYS = {
+    "usual": "Both sides make the usual choices.",
+    "smart": "Each side follows rules of thumb that it learnt against its own double, in its first loadout.",
+    "best": "Both sides play their best in the duels that are solved, and by rules of thumb in those that are sampled.",
+}
 
 
 def rating_document(rating: Rating) -> Document:
@@ -19,7 +37,7 @@ def rating_document(rating: Rating) -> Document:
         heading = Paragraph(f"The {rating.noun}s of {rating.game}, against the best mix of them", "heading")
         blocks = [heading, ranks, *_findings(rating), *_worth(rating), *_prices(rating)]
     method = [Paragraph(paragraph, "note") for paragraph in method_paragraphs(rating)]
-    return Document([*blocks, *caveats(rating.notes, rating.warnings), *method], ranks)
+    return Document([*blocks, *remarks(rating.notes, rating.warnings), *method], ranks)
 
 
 def _without_blanks(columns: list[Column], rows: list[list[TableCell]], title: str = "") -> Table:
@@ -49,7 +67,7 @@ def _ranks(rating: Rating) -> Table:
     return _without_blanks(columns, rows)
 
 
-def _findings(rating: Rating) -> Blocks:
+def _findings(rating: Rating) -> Iterator[Block]:
     yield Paragraph("Findings", "heading")
     yield from (Paragraph(text) for _, text in finding_sentences(rating))
     dominated: list[list[TableCell]] = [
@@ -58,16 +76,12 @@ def _findings(rating: Rating) -> Blocks:
         if finding.kind == "dominated"
     ]
     if dominated:
-        yield _without_blanks([Column("Dominated"), Column("By, the nearest first"), Column("But not if")], dominated)
+        yield _without_blanks(text_columns("Dominated", "By, the nearest first", "But not if"), dominated)
 
 
-def _worth(rating: Rating) -> Blocks:
-    columns = [
-        Column("Adding"),
-        *(Column(title, "number", 1) for title in ("Points of win chance", "Least", "Most", "Sampled ±")),
-        Column("As damage", "number"),
-        Column("Tried on", "number"),
-    ]
+def _worth(rating: Rating) -> Iterator[Block]:
+    points = number_columns("Points of win chance", "Least", "Most", "Sampled ±", digits=1)
+    columns = [Column("Adding"), *points, *number_columns("As damage", "Tried on")]
     for title, worths in (("each trait", rating.traits), ("each step in a number", rating.steps)):
         if worths:
             yield Paragraph(f"The worth of {title}", "heading")
@@ -75,18 +89,11 @@ def _worth(rating: Rating) -> Blocks:
 
 
 def _worth_row(one: FeatureWorth) -> list[TableCell]:
-    return [
-        one.change,
-        one.status if one.points is None else one.points,
-        one.low,
-        one.high,
-        one.margin,
-        one.damage,
-        one.tried,
-    ]
+    points = one.status if one.points is None else one.points
+    return [one.change, points, one.low, one.high, one.margin, one.damage, one.tried]
 
 
-def _prices(rating: Rating) -> Blocks:
+def _prices(rating: Rating) -> Iterator[Block]:
     if prices := rating.price_list:
         yield Paragraph("A price list", "heading")
         yield Paragraph(
@@ -95,11 +102,8 @@ def _prices(rating: Rating) -> Blocks:
             f"here, the sum typically misses the measured strength by {prices.miss:.1f}."
         )
         yield Table([Column("For each"), Column("Price", "number", 1)], list(prices.prices.items()))
-    columns = [
-        Column(rating.noun.capitalize()),
-        Column("Over budget", "number", 1),
-        *(Column(title, "number") for title in ("Listed price", "Fair price", "Overpriced by")),
-    ]
+    columns = [Column(rating.noun.capitalize()), Column("Over budget", "number", 1)]
+    columns += number_columns("Listed price", "Fair price", "Overpriced by")
     rows: list[list[TableCell]] = [
         [name, one.budget_gap, one.price, one.fair_price, one.price_gap] for name, one in rating.weapons.items()
     ]
@@ -107,15 +111,14 @@ def _prices(rating: Rating) -> Blocks:
         yield table
 
 
-def _explanation(rating: Rating, name: str) -> Blocks:
+def _explanation(rating: Rating, name: str) -> Iterator[Block]:
     one, last = rating.weapons[name], max(other.rank for other in rating.weapons.values())
     sure = f"sampled, give or take {100 * one.margin:.1f} points" if one.margin else "exact"
+    twins = f" It is the same as {listed(one.same_as)}." if one.same_as else ""
     yield Paragraph(f"{name}: rank {one.rank} of {last}", "heading")
     yield Paragraph(
         f"It scores {fixed_percentage(one.score)} against the best mix of {rating.noun}s ({sure}), and a mean of "
-        f"{fixed_percentage(one.mean)} against all the others."
-        + f" It is the same as {listed(one.same_as)}."
-        * bool(one.same_as)
+        f"{fixed_percentage(one.mean)} against all the others.{twins}"
     )
     yield from (
         Paragraph(finding_text(finding)) for finding in rating.findings if _concerns(finding, {name, *one.same_as})
@@ -150,3 +153,136 @@ def _concerns(finding: RatingFinding, names: set[str]) -> bool:
 
 def _match_ups(one: RatedEntrant) -> Table:
     return Table([Column("Against"), Column("Score", "chance", bar=True)], list(one.against.items()))
+
+
+def worded_rating(rating: Rating) -> Rating:
+    """The rating with its findings and warnings in words."""
+    findings = tuple(replace(finding, text=_sentence(finding)) for finding in rating.findings)
+    return replace(rating, findings=findings, warnings=(*sentences(rating.caveats), *rating.warnings))
+
+
+def _sentence(finding: RatingFinding) -> str:
+    name, *others = finding.names
+    score = percentage(finding.score, 0)
+    match finding.kind:
+        case "too strong":
+            return f"{name} is too strong: nothing else scores more than {score} against it."
+        case "best":
+            return f"{name} is among the best choices."
+        case "trap":
+            return f"{name} is a trap: it scores {score} against the best choices."
+        case "dominated":
+            return f"{name} is dominated by {listed(others, most=3)}."
+    return f"{name} beats {others[0]}, which beats {others[1]}, which beats {name}."
+
+
+def ratings_part(rating: Rating) -> StudyPart:
+    findings = [Finding(RATINGS_SECTION, text, chart) for chart, text in finding_sentences(rating)]
+    if dominated := [finding.names for finding in rating.findings if finding.kind == "dominated"]:
+        pairs = listed((f"{worse} (by {better})" for worse, better, *_ in dominated), most=8)
+        findings.append(Finding(RATINGS_SECTION, f"Dominated in duels: {pairs}.", "ratings"))
+    intro = f"A round robin of every {rating.noun}, trained and equipped."
+    section = StudySection(RATINGS_SECTION, tuple(rating_charts(rating)), intro)
+    return StudyPart((section,), tuple(findings), tuple(method_paragraphs(rating)), rating.warnings)
+
+
+def finding_text(finding: RatingFinding) -> str:
+    return f"{finding.text} Not so if {listed(finding.flips, 'or')}." if finding.flips else finding.text
+
+
+def finding_sentences(rating: Rating) -> Iterator[tuple[str, str]]:
+    """The findings other than dominance, in few sentences, each after the name of the chart that shows it."""
+    for finding in rating.findings:
+        if finding.kind in ("too strong", "best", "cycle"):
+            yield "ratings", finding_text(finding)
+    traps = [finding for finding in rating.findings if finding.kind == "trap"]
+    if traps:
+        names = (one.names[0] + (f" (not if {listed(one.flips, 'or')})" if one.flips else "") for one in traps)
+        text = f"Traps, which win less than one duel in four against the best: {listed(names, most=40)}."
+        has_prices = any(one.price for one in rating.weapons.values())
+        yield "ratings", f"{text} Listed prices are not counted." if has_prices else text
+    for twins in dict.fromkeys(tuple(sorted((name, *one.same_as))) for name, one in rating.weapons.items()):
+        if len(twins) > 1:
+            yield "ratings", f"{listed(twins)} are the same in a fight, and count as one."
+    if unused := [name for name, worth in rating.traits.items() if worth.status == "unused"]:
+        yield "worth", f"Never came into play in these duels, and so not priced: {listed(unused, most=40)}."
+
+
+def method_paragraphs(rating: Rating) -> Iterator[str]:
+    method, noun = rating.method, rating.noun
+    body = next(iter(method.bodies.values()))
+    everyone = f" Every fighter is {body}." if body else ""
+    yield (
+        f"A score is the chance to win, plus half that of a draw, against the mix of {noun}s that none beats, so the "
+        f"best score 50%. Duels start {listed(method.distances)} apart. {_PLAYS[method.play]}{everyone}"
+    )
+    too_large = f" {method.too_large:,} more were too large to solve." if method.too_large else ""
+    yield (
+        f"At {method.effort} effort, each of {method.pairs:,} pairs was sampled {method.screening_fights:,} times from "
+        f"each start (seed {method.seed}), and those that matter {method.close_fights:,} times. {method.solved:,} "
+        f"were then solved exactly.{too_large} A score with no margin is exact; margins are 95%, and take the mix as "
+        "given."
+    )
+    if rating.price_list:
+        part = (
+            f", which here is its most used {percentage(method.trial_share, 0)}" if method.trial_share < 0.995 else ""
+        )
+        yield (
+            f"Worth is sampled, with {method.trial_fights:,} fights from each start against each member of the "
+            f"mix{part}. As damage, it is the mean damage an attack that would gain as much. Prices are in log-odds, "
+            "so that they add up: near an even duel, one is a point of win chance."
+        )
+
+
+def rating_charts(rating: Rating) -> Iterator[Chart]:
+    noun, weapons = rating.noun.capitalize(), rating.weapons
+    (first, _), (last, worst) = next(iter(weapons.items())), next(reversed(weapons.items()))
+    scores = [
+        ChartPoint(name, score, series)
+        for name, one in weapons.items()
+        for series, score in (("Against the best mix", one.score), ("Plain mean", one.mean))
+    ]
+    title = f"{first} ranks first, and {last} last, with a score of {percentage(worst.score, 0)} against the best mix"
+    caption = f"Each {rating.noun} is in its best loadout."
+    if margin := max(one.margin for one in weapons.values()):
+        caption += f" Sampled scores are within {100 * margin:.1f} points."
+    yield Chart("ratings", "bars", title, tuple(scores), noun, "Score", "", caption, percent=True, guides=(0.5,))
+    if len(rating.method.bodies) > 1:
+        cells = tuple(
+            ChartPoint(name, score, body) for name, one in weapons.items() for body, score in one.by_body.items()
+        )
+        flips = sum(bool(finding.flips) for finding in rating.findings)
+        title = f"Of {len(rating.findings)} findings, {flips} depend on the fighter's body"
+        bodies = " ".join(f"{body}: {text or 'the defaults'}." for body, text in rating.method.bodies.items())
+        yield Chart("ratings-by-body", "heat", title, cells, noun, "Score", "Body", bodies, percent=True, guides=(0.5,))
+    yield from _price_charts(rating)
+
+
+def _price_charts(rating: Rating) -> Iterator[Chart]:
+    if not (prices := rating.price_list):
+        return
+    noun, weapons = rating.noun.capitalize(), rating.weapons
+    worth = [*_worth_points(rating.traits, "Traits"), *_worth_points(rating.steps, "Steps in a number")]
+    top = max((point for point in worth if point.series == "Mean"), key=lambda point: point.y)
+    title = f"{top.x} is worth the most: {top.y:.1f} points of win chance"
+    caption = f"Added to or taken from every {rating.noun} where that is legal, and tried against the best mix."
+    yield Chart("worth", "heat", title, tuple(worth), "Adding", "Points of win chance", "", caption, guides=(0,))
+    title = f"A price list for new {rating.noun}s, with a budget of {prices.budget:.0f} points"
+    caption = f"Numbers count from 0 and distances from 1. The sum typically misses by {prices.miss:.0f} points."
+    items = tuple(ChartPoint(item, price) for item, price in prices.prices.items())
+    yield Chart("price-list", "bars", title, items, "For each", "Price (points)", caption=caption)
+    gaps = sorted((ChartPoint(name, one.budget_gap or 0) for name, one in weapons.items()), key=lambda point: -point.y)
+    title = f"{gaps[0].x} is furthest over the budget, and {gaps[-1].x} furthest under it"
+    yield Chart("budgets", "bars", title, tuple(gaps), noun, "Points over the budget")
+    if priced := {name: one for name, one in weapons.items() if one.price and one.fair_price}:
+        ratios = sorted(priced, key=lambda name: (priced[name].price or 0) / (priced[name].fair_price or 1))
+        title = f"For their scores, {ratios[0]} is the best bargain and {ratios[-1]} the dearest"
+        dots = tuple(ChartPoint(one.price or 0, one.score, note=name) for name, one in priced.items())
+        yield Chart("listed-prices", "scatter", title, dots, "Listed price", "Score", percent=True)
+
+
+def _worth_points(worths: dict[str, FeatureWorth], panel: str) -> Iterator[ChartPoint]:
+    for one in worths.values():
+        for series, points in (("Least", one.low), ("Mean", one.points), ("Most", one.high)):
+            if points is not None:
+                yield ChartPoint(one.change, points, series, panel)

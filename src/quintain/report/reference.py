@@ -19,7 +19,7 @@ NOT_MODELLED = "not modelled"
 
 @dataclass(frozen=True)
 class ReferenceEntry:
-    """`source` is "text", "core" or "ours", or empty for a function, whose comments say. `rule` is as written."""
+    """One thing that a game names. `source` is "text", "core" or "ours", or empty for a function."""
 
     kind: str
     name: str
@@ -32,7 +32,7 @@ class ReferenceEntry:
 
 @dataclass(frozen=True)
 class ReferenceSection:
-    """`columns` describes the columns of a table, and is None for any other section."""
+    """The things of one kind. `columns` describes those of a table, and is None for any other section."""
 
     name: str
     text: str
@@ -42,7 +42,7 @@ class ReferenceSection:
 
 def tables(game: Game) -> Iterator[ReferenceSection]:
     for name, table in game.spec.tables.items():
-        place = game.rulebook.declarations.place
+        place = game.place
         columns = tuple(
             _declared("column", column, spec, str(place("tables", table.like or name, "columns", column)), _value(spec))
             for column, spec in game.spec.columns_of(name).items()
@@ -55,9 +55,7 @@ def declared_sections(game: Game) -> Iterator[ReferenceSection]:
 
     def section(name: str, kind: str, text: str, facts: Mapping[str, dict[str, str]]) -> ReferenceSection:
         entries = (
-            _declared(
-                kind, key, entry, "" if key in EXTRAS else str(game.rulebook.declarations.place(name, key)), facts[key]
-            )
+            _declared(kind, key, entry, "" if key in EXTRAS else str(game.place(name, key)), facts[key])
             for key, entry in getattr(spec, name).items()
         )
         return ReferenceSection(name, text, tuple(entries))
@@ -189,7 +187,7 @@ class GameSummary:
 
 @dataclass(frozen=True)
 class GameOverview:
-    """`names` has what is in each section. `attacker` and `target` are two descriptions to try."""
+    """What a game has: the `names` in each section, and an `attacker` and a `target` to try."""
 
     game: GameSummary
     credit_note: str
@@ -203,7 +201,7 @@ class GameOverview:
 
 @dataclass(frozen=True)
 class ReferenceMatches:
-    """One name can mean several things, such as a table, a field and a function."""
+    """All that one name means, which can be several things, such as a table, a field and a function."""
 
     sections: tuple[ReferenceSection, ...]
     entries: tuple[ReferenceEntry, ...]
@@ -249,14 +247,13 @@ def look_up(game: Game, name: str) -> ReferenceMatches:
 
 
 def _sections(game: Game) -> list[ReferenceSection]:
-    entrants = tuple(
-        ReferenceEntry("entrant", one.name, "", "", "", {"description": one.description}) for one in game.entrants
-    )
-    are_more_than_rows = bool(game.spec.compare.entrants)
-    compared = (
-        [ReferenceSection("entrants", "What table, study and rate compare.", entrants)] if are_more_than_rows else []
-    )
-    return [*tables(game), *compared, *declared_sections(game), *rule_sections(game)]
+    sections = list(tables(game))
+    if game.spec.compare.entrants:
+        entrants = (
+            ReferenceEntry("entrant", e.name, "", "", "", {"description": e.description}) for e in game.entrants
+        )
+        sections.append(ReferenceSection("entrants", "What table, study and rate compare.", tuple(entrants)))
+    return [*sections, *declared_sections(game), *rule_sections(game)]
 
 
 def _repeats_another(entry: ReferenceEntry) -> bool:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from quintain import limits
 from quintain.errors import listed
-from quintain.report.command_line import command_line
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell
+from quintain.formats import command_line
+from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell, text_columns
 from quintain.report.reference import (
     NOT_MODELLED,
     GameOverview,
@@ -27,11 +27,11 @@ _A_TASTE = 6
 
 def games_document(games: Mapping[str, GameSummary]) -> Document:
     listing = Table(
-        [Column("GAME"), Column("What it is")],
+        text_columns("GAME", "What it is"),
         [[name, f"{game.title}. {game.about}\n{credit_text(game)}"] for name, game in games.items()],
     )
     data = Table(
-        [Column(title) for title in ("name", "title", "about", "author", "licence", "url")],
+        text_columns("name", "title", "about", "author", "licence", "url"),
         [[name, game.title, game.about, game.author, game.licence, game.url] for name, game in games.items()],
     )
     advice = "`quintain show GAME` tells what you can type for one. GAME can also be the folder of your own pack."
@@ -43,7 +43,7 @@ def credit_text(game: GameSummary) -> str:
 
 
 def show_document(shown: GameOverview | ReferenceMatches, page: int | None = None) -> Document:
-    """A table that is wider than `page` is cut into several."""
+    """What `show` found. A table that is wider than `page` is cut into several."""
     if isinstance(shown, GameOverview):
         return _overview(shown)
     blocks = [block for section in shown.sections for block in _section(section, page)]
@@ -52,7 +52,7 @@ def show_document(shown: GameOverview | ReferenceMatches, page: int | None = Non
     entries = [entry for section in shown.sections for entry in section.entries] or shown.entries
     facts = _facts(entries)
     data = Table(
-        [Column(title) for title in ("name", *facts, "text", "source", "place")],
+        text_columns("name", *facts, "text", "source", "place"),
         [[e.name, *(_cell(e.facts.get(fact, "")) for fact in facts), e.text, e.source, e.place] for e in entries],
     )
     return Document(blocks, data)
@@ -68,10 +68,10 @@ def _overview(overview: GameOverview) -> Document:
         command_line("odds", game.name, overview.attacker, overview.target),
         command_line("show", game.name, to_try),
     )
-    blocks: list[Paragraph | Table] = [
+    blocks: list[Block] = [
         Paragraph(game.title, "heading"),
         *([Paragraph(game.about)] if game.about else []),
-        Table([Column("Section"), Column("What is in it")], rows),
+        Table(text_columns("Section", "What is in it"), rows),
         Paragraph(
             "Describe a fighter with words between commas: a row or a ready-made fighter by its name, FIELD=VALUE, "
             "a yes/no field or a condition alone, or CHOICE=OPTION to pin a choice. Try:"
@@ -86,7 +86,7 @@ def _overview(overview: GameOverview) -> Document:
         *(Paragraph(f"Left out: {text}", "note") for text in overview.leaves_out),
     ]
     pairs = [[section, name] for section, some in names.items() for name in dict.fromkeys(some)]
-    return Document(blocks, Table([Column("section"), Column("name")], pairs))
+    return Document(blocks, Table(text_columns("section", "name"), pairs))
 
 
 def _some(names: Sequence[str], not_modelled: Sequence[str]) -> str:
@@ -96,8 +96,8 @@ def _some(names: Sequence[str], not_modelled: Sequence[str]) -> str:
     return ("; " if any("," in name for name in shown) else ", ").join(shown)
 
 
-def _section(section: ReferenceSection, page: int | None) -> list[Paragraph | Table]:
-    blocks: list[Paragraph | Table] = [Paragraph(section.name.capitalize(), "heading")]
+def _section(section: ReferenceSection, page: int | None) -> list[Block]:
+    blocks: list[Block] = [Paragraph(section.name.capitalize(), "heading")]
     blocks += [Paragraph(section.text)] if section.text else []
     if not section.entries:
         return [*blocks, Paragraph("This game has none.")]
@@ -111,11 +111,11 @@ def _explained(entries: Sequence[ReferenceEntry], title: str = "Name") -> Table:
     """Three columns whatever the section, so that the meaning has room in a narrow terminal."""
     if entries[0].kind == "function":
         rows = [[entry.name, entry.place.rpartition("/")[2], entry.text] for entry in entries]
-        return Table([Column(title), Column("Where"), Column("What it does")], rows)
+        return Table(text_columns(title, "Where", "What it does"), rows)
     if entries[0].kind == "entrant":
-        return Table([Column(title), Column("Description")], [[e.name, e.facts["description"]] for e in entries])
+        return Table(text_columns(title, "Description"), [[e.name, e.facts["description"]] for e in entries])
     rows = [[entry.name, entry.source, _meaning(entry)] for entry in entries]
-    return Table([Column(title), Column("From"), Column("Meaning")], rows)
+    return Table(text_columns(title, "From", "Meaning"), rows)
 
 
 def _meaning(entry: ReferenceEntry) -> str:
@@ -126,7 +126,7 @@ def _meaning(entry: ReferenceEntry) -> str:
     )
 
 
-def _rows(entries: Sequence[ReferenceEntry], page: int | None) -> list[Paragraph | Table]:
+def _rows(entries: Sequence[ReferenceEntry], page: int | None) -> list[Block]:
     if entries[0].kind == "ready-made fighter":
         return [_explained(entries)] if len(entries) <= limits.CHART_ROWS else _roll_call(entries)
     facts = _facts(entries)
@@ -138,12 +138,12 @@ def _rows(entries: Sequence[ReferenceEntry], page: int | None) -> list[Paragraph
     return [*split_wide_table(table, page), *([Paragraph(f"In every row: {same}.", "note")] if same else [])]
 
 
-def _roll_call(fighters: Sequence[ReferenceEntry]) -> list[Paragraph | Table]:
+def _roll_call(fighters: Sequence[ReferenceEntry]) -> list[Block]:
     rows = [[entry.name, entry.text, "yes" if entry.facts[NOT_MODELLED] else ""] for entry in fighters]
     advice = Paragraph(
         "Give one's name for its description and what is not modelled; --format csv has them all.", "note"
     )
-    return [Table([Column("Name"), Column("What it is"), Column("Partly modelled")], rows), advice]
+    return [Table(text_columns("Name", "What it is", "Partly modelled"), rows), advice]
 
 
 def _facts(entries: Sequence[ReferenceEntry]) -> list[str]:
@@ -160,7 +160,7 @@ def _cell(text: str) -> TableCell:
     return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,9}", text) else text
 
 
-def _entry(entry: ReferenceEntry) -> list[Paragraph | Table]:
+def _entry(entry: ReferenceEntry) -> list[Block]:
     source = f"Source: {_SOURCES.get(entry.source, entry.source)}. " if entry.source else ""
     where = f"Written at {entry.place}." if entry.place else "Every game has this." if entry.source else ""
     return [

@@ -18,8 +18,8 @@ _GAP = 2
 def print_document(document: Document, console: Console) -> None:
     previous: Paragraph | Table | None = None
     for block in document.blocks:
-        is_apart = isinstance(block, Table) or isinstance(previous, Table) or block.style == "heading"
-        if previous and is_apart and not (isinstance(previous, Paragraph) and previous.style == "heading"):
+        needs_gap = isinstance(block, Table) or isinstance(previous, Table) or block.style == "heading"
+        if previous and needs_gap and not (isinstance(previous, Paragraph) and previous.style == "heading"):
             console.print()
         if isinstance(block, Table):
             if block.title:

@@ -13,7 +13,7 @@ from quintain.packs.game import Game
 from quintain.report.caveats import sentences
 from quintain.report.claims import worded_changes
 from quintain.report.diff import MOST_ROWS, diff_blocks, edits_table, reasons, verdict_change, worded_difference
-from quintain.report.document import Column, Document, Paragraph, Table, caveats
+from quintain.report.document import Block, Column, Document, Paragraph, Table, remarks, text_columns
 
 
 def worded_tuning(result: Tuning, game: Game) -> Tuning:
@@ -32,11 +32,11 @@ def write_tuned_variant(folder: Path, game: Game, tuning: Tuning) -> tuple[str, 
 
 
 def tune_document(result: Tuning) -> Document:
-    blocks: list[Paragraph | Table] = [Paragraph(_headline(result), "heading"), Paragraph(" ".join(_certainty(result)))]
+    blocks: list[Block] = [Paragraph(_headline(result), "heading"), Paragraph(" ".join(_certainty(result)))]
     edits = edits_table(result.diff.changes if result.diff else (), "Changes" if result.met else "The nearest miss")
     blocks += [edits] if result.diff else []
     rows = [[text, verdict_change(one), "\n".join(reasons(one))] for text, one in result.goals.items()]
-    blocks.append(Table([Column("Goal"), Column("Verdict"), Column("Figures")], rows))
+    blocks.append(Table(text_columns("Goal", "Verdict", "Figures"), rows))
     if result.ratings:
         columns = [Column("Rated"), Column("Before", "chance"), Column("After", "chance"), Column("Margin", "number")]
         lowest = result.ratings[:MOST_ROWS]
@@ -44,13 +44,13 @@ def tune_document(result: Tuning) -> Document:
             (m.name, m.before, m.after, f"±{fixed_percentage(m.margin)}" if m.margin else "exact") for m in lowest
         ]
         blocks.append(Table(columns, scores, "The lowest scores against the equilibrium mix"))
-    blocks += caveats(result.notes, ())
+    blocks += remarks(result.notes, ())
     if result.diff:
         blocks += [Paragraph("What that does", "heading"), *diff_blocks(result.diff)]
     if result.files:
         blocks.append(Paragraph(f"The variant is in {listed(result.files)}"))
     data = [(edit.what, edit.before, edit.after, result.met) for edit in (result.diff.changes if result.diff else ())]
-    return Document(blocks, Table([Column(title) for title in ("what", "before", "after", "met")], data))
+    return Document(blocks, Table(text_columns("what", "before", "after", "met"), data))
 
 
 def _headline(result: Tuning) -> str:

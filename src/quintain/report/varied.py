@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from quintain.lab.varying import Varied, VariedCase
-from quintain.report.document import Column, Table, TableCell
+from quintain.report.document import Column, Table, TableCell, text_columns
 
 Result = TypeVar("Result")
 
@@ -14,14 +14,14 @@ _MOST_TOLD = 3
 def varied_table(
     varied: Varied[Result], columns: Sequence[Column], cells: Callable[[Result], Sequence[TableCell]]
 ) -> Table:
-    names = [Column(name) for name in varied.cases[0].values]
+    names = text_columns(*varied.cases[0].values)
     return Table([*names, *columns], [[*case.values.values(), *cells(case.result)] for case in varied.cases])
 
 
 def left_out(varied: Varied[Result]) -> list[str]:
     more = len(varied.left_out) - _MOST_TOLD
     told = [f"Left out. {why}" for why in varied.left_out[:_MOST_TOLD]]
-    return told + [f"The rules forbid {more:,} more. --format json gives every reason."] * (more > 0)
+    return [*told, f"The rules forbid {more:,} more. --format json gives every reason."] if more > 0 else told
 
 
 def case_label(case: VariedCase[Result]) -> str:

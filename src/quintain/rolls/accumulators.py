@@ -58,7 +58,7 @@ class Accumulator(ABC, Generic[K]):
 
 
 class SumAccumulator(Accumulator[int]):
-    """Remembers the sum alone."""
+    """An accumulator that remembers the sum alone."""
 
     nothing = 0
 

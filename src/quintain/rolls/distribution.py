@@ -90,7 +90,7 @@ def _pack_decimal(weights: Weights, digits: int) -> Decimal:
 
 @dataclass(frozen=True, slots=True, init=False)
 class Distribution:
-    """Outcomes in ascending order, each with a positive weight. Its chance is that weight over the total.
+    """Exact odds: outcomes in ascending order, each with a positive weight. Its chance is that over the total.
 
     >>> coin = Distribution({0: 1, 1: 1})
     >>> (coin + coin).weights

@@ -8,21 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from quintain import limits
 from quintain.errors import LimitError, QuintainError
-from quintain.rolls.tree import (
-    Clamp,
-    CountSuccesses,
-    DiceExpression,
-    DiceModifier,
-    DicePool,
-    Explode,
-    FaceTest,
-    FlatNumber,
-    KeepOrDrop,
-    OperatorChain,
-    Reroll,
-    UnaryOperation,
-    pools_of,
-)
+from quintain.rolls import tree
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -81,7 +67,7 @@ _HINTS = {
 
 
 @lru_cache(maxsize=4096)
-def parse_dice(text: str) -> DiceExpression:
+def parse_dice(text: str) -> tree.DiceExpression:
     """The tree of a dice expression.
 
     >>> str(parse_dice("2D20 kh [to hit] − 1"))
@@ -89,7 +75,7 @@ def parse_dice(text: str) -> DiceExpression:
     """
     # Most packs roll nothing else, and building the grammar takes as long as loading one.
     if plain := re.fullmatch(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})", text):
-        return DicePool(int(plain[1] or 1), int(plain[2]))
+        return tree.DicePool(int(plain[1] or 1), int(plain[2]))
 
     from lark import UnexpectedInput, UnexpectedToken
 
@@ -107,13 +93,13 @@ def parse_dice(text: str) -> DiceExpression:
             missing = 'a closing ")"' if "RPAR" in error.expected and text.count("(") > text.count(")") else "a number"
             raise QuintainError(f"The roll {_quoted(text)} ends too soon: {missing} is missing.") from None
         raise _unreadable(text, error.pos_in_stream or 0) from None
-    check_dice(sum(pool.count for pool in pools_of(expression)))
+    check_dice(sum(pool.count for pool in tree.pools_of(expression)))
     return expression  # type: ignore[no-any-return]
 
 
-def single_die(sides: int) -> DiceExpression:
+def single_die(sides: int) -> tree.DiceExpression:
     """One plain die."""
-    return _checked(DicePool(1, sides))
+    return _checked(tree.DicePool(1, sides))
 
 
 def check_dice(dice: int) -> None:
@@ -131,47 +117,47 @@ def _parser() -> "Lark":
 class _TreeBuilder:
     """Lark calls the method that is named for a rule, with that rule's parts."""
 
-    def chain(self, parts: Sequence[Any]) -> DiceExpression:
+    def chain(self, parts: Sequence[Any]) -> tree.DiceExpression:
         first, *rest = parts
-        return OperatorChain(first, tuple(zip(map(str, rest[::2]), rest[1::2], strict=True))) if rest else first
+        return tree.OperatorChain(first, tuple(zip(map(str, rest[::2]), rest[1::2], strict=True))) if rest else first
 
-    def signed(self, parts: Sequence[Any]) -> DiceExpression:
+    def signed(self, parts: Sequence[Any]) -> tree.DiceExpression:
         *signs, inner = parts
-        return UnaryOperation("-", inner) if signs.count("-") % 2 else inner
+        return tree.UnaryOperation("-", inner) if signs.count("-") % 2 else inner
 
-    def rounded(self, parts: Sequence[Any]) -> DiceExpression:
-        return UnaryOperation(parts[0].value, parts[1])
+    def rounded(self, parts: Sequence[Any]) -> tree.DiceExpression:
+        return tree.UnaryOperation(parts[0].value, parts[1])
 
-    def number(self, parts: Sequence[str]) -> DiceExpression:
-        return FlatNumber(_integer(parts[0]))
+    def number(self, parts: Sequence[str]) -> tree.DiceExpression:
+        return tree.FlatNumber(_integer(parts[0]))
 
-    def pool(self, parts: Sequence[Any]) -> DiceExpression:
+    def pool(self, parts: Sequence[Any]) -> tree.DiceExpression:
         count, sides, *modifiers = parts
         number = {"%": 100, "f": 3}.get(sides) or _integer(sides)
-        return _checked(DicePool(_integer(count or "1"), number, tuple(modifiers), fudge=sides == "f"))
+        return _checked(tree.DicePool(_integer(count or "1"), number, tuple(modifiers), fudge=sides == "f"))
 
-    def keep(self, parts: Sequence[str]) -> DiceModifier:
+    def keep(self, parts: Sequence[str]) -> tree.DiceModifier:
         word, number = parts
-        return KeepOrDrop(_integer(number or "1"), highest=word[1] == "h", drops=word[0] == "d")
+        return tree.KeepOrDrop(_integer(number or "1"), highest=word[1] == "h", drops=word[0] == "d")
 
-    def clamp(self, parts: Sequence[Any]) -> DiceModifier:
-        return Clamp(parts[0].value, parts[1])
+    def clamp(self, parts: Sequence[Any]) -> tree.DiceModifier:
+        return tree.Clamp(parts[0].value, parts[1])
 
-    def reroll(self, parts: Sequence[Any]) -> DiceModifier:
-        return Reroll(parts[1], repeats=parts[0] == "rr")
+    def reroll(self, parts: Sequence[Any]) -> tree.DiceModifier:
+        return tree.Reroll(parts[1], repeats=parts[0] == "rr")
 
-    def explode(self, parts: Sequence[FaceTest | None]) -> DiceModifier:
-        return Explode(parts[0])
+    def explode(self, parts: Sequence[tree.FaceTest | None]) -> tree.DiceModifier:
+        return tree.Explode(parts[0])
 
-    def count(self, parts: Sequence[FaceTest]) -> DiceModifier:
-        return CountSuccesses(parts[0])
+    def count(self, parts: Sequence[tree.FaceTest]) -> tree.DiceModifier:
+        return tree.CountSuccesses(parts[0])
 
-    def match(self, parts: Sequence[Any]) -> FaceTest:
+    def match(self, parts: Sequence[Any]) -> tree.FaceTest:
         comparison, face = parts
-        return FaceTest("" if comparison in (None, "=") else comparison.value, face)
+        return tree.FaceTest("" if comparison in (None, "=") else comparison.value, face)
 
-    def bare(self, parts: Sequence[str]) -> FaceTest:
-        return FaceTest("", _integer(parts[0]))
+    def bare(self, parts: Sequence[str]) -> tree.FaceTest:
+        return tree.FaceTest("", _integer(parts[0]))
 
     def face(self, parts: Sequence[str]) -> int:
         sign, digits = parts
@@ -185,23 +171,23 @@ def _integer(digits: str) -> int:
     return int(digits)
 
 
-def _checked(pool: DicePool) -> DicePool:
+def _checked(pool: tree.DicePool) -> tree.DicePool:
     name = _quoted(str(pool))
     if pool.sides < 1:
         raise QuintainError(f"{name} cannot be rolled: a die needs at least one side.")
     if len(pool.modifiers) > limits.NESTING:
         raise LimitError(f"{name} has more modifiers than the limit of {limits.NESTING}.")
-    if sum(isinstance(modifier, Explode) for modifier in pool.modifiers) > 1:
+    if sum(isinstance(modifier, tree.Explode) for modifier in pool.modifiers) > 1:
         raise QuintainError(f'{name} explodes twice. Write one "!": the dice that it adds explode too.')
-    for before, after in pairwise(modifier for modifier in pool.modifiers if not isinstance(modifier, KeepOrDrop)):
-        if isinstance(before, CountSuccesses):
+    for before, after in pairwise(modifier for modifier in pool.modifiers if not isinstance(modifier, tree.KeepOrDrop)):
+        if isinstance(before, tree.CountSuccesses):
             raise QuintainError(f'In {name}, "{before}" leaves no faces for "{after}" to act on. Write "cs" last.')
     # A test holds on an unbroken run of faces, so the two ends tell whether it holds on all.
     ends = pool.faces[0], pool.faces[-1]
     for modifier in pool.modifiers:
-        if isinstance(modifier, Reroll) and modifier.repeats and all(map(modifier.match, ends)):
+        if isinstance(modifier, tree.Reroll) and modifier.repeats and all(map(modifier.match, ends)):
             raise QuintainError(f"{name} rerolls every face, so it would never end. Let at least one face stand.")
-        if isinstance(modifier, Explode) and all(map(pool.trigger(modifier), ends)):
+        if isinstance(modifier, tree.Explode) and all(map(pool.trigger(modifier), ends)):
             raise QuintainError(f"{name} explodes on every face, so it would never end. Let at least one face stand.")
     return pool
 

@@ -1,16 +1,96 @@
-"""The answer to "what are the odds of this roll?"."""
+"""The odds of a whole expression: as weights for the rules, and as the answer to `quintain dice`."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from math import expm1, fsum, lcm, log1p, sqrt
+from typing import cast
 
-from quintain.errors import LimitError
-from quintain.rolls.budget import RollBudget, TooLargeForExactError, digits_of
-from quintain.rolls.exact import outcome_weights
+from quintain.errors import LimitError, QuintainError
+from quintain.rolls import tree
+from quintain.rolls.accumulators import Hand, SumAccumulator, mapped
+from quintain.rolls.budget import RollBudget, TooLargeForExactError, digits_of, product_steps
+from quintain.rolls.distribution import Distribution, Weights, pair_up
 from quintain.rolls.notation import parse_dice
-from quintain.rolls.options import to_depth
+from quintain.rolls.options import PLAIN_ROLL, RollOptions, to_depth, with_options
 from quintain.rolls.pools import PoolOdds
-from quintain.rolls.tree import DEPTH, CountSuccesses, DiceExpression, Explode, Outcome, pools_of
+
+OutcomeWeights = dict[tree.Outcome, int]
+
+_FRACTION_STEPS = 40  # making, hashing and sorting a Fraction take this much longer than for an int
+
+
+@lru_cache(maxsize=1024)
+def totals(expression: tree.DiceExpression, options: RollOptions = PLAIN_ROLL) -> Distribution:
+    """The exact odds of a roll whose outcomes are whole numbers.
+
+    >>> totals(tree.DicePool(2, 3), RollOptions(best=1)).weights
+    {1: 1, 2: 3, 3: 5}
+    """
+    if not tree.is_whole(expression):
+        raise tree.not_whole(expression)
+    return Distribution(cast(Weights, outcome_weights(with_options(expression, options), RollBudget())))
+
+
+def sorted_faces(expression: tree.DiceExpression, options: RollOptions = PLAIN_ROLL) -> dict[Hand, int]:
+    """The weights of the kept faces of a single pool, each hand sorted from high to low.
+
+    >>> sorted_faces(tree.DicePool(2, 2))
+    {(1, 1): 1, (2, 1): 2, (2, 2): 1}
+    """
+    pool = with_options(expression, options)
+    if not isinstance(pool, tree.DicePool):
+        raise QuintainError(f'"{expression}" has no list of faces. Only dice of one kind, such as 3d6, have one.')
+    return dict(sorted(PoolOdds(pool, RollBudget()).hands().items()))
+
+
+def outcome_weights(expression: tree.DiceExpression, budget: RollBudget) -> OutcomeWeights:
+    """The weight of each outcome, in no particular order."""
+    match expression:
+        case tree.FlatNumber(value):
+            return {value: 1}
+        case tree.DicePool():
+            values = cast(OutcomeWeights, PoolOdds(expression, budget).totals())
+            tree.check_values(values, expression)
+            return values
+        case tree.UnaryOperation(function, inner):
+            values = outcome_weights(inner, budget)
+            budget.spend(len(values))
+            return mapped(values, tree.FUNCTIONS[function])
+        case tree.OperatorChain(first, rest):
+            values = outcome_weights(first, budget)
+            for sign, part in rest:
+                other = outcome_weights(part, budget)
+                if sign == "/" and 0 in other:
+                    raise tree.division_by_zero(part)
+                values = _added(values, other, sign, budget) if sign in "+-" else _paired(values, other, sign, budget)
+                tree.check_values(values, expression)
+            return values
+
+
+def _added(first: OutcomeWeights, second: OutcomeWeights, sign: str, budget: RollBudget) -> OutcomeWeights:
+    """Adds or subtracts as whole numbers, over a common denominator."""
+    unit = lcm(*{value.denominator for values in (first, second) for value in values})
+    if unit > len(first) * len(second):
+        return _paired(first, second, sign, budget)
+    scale = unit if sign == "+" else -unit
+    sums = SumAccumulator(budget).add(
+        {int(value * unit): weight for value, weight in first.items()},
+        {int(value * scale): weight for value, weight in second.items()},
+    )
+    if unit == 1:
+        return cast(OutcomeWeights, sums)
+    budget.spend(len(sums) * _FRACTION_STEPS)
+    return {tree.OPERATIONS["/"](value, unit): weight for value, weight in sums.items()}
+
+
+def _paired(first: OutcomeWeights, second: OutcomeWeights, sign: str, budget: RollBudget) -> OutcomeWeights:
+    digits = digits_of(sum(first.values()), sum(second.values()))
+    whole = sign != "/" and all(isinstance(value, int) for values in (first, second) for value in values)
+    budget.spend(len(first) * len(second) * (product_steps(digits) + (0 if whole else _FRACTION_STEPS)))
+    values = pair_up(first, second, tree.OPERATIONS[sign])
+    budget.check_size(len(values), digits)
+    return values
 
 
 @dataclass(frozen=True)
@@ -33,7 +113,7 @@ class DiceOdds:
     at_least: AtLeast | None = None
 
 
-def dice_odds(text: str, depth: int = DEPTH, approximate: bool = False) -> DiceOdds:
+def dice_odds(text: str, depth: int = tree.DEPTH, approximate: bool = False) -> DiceOdds:
     """The odds of a roll in dice notation, where each die explodes at most `depth` times.
 
     >>> odds = dice_odds("d6!", depth=1)
@@ -47,13 +127,13 @@ def dice_odds(text: str, depth: int = DEPTH, approximate: bool = False) -> DiceO
         raise LimitError(f"{error} Add --approximate for an answer in floating point.") from None
 
 
-def _odds(expression: DiceExpression, depth: int, budget: RollBudget) -> DiceOdds:
+def _odds(expression: tree.DiceExpression, depth: int, budget: RollBudget) -> DiceOdds:
     weights = {
         _plain(value): weight for value, weight in sorted(outcome_weights(expression, budget).items(), key=_size)
     }
     total = sum(weights.values())
     mean: Fraction | float
-    distribution: dict[Outcome, Fraction | float]
+    distribution: dict[tree.Outcome, Fraction | float]
     if budget.approximate:
         distribution = {value: chance for value, weight in weights.items() if (chance := weight / total)}
         mean = fsum(value * chance for value, chance in distribution.items())
@@ -67,7 +147,7 @@ def _odds(expression: DiceExpression, depth: int, budget: RollBudget) -> DiceOdd
     )
 
 
-def _mean(weights: dict[Outcome, int], budget: RollBudget) -> Fraction:
+def _mean(weights: dict[tree.Outcome, int], budget: RollBudget) -> Fraction:
     """Sums each denominator apart, and stops if the fraction grows too long, as it does for 1/d100000."""
     numerators: dict[int, int] = {}
     for value, weight in weights.items():
@@ -79,24 +159,24 @@ def _mean(weights: dict[Outcome, int], budget: RollBudget) -> Fraction:
     return mean
 
 
-def _size(entry: tuple[Outcome, int]) -> tuple[float, Outcome]:
+def _size(entry: tuple[tree.Outcome, int]) -> tuple[float, tree.Outcome]:
     """Floats compare far faster than fractions, which then only break ties."""
     return float(entry[0]), entry[0]
 
 
-def _plain(value: Outcome) -> Outcome:
+def _plain(value: tree.Outcome) -> tree.Outcome:
     return value.numerator if value.denominator == 1 else value
 
 
-def _cut_off(expression: DiceExpression, budget: RollBudget) -> Fraction | float:
+def _cut_off(expression: tree.DiceExpression, budget: RollBudget) -> Fraction | float:
     """The chance that some die starts to explode, and that every die it adds would explode too."""
     cut: Fraction | float = 0.0 if budget.approximate else Fraction(0)
-    for pool in pools_of(expression):
+    for pool in tree.pools_of(expression):
         for place, modifier in enumerate(pool.modifiers):
-            if isinstance(modifier, Explode):
+            if isinstance(modifier, tree.Explode):
                 trigger = pool.trigger(modifier)
                 starters = PoolOdds(
-                    replace(pool, modifiers=(*pool.modifiers[:place], CountSuccesses(trigger))), budget
+                    replace(pool, modifiers=(*pool.modifiers[:place], tree.CountSuccesses(trigger))), budget
                 ).totals()
                 runs_out = Fraction(sum(map(trigger, pool.faces)), pool.sides) ** modifier.depth
                 cut += (1 - cut) * _any_runs_out(starters, runs_out, budget)

@@ -6,26 +6,12 @@ from typing import NamedTuple
 
 from quintain import limits
 from quintain.errors import LimitError, QuintainError
+from quintain.rolls import tree
 from quintain.rolls.notation import check_dice
-from quintain.rolls.tree import (
-    Clamp,
-    CountSuccesses,
-    DiceExpression,
-    DiceModifier,
-    DicePool,
-    Explode,
-    FaceTest,
-    FlatNumber,
-    KeepOrDrop,
-    OperatorChain,
-    Reroll,
-    UnaryOperation,
-    pools_of,
-)
 
 
 class RollOptions(NamedTuple):
-    """Applied to each pool, in this order. The pool's own modifiers come between `explode` and `best`."""
+    """How `roll(...)` handles each pool, in this order. The pool's own modifiers come between `explode` and `best`."""
 
     times: int = 1  # multiplies the number of dice; flat numbers stay
     reroll: int = 0  # a die that shows this or less is rerolled once
@@ -40,24 +26,24 @@ class RollOptions(NamedTuple):
 PLAIN_ROLL = RollOptions()
 
 
-def with_options(expression: DiceExpression, options: RollOptions) -> DiceExpression:
-    """The expression with the handling written into each pool as modifiers."""
+def with_options(expression: tree.DiceExpression, options: RollOptions) -> tree.DiceExpression:
+    """The expression with the options written into each pool as modifiers."""
     if options == PLAIN_ROLL:
         return expression
     _check_depth(options.explode)
     if options.times > 1:
-        check_dice(options.times * sum(pool.count for pool in pools_of(expression)))
+        check_dice(options.times * sum(pool.count for pool in tree.pools_of(expression)))
     return _with_pools(expression, lambda pool: _pool_with_options(pool, options))
 
 
-def to_depth(expression: DiceExpression, depth: int) -> DiceExpression:
+def to_depth(expression: tree.DiceExpression, depth: int) -> tree.DiceExpression:
     """The expression with each of its dice allowed to explode that many times."""
     if depth < 0:
         raise QuintainError(f"The depth of explosions is {depth}, but must be 0 or more.")
     _check_depth(depth)
 
-    def deepened(modifier: DiceModifier) -> DiceModifier:
-        return Explode(modifier.match, depth) if isinstance(modifier, Explode) else modifier
+    def deepened(modifier: tree.DiceModifier) -> tree.DiceModifier:
+        return tree.Explode(modifier.match, depth) if isinstance(modifier, tree.Explode) else modifier
 
     return _with_pools(expression, lambda pool: replace(pool, modifiers=tuple(map(deepened, pool.modifiers))))
 
@@ -67,48 +53,50 @@ def _check_depth(depth: int) -> None:
         raise LimitError(f"A depth of {depth:,} explosions is past the limit of {limits.DICE_A_ROLL:,}.")
 
 
-def _with_pools(expression: DiceExpression, change: Callable[[DicePool], DicePool]) -> DiceExpression:
+def _with_pools(
+    expression: tree.DiceExpression, change: Callable[[tree.DicePool], tree.DicePool]
+) -> tree.DiceExpression:
     match expression:
-        case FlatNumber():
+        case tree.FlatNumber():
             return expression
-        case DicePool():
+        case tree.DicePool():
             return change(expression)
-        case UnaryOperation(function, inner):
-            return UnaryOperation(function, _with_pools(inner, change))
-        case OperatorChain(first, rest):
-            return OperatorChain(
+        case tree.UnaryOperation(function, inner):
+            return tree.UnaryOperation(function, _with_pools(inner, change))
+        case tree.OperatorChain(first, rest):
+            return tree.OperatorChain(
                 _with_pools(first, change), tuple((sign, _with_pools(part, change)) for sign, part in rest)
             )
 
 
-def _pool_with_options(pool: DicePool, options: RollOptions) -> DicePool:
+def _pool_with_options(pool: tree.DicePool, options: RollOptions) -> tree.DicePool:
     dice = pool.count * max(options.times, 0)
-    modifiers: list[DiceModifier] = []
+    modifiers: list[tree.DiceModifier] = []
     if options.reroll > 0 and options.rerolls != 0:
         most = options.rerolls if 0 < options.rerolls < dice else None
-        modifiers.append(Reroll(FaceTest("<=", options.reroll), most=most))
+        modifiers.append(tree.Reroll(tree.FaceTest("<=", options.reroll), most=most))
     if options.least > 0:
-        modifiers.append(Clamp("min", options.least))
+        modifiers.append(tree.Clamp("min", options.least))
     if options.explode > 0:
-        modifiers.append(Explode(depth=options.explode))
+        modifiers.append(tree.Explode(depth=options.explode))
     modifiers += pool.modifiers
     if options.best > 0:
-        modifiers.append(KeepOrDrop(options.best, highest=True))
+        modifiers.append(tree.KeepOrDrop(options.best, highest=True))
     if options.worst > 0:
-        modifiers.append(KeepOrDrop(options.worst, highest=False))
+        modifiers.append(tree.KeepOrDrop(options.worst, highest=False))
     if options.count > 0:
-        modifiers.append(CountSuccesses(FaceTest(">=", options.count)))
-    return DicePool(dice, pool.sides, tuple(modifiers), pool.fudge)
+        modifiers.append(tree.CountSuccesses(tree.FaceTest(">=", options.count)))
+    return tree.DicePool(dice, pool.sides, tuple(modifiers), pool.fudge)
 
 
-def describe_roll(expression: DiceExpression, options: RollOptions = PLAIN_ROLL) -> str:
+def describe_roll(expression: tree.DiceExpression, options: RollOptions = PLAIN_ROLL) -> str:
     """What is rolled, in short plain words.
 
-    >>> describe_roll(DicePool(1, 6), RollOptions(times=2, reroll=1, best=1))
+    >>> describe_roll(tree.DicePool(1, 6), RollOptions(times=2, reroll=1, best=1))
     '2d6, reroll 1s, best 1'
     """
     words = [str(with_options(expression, RollOptions(times=options.times)))]
-    if not pools_of(expression):
+    if not tree.pools_of(expression):
         return words[0]
     if options.reroll > 0 and options.rerolls != 0:
         faces = "1s" if options.reroll == 1 else f"{options.reroll} or less"

@@ -4,27 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from quintain.errors import LimitError
+from quintain.rolls import tree
 from quintain.rolls.options import RollOptions, describe_roll, with_options
-from quintain.rolls.tree import (
-    FUNCTIONS,
-    OPERATIONS,
-    Clamp,
-    CountSuccesses,
-    DiceExpression,
-    DiceModifier,
-    DicePool,
-    Explode,
-    FlatNumber,
-    KeepOrDrop,
-    OperatorChain,
-    Outcome,
-    Reroll,
-    UnaryOperation,
-    check_values,
-    division_by_zero,
-    is_whole,
-    not_whole,
-)
 
 MOST_FACES = 100_000  # in one throw, rerolls and explosions included
 
@@ -39,19 +20,19 @@ class DiceThrow:
     shown: str
 
 
-def throw(expression: DiceExpression, options: RollOptions, face: Callable[[int], int]) -> DiceThrow:
+def throw(expression: tree.DiceExpression, options: RollOptions, face: Callable[[int], int]) -> DiceThrow:
     """Rolls, asking `face(sides)` for each die: first all the dice of a pool, then its rerolls and explosions.
 
     >>> faces = iter([1, 3, 5])
-    >>> throw(DicePool(2, 6), RollOptions(reroll=1, best=1), lambda sides: next(faces))
+    >>> throw(tree.DicePool(2, 6), RollOptions(reroll=1, best=1), lambda sides: next(faces))
     DiceThrow(total=5, kept=(5,), notation='2d6, reroll 1s, best 1', shown='1→5, (3)')
     """
-    if not is_whole(expression):
-        raise not_whole(expression)
-    table = _Thrower(face)
-    total = table.value(with_options(expression, options))
-    kept = sorted((die.face for die in table.dice if die.kept), reverse=True)
-    return DiceThrow(int(total), tuple(kept), describe_roll(expression, options), ", ".join(map(str, table.dice)))
+    if not tree.is_whole(expression):
+        raise tree.not_whole(expression)
+    thrower = _Thrower(face)
+    total = thrower.value(with_options(expression, options))
+    kept = sorted((die.face for die in thrower.dice if die.kept), reverse=True)
+    return DiceThrow(int(total), tuple(kept), describe_roll(expression, options), ", ".join(map(str, thrower.dice)))
 
 
 @dataclass(eq=False)
@@ -84,57 +65,57 @@ class _Thrower:
         self.asked = 0
         self.dice: list[_ThrownDie] = []
 
-    def value(self, expression: DiceExpression) -> Outcome:
+    def value(self, expression: tree.DiceExpression) -> tree.Outcome:
         match expression:
-            case FlatNumber(number):
+            case tree.FlatNumber(number):
                 return number
-            case DicePool():
+            case tree.DicePool():
                 dice = [_ThrownDie(self._face(expression)) for _ in range(expression.count)]
                 for modifier in expression.modifiers:
                     self._modify(dice, modifier, expression)
                 self.dice += dice
-                value: Outcome = sum(die.worth for die in dice if die.kept)
-                check_values([value], expression)
+                value: tree.Outcome = sum(die.worth for die in dice if die.kept)
+                tree.check_values([value], expression)
                 return value
-            case UnaryOperation(function, inner):
-                return FUNCTIONS[function](self.value(inner))
-            case OperatorChain(first, rest):
+            case tree.UnaryOperation(function, inner):
+                return tree.FUNCTIONS[function](self.value(inner))
+            case tree.OperatorChain(first, rest):
                 value = self.value(first)
                 for sign, part in rest:
                     other = self.value(part)
                     if sign == "/" and other == 0:
-                        raise division_by_zero(part)
-                    value = OPERATIONS[sign](value, other)
-                    check_values([value], expression)
+                        raise tree.division_by_zero(part)
+                    value = tree.OPERATIONS[sign](value, other)
+                    tree.check_values([value], expression)
                 return value
 
-    def _face(self, pool: DicePool) -> int:
+    def _face(self, pool: tree.DicePool) -> int:
         self.asked += 1
         if self.asked > MOST_FACES:
             raise LimitError(f'"{pool}" rerolled or exploded past the limit of {MOST_FACES:,} dice in one throw.')
         return self.ask(pool.sides) + pool.faces[0] - 1
 
-    def _modify(self, dice: list[_ThrownDie], modifier: DiceModifier, pool: DicePool) -> None:
+    def _modify(self, dice: list[_ThrownDie], modifier: tree.DiceModifier, pool: tree.DicePool) -> None:
         kept = [die for die in dice if die.kept]
         match modifier:
-            case KeepOrDrop():
+            case tree.KeepOrDrop():
                 ranks = modifier.ranks(len(kept))
                 for rank, die in enumerate(sorted(kept, key=lambda die: die.worth, reverse=True)):
                     die.kept = rank in ranks
-            case Clamp():
+            case tree.Clamp():
                 for die in kept:
                     if modifier(die.face) != die.face:
                         die.turn_to(modifier(die.face))
-            case CountSuccesses():
+            case tree.CountSuccesses():
                 for die in kept:
                     die.counted = modifier(die.worth)
-            case Reroll(match, repeats, most):
+            case tree.Reroll(match, repeats, most):
                 chosen = set(sorted((die for die in kept if match(die.face)), key=lambda die: die.face)[:most])
                 for die in filter(chosen.__contains__, kept):
                     die.turn_to(self._face(pool))
                     while repeats and match(die.face):
                         die.turn_to(self._face(pool))
-            case Explode(depth=depth):
+            case tree.Explode(depth=depth):
                 for die in kept:
                     for _ in range(depth):
                         if not pool.trigger(modifier)(die.face):

@@ -1,4 +1,4 @@
-"""A formula as a Python function of the memory: the registers, then the sheet, then the steps left and the notes."""
+"""A formula as a Python function of the memory: the registers, then the inputs, the steps left and the messages."""
 
 from collections.abc import Callable, Sequence
 from operator import itemgetter

@@ -1,21 +1,154 @@
-"""Runs a flat program from one pause to the next, within limits on its work."""
+"""Runs a flat program from one pause to the next, and lists the answers that each pause can be given."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, reduce
+from math import gcd
+from operator import add, itemgetter
 from typing import NamedTuple
 
 from quintain import limits
 from quintain.compiler.check.rules import CheckedRules
 from quintain.compiler.ir import program as ir
+from quintain.compiler.ir.faces import packed
 from quintain.compiler.ir.layout import CompileOptions
-from quintain.compiler.optimising.liveness import live_at_exit, live_at_starts, live_before
+from quintain.compiler.optimising.dead_code import live_at_exit, live_at_starts, live_before
 from quintain.compiler.optimising.roll_fusion import uses_of_roll
 from quintain.compiler.pipeline import compile_rules
-from quintain.errors import LimitError
+from quintain.compiler.vocabulary import Vocabulary
+from quintain.errors import LimitError, QuintainError, placed
+from quintain.rolls.distribution import Distribution
+from quintain.rolls.odds import sorted_faces, totals
+from quintain.rolls.options import RollOptions
+from quintain.rolls.tree import DiceExpression
 from quintain.runtime.closures import MESSAGES, STEPS_LEFT, CompiledFormula, FormulaCompiler, Memory
-from quintain.runtime.pause import Pause
 
-_Assignments = tuple[tuple[int, CompiledFormula], ...]
+WeightedOutcomes = tuple[tuple[int, int], ...]  # each value with its weight
+
+PauseOperands = tuple[int, ...]
+_MOST_REMEMBERED = 4096
+_MOST_OPTIONS = 4096
+
+# Assignments, a test, and the segment to go to if it passes and if not. A negative one is a pause.
+_Segment = tuple[tuple[tuple[int, CompiledFormula], ...], CompiledFormula | None, int, int]
+
+
+class SignedDice(NamedTuple):
+    sign: int
+    expression: DiceExpression
+    options: RollOptions
+
+
+def terms_of(vocabulary: Vocabulary, signs: Sequence[int], numbers: Sequence[int]) -> tuple[SignedDice, ...]:
+    """`numbers` holds each term's dice and then its roll options."""
+    size = 1 + len(RollOptions._fields)
+    return tuple(
+        SignedDice(sign, vocabulary.dice_of(numbers[at]), RollOptions(*numbers[at + 1 : at + size]))
+        for sign, at in zip(signs, range(0, len(numbers), size), strict=True)
+    )
+
+
+@lru_cache(maxsize=1024)
+def summed(terms: tuple[SignedDice, ...]) -> Distribution:
+    parts = [(sign, totals(expression, options)) for sign, expression, options in terms]
+    return reduce(add, (part if sign > 0 else -part for sign, part in parts))
+
+
+def outcomes(terms: tuple[SignedDice, ...], faces: bool, plus: int, test: bool) -> WeightedOutcomes:
+    if faces:
+        weights = {packed(kept): weight for kept, weight in sorted_faces(*terms[0][1:]).items()}
+    elif test:
+        total = summed(terms)
+        passes = sum(weight for value, weight in total.weights.items() if value + plus >= 0)
+        weights = {0: total.total - passes, 1: passes}
+    else:
+        weights = {value + plus: weight for value, weight in summed(terms).weights.items()}
+        if max(map(abs, weights)) > limits.VALUE:
+            raise LimitError(f"A value here passes the limit of ±{limits.VALUE:,}.")
+    common = gcd(*weights.values())
+    return tuple((value, weight // common) for value, weight in weights.items() if weight)
+
+
+class Pause:
+    """A place where the program waits or ends.
+
+    `ask` reads from memory those of the instruction's inputs that can vary; `position`, all that matters afterwards.
+    """
+
+    def __init__(self, closures: FormulaCompiler, step: ir.Step, resume: int, live: int, spot: tuple[int, int]) -> None:
+        self.program = closures.program
+        self.step = step
+        self.resume = resume
+        self.starts_round = isinstance(step, ir.EmitSignal) and step.name == "round"
+        self.spot = spot  # the block, and the instruction in it
+        self.target = step.target if isinstance(step, ir.RollDice | ir.AskChoice) else self.program.registers - 1
+        self._operands = step.operands()
+        self.ask = closures.tuple_reader([formula for formula in self._operands if not isinstance(formula, int)])
+        live &= ~(1 << self.target)
+        registers = [number for number, bit in enumerate(reversed(bin(live))) if bit == "1"]
+        self.position: Callable[[Memory], object] = itemgetter(*registers) if registers else lambda memory: None
+        self._answers: dict[PauseOperands, WeightedOutcomes] = {}
+        self.seen_as: Callable[[Memory], object] | None = None  # all that the rules make of a roll, if that is known
+
+    def operands(self, asked: PauseOperands) -> list[int]:
+        varying = iter(asked)
+        return [formula if isinstance(formula, int) else int(next(varying)) for formula in self._operands]
+
+    def answers(self, asked: PauseOperands) -> WeightedOutcomes:
+        """Every answer with its weight. Options have no weight, and the usual one comes first."""
+        if (found := self._answers.get(asked)) is None:
+            if len(self._answers) > _MOST_REMEMBERED:
+                self._answers.clear()
+            found = self._answers[asked] = self._work_out(asked)
+        return found
+
+    def dice(self, asked: PauseOperands) -> tuple[SignedDice, ...]:
+        assert isinstance(self.step, ir.RollDice)
+        return terms_of(self.program.vocabulary, [term.sign for term in self.step.terms], self.operands(asked)[2:])
+
+    def options(self, asked: PauseOperands) -> list[int]:
+        """The open options, in their own order."""
+        step = self.step
+        assert isinstance(step, ir.AskChoice)
+        values = self.operands(asked)[2:]
+        if not step.span:
+            return [option for (option, _), is_open in zip(step.options, values, strict=False) if is_open]
+        if values[1] - values[0] >= _MOST_OPTIONS:
+            raise LimitError(f'The choice "{step.choice}" passes the limit of {_MOST_OPTIONS:,} options.')
+        barred = {option for (option, _), is_barred in zip(step.bars, values[2:], strict=False) if is_barred}
+        return [option for option in range(values[0], values[1] + 1) if option not in barred]
+
+    def readings(self, asked: PauseOperands) -> dict[str, int]:
+        """What a pin's condition could read here."""
+        assert isinstance(self.step, ir.AskChoice)
+        names = [name for name, _ in self.step.reads]
+        return dict(zip(reversed(names), reversed(self.operands(asked)), strict=False))
+
+    def _work_out(self, asked: PauseOperands) -> WeightedOutcomes:
+        step = self.step
+        if isinstance(step, ir.RollDice):
+            place = self.program.messages[step.site].place
+            assert place
+            with placed(place):
+                return self._merged(outcomes(self.dice(asked), step.faces, self.operands(asked)[0], step.test))
+        if isinstance(step, ir.AskChoice):
+            usual = self.operands(asked)[1]
+            return tuple((option, 0) for option in sorted(self.options(asked), key=lambda option: option != usual))
+        return ((0, 1),) if isinstance(step, ir.EmitSignal) else ()
+
+    def _merged(self, weighted: WeightedOutcomes) -> WeightedOutcomes:
+        """One outcome stands for all those that the rules cannot tell from it."""
+        if self.seen_as is None:
+            return weighted
+        merged: dict[object, tuple[int, int]] = {}
+        memory: Memory = [0] * (self.target + 1)
+        try:
+            for memory[self.target], weight in weighted:
+                value, so_far = merged.get(key := self.seen_as(memory), (memory[self.target], 0))
+                merged[key] = value, so_far + weight
+        except QuintainError:
+            # The rules may well guard against this fault; if not, they will meet it themselves.
+            return weighted
+        return tuple(merged.values())
 
 
 class WorkLimits(NamedTuple):
@@ -45,10 +178,8 @@ class Interpreter:
         self.program = program
         self.pauses: list[Pause] = []
         self._closures = FormulaCompiler(program)
-        # Each is (work, test, where to go if yes, if no); a negative place is a pause. The first ones start the blocks.
-        self._segments: list[tuple[_Assignments, CompiledFormula | None, int, int]] = [((), None, 0, 0)] * len(
-            program.blocks
-        )
+        # The first segments start the blocks.
+        self._segments: list[_Segment] = [((), None, 0, 0)] * len(program.blocks)
         live = live_at_starts(program)
         for number in range(len(program.blocks)):
             self._add_block(number, live)
@@ -73,7 +204,8 @@ class Interpreter:
         onward: tuple[CompiledFormula | None, int, int]
         match block.exit:
             case ir.Jump(to, counted):
-                work += [(STEPS_LEFT, _spend_a_step)] * counted
+                if counted:
+                    work.append((STEPS_LEFT, _spend_a_step))
                 onward = (None, to, to)
             case ir.Branch(test, yes, no):
                 onward = (self._closures.reader(test), yes, no)
@@ -90,9 +222,7 @@ class Interpreter:
             mask = live_before(program, instruction, mask)
         self._segments[number] = (tuple(reversed(work)), onward[0], onward[1], onward[2])
 
-    def _pause(
-        self, step: ir.Instruction | ir.Terminator, resume: int, live: int, spot: tuple[int, int]
-    ) -> tuple[None, int, int]:
+    def _pause(self, step: ir.Step, resume: int, live: int, spot: tuple[int, int]) -> tuple[None, int, int]:
         self.pauses.append(Pause(self._closures, step, resume, live, spot))
         return None, -len(self.pauses), 0
 
@@ -114,12 +244,12 @@ class Interpreter:
 
         is_always = instruction.when == 1
 
-        def note(memory: Memory) -> int:
+        def emit(memory: Memory) -> int:
             if is_always or when(memory):
                 memory[MESSAGES].append((message, values(memory)))
             return 0
 
-        return spare, note
+        return spare, emit
 
 
 def _spend_a_step(memory: Memory) -> int:
@@ -131,5 +261,5 @@ def _spend_a_step(memory: Memory) -> int:
 
 @lru_cache(maxsize=64)
 def interpreter_for(rules: CheckedRules, options: CompileOptions) -> Interpreter:
-    """A machine that serves every sheet of this shape."""
+    """An interpreter that serves every scenario with these options."""
     return Interpreter(compile_rules(rules, options))

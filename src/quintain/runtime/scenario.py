@@ -1,4 +1,4 @@
-"""The fighters and numbers of one question, as the sheet and the shape that a program needs."""
+"""The fighters and numbers of one question, as the inputs and the options that a program needs."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quintain import limits
-from quintain.arguments import within
 from quintain.compiler.ir.layout import CompileOptions, PinList, RunMode
-from quintain.errors import ForbiddenError
+from quintain.errors import ForbiddenError, within
 from quintain.packs.game import Game
 from quintain.runtime.fighters import Fighter, run_for_fighter
 from quintain.runtime.narration import Narrator
@@ -17,15 +16,15 @@ from quintain.runtime.options import SIDES, FightOptions
 
 @dataclass(frozen=True)
 class Scenario:
-    """`deciding` and `absent` hold seats: who is asked for its choices, and who is not yet in the fight."""
+    """Who fights, on which side, and how they meet."""
 
     game: Game
     fighters: Sequence[Fighter]
     sides: Sequence[int]
     options: FightOptions
-    deciding: Collection[int] = ()
-    absent: Collection[int] = ()
-    shared_pin_lists: tuple[PinList, ...] = ()  # for several casts that one program is to serve
+    deciding: Collection[int] = ()  # the seats that are asked for their choices
+    absent: Collection[int] = ()  # the seats that are not yet in the fight
+    shared_pin_lists: tuple[PinList, ...] = ()  # for several scenarios that one program is to serve
 
     def __post_init__(self) -> None:
         options = self.options
@@ -57,15 +56,8 @@ class Scenario:
                     inputs[start + columns[f"_pin_list {choice}"].offset] = self.pin_lists.index(pins) + 1
         options = self.options
         first = SIDES.index(options.first) if options.first else -1
-        return [
-            *inputs,
-            *self.game.encoder.lookups,
-            options.distance,
-            options.attacks,
-            first,
-            options.frontage,
-            options.rounds,
-        ]
+        numbers = options.distance, options.attacks, first, options.frontage, options.rounds
+        return [*inputs, *self.game.encoder.lookups, *numbers]
 
     @cached_property
     def names(self) -> list[str]:
@@ -96,11 +88,9 @@ class Scenario:
     def endurance(self, seat: int) -> int:
         """The damage that fells a fighter: its health, unless the game says that another pool drains first."""
         derived, fighter = self.game.spec.endurance, self.fighters[seat]
-        return (
-            run_for_fighter(self.game, f"field {derived}", fighter.numbers, fighter.name)
-            if derived
-            else self.health(seat)
-        )
+        if not derived:
+            return self.health(seat)
+        return run_for_fighter(self.game, f"field {derived}", fighter.numbers, fighter.name)
 
     def compile_options(self, mode: RunMode, narrated: bool = False) -> CompileOptions:
         is_odds = mode is RunMode.ODDS

@@ -13,9 +13,8 @@ from quintain.errors import placed
 from quintain.rolls.throwing import DiceThrow, throw
 from quintain.runtime.closures import MESSAGES, STEPS_LEFT
 from quintain.runtime.fighters import Fighter
-from quintain.runtime.interpreter import Interpreter, interpreter_for
+from quintain.runtime.interpreter import Interpreter, WeightedOutcomes, interpreter_for
 from quintain.runtime.narration import Narrator
-from quintain.runtime.pause import WeightedOutcomes
 from quintain.runtime.scenario import Scenario
 
 
@@ -53,7 +52,7 @@ class FightState:
     # Stepping
 
     @property
-    def step(self) -> ir.Instruction | ir.Terminator:
+    def step(self) -> ir.Step:
         """The instruction at which it waits."""
         return self.pause.step
 

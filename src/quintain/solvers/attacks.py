@@ -1,4 +1,4 @@
-"""The exact odds of a run of attacks, with each measure kept apart."""
+"""The exact odds of a run of attacks, for each measure by itself."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -7,11 +7,10 @@ from math import lcm
 from typing import Any
 
 from quintain import limits
-from quintain.arguments import within
 from quintain.compiler.ir.layout import PINNED_TO_USUAL, RunMode
 from quintain.compiler.ir.program import Program
 from quintain.compiler.vocabulary import FIRST_TARGET
-from quintain.errors import ForbiddenError, LimitError
+from quintain.errors import ForbiddenError, LimitError, within
 from quintain.packs.game import Game
 from quintain.rolls.distribution import Distribution
 from quintain.runtime.fighters import DescriptionTexts, Fighter, make_fighter
@@ -29,17 +28,14 @@ _ROUGHLY = "--approximate works in floating point instead."
 
 @dataclass(frozen=True)
 class AttackOdds:
-    """`hurt` is the health that the first target loses, out of `health`. `fired` names the traits that can act.
-
-    `endurance` is the damage that fells it, which is more than its health if another pool drains first.
-    """
+    """The odds of each measure of a run of attacks."""
 
     measures: dict[str, Distribution]
-    hurt: Distribution
+    hurt: Distribution  # the health that the first target loses
     health: int
-    endurance: int
+    endurance: int  # the damage that fells it, which is more than its health if another pool drains first
     distance: int
-    fired: frozenset[str]
+    fired: frozenset[str]  # the traits that can act
 
     @property
     def chance_to_fell(self) -> Fraction:
@@ -79,15 +75,15 @@ def attack_positions(
 def odds_of(
     scenario: Scenario, budget: WorkLimits = USUAL_LIMITS, approximate: bool = False, idle_pins: bool = False
 ) -> AttackOdds:
-    """With `idle_pins`, a pin that is never open is let pass."""
+    """The odds of a scenario's attacks. With `idle_pins`, a pin that is never open is let pass."""
     program, positions = attack_positions(scenario, budget)
     names, tallies = _measures_of(program)
-    all_notes = positions.notes()
-    noted = {note for notes in all_notes for note in notes if note[0] not in tallies}
-    seen = [(program.messages[message], values) for message, values in noted]
+    all_messages = positions.messages()
+    emitted = {one for messages in all_messages for one in messages if one[0] not in tallies}
+    seen = [(program.messages[message], values) for message, values in emitted]
     if not idle_pins:
         _refuse_idle_pins(scenario, {(t.name, min(values[0], 1), values[1]) for t, values in seen if t.kind == "pin"})
-    shifts = {notes: _shifts(notes, tallies, len(names)) for notes in all_notes}
+    shifts = {messages: _shifts(messages, tallies, len(names)) for messages in all_messages}
     sums = tallied(positions, shifts, len(names), budget.steps, approximate)
     distributions = [
         Distribution(
@@ -106,16 +102,16 @@ def odds_of(
 
 @lru_cache(maxsize=64)
 def _measures_of(program: Program) -> tuple[list[str], dict[int, int]]:
-    """Their names, and the measure that each topic adds to."""
+    """Their names, and the measure that each message adds to."""
     names = [*program.vocabulary.measures, FIRST_TARGET]
     return names, {
         n: names.index(message.name) for n, message in enumerate(program.messages) if message.kind == "tally"
     }
 
 
-def _shifts(notes: EmittedMessages, tallies: dict[int, int], count: int) -> list[int]:
+def _shifts(messages: EmittedMessages, tallies: dict[int, int], count: int) -> list[int]:
     shifts = [0] * count
-    for message, values in notes:
+    for message, values in messages:
         if message in tallies:
             shifts[tallies[message]] += values[0]
     return shifts
@@ -139,10 +135,10 @@ def tallied(
 ) -> list[dict[int, Any]]:
     """From the last position back: the weights of all that is still to be tallied, over one total."""
     ahead: dict[int, tuple[int, list[dict[int, Any]]]] = {}
-    ways_in = [0] * len(positions.edges)
+    edges_in = [0] * len(positions.edges)
     for edges in positions.edges:
         for edge in edges:
-            ways_in[edge[3]] += 1
+            edges_in[edge[3]] += 1
     order = positions.last_to_first()
     exact, rough = _CostForecast(len(order), steps), _CostForecast(len(order), steps)
     for position in order:
@@ -152,11 +148,11 @@ def tallied(
             continue
         common, total = lcm(*[ahead[edge[3]][0] for edge in edges]), sum([edge[1] for edge in edges])
         sums: list[dict[int, Any]] = [{} for _ in range(count)]
-        for _, weight, notes, reached in edges:
-            ways_in[reached] -= 1
-            below, later = ahead[reached] if ways_in[reached] else ahead.pop(reached)
+        for _, weight, messages, reached in edges:
+            edges_in[reached] -= 1
+            below, later = ahead[reached] if edges_in[reached] else ahead.pop(reached)
             scale = weight / total if approximate else weight * (common // below)
-            for measure, shift in enumerate(shifts[notes]):
+            for measure, shift in enumerate(shifts[messages]):
                 into = sums[measure]
                 for value, share in later[measure].items():
                     value += shift
@@ -175,7 +171,7 @@ def tallied(
 
 
 class _CostForecast:
-    """Sums only grow, so what the last stretch of positions cost shows the least that each later one will."""
+    """Says early that a sum will pass its limit: what the last stretch of positions cost, each later one will."""
 
     def __init__(self, positions: int, steps: int) -> None:
         self._positions_left, self._stretch = positions, positions // _STRETCHES + 1

@@ -17,12 +17,12 @@ from quintain.runtime.scenario import Scenario
 from quintain.solvers.attacks import attack_positions
 from quintain.solvers.positions import EmittedMessages
 
-_MOST_WAYS = 6
+_MOST_WORDINGS = 6
 
 
 @dataclass(frozen=True)
 class ExplainedStep:
-    """`times` is how often it happens on average, which is its chance if it can happen only once."""
+    """One thing that can happen in an attack. `times` is how often on average: its chance, if it happens only once."""
 
     kind: Literal["roll", "choice", "event", "trait"]
     text: str
@@ -31,7 +31,7 @@ class ExplainedStep:
 
 @dataclass(frozen=True)
 class ExplainedTrait:
-    """`applied` is None for a trait that has no entry of its own, but that the rules read."""
+    """A trait in an attack. `applied` is None for one that has no effects of its own, but that the rules read."""
 
     name: str
     fighter: str
@@ -48,12 +48,12 @@ class Explanation:
 def explain(scenario: Scenario, budget: WorkLimits) -> Explanation:
     program, positions = attack_positions(scenario, budget, narrated=True)
     narrator, game = scenario.narrator, scenario.game
-    noted: dict[tuple[int, tuple[int, ...]], Fraction] = defaultdict(Fraction)
+    emitted: dict[tuple[int, tuple[int, ...]], Fraction] = defaultdict(Fraction)
     rolled: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
 
-    def count(notes: EmittedMessages, chance: Fraction) -> None:
-        for note in notes:
-            noted[note] += chance
+    def count(messages: EmittedMessages, chance: Fraction) -> None:
+        for one in messages:
+            emitted[one] += chance
 
     count(positions.opening, Fraction(1))
     chances: dict[int, Fraction] = defaultdict(Fraction, {0: Fraction(1)})
@@ -67,17 +67,17 @@ def explain(scenario: Scenario, budget: WorkLimits) -> Explanation:
             if options.times > 0 and len(edges) > 1:
                 rolled[pause.step.site, text + (f" ({label})." if label else ".")] += chances[position]
         total = sum(edge[1] for edge in edges)
-        for _, weight, notes, reached in edges:
+        for _, weight, messages, reached in edges:
             chances[reached] += chances[position] * weight / total
-            count(notes, chances[position] * weight / total)
+            count(messages, chances[position] * weight / total)
 
-    # Topics are numbered in the order of the rules.
+    # Messages are numbered in the order of the rules.
     steps: list[tuple[tuple[int, tuple[int, ...], str], ExplainedStep]] = [
         ((site, (), text), ExplainedStep("roll", text, times)) for (site, text), times in rolled.items()
     ]
     fired = set()
     said: dict[int, dict[tuple[int, ...], Fraction]] = defaultdict(dict)
-    for (number, values), times in noted.items():
+    for (number, values), times in emitted.items():
         message, step = program.messages[number], None
         if message.kind == "say":
             said[number][values] = times
@@ -86,10 +86,13 @@ def explain(scenario: Scenario, budget: WorkLimits) -> Explanation:
         elif message.kind == "fired":
             fired.add((min(values[0], 1), message.name))
             step = ExplainedStep("trait", narrator.firing(message, values), times)
-        steps += [((number, values, ""), step)] if step else []
+        if step:
+            steps.append(((number, values, ""), step))
 
-    for number, ways in said.items():
-        steps += [((number, values, ""), step) for values, step in _events(narrator, program.messages[number], ways)]
+    for number, wordings in said.items():
+        steps += [
+            ((number, values, ""), step) for values, step in _events(narrator, program.messages[number], wordings)
+        ]
 
     traits = []
     for seat, fighter in enumerate(scenario.fighters[:2]):
@@ -104,13 +107,13 @@ def explain(scenario: Scenario, budget: WorkLimits) -> Explanation:
 
 
 def _events(
-    narrator: Narrator, message: Message, ways: dict[tuple[int, ...], Fraction]
+    narrator: Narrator, message: Message, wordings: dict[tuple[int, ...], Fraction]
 ) -> Iterator[tuple[tuple[int, ...], ExplainedStep]]:
     """A line for each way that a `say` reads; if there are many, those that differ only in numbers share a line."""
     types = [part for part in message.parts if not isinstance(part, str)]
-    is_kept = [len(ways) <= _MOST_WAYS or type not in (NUMBER, FACES) for type in types]
+    is_kept = [len(wordings) <= _MOST_WORDINGS or type not in (NUMBER, FACES) for type in types]
     alike: dict[tuple[int, ...], list[tuple[int, ...]]] = defaultdict(list)
-    for values in ways:
+    for values in wordings:
         alike[tuple(compress(values, is_kept))].append(values)
     for members in alike.values():
         spans = (
@@ -118,4 +121,4 @@ def _events(
             for type, column in zip(types, zip(*members, strict=True), strict=True)
         )
         text = "".join(part if isinstance(part, str) else next(spans) for part in message.parts)
-        yield min(members), ExplainedStep("event", text, sum((ways[values] for values in members), Fraction(0)))
+        yield min(members), ExplainedStep("event", text, sum((wordings[values] for values in members), Fraction(0)))

@@ -5,28 +5,25 @@ from dataclasses import dataclass, field
 
 from quintain.compiler.ir.program import AskChoice, FailRun
 from quintain.runtime.closures import MESSAGES, STEPS_LEFT, Memory
-from quintain.runtime.interpreter import Interpreter, TooManyPositionsError, out_of_steps
+from quintain.runtime.interpreter import Interpreter, Pause, PauseOperands, TooManyPositionsError, out_of_steps
 from quintain.runtime.narration import Narrator
-from quintain.runtime.pause import Pause, PauseOperands
 
 EmittedMessages = tuple[tuple[int, tuple[int, ...]], ...]
-PositionEdge = tuple[
-    int, int, EmittedMessages, int
-]  # the answer, its weight, what was noted on the way, and the position reached
+PositionEdge = tuple[int, int, EmittedMessages, int]  # the answer, its weight, the messages, the position reached
 ProgressCallback = Callable[[int], None]
 _REPORT_EVERY = 4096
 
 
 @dataclass
 class PositionGraph:
-    """Position 0 is the first pause; `opening` is what was noted before it."""
+    """Every pause that a program can reach, and its edges. The first is 0, and `opening` was emitted before it."""
 
     pauses: list[Pause] = field(default_factory=list)
     asked: list[PauseOperands] = field(default_factory=list)
     edges: list[list[PositionEdge]] = field(default_factory=list)
     opening: EmittedMessages = ()
 
-    def notes(self) -> set[EmittedMessages]:
+    def messages(self) -> set[EmittedMessages]:
         return {self.opening, *(edge[2] for edges in self.edges for edge in edges)}
 
     def last_to_first(self) -> list[int]:
@@ -53,13 +50,13 @@ def list_positions(
     advance: ProgressCallback | None = None,
     rounds: int = 0,
 ) -> PositionGraph:
-    """Round by round, so that rules that count upward for ever still end. A round that is never begun has no edges."""
+    """Lists positions round by round, so that rules that count upward for ever still end."""
     found = PositionGraph()
     pauses, questions, all_edges = found.pauses, found.asked, found.edges
     numbers: dict[object, int] = {}
     waiting: list[tuple[int, Memory]] = []
     next_round: list[tuple[int, Memory]] = []
-    size, run, noted = interpreter.program.registers, interpreter.run, memory[MESSAGES]
+    size, run, emitted = interpreter.program.registers, interpreter.run, memory[MESSAGES]
 
     def settle(at: int) -> int:
         pause = run(memory, at)
@@ -85,8 +82,8 @@ def list_positions(
         return number
 
     settle(0)
-    found.opening = tuple(noted)
-    noted.clear()
+    found.opening = tuple(emitted)
+    emitted.clear()
     while waiting or (next_round and rounds):
         if not waiting:
             waiting, next_round, rounds = next_round, waiting, rounds - 1
@@ -96,8 +93,8 @@ def list_positions(
             memory[:size] = saved
             memory[pause.target] = answer
             reached = settle(pause.resume)
-            edges.append((answer, weight, tuple(noted), reached))
-            noted.clear()
+            edges.append((answer, weight, tuple(emitted), reached))
+            emitted.clear()
         memory[STEPS_LEFT] -= len(edges)
         if memory[STEPS_LEFT] < 0:
             raise out_of_steps()

@@ -48,10 +48,8 @@ class FightSampler:
             self._keep_playing(self._runners[0], advance)
         else:
             self._play_on_threads(advance)
-        sums = [
-            sum(column)
-            for column in zip(*(runner.totals[OutputSlot.RESULTS :] for runner in self._runners), strict=True)
-        ]
+        by_runner = (runner.totals[OutputSlot.RESULTS :] for runner in self._runners)
+        sums = [sum(column) for column in zip(*by_runner, strict=True)]
         return FightTotals(tuple(sums[:3]), sums[3], tuple(sums[4::2]), tuple(sums[5::2]))
 
     def _play_on_threads(self, advance: ProgressCallback | None) -> None:
@@ -103,14 +101,10 @@ def sample_each(
     pin_lists = tuple(sorted({pins for scenario in scenarios for pins in scenario.pin_lists}))
     scenarios = [replace(scenario, shared_pin_lists=pin_lists) for scenario in scenarios]
     # Which rolls could be fused or dropped, and so the dice of a match-up, would depend on the other match-ups.
-    compile_options = max(
-        (scenario.compile_options(RunMode.SAMPLE) for scenario in scenarios),
-        key=lambda compile_options: compile_options.swaps,
-    )._replace(as_written=True)
-    shared = [
-        cells[0] if len(set(cells)) == 1 else None
-        for cells in zip(*(scenario.inputs for scenario in scenarios), strict=True)
-    ]
+    each = [scenario.compile_options(RunMode.SAMPLE) for scenario in scenarios]
+    compile_options = each[0]._replace(swaps=any(one.swaps for one in each), as_written=True)
+    by_cell = zip(*(scenario.inputs for scenario in scenarios), strict=True)
+    shared = [cells[0] if len(set(cells)) == 1 else None for cells in by_cell]
     program = compile_rules(scenarios[0].game.rules, compile_options, shared)
     kernel = Kernel(Assembler(program, None), fights * len(scenarios) * compile_options.count >= _WORTH_OPTIMISING)
     sampler, totals = FightSampler(kernel, [], scenarios[0].narrator, seed, jobs=1), []

@@ -3,9 +3,8 @@
 from collections.abc import Collection
 
 from quintain import limits
-from quintain.arguments import within
 from quintain.compiler.ir.layout import PINNED_TO_USUAL, UNPINNED
-from quintain.errors import QuintainError, suggest
+from quintain.errors import QuintainError, suggest, within
 from quintain.packs.cells import one_word, whole_number, yes_or_no
 from quintain.packs.descriptions import read_pin
 from quintain.packs.words import DescriptionWord, parse_word, split_words

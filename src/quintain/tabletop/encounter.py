@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, get_args
 
-from quintain.arguments import one_of
-from quintain.errors import QuintainError
+from quintain.errors import QuintainError, one_of
 from quintain.packs.game import Game
 from quintain.packs.rosters import read_party
 from quintain.runtime.options import SIDES

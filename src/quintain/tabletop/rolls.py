@@ -105,7 +105,7 @@ class PendingRoll:
     def advice(self) -> str:
         """How to type this roll."""
         middles = [pool.faces[len(pool.faces) // 2] for pool in self.pools for _ in range(pool.count)]
-        example = " ".join(map(str, middles[:6])) + " ..." * (len(middles) > 6)
+        example = " ".join(map(str, middles[:6])) + (" ..." if len(middles) > 6 else "")
         faces = f"each face, as in {example}" if self._dice > 1 else "the face that the die shows"
         if not self.takes_total:
             return f"Type {faces}. The rules add any bonus."

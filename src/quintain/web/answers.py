@@ -19,18 +19,16 @@ from quintain.lab.study.context import StudyContext
 from quintain.lab.varying import Varied
 from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
-from quintain.report.advice import advice_document
 from quintain.report.attacks import odds_document, table_document
 from quintain.report.dice import dice_document
 from quintain.report.diff import diff_charts, diff_document, diff_page
 from quintain.report.document import Column, Document, Paragraph, Table, TableCell
-from quintain.report.duel import duel_document
-from quintain.report.fight import fight_document
-from quintain.report.html.page import render_report
+from quintain.report.fights import advice_document, duel_document, fight_document
+from quintain.report.html import render_report
 from quintain.report.play import hint_document
 from quintain.report.show import show_document
 from quintain.report.study.assembly import write_study
-from quintain.report.study.document import check_document, study_document
+from quintain.report.study.records import check_document, study_document
 from quintain.report.tune import tune_document, write_tuned_variant
 from quintain.report.varied import case_label
 from quintain.rolls.odds import DiceOdds
@@ -50,12 +48,9 @@ class Answer:
     charts: tuple[ChartSpecs, ...] = ()
     charts_last: bool = False
     command: str = ""
-    report: Callable[[], str] | None = None
-    """Makes an HTML file that opens offline."""
-    save_variant: Callable[[Path], object] | None = None
-    """Writes the answer as a variant, in a new folder."""
-    undrawn: Chart | None = None
-    """A chart for the picture alone."""
+    report: Callable[[], str] | None = None  # makes an HTML file that opens offline
+    save_variant: Callable[[Path], object] | None = None  # writes the answer as a variant, in a new folder
+    undrawn: Chart | None = None  # a chart for the picture alone
 
     @property
     def picture(self) -> Chart | None:
@@ -230,8 +225,7 @@ def study_answer(question: CommandCall) -> Answer:
 
 def rating_answer(question: CommandCall) -> Answer:
     # These load scipy, which the server itself has no use for.
-    from quintain.report.rating import rating_document
-    from quintain.report.rating_findings import rating_charts
+    from quintain.report.rating import rating_charts, rating_document
 
     result = question.ask()
     charts = chart_specs(*rating_charts(result))

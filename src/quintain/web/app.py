@@ -30,11 +30,11 @@ _PAGES = (*odds.PAGES, design.PAGE, importer.PAGE, *study.PAGES, *fight.PAGES, t
 _PATIENCE = 60  # seconds for a page to load its game
 
 
-def run(library: GameLibrary, listener: socket.socket, admission: AccessPolicy, on_ready: Callable[[], None]) -> None:
+def run(library: GameLibrary, listener: socket.socket, policy: AccessPolicy, on_ready: Callable[[], None]) -> None:
     """Serves until Ctrl-C."""
     workbench = Workbench(library)
     try:
-        site = RequestGuard(_site(workbench), admission)
+        site = RequestGuard(_site(workbench), policy)
         workbench.pool.prepare()
         app.on_startup(on_ready)
         config = uvicorn.Config(site, log_level="warning", ws="wsproto", timeout_graceful_shutdown=2)

@@ -61,8 +61,8 @@ class AccessPolicy:
 
 
 class RequestGuard:
-    def __init__(self, app: ASGIApp, admission: AccessPolicy) -> None:
-        self._app, self._admission = app, admission
+    def __init__(self, app: ASGIApp, policy: AccessPolicy) -> None:
+        self._app, self._admission = app, policy
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

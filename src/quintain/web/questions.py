@@ -6,7 +6,7 @@ from typing import Any
 
 import quintain
 from quintain.errors import QuintainError
-from quintain.report.command_line import command_line
+from quintain.formats import command_line
 
 OptionValue = bool | int | str | list[str]
 

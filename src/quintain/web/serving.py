@@ -30,21 +30,21 @@ def serve(
 
         bound, port = listener.getsockname()[:2]
         is_private = ipaddress.ip_address(bound).is_loopback
-        admission = (
+        policy = (
             AccessPolicy.on_this_machine(host) if is_private else AccessPolicy.shared(host, secrets.token_urlsafe(12))
         )
-        links = [_link(name, port, admission.token) for name in _addresses(bound)]
+        links = [_link(name, port, policy.token) for name in _addresses(bound)]
 
         def announce() -> None:
             print("The workbench is at", " and ".join(links), flush=True)
-            if admission.token:
-                print(f"Its token is {admission.token}. Whoever has it can use the workbench.", flush=True)
+            if policy.token:
+                print(f"Its token is {policy.token}. Whoever has it can use the workbench.", flush=True)
             print(f"New packs are saved in {library.home}. Ctrl-C stops.", file=sys.stderr, flush=True)
             if not no_browser:
                 Thread(target=webbrowser.open, args=[links[0]], daemon=True).start()
 
         with suppress(KeyboardInterrupt):
-            run(library, listener, admission, announce)
+            run(library, listener, policy, announce)
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -1,14 +1,16 @@
 """Progress of long jobs: library code announces it, and a front end may listen, or cancel."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
+
+_Item = TypeVar("_Item")
 
 
 class Cancelled(BaseException):
-    """Raised by a listener to stop the job. Like KeyboardInterrupt, it passes through `except Exception`."""
+    """A stop that a listener asks for. Like KeyboardInterrupt, it passes through `except Exception`."""
 
 
 @dataclass(eq=False)
@@ -66,3 +68,15 @@ def task(title: str, total: int | None = None) -> Iterator[Callable[[int], None]
         yield advance
     finally:
         listener.end(stage)
+
+
+def tracked(items: Collection[_Item], title: str) -> Iterator[_Item]:
+    """The items, as a stage in which each is one step.
+
+    >>> [2 * number for number in tracked([1, 2], "Doubling")]
+    [2, 4]
+    """
+    with task(title, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -32,7 +32,7 @@ def study(
     Example: quintain study GAME --out study.html --images png
     """
     from quintain.packs.files import saves
-    from quintain.report.study.document import study_document
+    from quintain.report.study.records import study_document
 
     if not watch:
         emit(call(context), format, study_document)
@@ -62,7 +62,7 @@ def check(
 
     Example: quintain check GAME --strict
     """
-    from quintain.report.study.document import check_document
+    from quintain.report.study.records import check_document
 
     result = call(context)
     emit(result, format, check_document)

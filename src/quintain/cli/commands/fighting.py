@@ -29,7 +29,7 @@ def duel(
 
     Example: quintain duel GAME "WEAPON, ARMOR" "OTHER WEAPON" --best both --distance 5
     """
-    from quintain.report.duel import duel_document
+    from quintain.report.fights import duel_document
 
     emit(call(context), format, duel_document)
 
@@ -57,7 +57,7 @@ def advise(
 
     Example: quintain advise GAME "WEAPON, health=4/10" "OTHER WEAPON, ARMOR"
     """
-    from quintain.report.advice import advice_document
+    from quintain.report.fights import advice_document
 
     emit(call(context), format, advice_document)
 
@@ -89,7 +89,7 @@ def fight(
 
     Example: quintain fight GAME -a "Mira: WEAPON, ARMOR" -a "Tam: WEAPON" -b "1..6x MONSTER"
     """
-    from quintain.report.fight import fight_document
+    from quintain.report.fights import fight_document
 
     emit(call(context), format, fight_document)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from quintain.cli.table.screen import TableScreen
 from quintain.errors import QuintainError, did_you_mean, listed
 from quintain.packs.cells import whole_number
-from quintain.report.document import Column, Table, caveats
+from quintain.report.document import Table, remarks, text_columns
 from quintain.report.play import hint_document
 from quintain.tabletop.encounter import Encounter, game_of
 from quintain.tabletop.names import fighters_meant, is_spelled, options_meant, several_fighters
@@ -14,7 +14,7 @@ from quintain.tabletop.questions import ChoiceQuestion
 from quintain.tabletop.saved_fight import NotSavedError
 
 _HELP = Table(
-    [Column("Type"), Column("To")],
+    text_columns("Type", "To"),
     [
         ["Enter", "take the usual option, or let the program roll"],
         ["an option", "choose it; its first letters will do, or a word of a name"],
@@ -164,7 +164,7 @@ class TableCommands:
             raise QuintainError("Give the side and then the fighter: add b DESCRIPTION")
         told = {*self._encounter.notes, *self._encounter.warnings}
         self._encounter.add(side, description.strip().strip('"'))
-        lines = caveats(self._encounter.notes, self._encounter.warnings)
+        lines = remarks(self._encounter.notes, self._encounter.warnings)
         self._screen.show(*(line for line in lines if line.text not in told))
         self._screen.is_status_due = True
 

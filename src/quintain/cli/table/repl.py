@@ -8,8 +8,8 @@ from importlib import import_module
 from quintain.cli.table.commands import TableCommands
 from quintain.cli.table.screen import TableScreen
 from quintain.errors import listed
-from quintain.report.command_line import command_line
-from quintain.report.document import Paragraph, caveats
+from quintain.formats import command_line
+from quintain.report.document import Paragraph, remarks
 from quintain.tabletop.encounter import Encounter, game_of
 from quintain.tabletop.fight import ROLLERS
 
@@ -45,6 +45,6 @@ def _greeting(encounter: Encounter) -> list[Paragraph]:
     return [
         Paragraph(f"{game_of(encounter).spec.name}, at the table", "heading"),
         Paragraph(ROLLERS[encounter.dice] + choices),
-        *caveats(encounter.notes, encounter.warnings),
+        *remarks(encounter.notes, encounter.warnings),
         Paragraph("Enter takes the usual option, or rolls for you. Type ? for the rest. Every step is saved.", "note"),
     ]

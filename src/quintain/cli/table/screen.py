@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text as RichText
 
 from quintain.cli.output import text_console
-from quintain.report.document import Document, Paragraph, Table, printable
+from quintain.report.document import Block, Document, Table, printable
 from quintain.report.play import circumstances_text, fighters_table, options_text, roll_text
 from quintain.report.terminal import print_document
 from quintain.tabletop.encounter import Encounter
@@ -34,7 +34,7 @@ class TableScreen:
         question = self._encounter.question
         if isinstance(question, RollQuestion):
             self.say(roll_text(question), "bold cyan")
-            prompt = ("faces" if len(question.dice) > 1 else "face") + " or =total" * question.takes_total
+            prompt = ("faces" if len(question.dice) > 1 else "face") + (" or =total" if question.takes_total else "")
             if question.takes_total:
                 self._explain("a total", question.advice)
         elif question:
@@ -98,5 +98,5 @@ class TableScreen:
         line = RichText(printable(text), style)
         self._console.print(Padding.indent(line, indent) if indent else line)
 
-    def show(self, *blocks: Paragraph | Table) -> None:
+    def show(self, *blocks: Block) -> None:
         print_document(Document(blocks), self._console)

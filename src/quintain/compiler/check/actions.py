@@ -9,15 +9,7 @@ from quintain.compiler.types import FIGHTER, NUMBER, Message, MessageKind, Value
 from quintain.compiler.vocabulary import FIRST_TARGET
 from quintain.errors import LimitError
 
-_SAYABLE = (
-    ValueKind.NUMBER,
-    ValueKind.YES_NO,
-    ValueKind.WORD,
-    ValueKind.DICE,
-    ValueKind.FACES,
-    ValueKind.FIGHTER,
-    ValueKind.ROW,
-)
+_SAYABLE = tuple(kind for kind in ValueKind if kind not in (ValueKind.WORDS, ValueKind.ROWS, ValueKind.NOTHING))
 _MOST_VALUES = 50
 _IS_PARTY = test_of("not", tree.OptionExpr(NUMBER, "_is_duel"))
 
@@ -32,7 +24,9 @@ class ActionChecker(CallChecker):
             return None
         if name.startswith("_"):
             return self._library_action(node, name) if self.scope.in_library else None
-        return getattr(self, f"_{name}")(node) if name in ACTIONS else None
+        checks = {"at": self._at, "require": self._require, "say": self._say, "tally": self._tally}
+        checks |= {"give": self._give, "lift": self._lift}
+        return checks[name](node) if name in ACTIONS else None
 
     def _at(self, node: ast.Call) -> list[tree.Statement]:
         point = self.named(self.arguments(node, ["point"])["point"], "point", self.vocabulary.points)
@@ -44,13 +38,13 @@ class ActionChecker(CallChecker):
         for part in node.values if isinstance(node, ast.JoinedStr) else [node]:
             if isinstance(part, ast.FormattedValue):
                 if part.format_spec or part.conversion != -1:
-                    raise self.scope.error(node, "Put only a value between the braces, with no format after it.")
+                    raise self.error(node, "Put only a value between the braces, with no format after it.")
                 values.append(self.of_kind(part.value, *_SAYABLE))
                 parts.append(values[-1].type)
             else:
                 parts.append(self.text(part))
                 if part is node and "{" in self.text(part):
-                    raise self.scope.error(node, 'Text with {values} in it needs an f before its quote: f"...".')
+                    raise self.error(node, 'Text with {values} in it needs an f before its quote: f"...".')
         if len(values) > _MOST_VALUES:
             raise LimitError(f"This message passes the limit of {_MOST_VALUES} values.", self.scope.place(node))
         return tree.MessageStmt(Message(kind, "", tuple(parts), self.scope.place(node)), tuple(values))
@@ -75,13 +69,13 @@ class ActionChecker(CallChecker):
         ends_by_source = any(ending.startswith("source") for ending in self.vocabulary.conditions[name])
         if "by" not in given:
             if ends_by_source:
-                raise self.scope.error(node, f'When "{name}" ends depends on who gave it. Add by=me.')
+                raise self.error(node, f'When "{name}" ends depends on who gave it. Add by=me.')
             return [tree.StoreStmt(name, who, number(1))]
         source, later = self.scope.once(self.fighter(given["by"]))
-        written: list[tree.Statement] = [tree.StoreStmt(name, who, compute("add", source, number(2)))]
+        statements: list[tree.Statement] = [tree.StoreStmt(name, who, compute("add", source, number(2)))]
         if ends_by_source:
-            written.append(tree.IfStmt(_IS_PARTY, [tree.StoreStmt(f"_gave {name}", later, YES)]))
-        return written
+            statements.append(tree.IfStmt(_IS_PARTY, [tree.StoreStmt(f"_gave {name}", later, YES)]))
+        return statements
 
     def _lift(self, node: ast.Call) -> list[tree.Statement]:
         given = self.arguments(node, ["who", "condition"])
@@ -108,29 +102,28 @@ class ActionChecker(CallChecker):
 
     def _expiry(self, who: tree.Expr, moment: str) -> list[tree.Statement]:
         """Lifts the conditions that end at this moment of a fighter's: its own, and those that it gave."""
-        written: list[tree.Statement] = []
+        statements: list[tree.Statement] = []
         for name, endings in self.vocabulary.conditions.items():
             if moment in endings:
-                written.append(tree.StoreStmt(name, who, number(0)))
+                statements.append(tree.StoreStmt(name, who, number(0)))
             if f"source_{moment}" in endings:
                 other = tree.LocalExpr(FIGHTER, self.scope.new_variable())
                 is_mine = test_of("eq", tree.StateExpr(NUMBER, name, other), compute("add", who, number(2)))
-                search = tree.LoopStmt(
-                    other.name, None, [tree.IfStmt(is_mine, [tree.StoreStmt(name, other, number(0))])]
-                )
+                lift_mine = tree.IfStmt(is_mine, [tree.StoreStmt(name, other, number(0))])
+                search = tree.LoopStmt(other.name, None, [lift_mine])
                 # In a party, remembering who gave nothing spares a search of everyone on every turn.
                 gave_none = both(_IS_PARTY, test_of("not", tree.StateExpr(NUMBER, f"_gave {name}", who)))
-                written.append(tree.IfStmt(gave_none, [], [search, tree.StoreStmt(f"_gave {name}", who, number(0))]))
-        return written
+                statements.append(tree.IfStmt(gave_none, [], [search, tree.StoreStmt(f"_gave {name}", who, number(0))]))
+        return statements
 
     def _swap_state(self, who: tree.Expr) -> list[tree.Statement]:
-        written: list[tree.Statement] = []
+        statements: list[tree.Statement] = []
         for name in self.vocabulary.stays_with_weapon:
             self.symbols.changed.add(name)
             held = tree.LocalExpr(NUMBER, self.scope.new_variable())
-            written += [
+            statements += [
                 tree.AssignStmt(held.name, tree.StateExpr(NUMBER, name, who)),
                 tree.StoreStmt(name, who, tree.StateExpr(NUMBER, f"_stowed {name}", who)),
                 tree.StoreStmt(f"_stowed {name}", who, held),
             ]
-        return written
+        return statements

@@ -10,7 +10,7 @@ from quintain.compiler.check.scope import Scope
 from quintain.compiler.check.traits import TraitChecker
 from quintain.compiler.check.tree import NO, YES, any_of, compute, number, retyped, test_of
 from quintain.compiler.source import FunctionSource
-from quintain.compiler.types import DICE, FACES, FIGHTER, NUMBER, YES_NO, ValueKind, ValueType, word_type
+from quintain.compiler.types import DICE, FACES, FIGHTER, NUMBER, YES_NO, ValueKind, ValueType, row_type, word_type
 from quintain.errors import QuintainError, listed, suggest
 from quintain.rolls.options import RollOptions
 
@@ -27,36 +27,34 @@ class CallChecker(TraitChecker):
         names = [*needed, *optional]
         usage = f"{ast.unparse(node.func)} takes {listed(names) or 'nothing'}"
         if len(node.args) > len(names):
-            raise self.scope.error(node, f"{usage}, but is given {len(node.args)} things.")
+            raise self.error(node, f"{usage}, but is given {len(node.args)} things.")
         given = dict(zip(names, node.args, strict=False))
         for keyword in node.keywords:
             if keyword.arg not in names or keyword.arg in given:
-                raise self.scope.error(
-                    node, f'{usage}; "{keyword.arg}" is one too many.{suggest(keyword.arg or "", names)}'
-                )
+                raise self.error(node, f'{usage}; "{keyword.arg}" is one too many.{suggest(keyword.arg or "", names)}')
             given[keyword.arg] = keyword.value
         if missing := [name for name in needed if name not in given]:
-            raise self.scope.error(node, f"{usage}, but is not given {listed(missing)}.")
+            raise self.error(node, f"{usage}, but is not given {listed(missing)}.")
         return given
 
     def call_value(self, node: ast.Call) -> tree.Expr:
         value = self.any_call(node)
         if isinstance(value, tree.CallExpr) and value.function.yields:
-            raise self.scope.error(node, f'{value.function.name} gives one thing after another: use it in a "for".')
+            raise self.error(node, f'{value.function.name} gives one thing after another: use it in a "for".')
         return value
 
     def any_call(self, node: ast.Call) -> tree.Expr:
         if not isinstance(node.func, ast.Name):
-            raise self.scope.error(node, "Only a function can be called, by its plain name.")
+            raise self.error(node, "Only a function can be called, by its plain name.")
         name = node.func.id
         if definition := self.symbols.find(name, self.scope.in_library):
             return self._call(node, definition)
         if name in _BUILT_IN and (self.scope.in_library or not name.startswith("_")):
             return _BUILT_IN[name](self, node)
         if name in ACTIONS:
-            raise self.scope.error(node, f"{name}() gives no value. Put it on a line of its own.")
+            raise self.error(node, f"{name}() gives no value. Put it on a line of its own.")
         known = [*self.symbols.function_names(), *(name for name in _BUILT_IN if not name.startswith("_")), *ACTIONS]
-        raise self.scope.error(node, f'There is no function called "{name}".{suggest(name, known)}')
+        raise self.error(node, f'There is no function called "{name}".{suggest(name, known)}')
 
     def function(self, definition: FunctionSource, types: Sequence[ValueType]) -> tree.CheckedFunction:
         """The function, checked once for each list of argument types."""
@@ -96,7 +94,7 @@ class CallChecker(TraitChecker):
         for name in names:
             values.append(self.value(given[name]))
             if values[-1].type.kind is ValueKind.NOTHING:
-                raise self.scope.error(node, f'"{ast.unparse(given[name])}" gives no value.')
+                raise self.error(node, f'"{ast.unparse(given[name])}" gives no value.')
             if definition.in_library and not self.scope.in_library:
                 self.fits(given[name], values[-1], definition.parameter_types[name])
         function = self.function(definition, [value.type for value in values])
@@ -115,7 +113,7 @@ class CallChecker(TraitChecker):
             for name, default in RollOptions()._asdict().items()
         )
         if type == FACES and "count" in given:
-            raise self.scope.error(node, "roll_each gives the dice themselves, so it cannot count them. Use roll.")
+            raise self.error(node, "roll_each gives the dice themselves, so it cannot count them. Use roll.")
         me = self.scope.known("me")
         roller = self.fighter(given["by"]) if "by" in given else me if me and me.type == FIGHTER else number(-1)
         label = self.text(given["label"]) if "label" in given else ""
@@ -130,7 +128,7 @@ class CallChecker(TraitChecker):
         span, opens = None, {}
         if type == NUMBER:
             if not (isinstance(listing, ast.Call) and ast.unparse(listing.func) == "range"):
-                raise self.scope.error(node, f'"{name}" is a number: give its options as range(LOW, HIGH + 1).')
+                raise self.error(node, f'"{name}" is a number: give its options as range(LOW, HIGH + 1).')
             low, beyond = self.ends_of_range(listing)
             span = (low, compute("sub", beyond, number(1)))
         else:
@@ -138,9 +136,7 @@ class CallChecker(TraitChecker):
             for option, test in self.trait_options(node, name, chooser):
                 opens[option] = any_of([opens[option], test]) if option in opens else test
             if not opens:
-                raise self.scope.error(
-                    node, f'The choice "{name}" has no options here. Give it one that is always open.'
-                )
+                raise self.error(node, f'The choice "{name}" has no options here. Give it one that is always open.')
         usual = None
         if "usual" in given and ast.unparse(given["usual"]) != "None":
             usual = self.test(given["usual"]) if type == YES_NO else self.value(given["usual"])
@@ -154,9 +150,7 @@ class CallChecker(TraitChecker):
         def option(node: ast.expr | None) -> int:
             value = node and self.fits(node, self.value(node), type)
             if not isinstance(value, tree.ConstantExpr):
-                raise self.scope.error(
-                    node or listing or ast.Pass(), "An option must be a word in quotes, True or False."
-                )
+                raise self.error(node or listing or ast.Pass(), "An option must be a word in quotes, True or False.")
             return value.number
 
         match listing:
@@ -168,13 +162,13 @@ class CallChecker(TraitChecker):
                 return {option(key): self.test(test) for key, test in zip(keys, tests, strict=True)}
         words = self.of_kind(listing, ValueKind.WORDS)
         if not tree.is_pure(words):
-            raise self.scope.error(listing, "Give this list of words a name first.")
+            raise self.error(listing, "Give this list of words a name first.")
         self.fits(listing, retyped(words, word_type(*words.type.options)), type)
         return {number_of(word): test_of("bit", words, number(bit)) for bit, word in enumerate(words.type.options)}
 
     def ends_of_range(self, node: ast.Call) -> tuple[tree.Expr, tree.Expr]:
         if not 1 <= len(node.args) <= 2 or node.keywords:
-            raise self.scope.error(node, "Write range(COUNT), or range(FIRST, LAST + 1).")
+            raise self.error(node, "Write range(COUNT), or range(FIRST, LAST + 1).")
         ends = [self.number(end) for end in node.args]
         return (ends[0], ends[1]) if len(ends) == 2 else (number(0), ends[0])
 
@@ -184,7 +178,7 @@ class CallChecker(TraitChecker):
     def _extreme(self, node: ast.Call) -> tree.Expr:
         name = ast.unparse(node.func)
         if not 2 <= len(node.args) <= 50 or node.keywords:
-            raise self.scope.error(node, f"{name} takes from 2 to 50 numbers.")
+            raise self.error(node, f"{name} takes from 2 to 50 numbers.")
         return reduce(lambda one, other: compute(name, one, other), map(self.number, node.args))
 
     def _absolute(self, node: ast.Call) -> tree.Expr:
@@ -207,7 +201,7 @@ class CallChecker(TraitChecker):
         columns = self.vocabulary.fighter.columns
         if not (isinstance(value, tree.StateExpr) and value.region in columns and columns[value.region].pool):
             pools = listed(name for name, column in columns.items() if column.pool)
-            raise self.scope.error(node, f"maximum() takes a fighter's pool. This game's pools are {pools}.")
+            raise self.error(node, f"maximum() takes a fighter's pool. This game's pools are {pools}.")
         return tree.InputExpr(NUMBER, "", columns[value.region].offset + 1, value.index)
 
     def _die(self, node: ast.Call) -> tree.Expr:
@@ -215,8 +209,8 @@ class CallChecker(TraitChecker):
         return compute("sub", number(0), compute("max", self.number(self._only(node)), number(0)), type=DICE)
 
     def _nothing(self, node: ast.Call) -> tree.Expr:
-        shapes = self.vocabulary.base_tables
-        return retyped(NO_ROW, ValueType(ValueKind.ROW, table=shapes[self.named(self._only(node), "table", shapes)]))
+        tables = self.vocabulary.base_tables
+        return retyped(NO_ROW, row_type(tables[self.named(self._only(node), "table", tables)]))
 
     def _giver(self, node: ast.Call) -> tree.Expr:
         given = self.arguments(node, ["who", "condition"])
@@ -236,7 +230,7 @@ class CallChecker(TraitChecker):
         node = self._only(call)
         words = self.of_kind(node, ValueKind.WORDS)
         if not isinstance(words, tree.InputExpr):
-            raise self.scope.error(node, "first() needs a column or a field, such as first(weapon.types).")
+            raise self.error(node, "first() needs a column or a field, such as first(weapon.types).")
         return tree.InputExpr(word_type(*words.type.options), words.table, words.offset + 1, words.owner)
 
 

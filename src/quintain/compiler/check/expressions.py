@@ -6,11 +6,20 @@ from collections.abc import Collection
 from typing import Self
 
 from quintain.compiler.check import tree
-from quintain.compiler.check.scope import Scope
-from quintain.compiler.check.symbols import Symbols
+from quintain.compiler.check.scope import Scope, Symbols
 from quintain.compiler.check.tree import NO, YES, all_of, any_of, both, compute, number, test_of
 from quintain.compiler.source import parse_expression
-from quintain.compiler.types import DICE, FIGHTER, NUMBER, YES_NO, ValueKind, ValueType, common_type, word_type
+from quintain.compiler.types import (
+    DICE,
+    FIGHTER,
+    NUMBER,
+    YES_NO,
+    ValueKind,
+    ValueType,
+    common_type,
+    row_type,
+    word_type,
+)
 from quintain.compiler.vocabulary import ROW_ID, SCENARIO_NUMBERS, FieldLayout, SourceText, Vocabulary
 from quintain.errors import LimitError, QuintainError, suggest
 from quintain.rolls.notation import parse_dice
@@ -24,7 +33,7 @@ NO_ROW = tree.OptionExpr(ValueType(ValueKind.ROW), "_lookups")
 
 
 class ExpressionChecker(ABC):
-    """Checks names, attributes, subscripts and operators. With `bare_fields`, `might` means `me.might`."""
+    """The checker of names, attributes, subscripts and operators. With `bare_fields`, `might` means `me.might`."""
 
     def __init__(self, symbols: Symbols, scope: Scope, bare_fields: bool = False) -> None:
         self.symbols = symbols
@@ -40,6 +49,9 @@ class ExpressionChecker(ABC):
 
     @abstractmethod
     def function_body(self, syntax: ast.FunctionDef) -> None: ...
+
+    def error(self, node: ast.AST, message: str) -> QuintainError:
+        return self.scope.error(node, message)
 
     def inside(self, scope: Scope, bare_fields: bool = False) -> Self:
         """A checker of the same rules, for another scope."""
@@ -85,12 +97,12 @@ class ExpressionChecker(ABC):
                 return self._either_way(node, self.test(test), self.value(then), self.value(otherwise))
             case ast.Call():
                 return self.call_value(node)
-        raise self.scope.error(node, f'Rules cannot use "{_text(node)}" here.')
+        raise self.error(node, f'Rules cannot use "{_text(node)}" here.')
 
     def of_kind(self, node: ast.expr, *kinds: ValueKind) -> tree.Expr:
         value = self.value(node)
         if value.type.kind not in kinds:
-            raise self.scope.error(node, f'"{_text(node)}" is {value.type}, where {kinds[0].value} is needed.')
+            raise self.error(node, f'"{_text(node)}" is {value.type}, where {kinds[0].value} is needed.')
         return value
 
     def number(self, node: ast.expr) -> tree.Expr:
@@ -113,10 +125,10 @@ class ExpressionChecker(ABC):
             expression = parse_dice(node.value)
         except QuintainError as error:
             hint = ' For a number of dice that varies, write roll("d6", times=pool, count=5).'
-            message = error.message + hint * (not isinstance(error, LimitError))
+            message = error.message if isinstance(error, LimitError) else error.message + hint
             raise type(error)(message, self.scope.place(node)) from None
         if not is_whole(expression):
-            raise self.scope.error(node, f'"{node.value}" can give a fraction. Put it inside floor() or ceil().')
+            raise self.error(node, f'"{node.value}" can give a fraction. Put it inside floor() or ceil().')
         return tree.ConstantExpr(DICE, self.vocabulary.dice.number(expression))
 
     def word(self, text: str) -> tree.Expr:
@@ -125,13 +137,13 @@ class ExpressionChecker(ABC):
     def text(self, node: ast.expr) -> str:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             return node.value
-        raise self.scope.error(node, f'"{_text(node)}" must be text in quotes.')
+        raise self.error(node, f'"{_text(node)}" must be text in quotes.')
 
     def named(self, node: ast.expr, what: str, names: Collection[str]) -> str:
         """Text in quotes that must name something that the game declares."""
         name = self.text(node)
         if name not in names:
-            raise self.scope.error(node, f'game.toml declares no {what} called "{name}".{suggest(name, names)}')
+            raise self.error(node, f'game.toml declares no {what} called "{name}".{suggest(name, names)}')
         self.symbols.used.add((what, name))
         return name
 
@@ -143,14 +155,14 @@ class ExpressionChecker(ABC):
         if wanted.kind is value.type.kind is ValueKind.WORD:
             for word in value.type.options:
                 if word not in wanted.options:
-                    raise self.scope.error(node, f'"{word}" is not possible here.{suggest(word, wanted.options)}')
+                    raise self.error(node, f'"{word}" is not possible here.{suggest(word, wanted.options)}')
         elif common_type(value.type, wanted) != wanted:
-            raise self.scope.error(node, f'"{_text(node)}" is {value.type}, where {wanted} is needed.')
+            raise self.error(node, f'"{_text(node)}" is {value.type}, where {wanted} is needed.')
         return value
 
     def equal(self, node: ast.AST, left: tree.Expr, right: tree.Expr) -> tree.Expr:
         if common_type(left.type, right.type) is None or left.type.kind in (ValueKind.NOTHING, ValueKind.ROWS):
-            raise self.scope.error(node, f"This compares {left.type} with {right.type}, which are never equal.")
+            raise self.error(node, f"This compares {left.type} with {right.type}, which are never equal.")
         if left.type.kind is ValueKind.WORD:
             self._share_a_word(node, left.type, right.type)
         return test_of("eq", self._identity(left), self._identity(right))
@@ -160,7 +172,7 @@ class ExpressionChecker(ABC):
         # A function that is given one word may well compare it with the other words of its kind.
         kinds = (many, *self.vocabulary.lists_of_words())
         if few and many and not any(set(few) & set(kind) and set(many) & set(kind) for kind in kinds):
-            raise self.scope.error(node, f'This can never be "{few[0]}".{suggest(few[0], many)}')
+            raise self.error(node, f'This can never be "{few[0]}".{suggest(few[0], many)}')
 
     def _identity(self, value: tree.Expr) -> tree.Expr:
         if value.type.kind is ValueKind.ROW:
@@ -177,7 +189,7 @@ class ExpressionChecker(ABC):
                 return self.word(constant)
             case None:
                 return tree.ConstantExpr(word_type(), 0)
-        raise self.scope.error(node, "Rules use whole numbers only. For one and a half times x, write x * 3 // 2.")
+        raise self.error(node, "Rules use whole numbers only. For one and a half times x, write x * 3 // 2.")
 
     def _name(self, node: ast.expr, name: str) -> tree.Expr:
         scope, vocabulary = self.scope, self.vocabulary
@@ -222,16 +234,16 @@ class ExpressionChecker(ABC):
     def arithmetic(self, node: ast.AST, operator: ast.operator, left: tree.Expr, right: tree.Expr) -> tree.Expr:
         name = _ARITHMETIC.get(type(operator))
         if isinstance(operator, ast.Div):
-            raise self.scope.error(node, "Say how to round: a // b rounds down, and divide_up(a, b) rounds up.")
+            raise self.error(node, "Say how to round: a // b rounds down, and divide_up(a, b) rounds up.")
         if name is None:
-            raise self.scope.error(node, "The only arithmetic in rules is + - * // and %.")
+            raise self.error(node, "The only arithmetic in rules is + - * // and %.")
         value = compute(name, left, right, place=self.scope.place(node) if name in ("div", "mod") else None)
         return self.within_limit(node, value) if name == "mul" else value
 
     def _either_way(self, node: ast.expr, test: tree.Expr, then: tree.Expr, otherwise: tree.Expr) -> tree.Expr:
         type = common_type(then.type, otherwise.type)
         if type is None or type.kind is ValueKind.NOTHING:
-            raise self.scope.error(node, f"This gives {then.type} one way and {otherwise.type} the other.")
+            raise self.error(node, f"This gives {then.type} one way and {otherwise.type} the other.")
         return compute("pick", test, then, otherwise, type=type)
 
     def _comparison(self, node: ast.Compare) -> tree.Expr:
@@ -240,7 +252,7 @@ class ExpressionChecker(ABC):
         for operator, operand in zip(node.ops, node.comparators, strict=True):
             if isinstance(operator, ast.In | ast.NotIn):
                 if operand is not node.comparators[-1]:
-                    raise self.scope.error(node, 'Nothing can be compared after "in". Join two tests with "and".')
+                    raise self.error(node, 'Nothing can be compared after "in". Join two tests with "and".')
                 test = self._member(node, left, operand)
             else:
                 right = later = self.value(operand)
@@ -257,13 +269,11 @@ class ExpressionChecker(ABC):
             return self.equal(node, left, right)
         name, flipped = _ORDER[type(operator)]
         if common_type(left.type, NUMBER) != NUMBER or common_type(right.type, NUMBER) != NUMBER:
-            raise self.scope.error(node, f"Only numbers can be larger or smaller, not {left.type} and {right.type}.")
+            raise self.error(node, f"Only numbers can be larger or smaller, not {left.type} and {right.type}.")
         # a > b is "not a <= b", which keeps the order in which the two sides roll their dice.
-        return (
-            test_of("not", test_of("le" if name == "lt" else "lt", left, right))
-            if flipped
-            else test_of(name, left, right)
-        )
+        if flipped:
+            return test_of("not", test_of("le" if name == "lt" else "lt", left, right))
+        return test_of(name, left, right)
 
     def _member(self, node: ast.expr, item: tree.Expr, container: ast.expr) -> tree.Expr:
         if isinstance(container, ast.List | ast.Tuple | ast.Set):
@@ -272,16 +282,15 @@ class ExpressionChecker(ABC):
             return any_of([self.equal(node, later if n else first, option) for n, option in enumerate(options)])
         words = self.of_kind(container, ValueKind.WORDS)
         if item.type.kind is not ValueKind.WORD or not tree.is_pure(words):
-            raise self.scope.error(node, '"in" needs a word on its left, and a list on its right.')
+            raise self.error(node, '"in" needs a word on its left, and a list on its right.')
         self._share_a_word(node, item.type, words.type)
         first, later = self.scope.once(item)
         shared = [(bit, word) for bit, word in enumerate(words.type.options) if word in item.type.options]
-        return any_of(
-            [
-                both(test_of("eq", later if n else first, self.word(word)), test_of("bit", words, number(bit)))
-                for n, (bit, word) in enumerate(shared)
-            ]
-        )
+        tests: list[tree.Expr] = []
+        for bit, word in shared:
+            is_word = test_of("eq", later if tests else first, self.word(word))
+            tests.append(both(is_word, test_of("bit", words, number(bit))))
+        return any_of(tests)
 
     def attribute(self, node: ast.expr, owner: tree.Expr, name: str) -> tree.Expr:
         vocabulary = self.vocabulary
@@ -292,12 +301,10 @@ class ExpressionChecker(ABC):
             columns = [one for one in vocabulary.tables[owner.type.table].columns if not one.startswith("_")]
             if name not in columns:
                 message = f'A row of {owner.type.table} has no "{name}" that rules can read.{suggest(name, columns)}'
-                raise self.scope.error(node, message)
+                raise self.error(node, message)
             return self.field_value(owner, name)
         if owner.type.kind is not ValueKind.FIGHTER:
-            raise self.scope.error(
-                node, f'Only a fighter or a row has parts such as ".{name}", and this is {owner.type}.'
-            )
+            raise self.error(node, f'Only a fighter or a row has parts such as ".{name}", and this is {owner.type}.')
         if self.scope.in_library and name in self.vocabulary.library_state:
             return tree.StateExpr(NUMBER, name, owner)
         if not hidden:
@@ -307,9 +314,9 @@ class ExpressionChecker(ABC):
             self.scope.function.reads |= function.reads
             return tree.CallExpr(function.result, function, (owner,))
         if name in vocabulary.per_foe:
-            raise self.scope.error(node, f'"{name}" is kept for each foe. Say which, as in me.{name}[foe].')
+            raise self.error(node, f'"{name}" is kept for each foe. Say which, as in me.{name}[foe].')
         if hidden or name not in vocabulary.fighter.columns:
-            raise self.scope.error(node, f'A fighter has no "{name}".{suggest(name, fighter_names(vocabulary))}')
+            raise self.error(node, f'A fighter has no "{name}".{suggest(name, fighter_names(vocabulary))}')
         if name in vocabulary.conditions:
             return test_of("ne", tree.StateExpr(NUMBER, name, owner), number(0))
         return self.field_value(owner, name)
@@ -333,9 +340,7 @@ class ExpressionChecker(ABC):
         if not vocabulary.weapon or name not in (vocabulary.weapon, "carry"):
             return _row_at(start, found)
         other = vocabulary.fighter.columns["carry" if name == vocabulary.weapon else vocabulary.weapon]
-        swapped = compute(
-            "pick", tree.OptionExpr(YES_NO, "_swaps"), tree.StateExpr(YES_NO, "_swapped", later), number(0)
-        )
+        swapped = both(tree.OptionExpr(YES_NO, "_swaps"), tree.StateExpr(YES_NO, "_swapped", later))
         offset = compute("pick", swapped, number(other.offset), number(found.offset))
         return compute("add", start, offset, type=found.type)
 
@@ -371,13 +376,10 @@ class ExpressionChecker(ABC):
             first, later = self.scope.once(key)
             index = number(0)
             for position, word in reversed(list(enumerate(lookup.keys))):
-                index = compute(
-                    "pick", test_of("eq", later if position else first, self.word(word)), number(position), index
-                )
+                is_key = test_of("eq", later if position else first, self.word(word))
+                index = compute("pick", is_key, number(position), index)
         start = compute("add", tree.OptionExpr(NUMBER, "_lookups"), number(lookup.offset))
-        return compute(
-            "add", start, compute("mul", index, number(width)), type=ValueType(ValueKind.ROW, table=lookup.table)
-        )
+        return compute("add", start, compute("mul", index, number(width)), type=row_type(lookup.table))
 
 
 def fighter_names(vocabulary: Vocabulary) -> list[str]:
@@ -396,7 +398,7 @@ def row_count(rows: tree.Expr) -> tree.Expr:
 def nth_row(vocabulary: Vocabulary, rows: tree.Expr, index: tree.Expr) -> tree.Expr:
     table = rows.type.table
     offset = compute("add", compute("mul", index, number(vocabulary.tables[table].width)), number(1))
-    return compute("add", rows, offset, type=ValueType(ValueKind.ROW, table=table))
+    return compute("add", rows, offset, type=row_type(table))
 
 
 def pair(one: tree.Expr, other: tree.Expr) -> tree.Expr:

@@ -6,9 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from threading import Lock
 
 from quintain.compiler.check import tree
-from quintain.compiler.check.scope import Scope
+from quintain.compiler.check.scope import Scope, Symbols
 from quintain.compiler.check.statements import StatementChecker
-from quintain.compiler.check.symbols import Symbols
 from quintain.compiler.source import FunctionSource, RuleLibrary, parse_expression, too_deep
 from quintain.compiler.types import NOTHING
 from quintain.compiler.vocabulary import SourceText, Vocabulary

@@ -21,9 +21,9 @@ class StatementChecker(ActionChecker):
         gives_value = function.result != NOTHING and not function.yields
         if gives_value and (self._bare_return or not _leaves(function.body)):
             message = f"{function.name} returns {function.result} on some ways through it, and nothing on others."
-            raise self.scope.error(self._bare_return or syntax, message)
+            raise self.error(self._bare_return or syntax, message)
         if function.depth and function.result != NOTHING:
-            raise self.scope.error(syntax, "A function with @depth cannot give a value: its deepest call does nothing.")
+            raise self.error(syntax, "A function with @depth cannot give a value: its deepest call does nothing.")
         match function.body:
             case [tree.ReturnStmt(tree.Expr() as value)] if tree.is_pure(value):
                 function.formula = value
@@ -42,7 +42,7 @@ class StatementChecker(ActionChecker):
             case ast.AugAssign(target, operator, operand):
                 current = self.number(target)
                 if not tree.is_pure(current):
-                    raise self.scope.error(node, "Give this fighter a name first, then change its field.")
+                    raise self.error(node, "Give this fighter a name first, then change its field.")
                 result = self.arithmetic(node, operator, current, self.number(operand))
                 return [self._assign(target, target, self.within_limit(node, result))]
             case ast.If():
@@ -59,56 +59,50 @@ class StatementChecker(ActionChecker):
                 done = self.action(call)
                 return [tree.ExprStmt(self.call_value(call))] if done is None else done
             case ast.Expr():
-                raise self.scope.error(
-                    node, "This line works something out and does nothing with it. Is == meant as =?"
-                )
+                raise self.error(node, "This line works something out and does nothing with it. Is == meant as =?")
             case ast.While():
-                raise self.scope.error(
-                    node, 'A loop must have an end in sight. Use "for step in range(N)" and "break".'
-                )
-        raise self.scope.error(node, f'Rules cannot use "{ast.unparse(node).splitlines()[0][:60]}" here.')
+                raise self.error(node, 'A loop must have an end in sight. Use "for step in range(N)" and "break".')
+        raise self.error(node, f'Rules cannot use "{ast.unparse(node).splitlines()[0][:60]}" here.')
 
     def _assign(self, target: ast.expr, source: ast.expr, value: tree.Expr) -> tree.Statement:
         vocabulary = self.vocabulary
         if value.type == NOTHING:
-            raise self.scope.error(source, f'"{ast.unparse(source)}" gives no value.')
+            raise self.error(source, f'"{ast.unparse(source)}" gives no value.')
         if isinstance(target, ast.Name) and not (self.scope.in_library and target.id in self.vocabulary.library_state):
             if target.id in vocabulary.rulings and not self.scope.in_library:
-                raise self.scope.error(target, f'"{target.id}" is a ruling. Give this variable another name.')
+                raise self.error(target, f'"{target.id}" is a ruling. Give this variable another name.')
             return tree.AssignStmt(self.scope.set(target, target.id, value.type), value)
         if isinstance(target, ast.Attribute) and target.attr in vocabulary.conditions:
             name = target.attr
-            raise self.scope.error(target, f'"{name}" is a condition: use give(foe, "{name}") or lift(foe, "{name}").')
+            raise self.error(target, f'"{name}" is a condition: use give(foe, "{name}") or lift(foe, "{name}").')
         stored = self.value(target) if isinstance(target, ast.Attribute | ast.Subscript | ast.Name) else None
         if not isinstance(stored, tree.StateExpr):
-            raise self.scope.error(target, f'"{ast.unparse(target)}" cannot change during a fight.')
+            raise self.error(target, f'"{ast.unparse(target)}" cannot change during a fight.')
         if stored.region == vocabulary.health and not self.scope.in_library:
-            raise self.scope.error(
-                target, f"Change {stored.region} with hurt(foe, N) or heal(foe, N), which see a fall."
-            )
+            raise self.error(target, f"Change {stored.region} with hurt(foe, N) or heal(foe, N), which see a fall.")
         self.symbols.changed.add(stored.region)
         return tree.StoreStmt(stored.region, stored.index, self.fits(source, value, stored.type))
 
     def _if(self, node: ast.If) -> tree.Statement:
-        before, ways = self.scope.certain, list[set[str]]()
+        before, outcomes = self.scope.certain, list[set[str]]()
 
-        def way(body: list[ast.stmt]) -> list[tree.Statement]:
+        def branch(body: list[ast.stmt]) -> list[tree.Statement]:
             self.scope.certain = set(before)
             block = self.block(body)
             if not _leaves(block):
-                ways.append(self.scope.certain)
+                outcomes.append(self.scope.certain)
             self.scope.certain = before
             return block
 
         def arm(node: ast.If) -> tree.IfStmt:
-            return tree.IfStmt(self.test(node.test), [*self.traits_tested(node.test), *way(node.body)])
+            return tree.IfStmt(self.test(node.test), [*self.traits_tested(node.test), *branch(node.body)])
 
         whole = last = arm(node)
         while following := next_elif(node):
             node, later = following, arm(following)
             last.otherwise, last = [later], later
-        last.otherwise = way(node.orelse)
-        self.scope.certain = set.intersection(*ways) if ways else before
+        last.otherwise = branch(node.orelse)
+        self.scope.certain = set.intersection(*outcomes) if outcomes else before
         return whole
 
     def _for(self, node: ast.For, name: str, source: ast.expr, body: list[ast.stmt]) -> list[tree.Statement]:
@@ -126,7 +120,7 @@ class StatementChecker(ActionChecker):
         if isinstance(value, tree.CallExpr) and value.function.yields:
             return [loop(value, value.type)]
         if value.type.kind not in (ValueKind.FACES, ValueKind.ROWS):
-            raise self.scope.error(node, 'A "for" goes over range(N), foes(me), rolled dice or a list of rows.')
+            raise self.error(node, 'A "for" goes over range(N), foes(me), rolled dice or a list of rows.')
         return self._for_each_in_list(node, name, value, body)
 
     def _for_each_in_list(
@@ -155,11 +149,11 @@ class StatementChecker(ActionChecker):
         function = self.scope.function
         value = self.value(node)
         if value.type == NOTHING:
-            raise self.scope.error(node, f'"{ast.unparse(node)}" gives no value.')
+            raise self.error(node, f'"{ast.unparse(node)}" gives no value.')
         is_first = function.result == NOTHING
         merged = value.type if is_first else common_type(function.result, value.type)
         if merged is None or (not is_first and function.yields != yields):
-            raise self.scope.error(node, f"{function.name} gives {function.result} elsewhere, and {value.type} here.")
+            raise self.error(node, f"{function.name} gives {function.result} elsewhere, and {value.type} here.")
         function.result, function.yields = merged, yields
         return value
 
@@ -168,11 +162,11 @@ def _leaves(block: list[tree.Statement]) -> bool:
     """Whether nothing after the block can be reached through it."""
     return any(
         isinstance(statement, tree.ReturnStmt | tree.BreakStmt)
-        or (isinstance(statement, tree.IfStmt) and _every_way_leaves(statement))
+        or (isinstance(statement, tree.IfStmt) and _every_branch_leaves(statement))
         for statement in block
     )
 
 
-def _every_way_leaves(node: tree.IfStmt) -> bool:
+def _every_branch_leaves(node: tree.IfStmt) -> bool:
     arms = node.arms()
     return all(_leaves(arm.then) for arm in arms) and _leaves(arms[-1].otherwise)

@@ -10,12 +10,12 @@ from quintain.compiler.check.scope import Scope
 from quintain.compiler.check.tree import YES, both, compute, number, test_of
 from quintain.compiler.source import parse_expression, parse_statements
 from quintain.compiler.types import FIGHTER, NUMBER, YES_NO, Message, ValueKind, common_type
-from quintain.compiler.vocabulary import SourceText, TraitEffect, TraitScope
+from quintain.compiler.vocabulary import SourceText, TraitEffect, TraitPoint, TraitScope
 from quintain.errors import QuintainError, listed
 
 _ALWAYS_READABLE = ("me", "foe", "weapon")
 _PARTS_AN_EFFECT = 10
-# A trait is checked anew wherever it is written out, but need be parsed only once.
+# A trait is checked anew wherever it is inlined, but need be parsed only once.
 _parsed = lru_cache(maxsize=256)(parse_statements)
 
 
@@ -26,53 +26,46 @@ class TraitChecker(ExpressionChecker):
         """The statements that stand in place of `at(name)`."""
         point = self.vocabulary.points[name]
         if name in self.scope.points:
-            raise self.scope.error(node, f'A trait at "{name}" cannot run the traits of that point again.')
+            raise self.error(node, f'A trait at "{name}" cannot run the traits of that point again.')
         for variable in (*point.reads, *point.changes):
             if variable not in self.scope.certain:
                 message = f'game.toml lets traits at "{name}" use "{variable}", but nothing here has that name yet.'
-                raise self.scope.error(node, message)
-        written: list[tree.Statement] = []
+                raise self.error(node, message)
+        statements: list[tree.Statement] = []
         for effect in point.effects:
             self.symbols.spend(_PARTS_AN_EFFECT)
             owner = self._fighter_named(node, "foe" if effect.defender else "me", effect.trait)
             for has, amount in self._bearers(effect.trait, effect.scope, owner):
-                inner = _scope_for(self.scope, name, effect, point.reads, point.changes)
+                inner = _scope_for(self.scope, name, effect, point)
                 inner.fixed |= amount
                 test = self._test(inner, effect.when)
                 inner.origin = effect.do.place
                 fired = [tree.MessageStmt(Message("fired", effect.trait, (FIGHTER,)), (owner,))]
                 done = self.inside(inner).block(_parsed(effect.do))
-                written.append(tree.IfStmt(has, [tree.IfStmt(test, [*fired, *done])]))
+                statements.append(tree.IfStmt(has, [tree.IfStmt(test, [*fired, *done])]))
                 self.scope.types |= {variable: inner.types[variable] for variable in point.changes}
-        return written
+        return statements
 
     def traits_tested(self, test: ast.expr) -> list[tree.Statement]:
-        """Notes that a trait with no effect of its own has come into play, where an `if` requires it."""
-        noted: list[tree.Statement] = []
+        """Reports that a trait with no effect of its own has come into play, where an `if` requires it."""
+        reports: list[tree.Statement] = []
+        points = self.vocabulary.points.values()
         for part in test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]:
-            if isinstance(part, ast.Attribute) and part.attr in self.vocabulary.traits:
-                bearer = self.value(part.value)
-                has_effects = any(
-                    e.trait == part.attr for point in self.vocabulary.points.values() for e in point.effects
-                )
-                if tree.is_pure(bearer) and not has_effects:
-                    width = number(self.vocabulary.fighter.width)
-                    seat = (
-                        bearer
-                        if bearer.type == FIGHTER
-                        else compute("div", bearer, width, place=self.scope.place(part))
-                    )
-                    last = compute("sub", tree.OptionExpr(NUMBER, "_count"), number(1))
-                    noted.append(
-                        tree.MessageStmt(Message("fired", part.attr, (FIGHTER,)), (compute("min", seat, last),))
-                    )
-        return noted
+            if not (isinstance(part, ast.Attribute) and part.attr in self.vocabulary.traits):
+                continue
+            seat = bearer = self.value(part.value)
+            if tree.is_pure(bearer) and all(one.trait != part.attr for point in points for one in point.effects):
+                if bearer.type != FIGHTER:
+                    seat = compute("div", bearer, number(self.vocabulary.fighter.width), place=self.scope.place(part))
+                last = compute("sub", tree.OptionExpr(NUMBER, "_count"), number(1))
+                reports.append(tree.MessageStmt(Message("fired", part.attr, (FIGHTER,)), (compute("min", seat, last),)))
+        return reports
 
     def trait_options(self, node: ast.Call, choice: str, chooser: tree.Expr) -> Iterator[tuple[int, tree.Expr]]:
         """The options that traits add to a choice, each with the test that opens it."""
         for offer in self.vocabulary.choices[choice].offers:
             if not tree.is_pure(chooser):
-                raise self.scope.error(node, "Give the fighter who chooses a name first.")
+                raise self.error(node, "Give the fighter who chooses a name first.")
             for has, amount in self._bearers(offer.trait, offer.scope, chooser):
                 inner = Scope(self.scope.function, self.scope.origin, prefix=self.scope.new_variable())
                 inner.fixed = _readable_here(self.scope, ()) | amount
@@ -96,9 +89,7 @@ class TraitChecker(ExpressionChecker):
     def _fighter_named(self, node: ast.Call, name: str, trait: str) -> tree.Expr:
         found = self.scope.known(name)
         if not found or found.type != FIGHTER:
-            raise self.scope.error(
-                node, f'The trait {trait} acts here for a fighter called "{name}", and there is none.'
-            )
+            raise self.error(node, f'The trait {trait} acts here for a fighter called "{name}", and there is none.')
         return found
 
     def _bearers(
@@ -130,9 +121,8 @@ def _readable_here(outer: Scope, names: tuple[str, ...]) -> dict[str, tree.Expr]
     return {name: value for name in (*_ALWAYS_READABLE, *names) if (value := outer.known(name))}
 
 
-def _scope_for(
-    outer: Scope, point: str, effect: TraitEffect, reads: tuple[str, ...], changes: tuple[str, ...]
-) -> Scope:
+def _scope_for(outer: Scope, point: str, effect: TraitEffect, declared: TraitPoint) -> Scope:
+    reads, changes, _ = declared
     inner = Scope(outer.function, effect.do.place, prefix=outer.new_variable())
     inner.fixed = {name: value for name, value in _readable_here(outer, reads).items() if name not in changes}
     inner.types = {name: outer.types[name] for name in changes}

@@ -1,4 +1,4 @@
-"""The checked tree: rules with every name resolved and every shorthand written out."""
+"""The checked tree: rules with every name resolved and every shorthand expanded."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class OptionExpr(Expr):
 
 @dataclass(slots=True)
 class OperationExpr(Expr):
-    """`place` is given where the operation can fail."""
+    """Arithmetic or a test. `place` is given where it can fail."""
 
     name: str
     operands: tuple[Expr, ...]
@@ -47,7 +47,7 @@ class OperationExpr(Expr):
 
 @dataclass(slots=True)
 class InputExpr(Expr):
-    """A value on the sheet: in a row of `table`, or in a fighter's record if there is no table."""
+    """A value among the inputs: in a row of `table`, or in a fighter's record if there is no table."""
 
     table: str
     offset: int
@@ -56,7 +56,7 @@ class InputExpr(Expr):
 
 @dataclass(slots=True)
 class StateExpr(Expr):
-    """One entry of a region of the state. A fighter's field that no rule changes is read from the sheet."""
+    """One entry of a region of the state. A fighter's field that no rule changes is read from the inputs."""
 
     region: str
     index: Expr
@@ -87,7 +87,7 @@ class RollExpr(Expr):
 
 @dataclass(slots=True)
 class ChooseExpr(Expr):
-    """The options are named ones with the test that opens each, or else the numbers of `span`, ends included."""
+    """A choice among named options, each with the test that opens it, or among the numbers of `span`, ends included."""
 
     choice: str
     chooser: Expr
@@ -100,7 +100,7 @@ class ChooseExpr(Expr):
 
 @dataclass(slots=True)
 class TargetExpr(Expr):
-    """Asks at the table which fighter to attack, among those marked in the region `_open`."""
+    """The question, at the table, of which fighter to attack among those marked in the region `_open`."""
 
     chooser: Expr
     usual: Expr
@@ -158,7 +158,7 @@ class IfStmt(Statement):
 
 @dataclass(slots=True)
 class LoopStmt(Statement):
-    """`over` is the two ends of a range, a function that yields, or nothing, for every fighter.
+    """A `for` over the two ends of a range, over a function that yields or, with None, over every fighter.
 
     `changes` are the variables that the body sets. `place` is given where the number of turns must be checked.
     """
@@ -177,7 +177,7 @@ class YieldStmt(Statement):
 
 @dataclass(slots=True)
 class ReturnStmt(Statement):
-    """Leaves this function, or the one named, if a call of it is under way."""
+    """A return from this function or, if a call of it is under way, from the one named."""
 
     value: Expr | None
     function: str = ""
@@ -190,7 +190,7 @@ class BreakStmt(Statement):
 
 @dataclass(slots=True)
 class MessageStmt(Statement):
-    """A note to whoever runs the program. A refusal ends the run."""
+    """A message to whoever runs the program. A refusal ends the run."""
 
     message: Message
     values: tuple[Expr, ...] = ()

@@ -10,7 +10,8 @@ WIDEST, LONGEST = 15, 31  # all that those bits can hold, and so their masks
 
 
 def packed(faces: Sequence[int]) -> int:
-    """
+    """The faces as one integer.
+
     >>> unpacked(packed((6, 4, 1)))
     (6, 4, 1)
     """
@@ -30,9 +31,10 @@ def length(number: int) -> int:
 
 
 def face(number: int, at: int) -> int | None:
-    """
+    """One face of a list, or None if it has no such place.
+
     >>> face(packed((6, 4, 1)), 1), face(packed((6, 4, 1)), 3)
     (4, None)
     """
     width = number & WIDEST
-    return number >> HEADER_BITS + width * at & (1 << width) - 1 if 0 <= at < number >> WIDTH_BITS & LONGEST else None
+    return number >> HEADER_BITS + width * at & (1 << width) - 1 if 0 <= at < length(number) else None

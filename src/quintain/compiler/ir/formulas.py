@@ -17,11 +17,11 @@ _DEEPEST = 3 * limits.NESTING  # whatever runs a formula goes down it by recursi
 
 
 class FormulaNode(NamedTuple):
-    """`reads` has a bit set for each register that the formula can read.
+    """An operation and its arguments. `reads` has a bit set for each register that it can read.
 
     Besides arithmetic, `op` is `reg` (a register), `at` (start, size and index in a region of registers), `cell` (a
-    place on the sheet), `pick` (test, then, otherwise), `bit`, and `face` and `faces` (of a list of dice). `checked`,
-    `div`, `mod` and `face` can fail, and end with the number of the topic that says where.
+    place among the inputs), `pick` (test, then, otherwise), `bit`, and `face` and `faces` (of a list of dice).
+    `checked`, `div`, `mod` and `face` can fail, and end with the number of the site.
     """
 
     op: str

@@ -1,4 +1,4 @@
-"""What a program is made for, and where each part of its state and its sheet stands."""
+"""What a program is made for, and where each part of its state and its inputs stands."""
 
 from collections.abc import Collection
 from enum import Enum
@@ -19,7 +19,7 @@ class RunMode(Enum):
 
 
 class Pin(NamedTuple):
-    """`choice=value if condition`, or with `bars`, `choice!=value`. `text` is how it is written."""
+    """A fighter's standing order: `choice=value if condition`, or with `bars`, `choice!=value`."""
 
     choice: str
     value: int
@@ -32,13 +32,13 @@ PinList = tuple[Pin, ...]
 
 
 class CompileOptions(NamedTuple):
-    """Everything that a program depends on, other than the rules and the sheet."""
+    """Everything that a program depends on, other than the rules and the inputs."""
 
     entry: str
     mode: RunMode
     count: int  # type: ignore[assignment]
     rulings: tuple[tuple[str, str], ...]
-    pin_lists: tuple[PinList, ...] = ()  # the pins that are too rich for one cell of the sheet
+    pin_lists: tuple[PinList, ...] = ()  # the pins that are too rich for one cell of the inputs
     narrated: bool = False
     as_written: bool = False  # no roll is fused with another, or dropped as needless
     keeps_state: bool = False  # the whole state can be read at the end
@@ -54,11 +54,8 @@ class CompileOptions(NamedTuple):
 
 def endurance_region(vocabulary: Vocabulary, options: CompileOptions) -> str:
     """The region that says, when a fight ends, how much more each fighter could have taken."""
-    return (
-        "_endurance_left"
-        if options.mode is RunMode.SAMPLE and vocabulary.endurance != vocabulary.health
-        else vocabulary.health
-    )
+    is_counted = options.mode is RunMode.SAMPLE and vocabulary.endurance != vocabulary.health
+    return "_endurance_left" if is_counted else vocabulary.health
 
 
 class StateRegion(NamedTuple):
@@ -71,7 +68,7 @@ class StateRegion(NamedTuple):
 
 
 class StateLayout:
-    """The first registers of a program are the state, in one region for each thing that can change."""
+    """Where the state stands: in the first registers, with one region for each thing that can change."""
 
     def __init__(self, vocabulary: Vocabulary, changed: Collection[str], count: int) -> None:
         fields = vocabulary.fighter.columns
@@ -89,7 +86,7 @@ class StateLayout:
         width = vocabulary.fighter.width
         self.lookups = count * width
         self.scenario = self.lookups + vocabulary.lookup_width
-        # Which cell of the sheet each register starts from; the others start at 0.
+        # Which cell of the inputs each register starts from; the others start at 0.
         self.starts = [
             (region.start + seat, seat * width + fields[field].offset)
             for name, region in self.regions.items()

@@ -52,7 +52,7 @@ class _Printer:
     def formulas(self, formulas: Iterable[Formula]) -> str:
         return ", ".join(map(self.formula, formulas))
 
-    def instruction(self, instruction: ir.Instruction | ir.Terminator) -> str:
+    def instruction(self, instruction: ir.Step) -> str:
         match instruction:
             case ir.SetRegister(target, value):
                 return f"{self.register(target)} = {self.formula(value)}"

@@ -1,4 +1,4 @@
-"""The flat program: blocks of instructions over integer registers and a sheet of integers that never changes."""
+"""The flat program: blocks of instructions over integer registers and integer inputs that never change."""
 
 from __future__ import annotations
 
@@ -49,9 +49,9 @@ class EmitMessage:
 
 @dataclass(slots=True)
 class RollDice:
-    """Sets the target to the sum of the terms and `plus`; with `test`, to whether that is 0 or more.
+    """A roll. It sets the target to the sum of the terms and `plus`; with `test`, to whether that is 0 or more.
 
-    With `faces`, it is set to the packed list of one term's dice. `site` is the topic that says where.
+    With `faces`, it is set to the packed list of one term's dice. `site` says where in the rules it is.
     """
 
     target: int
@@ -68,7 +68,7 @@ class RollDice:
 
 @dataclass(slots=True)
 class AskChoice:
-    """Open are the options whose test passes, or else the numbers of the span that no bar shuts out."""
+    """A pause for a choice: among the options whose test passes, or the numbers of the span that are not barred."""
 
     target: int
     choice: str
@@ -115,7 +115,7 @@ class Branch:
 
 @dataclass(slots=True)
 class EndRun:
-    """A fight ends with who won (0, 1, or 2 for a draw) and the winner's health; a formula, with its value."""
+    """The end: of a fight, with who won (0, 1, or 2 for a draw) and the winner's health; or with a formula's value."""
 
     values: tuple[Formula, ...]
 
@@ -133,7 +133,9 @@ class FailRun:
 
 
 Instruction = SetRegister | SetIndexed | EmitMessage | RollDice | AskChoice | EmitSignal
+
 Terminator = Jump | Branch | EndRun | FailRun
+Step = Instruction | Terminator
 
 
 @dataclass(slots=True)
@@ -148,7 +150,7 @@ class BasicBlock:
 
 @dataclass(eq=False)
 class Program:
-    """It starts at block 0, and never uses its last register.
+    """A game's rules, compiled for one kind of question. It starts at block 0, and never uses its last register.
 
     `kept` are the registers that must be right at its end; `shown`, at every pause too.
     """
@@ -168,7 +170,14 @@ class Program:
             registers[register] = inputs[cell]
         return registers
 
-    def steps(self) -> Iterator[Instruction | Terminator]:
+    def steps(self) -> Iterator[Step]:
         for block in self.blocks:
             yield from block.instructions
             yield block.exit
+
+
+def written_by(step: Step) -> int:
+    """A bit for each register that a step can set."""
+    if isinstance(step, SetIndexed):
+        return step.region.mask
+    return 1 << step.target if isinstance(step, SetRegister | RollDice | AskChoice) else 0

@@ -1,4 +1,4 @@
-"""Turns reads of the state and the sheet into formulas, and into plain numbers wherever the sheet is known."""
+"""Turns reads of the state and the inputs into formulas, and into plain numbers wherever the inputs are known."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,6 +10,8 @@ from quintain.compiler.vocabulary import SCENARIO_NUMBERS, Vocabulary
 
 
 class Addressing:
+    """Makes the formula that reads a piece of the state or of the inputs."""
+
     def __init__(
         self, vocabulary: Vocabulary, layout: StateLayout, count: int, inputs: Sequence[int | None] | None
     ) -> None:
@@ -56,7 +58,7 @@ class Addressing:
 
     @cached_property
     def _records(self) -> dict[str, list[int]]:
-        """Where every record of each table stands on the sheet."""
+        """Where every record of each table stands among the inputs."""
         vocabulary = self.vocabulary
         records = defaultdict(list)
         roots = [("", seat * vocabulary.fighter.width) for seat in range(self.count)]

@@ -15,7 +15,7 @@ _PARTS_AN_INSTRUCTION = 4
 
 @dataclass(slots=True)
 class JumpLabel:
-    """A place to jump to: the blocks that do, and what is known on all of those ways."""
+    """A place to jump to: the blocks that do, and what is known on all of those paths."""
 
     sources: list[tuple[BasicBlock, str]] = field(default_factory=list)
     known: dict[int, int] = field(default_factory=dict)
@@ -39,7 +39,7 @@ class BlockBuilder:
         return self.messages.setdefault(message, len(self.messages))
 
     def site(self, place: FilePlace | None, name: str = "") -> int:
-        """The topic of a roll or of an operation that can fail."""
+        """The number that says where a roll, or an operation that can fail, is in the rules."""
         return self.message(Message("fault", name, (), place))
 
     def new_register(self) -> int:
@@ -112,8 +112,8 @@ class BlockBuilder:
             case [(block, "to")]:
                 self.block = block
             case sources:
-                for block, way in sources:
-                    setattr(block.exit, way, len(self.blocks))
+                for block, exit_field in sources:
+                    setattr(block.exit, exit_field, len(self.blocks))
                 self._new_block()
         return True
 
@@ -129,8 +129,8 @@ class BlockBuilder:
         self.block = BasicBlock()
         self.blocks.append(self.block)
 
-    def _arrive(self, label: JumpLabel, way: str) -> None:
+    def _arrive(self, label: JumpLabel, exit_field: str) -> None:
         if self.block:
             shared = label.known.items() & self.known.items() if label.sources else self.known
             label.known = dict(shared)
-            label.sources.append((self.block, way))
+            label.sources.append((self.block, exit_field))

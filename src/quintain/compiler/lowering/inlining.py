@@ -47,6 +47,8 @@ class CallFrame:
 
 
 class Lowering:
+    """Turns one entry of the checked rules, and all that it calls, into a program."""
+
     def __init__(self, rules: CheckedRules, options: CompileOptions, inputs: Sequence[int | None] | None) -> None:
         vocabulary = rules.vocabulary
         self.rules = rules
@@ -86,9 +88,8 @@ class Lowering:
             case tree.ConstantExpr():
                 return node.number
             case tree.LocalExpr():
-                return (
-                    frame.bound[node.name] if node.name in frame.bound else self.code.read(frame.registers[node.name])
-                )
+                bound = frame.bound.get(node.name)
+                return self.code.read(frame.registers[node.name]) if bound is None else bound
             case tree.OperationExpr():
                 try:
                     return self._operation(node, frame)
@@ -146,16 +147,16 @@ class Lowering:
     def _pick(self, node: tree.OperationExpr, frame: CallFrame) -> Formula:
         code = self.code
         test = self.value(node.operands[0], frame)
-        ways = node.operands[1:]
+        arms = node.operands[1:]
         if isinstance(test, int):
-            return self.value(ways[0 if test else 1], frame)
-        if all(map(tree.is_pure, ways)):
-            return build("pick", test, *(self.value(way, frame) for way in ways))
+            return self.value(arms[0 if test else 1], frame)
+        if all(map(tree.is_pure, arms)):
+            return build("pick", test, *(self.value(arm, frame) for arm in arms))
         result, labels, done = code.new_register(), (JumpLabel(), JumpLabel()), JumpLabel()
         code.branch(test, *labels)
-        for label, way in zip(labels, ways, strict=True):
+        for label, arm in zip(labels, arms, strict=True):
             if code.enter(label):
-                code.set(result, self.value(way, frame))
+                code.set(result, self.value(arm, frame))
                 code.jump(done)
         code.enter(done)
         return code.read(result)
@@ -231,11 +232,10 @@ class Lowering:
             case tree.StoreStmt():
                 value, index = self.values((node.value, node.index), frame)
                 region = self.layout.regions[node.region]
-                code.emit(
-                    ir.SetRegister(region.start + index, value)
-                    if isinstance(index, int)
-                    else ir.SetIndexed(region, index, value)
-                )
+                if isinstance(index, int):
+                    code.emit(ir.SetRegister(region.start + index, value))
+                else:
+                    code.emit(ir.SetIndexed(region, index, value))
             case tree.ExprStmt():
                 self.value(node.value, frame)
             case tree.MessageStmt():

@@ -1,12 +1,72 @@
-"""Removes what cannot matter from a flat program, and joins blocks that always follow each other."""
+"""Finds which registers are live at each place in a program, and removes the code that cannot matter."""
 
 from collections import Counter
 
-from quintain.compiler.ir.program import BasicBlock, Branch, Jump, Program
-from quintain.compiler.optimising.liveness import live_at_exit, live_at_starts, live_before, matters
+from quintain.compiler.ir import program as ir
+from quintain.compiler.ir.formulas import reads
 
 
-def remove_dead_code(program: Program) -> list[int]:
+def live_at_starts(program: ir.Program) -> list[int]:
+    """For each block, a bit for each register that matters on entering it."""
+    blocks = program.blocks
+    live = [0] * len(blocks)
+    earlier: list[list[int]] = [[] for _ in blocks]
+    for number, block in enumerate(blocks):
+        for successor in block.successors():
+            earlier[successor].append(number)
+    is_stale = [True] * len(blocks)
+    while any(is_stale):
+        for number in reversed(range(len(blocks))):
+            if is_stale[number]:
+                is_stale[number] = False
+                mask = live_at_exit(program, blocks[number], live)
+                for instruction in reversed(blocks[number].instructions):
+                    mask = live_before(program, instruction, mask)
+                if mask != live[number]:
+                    live[number] = mask
+                    for source in earlier[number]:
+                        is_stale[source] = True
+    return live
+
+
+def live_at_exit(program: ir.Program, block: ir.BasicBlock, live: list[int]) -> int:
+    mask = program.kept if isinstance(block.exit, ir.EndRun) else 0
+    for successor in block.successors():
+        mask |= live[successor]
+    for formula in block.exit.operands():
+        mask |= reads(formula)
+    return mask
+
+
+def live_before(program: ir.Program, instruction: ir.Instruction, after: int) -> int:
+    """What only feeds an instruction that does not matter, does not matter either."""
+    if not matters(program, instruction, after):
+        return after
+    if isinstance(instruction, ir.SetRegister | ir.RollDice | ir.AskChoice):
+        after &= ~(1 << instruction.target)
+    if not isinstance(instruction, ir.SetRegister | ir.SetIndexed | ir.EmitMessage):
+        after |= program.shown
+    for formula in instruction.operands():
+        after |= reads(formula)
+    return after
+
+
+def matters(program: ir.Program, instruction: ir.Instruction, after: int) -> bool:
+    if isinstance(instruction, ir.SetRegister):
+        return bool(after >> instruction.target & 1) and not _copies_itself(instruction)
+    if isinstance(instruction, ir.SetIndexed):
+        return bool(after & instruction.region.mask)
+    if isinstance(instruction, ir.RollDice):
+        return program.options.makes_every_roll or bool(after >> instruction.target & 1)
+    return not (isinstance(instruction, ir.EmitMessage) and instruction.when == 0)
+
+
+def _copies_itself(instruction: ir.SetRegister) -> bool:
+    value = instruction.value
+    return not isinstance(value, int) and value.op == "reg" and value.args[0] == instruction.target
+
+
+def remove_dead_code(program: ir.Program) -> list[int]:
     """Tidies the program in place, and returns what is live at the start of each block."""
     _merge_blocks(program)
     while True:
@@ -17,7 +77,7 @@ def remove_dead_code(program: Program) -> list[int]:
         _merge_blocks(program)
 
 
-def _drop_needless(program: Program, live: list[int]) -> bool:
+def _drop_needless(program: ir.Program, live: list[int]) -> bool:
     """Says whether any block was left empty."""
     emptied = False
     for block in program.blocks:
@@ -31,42 +91,42 @@ def _drop_needless(program: Program, live: list[int]) -> bool:
     return emptied
 
 
-def _merge_blocks(program: Program) -> None:
+def _merge_blocks(program: ir.Program) -> None:
     blocks = program.blocks
 
     def beyond_empty(number: int) -> int:
         exit = blocks[number].exit
-        skips = not blocks[number].instructions and isinstance(exit, Jump) and exit.to > number
-        return exit.to if skips and isinstance(exit, Jump) else number
+        skips = not blocks[number].instructions and isinstance(exit, ir.Jump) and exit.to > number
+        return exit.to if skips and isinstance(exit, ir.Jump) else number
 
     for block in reversed(blocks):
         exit = block.exit
-        if isinstance(exit, Branch):
+        if isinstance(exit, ir.Branch):
             exit.yes, exit.no = beyond_empty(exit.yes), beyond_empty(exit.no)
             if exit.yes == exit.no:
-                block.exit = Jump(exit.yes)
-        elif isinstance(exit, Jump):
+                block.exit = ir.Jump(exit.yes)
+        elif isinstance(exit, ir.Jump):
             exit.to = beyond_empty(exit.to)
 
     reached = _reachable(blocks)
     ways_in = Counter([0, *(successor for number in reached for successor in blocks[number].successors())])
     for number in reached:
         block = blocks[number]
-        while isinstance(block.exit, Jump) and ways_in[block.exit.to] == 1 and block.exit.to > number:
+        while isinstance(block.exit, ir.Jump) and ways_in[block.exit.to] == 1 and block.exit.to > number:
             following = blocks[block.exit.to]
             block.instructions += following.instructions
-            block.exit, following.exit = following.exit, BasicBlock().exit
+            block.exit, following.exit = following.exit, ir.BasicBlock().exit
 
     numbers = {old: new for new, old in enumerate(_reachable(blocks))}
     program.blocks = [blocks[old] for old in numbers]
     for block in program.blocks:
-        if isinstance(block.exit, Jump):
+        if isinstance(block.exit, ir.Jump):
             block.exit.to = numbers[block.exit.to]
-        elif isinstance(block.exit, Branch):
+        elif isinstance(block.exit, ir.Branch):
             block.exit.yes, block.exit.no = numbers[block.exit.yes], numbers[block.exit.no]
 
 
-def _reachable(blocks: list[BasicBlock]) -> list[int]:
+def _reachable(blocks: list[ir.BasicBlock]) -> list[int]:
     seen, waiting = {0}, [0]
     while waiting:
         for successor in blocks[waiting.pop()].successors():

@@ -2,21 +2,9 @@
 
 from dataclasses import replace
 
+from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.formulas import Formula, FormulaNode, build, reads, register
-from quintain.compiler.ir.program import (
-    AskChoice,
-    BasicBlock,
-    Branch,
-    EmitSignal,
-    Instruction,
-    Program,
-    RollDice,
-    RollTerm,
-    SetIndexed,
-    SetRegister,
-    Terminator,
-)
-from quintain.compiler.optimising.liveness import live_at_exit, live_before
+from quintain.compiler.optimising.dead_code import live_at_exit, live_before
 
 # Native code has only so much room to say which roll it needs a table for.
 MOST_TERMS = 50
@@ -24,7 +12,7 @@ MOST_TERMS = 50
 _LONGEST_BLOCK = 2_000
 
 
-def fuse_rolls(program: Program, live: list[int]) -> None:
+def fuse_rolls(program: ir.Program, live: list[int]) -> None:
     for block in program.blocks:
         position = 0
         while position < len(block.instructions) <= _LONGEST_BLOCK:
@@ -32,19 +20,21 @@ def fuse_rolls(program: Program, live: list[int]) -> None:
                 position += 1
 
 
-def uses_of_roll(block: BasicBlock, position: int, live: list[int]) -> list[Formula]:
+def uses_of_roll(block: ir.BasicBlock, position: int, live: list[int]) -> list[Formula]:
     """The largest formulas over the roll alone through which the rules see it; none if it outlives its block."""
     roll = block.instructions[position]
-    assert isinstance(roll, RollDice)
+    assert isinstance(roll, ir.RollDice)
     bit, uses = 1 << roll.target, list[Formula]()
-    steps: list[Instruction | Terminator] = [*block.instructions[position + 1 :], block.exit]
+    steps: list[ir.Step] = [*block.instructions[position + 1 :], block.exit]
     for step in steps:
         waiting = list(step.operands())
         while waiting:
             if isinstance(formula := waiting.pop(), FormulaNode) and formula.reads & bit:
-                is_whole_use = formula.reads == bit and not _reads_an_input(formula)
-                (uses if is_whole_use else waiting).extend([formula] if is_whole_use else formula.args)
-        if getattr(step, "target", None) == roll.target:
+                if formula.reads == bit and not _reads_an_input(formula):
+                    uses.append(formula)
+                else:
+                    waiting += formula.args
+        if ir.written_by(step) == bit:
             return uses
     return [] if any(live[successor] & bit for successor in block.successors()) else uses
 
@@ -53,12 +43,12 @@ def _reads_an_input(formula: Formula) -> bool:
     return isinstance(formula, FormulaNode) and (formula.op == "cell" or any(map(_reads_an_input, formula.args)))
 
 
-def _fuse(program: Program, block: BasicBlock, position: int, live: list[int]) -> bool:
+def _fuse(program: ir.Program, block: ir.BasicBlock, position: int, live: list[int]) -> bool:
     """Moves the roll at this position into the one step that uses it, if that can be done."""
     roll = block.instructions[position]
-    if not isinstance(roll, RollDice) or roll.faces or roll.test:
+    if not isinstance(roll, ir.RollDice) or roll.faces or roll.test:
         return False
-    steps: list[Instruction | Terminator] = [*block.instructions, block.exit]
+    steps: list[ir.Step] = [*block.instructions, block.exit]
     used_at = _only_use(program, block, roll, position, live)
     if used_at is None:
         return False
@@ -66,7 +56,7 @@ def _fuse(program: Program, block: BasicBlock, position: int, live: list[int]) -
     fused = _fused(roll, user)
     if fused is None:
         return False
-    if isinstance(user, Branch):
+    if isinstance(user, ir.Branch):
         block.instructions.append(fused)
         user.test = register(fused.target)
     else:
@@ -75,7 +65,9 @@ def _fuse(program: Program, block: BasicBlock, position: int, live: list[int]) -
     return True
 
 
-def _only_use(program: Program, block: BasicBlock, roll: RollDice, position: int, live: list[int]) -> int | None:
+def _only_use(
+    program: ir.Program, block: ir.BasicBlock, roll: ir.RollDice, position: int, live: list[int]
+) -> int | None:
     bit = 1 << roll.target
     needs = bit
     for formula in roll.operands():
@@ -85,46 +77,40 @@ def _only_use(program: Program, block: BasicBlock, roll: RollDice, position: int
             after = live_at_exit(program, block, live)
             for later in reversed(block.instructions[at + 1 :]):
                 after = live_before(program, later, after)
-            return at if not after & bit or getattr(step, "target", None) == roll.target else None
+            return at if not after & bit or ir.written_by(step) == bit else None
         # A fighter that chooses in between has seen the roll.
-        if isinstance(step, AskChoice | EmitSignal):
+        if isinstance(step, ir.AskChoice | ir.EmitSignal):
             return None
-        if needs & (
-            step.region.mask
-            if isinstance(step, SetIndexed)
-            else 1 << step.target
-            if isinstance(step, SetRegister | RollDice)
-            else 0
-        ):
+        if needs & ir.written_by(step):
             return None
     return None if any(live[successor] & bit for successor in block.successors()) else len(block.instructions)
 
 
-def _fused(roll: RollDice, user: Instruction | Terminator) -> RollDice | None:
-    if isinstance(user, RollDice):
+def _fused(roll: ir.RollDice, user: ir.Step) -> ir.RollDice | None:
+    if isinstance(user, ir.RollDice):
         if len(roll.terms) + len(user.terms) > MOST_TERMS:
             return None
         others = replace(user, plus=0).operands()
         joined = None if any(reads(other) >> roll.target & 1 for other in others) else _into(roll, user.plus)
         return joined and replace(user, terms=joined.terms + user.terms, plus=joined.plus)
-    if not isinstance(user, SetRegister | Branch):
+    if not isinstance(user, ir.SetRegister | ir.Branch):
         return None
-    formula, target = (user.value, user.target) if isinstance(user, SetRegister) else (user.test, roll.target)
+    formula, target = (user.value, user.target) if isinstance(user, ir.SetRegister) else (user.test, roll.target)
     if isinstance(formula, FormulaNode) and formula.op in ("lt", "le"):
         margin = build("sub", build("sub", formula.args[1], formula.args[0]), int(formula.op == "lt"))
         joined = _into(roll, margin)
         return joined and replace(joined, target=target, test=True)
-    joined = _into(roll, formula) if isinstance(user, SetRegister) else None
+    joined = _into(roll, formula) if isinstance(user, ir.SetRegister) else None
     return joined and replace(joined, target=target)
 
 
-def _into(roll: RollDice, formula: Formula) -> RollDice | None:
+def _into(roll: ir.RollDice, formula: Formula) -> ir.RollDice | None:
     """A roll that gives the formula's value, if the formula is the roll plus or minus something else."""
     split = _split(formula, roll.target)
     if split is None:
         return None
     sign, rest = split
-    terms = tuple(RollTerm(sign * term.sign, term.dice, term.options) for term in roll.terms)
+    terms = tuple(ir.RollTerm(sign * term.sign, term.dice, term.options) for term in roll.terms)
     return replace(roll, terms=terms, plus=build("add" if sign > 0 else "sub", rest, roll.plus))
 
 

@@ -18,6 +18,8 @@ _MOST_THRESHOLDS = 16
 
 
 class RuleTest(NamedTuple):
+    """One comparison in a rule's condition, such as `damage < 3`."""
+
     reading: str
     relation: str
     value: int
@@ -28,6 +30,8 @@ class RuleTest(NamedTuple):
 
 
 class PolicyRule(NamedTuple):
+    """A rule of thumb: take this option of that choice, if all the tests pass."""
+
     choice: str
     option: int
     tests: tuple[RuleTest, ...] = ()
@@ -70,7 +74,7 @@ def tests_over(game: Game, choice: str, seen: Mapping[str, Iterable[int]]) -> It
 
 
 def usable_readings(scenario: Scenario) -> frozenset[tuple[str, str]]:
-    """By choice. Readings of health are left out if they would put it in the position, and so swell the duel."""
+    """What rules may test, by choice. Health is left out if that would put it in the position, and swell the duel."""
     vocabulary = scenario.game.rules.vocabulary
     reads_health = {
         (name, reading): any(

@@ -4,14 +4,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from quintain.lab.duel import duel_scenario
-from quintain.lab.effort import Effort
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
-from quintain.runtime.options import FightOptions
+from quintain.runtime.options import Effort, FightOptions
 from quintain.runtime.scenario import Scenario
 
 if TYPE_CHECKING:
-    from quintain.lab.advice.best_play import BestPlay
+    from quintain.lab.advice.solved import BestPlay
 
 # How many options are tried exactly at each step, and how many positions are listed before sampling takes over.
 _EFFORTS = {"quick": (3, 40_000), "normal": (6, 150_000), "thorough": (12, 500_000)}
@@ -20,7 +19,7 @@ _LITTLE = 0.25
 
 @dataclass(frozen=True)
 class ScoredOption:
-    """`score` is the chance to win, plus half that of a draw, with best play afterwards."""
+    """An open option. `score` is the chance to win, plus half that of a draw, with best play afterwards."""
 
     name: str
     score: float
@@ -29,7 +28,7 @@ class ScoredOption:
 
 @dataclass(frozen=True)
 class NextChoice:
-    """If dice come first, `chance` is below 1, and this is only the likeliest choice to come up."""
+    """The choice to make now. If dice come first, `chance` is below 1, and this is only the likeliest to come up."""
 
     choice: str
     meaning: str
@@ -40,7 +39,7 @@ class NextChoice:
 
 @dataclass(frozen=True)
 class RuleOfThumb:
-    """`lost_without` is the score that is lost if this rule alone is forgotten."""
+    """A pin to remember. `lost_without` is the score that is lost if this one alone is forgotten."""
 
     pin: str
     lost_without: float
@@ -48,10 +47,7 @@ class RuleOfThumb:
 
 @dataclass(frozen=True)
 class Advice:
-    """`kept` is the share of best play's gain over usual play that the rules keep.
-
-    A duel that is too large is sampled, `fights` times for each score; best play is then not known.
-    """
+    """How to play a duel. One that is too large is sampled, `fights` times a score, and best play is then not known."""
 
     me: str
     foe: str
@@ -63,7 +59,7 @@ class Advice:
     usual_score: float
     rules_score: float
     best_score: float | None
-    kept: float | None
+    kept: float | None  # the share of best play's gain over usual play that the rules keep
     fights: int | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -72,25 +68,24 @@ class Advice:
 def give_advice(
     scenario: Scenario, effort: Effort, max_positions: int | None = None, spare_health: bool = False
 ) -> Advice:
-    """With `spare_health`, rules read health only if those that do not keep little: it makes later duels larger."""
+    """Advice for side A. With `spare_health`, rules read health only at need, as that makes later duels larger."""
     # numpy, scipy and llvmlite load only for the commands that need them.
-    from quintain.lab.advice.best_play import BestPlay
-    from quintain.lab.advice.exact import exact_policy
     from quintain.lab.advice.sampled import CONFIRMING_FIGHTS, sampled_policy
+    from quintain.lab.advice.solved import BestPlay, exact_policy
 
     tries, positions = _EFFORTS[effort]
     scenario = replace(scenario, deciding=(0,))
     try:
-        solved = BestPlay(scenario, WorkLimits(positions=max_positions or positions))
-        next_choice, policy = _next_choice(solved), exact_policy(solved, tries, read_health=not spare_health)
-        if spare_health and policy.score - policy.usual < _LITTLE * (solved.best_score - policy.usual):
-            policy = max(policy, exact_policy(solved, tries, read_health=True), key=lambda one: one.score)
+        best_play = BestPlay(scenario, WorkLimits(positions=max_positions or positions))
+        next_choice, policy = _next_choice(best_play), exact_policy(best_play, tries, read_health=not spare_health)
+        if spare_health and policy.score - policy.usual < _LITTLE * (best_play.best_score - policy.usual):
+            policy = max(policy, exact_policy(best_play, tries, read_health=True), key=lambda one: one.score)
     except TooManyPositionsError:
-        solved, next_choice, policy = None, None, sampled_policy(scenario, tries)
+        best_play, next_choice, policy = None, None, sampled_policy(scenario, tries)
     usual, score, game = policy.usual, policy.score, scenario.game
     losses = zip(policy.rules, policy.without, strict=True)
-    met = {solved.choice_point(position).choice for position in solved.graph.choices} if solved else set()
-    gain = solved.best_score - usual if solved else 0
+    met = {best_play.choice_point(position).choice for position in best_play.graph.choices} if best_play else set()
+    gain = best_play.best_score - usual if best_play else 0
     return Advice(
         scenario.fighters[0].text,
         scenario.fighters[1].text,
@@ -101,9 +96,9 @@ def give_advice(
         {name: game.spec.choices[name].text for name in sorted(met - {rule.choice for rule in policy.rules})},
         usual,
         score,
-        solved.best_score if solved else None,
+        best_play.best_score if best_play else None,
         min(1.0, (score - usual) / gain) if gain > 1e-9 else None,
-        None if solved else CONFIRMING_FIGHTS,
+        None if best_play else CONFIRMING_FIGHTS,
         scenario.notes,
         scenario.warnings,
     )
@@ -119,11 +114,11 @@ def smart_pins(me: Fighter, foe: Fighter, options: FightOptions, effort: Effort)
     return tuple(rule.pin for rule in advice.rules_of_thumb)
 
 
-def _next_choice(solved: "BestPlay") -> NextChoice | None:
-    move = solved.next_move()
+def _next_choice(best_play: "BestPlay") -> NextChoice | None:
+    move = best_play.next_move()
     if move is None:
         return None
-    game, word = solved.scenario.game, solved.scenario.narrator.word
+    game, word = best_play.scenario.game, best_play.scenario.narrator.word
     choice, options = move.choice_point[:2]
     readings = move.choice_point.readings | move.healths
     type = game.rules.vocabulary.choices[choice].type

@@ -30,7 +30,7 @@ _CANDIDATES_A_TRY = 10
 
 
 def sampled_policy(scenario: Scenario, tries: int) -> Policy:
-    """The scores come from fights that played no part in picking the rules."""
+    """Rules of thumb by sampling. The scores come from fights that played no part in picking the rules."""
     seen, options = _watch(scenario)
     held: tuple[PolicyRule, ...] = ()
     plain = [PolicyRule(choice, option) for choice in options for option in sorted(options[choice])[:_MOST_OPTIONS]]
@@ -50,9 +50,8 @@ def sampled_policy(scenario: Scenario, tries: int) -> Policy:
                 break
             held = trials[best]
             advance(1)
-    usual, score, *without = (
-        one.score for one in _play(scenario, [(), held, *all_but_each(held)], CONFIRMING_FIGHTS, 0)
-    )
+    confirmed = _play(scenario, [(), held, *all_but_each(held)], CONFIRMING_FIGHTS, 0)
+    usual, score, *without = (one.score for one in confirmed)
     return Policy(held, usual, score, without)
 
 
@@ -76,10 +75,8 @@ def _play(scenario: Scenario, trials: list[tuple[PolicyRule, ...]], fights: int,
 def _watch(scenario: Scenario) -> tuple[dict[str, dict[str, set[int]]], dict[str, set[int]]]:
     """Plays a few fights step by step, to see which choices come up, with which options, in what circumstances."""
     compile_options = scenario.compile_options(RunMode.SOLVE)._replace(reads=usable_readings(scenario))
-    interpreter, dice = (
-        Interpreter(compile_rules(scenario.game.rules, compile_options, scenario.inputs)),
-        random.Random(0),
-    )
+    interpreter = Interpreter(compile_rules(scenario.game.rules, compile_options, scenario.inputs))
+    dice = random.Random(0)
     seen: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     options: dict[str, set[int]] = defaultdict(set)
     state = FightState(interpreter, scenario)

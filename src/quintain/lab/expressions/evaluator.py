@@ -8,8 +8,7 @@ from typing import cast
 
 from quintain.errors import LimitError, QuintainError, suggest
 from quintain.formats import spoken
-from quintain.lab.expressions.functions import divide
-from quintain.lab.expressions.syntax import ClaimExpression, Namespace, SentenceTemplate, misfit
+from quintain.lab.expressions.syntax import ClaimExpression, Namespace, SentenceTemplate, call_fault
 from quintain.lab.expressions.values import (
     ClaimFunction,
     ClaimValue,
@@ -17,10 +16,11 @@ from quintain.lab.expressions.values import (
     ListValue,
     RecordValue,
     UndefinedError,
+    as_list,
     as_number,
-    as_series,
     as_truth,
     as_whole,
+    divide,
     equal,
     value_in_error,
     value_text,
@@ -66,8 +66,8 @@ class Evaluator:
     True
     """
 
-    def __init__(self, vocabulary: Namespace, values: Bindings | None = None, steps: int = STEPS) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, namespace: Namespace, values: Bindings | None = None, steps: int = STEPS) -> None:
+        self.namespace = namespace
         self._known = dict(values or {})
         self._budget = self._left = steps
 
@@ -162,7 +162,7 @@ class Evaluator:
             case ast.GeneratorExp() | ast.ListComp():
                 return self._sized(self._collect(node, within, scope))
             case ast.Subscript():
-                items, index = as_series(value(node.value)).values, as_whole(value(node.slice))
+                items, index = as_list(value(node.value)).values, as_whole(value(node.slice))
                 if not -len(items) <= index < len(items):
                     raise UndefinedError(f"A list of {len(items)} has no item {index}. The first is item 0.")
                 return items[index]
@@ -191,15 +191,15 @@ class Evaluator:
         return self._known[name]
 
     def _apply(self, name: str, arguments: Sequence[ClaimValue]) -> ClaimValue:
-        definition = self.vocabulary.definitions[name]
+        definition = self.namespace.definitions[name]
         scope = dict(zip(definition.parameters, arguments, strict=True))
         return self._value(definition.body.tree, definition.body, scope)
 
     def _call(self, name: str, arguments: Sequence[ClaimValue], keywords: Bindings) -> ClaimValue:
-        if name in self.vocabulary.definitions:
+        if name in self.namespace.definitions:
             return self._apply(name, arguments)
         self.spend(sum(len(argument.values) for argument in arguments if isinstance(argument, ListValue)))
-        return self._sized(self.vocabulary.functions[name](*arguments, **keywords))
+        return self._sized(self.namespace.functions[name](*arguments, **keywords))
 
     def _part(self, owner: ClaimValue, name: str) -> "ClaimValue | ClaimFunction":
         if not isinstance(owner, RecordValue):
@@ -207,7 +207,7 @@ class Evaluator:
             raise QuintainError(f'"{name}" cannot be read from {value_in_error(owner)}.{hint}')
         if (part := owner.read(name)) is not None:
             return part
-        if len(self.vocabulary.parameters.get(name, ())) == 1:
+        if len(self.namespace.parameters.get(name, ())) == 1:
             return self._apply(name, [owner])
         raise QuintainError(f'{owner.label} has no part called "{name}".{suggest(name, owner.names())}')
 
@@ -215,7 +215,7 @@ class Evaluator:
         method = self._part(owner, name)
         if not callable(method):
             raise QuintainError(f'"{name}" is not a function: leave out the brackets.')
-        if fault := misfit(name, method, len(arguments), keywords):
+        if fault := call_fault(name, method, len(arguments), keywords):
             raise QuintainError(fault)
         return method(*arguments, **keywords)
 
@@ -233,7 +233,7 @@ class Evaluator:
             return equal(self._sized(left), right) == isinstance(test, ast.Eq)
         if isinstance(test, ast.In | ast.NotIn):
             # Every item is compared, so that a misspelt one is found even after a match.
-            matches = [equal(left, item) for item in as_series(self._sized(right)).values]
+            matches = [equal(left, item) for item in as_list(self._sized(right)).values]
             return any(matches) == isinstance(test, ast.In)
         return _ORDER[type(test)](as_number(left), as_number(right))
 
@@ -244,7 +244,7 @@ class Evaluator:
             yield scope
             return
         clause = clauses[0]
-        for item in as_series(self._value(clause.iter, within, scope)).values:
+        for item in as_list(self._value(clause.iter, within, scope)).values:
             self.spend(1)
             inner = {**scope, cast(ast.Name, clause.target).id: item}
             if all(as_truth(self._value(test, within, inner)) for test in clause.ifs):

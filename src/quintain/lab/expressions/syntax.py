@@ -12,8 +12,7 @@ from graphlib import CycleError, TopologicalSorter
 from quintain import limits
 from quintain.compiler.source import parsing
 from quintain.errors import FilePlace, LimitError, QuintainError, listed, suggest
-from quintain.lab.expressions.functions import FUNCTIONS
-from quintain.lab.expressions.values import ClaimFunction
+from quintain.lab.expressions.values import FUNCTIONS, ClaimFunction
 
 LONGEST = 10_000  # characters in one expression
 _PLAIN = (
@@ -159,8 +158,8 @@ def _percent_hint(text: str) -> str:
 
 
 class _ExpressionValidator:
-    def __init__(self, vocabulary: Namespace, expression: ClaimExpression) -> None:
-        self.known = vocabulary
+    def __init__(self, namespace: Namespace, expression: ClaimExpression) -> None:
+        self.known = namespace
         self.expression = expression
         self.uses: set[str] = set()
 
@@ -243,7 +242,7 @@ class _ExpressionValidator:
             self.uses.add(name)
         elif name in self.known.functions:
             keywords = [keyword.arg or "" for keyword in node.keywords]
-            if fault := misfit(name, self.known.functions[name], len(node.args), keywords):
+            if fault := call_fault(name, self.known.functions[name], len(node.args), keywords):
                 raise self.error(fault, node)
             self.uses.add(name)
         else:
@@ -251,7 +250,7 @@ class _ExpressionValidator:
             raise self.error(f'There is no function "{name}".{suggest(name, names)}', node)
 
 
-def misfit(name: str, function: ClaimFunction, count: int, keywords: Collection[str]) -> str:
+def call_fault(name: str, function: ClaimFunction, count: int, keywords: Collection[str]) -> str:
     """Why a function cannot take so many arguments and these keywords, or nothing if it can."""
     signature = inspect.signature(function)
     try:

@@ -56,7 +56,7 @@ def line_up(game: Game, roster: Sequence[str] = (), character: str | None = None
         return Lineup("build", _named(game, roster), {"as written": ""}, whole_builds=True)
     written = {"trained": [compare.trained], "loadouts": compare.loadouts, "bodies": [*compare.bodies.values()]}
     for key, texts in (written | {"entrants": [*compare.entrants.values()]}).items():
-        with placed(game.rulebook.declarations.place("compare", key)):
+        with placed(game.place("compare", key)):
             for text in texts:
                 describe(game, [game.entrants[0].description, text] if game.entrants else [text])
     bodies = compare.bodies if character is None else {character: character}

@@ -10,7 +10,7 @@ from quintain.packs.cells import CellValue, Row, TraitAmount, shown
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
 from quintain.packs.schema import ValueSpec
-from quintain.rolls.exact import totals
+from quintain.rolls.odds import totals
 from quintain.rolls.tree import DiceExpression
 from quintain.runtime.fighters import Fighter
 
@@ -19,13 +19,13 @@ FeatureKind = Literal["trait", "amount", "number", "distance", "dice", "yes/no",
 
 @dataclass(frozen=True)
 class Feature:
-    """`name` is as a designer reads it, and `target` as a description sets it. `least` is a trait's smallest amount."""
+    """A trait or number of an entrant that can be changed by one step, and priced."""
 
     name: str
     kind: FeatureKind
-    target: str
+    target: str  # how a description sets it
     bounds: tuple[int, int] = (-limits.VALUE, limits.VALUE)
-    least: TraitAmount = True
+    least: TraitAmount = True  # a trait's smallest amount
 
     @property
     def change(self) -> str:

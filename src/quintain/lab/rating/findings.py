@@ -20,7 +20,7 @@ _MOST_CYCLES = 3
 
 
 class HeadToHead:
-    """Each entry is in its best loadout, and is known by its name. Tables go by distance, entry and foe."""
+    """The scores between a league's entries, each in its best loadout. Tables go by distance, entry and foe."""
 
     def __init__(self, league: League) -> None:
         league.complete()

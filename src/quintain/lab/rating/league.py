@@ -7,12 +7,12 @@ from itertools import combinations, product
 
 import numpy as np
 
-from quintain.lab.effort import Effort, Play
 from quintain.lab.rating.entries import LeagueEntry, Lineup, enter, in_body, line_up
 from quintain.lab.rating.nash import Matrix, equilibrium
 from quintain.lab.rating.pairs import RATING_EFFORTS, Build, PairScore, PairScorer
 from quintain.lab.rating.records import Standing
 from quintain.packs.game import Game
+from quintain.runtime.options import Effort, Play
 from quintain.solvers.scores import Z95
 
 PlayerPair = tuple[int, int]
@@ -21,7 +21,7 @@ _PLACES = 6
 
 
 class League:
-    """Each loadout of each entry is a player, known by its number. Tables go by distance, player and foe.
+    """A round robin. Each loadout of each entry is a player, known by its number. Tables go by distance, player, foe.
 
     `lessons` gives the build whose rules of thumb a build follows, where that is not itself.
     """

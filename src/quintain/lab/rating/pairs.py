@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from quintain.errors import ForbiddenError
-from quintain.lab.effort import Play
 from quintain.lab.matchups import DuelResult, Matchup, MatchupRunner
 from quintain.packs.game import Game
 from quintain.runtime.fighters import Fighter
-from quintain.runtime.options import FightOptions
+from quintain.runtime.options import FightOptions, Play
 from quintain.solvers.scores import PLACES
 
 SEED = 0
@@ -18,7 +17,7 @@ _BEST_PLAY_ROOM = 10  # times as many positions as usual play may have
 
 
 class RatingEffort(NamedTuple):
-    """Fights are counted for one pair from one distance."""
+    """How much work a rating does. Fights are counted for one pair from one distance."""
 
     screening_fights: int
     close_fights: int

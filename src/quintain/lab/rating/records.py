@@ -8,7 +8,7 @@ from quintain.records import Unpublished
 
 @dataclass(frozen=True)
 class Standing:
-    """`score` is against the equilibrium mix, within `margin` at 95% (0 if exact). Twins have one `share` together."""
+    """An entrant's place. `score` is against the equilibrium mix, within `margin` at 95%. Twins have one `share`."""
 
     rank: int
     score: float
@@ -60,7 +60,7 @@ class FeatureWorth:
 
 @dataclass(frozen=True)
 class PriceList:
-    """Add up an entrant's `prices`, in points, and compare with `budget`. The sum is typically off by `miss`."""
+    """A price in points for each feature. An entrant's sum is set against `budget`, and is often off by `miss`."""
 
     prices: dict[str, float]
     budget: float
@@ -98,7 +98,7 @@ class RatingMethod:
 
 @dataclass(frozen=True)
 class Rating:
-    """`weapons` holds the entrants, whatever the game calls them, best first. `explained` is the one asked about."""
+    """A game's entrants, best first (in `weapons`, whatever it calls them), and the worth of what they are made of."""
 
     game: str
     noun: Unpublished[str]

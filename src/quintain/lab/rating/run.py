@@ -9,17 +9,16 @@ import numpy as np
 
 from quintain.errors import QuintainError, suggest
 from quintain.lab.caveats import Caveat
-from quintain.lab.effort import Effort, Play
 from quintain.lab.rating.entries import LeagueEntry, Lineup, enter
 from quintain.lab.rating.features import Feature, FeatureValues, feature_values
 from quintain.lab.rating.findings import BodyResult, HeadToHead, better_on_paper, rating_findings
 from quintain.lab.rating.league import League, body_league, ranked, usual_league
 from quintain.lab.rating.pairs import RATING_EFFORTS, SEED, PairScorer
-from quintain.lab.rating.prices import fair_prices, fit_prices
 from quintain.lab.rating.records import FeatureWorth, RatedEntrant, Rating, RatingMethod
-from quintain.lab.rating.worth import run_trials, trial_foes, worths
+from quintain.lab.rating.worth import fair_prices, fit_prices, run_trials, trial_foes, worths
 from quintain.packs.game import Game
 from quintain.packs.spelling import name_key, trait_key
+from quintain.runtime.options import Effort, Play
 
 
 def rate_lineup(
@@ -67,8 +66,8 @@ def _known(name: str, lineup: Lineup, refused: Mapping[str, str]) -> str:
 def _by_body(usual: League, lineup: Lineup, on_paper: Mapping[str, Sequence[str]]) -> dict[str, BodyResult]:
     first, *others = lineup.bodies
     leagues = {first: usual} | {body: body_league(usual, lineup, body) for body in others}
-    relations = {body: HeadToHead(league) for body, league in leagues.items() if league}
-    return {body: BodyResult(one, one.dominators(on_paper)) for body, one in relations.items()}
+    head_to_head = {body: HeadToHead(league) for body, league in leagues.items() if league}
+    return {body: BodyResult(one, one.dominators(on_paper)) for body, one in head_to_head.items()}
 
 
 def _on_paper(
@@ -134,11 +133,11 @@ def _rated(
     return {name: rated[name] for name in standings}
 
 
-def _against(relations: HeadToHead, place: int) -> Iterator[tuple[str, float]]:
-    row = relations.mean_scores[place].round(6).tolist()
+def _against(head_to_head: HeadToHead, place: int) -> Iterator[tuple[str, float]]:
+    row = head_to_head.mean_scores[place].round(6).tolist()
     for foe in sorted(range(len(row)), key=lambda foe: -row[foe]):
         if foe != place:
-            yield relations.names[foe], row[foe]
+            yield head_to_head.names[foe], row[foe]
 
 
 def _method(league: League, effort: Effort, bodies: dict[str, str]) -> RatingMethod:

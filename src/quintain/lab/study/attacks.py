@@ -19,7 +19,7 @@ from quintain.rolls.distribution import Distribution
 from quintain.runtime.fighters import Fighter, make_fighter
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.attacks import AttackOdds, attack_scenario, odds_of
-from quintain.work.progress import task
+from quintain.work.progress import tracked
 
 MOST_HEALTH = 5_000
 
@@ -61,7 +61,7 @@ class AttackMode(NamedTuple):
 
 
 class AttackCache:
-    """Works out attacks, and remembers the latest. `spend` is told the price of each that an expression asks for."""
+    """Attacks, worked out and remembered. `spend` is told the price of each that an expression asks for."""
 
     def __init__(self, game: Game, plan: StudyPlan, roster_from: AttackCache | None = None) -> None:
         self.game, self.plan, self._roster_from = game, plan, roster_from
@@ -113,21 +113,19 @@ class AttackCache:
         if self._roster_from:
             return self._roster_from.roster
         roster = {}
-        with task("Listing attacks", len(self.game.entrants)) as advance:
-            for entrant in self.game.entrants:
-                record = self.values.entrant(entrant)
-                with placed(self.game.rulebook.declarations.place("compare", "entrants", entrant.name)):
-                    found = list(self._setups(entrant.name, entrant.description))
-                varied = [choice for choice in self.options if len({options[choice] for options, _ in found}) > 1]
-                modes = []
-                for options, setup in found:
-                    detail = ", ".join(_option_label(choice, options[choice]) for choice in varied)
-                    modes.append(
-                        AttackMode(f"{record.label} ({detail})" if detail else record.label, record, options, setup)
-                    )
-                if modes:
-                    roster[name_key(entrant.name)] = modes
-                advance(1)
+        for entrant in tracked(self.game.entrants, "Listing attacks"):
+            record = self.values.entrant(entrant)
+            with placed(self.game.place("compare", "entrants", entrant.name)):
+                found = list(self._setups(entrant.name, entrant.description))
+            varied = [choice for choice in self.options if len({options[choice] for options, _ in found}) > 1]
+            modes = []
+            for options, setup in found:
+                detail = ", ".join(_option_label(choice, options[choice]) for choice in varied)
+                modes.append(
+                    AttackMode(f"{record.label} ({detail})" if detail else record.label, record, options, setup)
+                )
+            if modes:
+                roster[name_key(entrant.name)] = modes
         return roster
 
     @property
@@ -161,7 +159,7 @@ def _option_label(choice: str, option: str) -> str:
 
 
 def harm(game: Game, odds: AttackOdds) -> Distribution:
-    """Where another pool drains before health, one attack's hurt says too little, and its damage is what counts."""
+    """What an attack does toward a fall: the hurt or, where another pool drains before health, the damage."""
     return odds.measures[game.spec.compare.damage] if game.spec.endurance else odds.hurt
 
 

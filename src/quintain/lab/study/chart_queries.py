@@ -7,11 +7,10 @@ from fractions import Fraction
 from quintain.errors import LimitError, QuintainError
 from quintain.formats import slug
 from quintain.lab.charts import Chart, ChartPoint, sorted_rows
-from quintain.lab.expressions.evaluator import Evaluator
-from quintain.lab.expressions.functions import FUNCTIONS
+from quintain.lab.expressions.evaluator import Bindings, Evaluator
 from quintain.lab.expressions.syntax import ClaimExpression, SentenceTemplate
 from quintain.lab.expressions.values import (
-    ClaimValue,
+    FUNCTIONS,
     ExactNumber,
     ListValue,
     Percent,
@@ -26,7 +25,6 @@ from quintain.packs.study_file import ChartSpec
 POINT_PARTS = ("x", "y", "series", "panel")
 MOST_PANELS = 12
 
-Scope = Mapping[str, ClaimValue]
 _PointKey = tuple[str | ExactNumber, str, str, str]
 
 
@@ -35,7 +33,7 @@ class ChartQuery:
     """A chart's table with its expressions checked. `parts` has x and, where given, series, panel and note."""
 
     name: str
-    table: ChartSpec
+    spec: ChartSpec
     each: ClaimExpression | None
     let: Mapping[str, ClaimExpression]
     loop: ClaimExpression
@@ -66,20 +64,20 @@ def run_chart_query(query: ChartQuery, evaluator: Evaluator) -> Iterator[tuple[C
         yield _chart(names[-1], query, evaluator, evaluator.bind(query.let, turn))
 
 
-def _chart(name: str, query: ChartQuery, evaluator: Evaluator, scope: Scope) -> tuple[Chart, str]:
-    table = query.table
+def _chart(name: str, query: ChartQuery, evaluator: Evaluator, scope: Bindings) -> tuple[Chart, str]:
+    spec = query.spec
     figures = _figures(query, evaluator, scope)
     chart = Chart(
         name,
-        table.kind,
+        spec.kind,
         "",
         tuple(ChartPoint(x if isinstance(x, str) else float(x), float(y), *rest) for (x, *rest), y in figures.items()),
-        table.x_title,
-        table.y_title,
-        table.series_title,
-        percent=table.kind == "distribution" or all(isinstance(y, Percent) for y in figures.values()),
-        guides=tuple(sorted(table.guides)),
-        low_is_good=table.low_is_good,
+        spec.x_title,
+        spec.y_title,
+        spec.series_title,
+        percent=spec.kind == "distribution" or all(isinstance(y, Percent) for y in figures.values()),
+        guides=tuple(sorted(spec.guides)),
+        low_is_good=spec.low_is_good,
     )
     if len(panels := in_order(point.panel for point in chart.points)) > MOST_PANELS:
         message = f"This gives {len(panels)} panels, more than the limit of {MOST_PANELS}."
@@ -90,23 +88,23 @@ def _chart(name: str, query: ChartQuery, evaluator: Evaluator, scope: Scope) -> 
     )
     scope = {**scope, "points": ListValue(tuple(records))}
     said = {key: evaluator.sentence(template, scope) for key, template in query.sentences.items()}
-    points = sorted_rows(chart, table.sort == "high") if table.sort else chart.points
+    points = sorted_rows(chart, spec.sort == "high") if spec.sort else chart.points
     chart = replace(chart, points=points, title=said["title"], caption=said["caption"])
     return chart, said["finding"]
 
 
-def _figures(query: ChartQuery, evaluator: Evaluator, scope: Scope) -> dict[_PointKey, ExactNumber]:
-    def number(expression: ClaimExpression, turn: Scope) -> ExactNumber:
+def _figures(query: ChartQuery, evaluator: Evaluator, scope: Bindings) -> dict[_PointKey, ExactNumber]:
+    def number(expression: ClaimExpression, turn: Bindings) -> ExactNumber:
         try:
             return as_number(evaluator.value(expression, turn))
         except QuintainError as error:
             error.place = error.place or expression.place
             raise
 
-    table, x = query.table, query.parts["x"]
+    spec, x = query.spec, query.parts["x"]
     found: dict[_PointKey, list[ExactNumber]] = {}
     for turn in evaluator.scopes(query.loop, scope):
-        where = value_text(evaluator.value(x, turn)) if table.kind in ("bars", "heat", "change") else number(x, turn)
+        where = value_text(evaluator.value(x, turn)) if spec.kind in ("bars", "heat", "change") else number(x, turn)
         series, panel, note = (
             value_text(evaluator.value(query.parts[part], turn)) if part in query.parts else ""
             for part in ("series", "panel", "note")
@@ -120,7 +118,7 @@ def _figures(query: ChartQuery, evaluator: Evaluator, scope: Scope) -> dict[_Poi
 
 
 def _combined(key: _PointKey, values: list[ExactNumber], query: ChartQuery) -> ExactNumber:
-    if combine := query.table.combine:
+    if combine := query.spec.combine:
         result = Fraction(as_number(FUNCTIONS[combine](ListValue(tuple(values)))))
         return Percent(result) if isinstance(values[0], Percent) else result
     if len(set(values)) > 1:

@@ -15,9 +15,8 @@ from quintain.lab.charts import ATTACK_CHARTS, DUEL_CHARTS, RATING_CHARTS, curve
 from quintain.lab.duel import duel_scenario
 from quintain.lab.study.claims import Verdict
 from quintain.lab.study.context import StudyContext
-from quintain.lab.study.profiles import check_comparison
+from quintain.lab.study.profiles import check_comparison, has_endless_reach
 from quintain.lab.study.tournament import named_entrants
-from quintain.lab.study.unmeasured import has_endless_reach
 from quintain.packs.cells import Row
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
@@ -89,7 +88,7 @@ def checked_context(game: Game) -> StudyContext:
 
 def _forbidden_fighters(game: Game) -> Iterator[ForbiddenError]:
     """Reads every description in the pack, since each is otherwise read only when it is used."""
-    compare, place = game.spec.compare, game.rulebook.declarations.place
+    compare, place = game.spec.compare, game.place
     described = [
         *((row.name, row.place) for row in game.fighters.values()),
         *((text, place("compare", "targets")) for text in compare.targets),
@@ -175,7 +174,7 @@ def _fires_in_a_duel(game: Game, name: str, trait: TraitSpec, me: tuple[str, ...
         with suppress(QuintainError):
             sides = make_fighter(game, me), make_fighter(game, foe)
             listing = list_duel(duel_scenario(*sides, FightOptions(distance, rounds=_ROUNDS)), _SMALL_DUEL)
-            if any(fired == trait_key(name) for fired, _ in listing.noted("fired")):
+            if any(fired == trait_key(name) for fired, _ in listing.reported("fired")):
                 return True
     return False
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from quintain.errors import QuintainError
-from quintain.lab.expressions.evaluator import Evaluator
+from quintain.lab.expressions.evaluator import Bindings, Evaluator
 from quintain.lab.expressions.syntax import ClaimExpression
 from quintain.lab.expressions.values import (
     ClaimValue,
     ListValue,
     RecordValue,
-    as_series,
+    as_list,
     as_truth,
     value_in_error,
     value_text,
@@ -118,7 +118,7 @@ def judge(claim: Claim, evaluator: Evaluator) -> Verdict:
     )
 
 
-def _passes(claim: Claim, evaluator: Evaluator, scope: Mapping[str, ClaimValue]) -> bool:
+def _passes(claim: Claim, evaluator: Evaluator, scope: Bindings) -> bool:
     result = evaluator.value(claim.test, scope)
     if not isinstance(result, bool):
         hint = "Put all(...) or any(...) around it." if isinstance(result, ListValue) else "Compare it with something."
@@ -147,10 +147,10 @@ def _compared(test: ast.expr) -> list[ast.expr]:
     return [test]
 
 
-def _exceptions(test: ClaimExpression, evaluator: Evaluator, scope: Mapping[str, ClaimValue]) -> tuple[str, ...]:
+def _exceptions(test: ClaimExpression, evaluator: Evaluator, scope: Bindings) -> tuple[str, ...]:
     match test.tree:
         case ast.Call(func=ast.Name("all"), args=[ast.GeneratorExp() | ast.ListComp() as loop]):
-            results = as_series(evaluator.value(test, scope, loop))
+            results = as_list(evaluator.value(test, scope, loop))
             return tuple(label for label, ok in zip(results.labels, results.values, strict=True) if not as_truth(ok))
     return ()
 

@@ -19,13 +19,13 @@ from quintain.lab.study.values import known_words
 from quintain.lab.study.vocabulary import ATTACK_PARTS, DUEL_PARTS, AttackFunctions, DuelFunction
 from quintain.packs.game import Game
 from quintain.packs.study_file import ChartSpec, ClaimSpec, read_plan
-from quintain.work.progress import task
+from quintain.work.progress import tracked
 
 _ENTRANTS_A_BUDGET = 100
 
 
 class StudyContext:
-    """Making one checks every name in study.toml, and works out no attack.
+    """A game with its study.toml, whose every name has been checked. No attack is worked out until it is asked for.
 
     `functions` and `parts` are further functions that expressions may call, and the names of their records' parts.
     """
@@ -56,26 +56,26 @@ class StudyContext:
             "duel": self.duels.duel,
             **(functions or {}),
         }
-        self.vocabulary = Namespace(self._values, calls, known)
+        self.namespace = Namespace(self._values, calls, known)
         usual = f"a.{compare.damage} / a.{compare.cost}" if compare.cost else f"a.{compare.damage}"
-        self.vocabulary.define(
+        self.namespace.define(
             [
-                ("efficiency(a)", usual, game.rulebook.declarations.place("compare")),
+                ("efficiency(a)", usual, game.place("compare")),
                 *((heading, text, self.plan.place("define", heading)) for heading, text in spec.define.items()),
             ]
         )
         self.evaluator = self._fresh_evaluator()
-        self.claims = {name: self._claim(name, table) for name, table in spec.claims.items() if name not in spec.hide}
-        self.charts = [self._chart_query(name, table) for name, table in spec.charts.items() if name not in spec.hide]
+        self.claims = {name: self._claim(name, one) for name, one in spec.claims.items() if name not in spec.hide}
+        self.charts = [self._chart_query(name, one) for name, one in spec.charts.items() if name not in spec.hide]
 
     def _fresh_evaluator(self) -> Evaluator:
         steps = STEPS * (1 + len(self.game.entrants) // _ENTRANTS_A_BUDGET)
-        evaluator = Evaluator(self.vocabulary, self._values, steps)
+        evaluator = Evaluator(self.namespace, self._values, steps)
         self.attacks.spend = evaluator.spend
         return evaluator
 
     def needs_duels(self, asker: ChartQuery | Claim) -> bool:
-        return self.vocabulary.reaches(asker.expressions, "duel")
+        return self.namespace.reaches(asker.expressions, "duel")
 
     def duels_needed(self, askers: Iterable[ChartQuery | Claim]) -> list[LimitedDuel]:
         """The duels that charts and claims will ask for, as far as that can be told without solving any."""
@@ -96,7 +96,7 @@ class StudyContext:
             return self.claims[text.strip()]
         if slug(text) == text.strip().casefold():
             raise QuintainError(f'There is no claim called "{text}".{suggest(text, self.claims)}', place)
-        return Claim(text, self.vocabulary.parse(text, place))
+        return Claim(text, self.namespace.parse(text, place))
 
     def holds(self, claim: Claim) -> bool | None:
         """The verdict without its figures; None if the game as it stands cannot test the claim."""
@@ -116,12 +116,10 @@ class StudyContext:
         """Every claim's verdict and, with `flips`, the rulings that would turn it."""
         others = list(self._other_rulings()) if flips and self.claims else []
         verdicts = {}
-        with task("Testing claims", len(self.claims)) as advance:
-            for name, claim in self.claims.items():
-                verdict = self.verdict(claim)
-                turned = [] if verdict.holds is None else list(_flips(claim, verdict.holds, others))
-                verdicts[name] = replace(verdict, flips=tuple(turned))
-                advance(1)
+        for name, claim in tracked(self.claims.items(), "Testing claims"):
+            verdict = self.verdict(claim)
+            turned = [] if verdict.holds is None else list(_flips(claim, verdict.holds, others))
+            verdicts[name] = replace(verdict, flips=tuple(turned))
         return verdicts
 
     def excuse(self, error: QuintainError, inherited: bool) -> str:
@@ -144,7 +142,7 @@ class StudyContext:
             place = self.plan.place(*path, "let", name)
             if not name.isidentifier():
                 raise QuintainError(f'"{name}" cannot be a name: use letters, digits and _.', place)
-            parsed[name] = self.vocabulary.parse(text, place, local)
+            parsed[name] = self.namespace.parse(text, place, local)
             local.append(name)
         return parsed
 
@@ -153,45 +151,45 @@ class StudyContext:
             message = f'A name here has small letters, digits and dashes, such as "{slug(path[-1]) or "my-name"}".'
             raise QuintainError(message, self.plan.place(*path))
 
-    def _claim(self, name: str, table: ClaimSpec) -> Claim:
+    def _claim(self, name: str, spec: ClaimSpec) -> Claim:
         path, local = ("claims", name), list[str]()
         self._check_name(*path)
-        let = self._let(table.let, local, *path)
+        let = self._let(spec.let, local, *path)
 
         def parse(text: str, *key: str) -> ClaimExpression:
-            return self.vocabulary.parse(text, self.plan.place(*path, *key), local)
+            return self.namespace.parse(text, self.plan.place(*path, *key), local)
 
         return Claim(
-            " ".join(table.says.split()),
-            parse(table.test, "test"),
+            " ".join(spec.says.split()),
+            parse(spec.test, "test"),
             let,
-            {label: parse(text, "figures", label) for label, text in table.figures.items()},
-            table.expect == "holds",
-            " ".join(table.note.split()),
-            table.chart,
+            {label: parse(text, "figures", label) for label, text in spec.figures.items()},
+            spec.expect == "holds",
+            " ".join(spec.note.split()),
+            spec.chart,
             self.plan.inherits(*path, "test"),
         )
 
-    def _chart_query(self, name: str, table: ChartSpec) -> ChartQuery:
-        path, known = ("charts", name), self.vocabulary
+    def _chart_query(self, name: str, spec: ChartSpec) -> ChartQuery:
+        path, known = ("charts", name), self.namespace
         self._check_name(*path)
 
         def place(*key: str) -> FilePlace:
             return self.plan.place(*path, *key)
 
-        each, local = known.parse_loop(table.each, place("each")) if table.each else (None, [])
-        let = self._let(table.let, local, *path)
-        loop, bound = known.parse_loop(table.loop, place("for"), local)
-        parts = {"x": table.x, "series": table.series, "panel": table.panel, "note": table.note}
-        sentences = {"title": table.title, "caption": table.caption, "finding": table.finding}
+        each, local = known.parse_loop(spec.each, place("each")) if spec.each else (None, [])
+        let = self._let(spec.let, local, *path)
+        loop, bound = known.parse_loop(spec.loop, place("for"), local)
+        parts = {"x": spec.x, "series": spec.series, "panel": spec.panel, "note": spec.note}
+        sentences = {"title": spec.title, "caption": spec.caption, "finding": spec.finding}
         return ChartQuery(
             name,
-            table,
+            spec,
             each,
             let,
             loop,
             {key: known.parse(text, place(key), local + bound) for key, text in parts.items() if text is not None},
-            {label: known.parse(text, place("y", label), local + bound) for label, text in table.y.items()},
+            {label: known.parse(text, place("y", label), local + bound) for label, text in spec.y.items()},
             {key: known.parse_template(text or "", place(key), [*local, "points"]) for key, text in sentences.items()},
             self.plan.inherits(*path, "for"),
         )

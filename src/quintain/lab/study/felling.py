@@ -9,9 +9,9 @@ from typing import Literal
 
 from quintain.errors import ForbiddenError, LimitError
 from quintain.lab.duel import duel_scenario
-from quintain.lab.picking import spaced
+from quintain.lab.picking import thinned
 from quintain.lab.study.attacks import AttackCache, AttackSetup, harm
-from quintain.lab.study.profiles import BestAttack, EntrantProfile, targets_of
+from quintain.lab.study.profiles import BestAttack, EntrantProfile, best_against, targets_of
 from quintain.packs.game import Game
 from quintain.packs.schema import FORMAT
 from quintain.runtime.interpreter import WorkLimits
@@ -51,18 +51,13 @@ class AttacksToFell:
     doubt: Doubt = ""
 
 
-def fellings(attacks: AttackCache, profiles: Sequence[EntrantProfile]) -> dict[str, AttacksToFell]:
+def attacks_to_fell(attacks: AttackCache, profiles: Sequence[EntrantProfile]) -> dict[str, AttacksToFell]:
     repeated, found = _RepeatedAttacks(attacks), {}
     for target in targets_of(attacks.game):
-        best_attacks = {
-            profile.name: profile.best_attacks[target] for profile in profiles if target in profile.best_attacks
-        }
+        best_attacks = best_against(profiles, target)
         fresh = {name: best.to_fell for name, best in best_attacks.items()}
-        if not (
-            doubt := repeated.doubt(
-                _varied([profile for profile in profiles if target in profile.best_attacks], target)
-            )
-        ):
+        able = [profile for profile in profiles if profile.name in best_attacks]
+        if not (doubt := repeated.doubt(_varied(able, target))):
             found[target] = AttacksToFell(fresh)
         elif carried := repeated.carried(best_attacks):
             found[target] = AttacksToFell(carried, carried=True)
@@ -83,11 +78,9 @@ def with_paces(profiles: Sequence[EntrantProfile], found: dict[str, AttacksToFel
 
 
 def _varied(profiles: Sequence[EntrantProfile], target: str) -> list[BestAttack]:
-    """A few blows from strong to weak, and a few whose traits may leave something behind."""
+    """A few attacks from strong to weak, and a few whose traits may leave something behind."""
     lasting = list({profile.lasting: profile for profile in profiles if profile.lasting}.values())
-    picked = [
-        group[index] for group in (profiles, lasting) for index in spaced(0, len(group) - 1, _MOST_TRIED) if group
-    ]
+    picked = [*thinned(profiles, _MOST_TRIED), *thinned(lasting, _MOST_TRIED)]
     return list({profile.name: profile.best_attacks[target] for profile in picked}.values())
 
 

@@ -1,29 +1,36 @@
-"""What each entrant does against every target, at each distance, and as each number rises: the general study's data."""
+"""What each entrant does against every target, at each distance and as each number rises; and what that leaves out."""
 
+import ast
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
+from itertools import chain, product
 from typing import Any
 
-from quintain.errors import ForbiddenError, placed
-from quintain.lab.picking import spaced
+from quintain.errors import ForbiddenError, QuintainError, placed
+from quintain.lab.picking import spaced, thinned
 from quintain.lab.study.attacks import AttackCache, AttackMode, AttackSetup, to_fell
 from quintain.lab.study.values import MARK
-from quintain.packs.cells import Row
+from quintain.packs.cells import Row, shown
 from quintain.packs.game import Game
 from quintain.packs.schema import TraitSpec
-from quintain.packs.spelling import name_key
+from quintain.packs.spelling import name_key, trait_key
 from quintain.rolls.distribution import Distribution
-from quintain.solvers.attacks import AttackOdds
-from quintain.work.progress import task
+from quintain.solvers.attacks import AttackOdds, odds_of
+from quintain.work.progress import tracked
 
 MOST_TARGETS = 12
 MOST_STEPS = 21
 MOST_DISTANCES = 8
 
 DamageCurve = dict[int, Fraction]
+
+_MOST_TRIED = 6
+_VERY_FAR = 1_000
+_TAKE_A_REACH = {"approach", "can_reach", "pick_foe", "sweep_from"}
 
 
 @dataclass(frozen=True)
@@ -34,14 +41,14 @@ class BestAttack:
     odds: Distribution
     damage: Fraction
     cost: Fraction
+    # The mean number of such attacks that fell the target, if each finds all but its health as new.
     to_fell: float | None
-    """The mean number of such attacks that fell the target, if each finds all but its health as new."""
     setup: AttackSetup
 
 
 @dataclass(frozen=True)
 class EntrantProfile:
-    """A curve is mean damage by a number, with a gap where the attack is forbidden. More of a merit is better."""
+    """All that the study measures of one entrant. A curve has a gap where its attack is forbidden."""
 
     name: str
     best_attacks: dict[str, BestAttack]
@@ -49,19 +56,16 @@ class EntrantProfile:
     by_distance: DamageCurve
     by_defense: dict[str, DamageCurve]
     by_skill: dict[str, DamageCurve]
-    merits: dict[str, Fraction]
+    merits: dict[str, Fraction]  # more of each is better
     price: Fraction | None
-    perks: tuple[str, ...] = ()
-    """Merits in words: what the study says of it, and traits that its attacks do not show."""
+    perks: tuple[str, ...] = ()  # merits in words: what the study says of it, and traits that its attacks do not show
     room_for: tuple[str, ...] = ()
-    unused_columns: tuple[tuple[str, str], ...] = ()
-    """Its value in each column that the attacks do not feel."""
+    unused_columns: tuple[tuple[str, str], ...] = ()  # its value in each column that the attacks do not feel
     row: Row | None = None
     fired: frozenset[str] = frozenset()
-    lasting: tuple[str, ...] = ()
-    """Its traits that act beyond one attack."""
+    lasting: tuple[str, ...] = ()  # its traits that act beyond one attack
+    # One over the attacks that it needs, for each target that its attacks leave changed.
     paces: tuple[tuple[str, Fraction], ...] = ()
-    """One over the attacks that it needs, for each target that its attacks leave changed."""
 
     @property
     def is_modelled(self) -> bool:
@@ -86,9 +90,7 @@ def distances(near: int, far: int) -> list[int]:
 
 def targets_of(game: Game) -> dict[str, str]:
     """The description of each target, by its label."""
-    targets = game.targets or ("",)
-    chosen = (targets[index] for index in spaced(0, len(targets) - 1, MOST_TARGETS))
-    return {target_label(target): target for target in chosen}
+    return {target_label(target): target for target in thinned(game.targets or ("",), MOST_TARGETS)}
 
 
 def target_label(description: str) -> str:
@@ -97,11 +99,8 @@ def target_label(description: str) -> str:
 
 def measure_profiles(attacks: AttackCache) -> list[EntrantProfile]:
     entrants = [entrant for entrant in attacks.game.entrants if name_key(entrant.name) in attacks.roster]
-    profiler, profiles = _Profiler(attacks), []
-    with task("Working out attacks", len(entrants)) as advance:
-        for entrant in entrants:
-            profiles.append(profiler.profile(attacks.roster[name_key(entrant.name)], entrant.row))
-            advance(1)
+    profiler, each = _Profiler(attacks), tracked(entrants, "Working out attacks")
+    profiles = (profiler.profile(attacks.roster[name_key(one.name)], one.row) for one in each)
     return [profile for profile in profiles if profile.best_attacks]
 
 
@@ -124,7 +123,7 @@ class _Profiler:
         self.attacks, self.game, self.compare = attacks, attacks.game, attacks.game.spec.compare
         self.targets = targets_of(attacks.game)
         self.told = {name_key(name): text for name, text in attacks.plan.spec.merits.items()}
-        self.place = attacks.game.rulebook.declarations.place
+        self.place = attacks.game.place
         self._fired: set[str] = set()
 
     def profile(self, modes: list[AttackMode], row: Row | None) -> EntrantProfile:
@@ -139,15 +138,15 @@ class _Profiler:
         with placed(self.place("compare", "defenses")):
             by_defense = {field: self._curve(modes, "defense", field, ends) for field, ends in compare.defenses.items()}
         with placed(plan.place("attacks", "rising")):
-            by_skill = {
-                field: self._curve(modes, "words", field, ends) for field, ends in plan.spec.attacks.rising.items()
-            }
+            rising = plan.spec.attacks.rising
+            by_skill = {field: self._curve(modes, "words", field, ends) for field, ends in rising.items()}
         with placed(self.place("compare", "merits")):
             sign = {"more": 1, "less": -1}
             merits = {name: self._amount(row, name) * sign[better] for name, better in compare.merits.items()}
         with placed(self.place("compare", "price")):
             price = self._amount(row, compare.price) if compare.price else None
         at_distance = {away: self._best(modes, distance=away) for away in distances(compare.near, compare.far)}
+        traits = self.game.spec.traits
         told = self.told.get(name_key(modes[0].entrant.label.removesuffix(MARK)))
         return EntrantProfile(
             modes[0].entrant.label,
@@ -162,9 +161,7 @@ class _Profiler:
             room_for=tuple(self._room(modes[0])),
             row=row,
             fired=frozenset(self._fired),
-            lasting=tuple(
-                name for name in (row.traits if row else ()) if _outlasts_attack(self.game.spec.traits[name])
-            ),
+            lasting=tuple(name for name in row.traits if _outlasts_attack(traits[name])) if row else (),
         )
 
     def _room(self, mode: AttackMode) -> Iterator[str]:
@@ -217,5 +214,90 @@ class _Profiler:
         return Fraction(len(value) if isinstance(value, tuple) else bool(value))
 
 
+def best_against(profiles: Sequence[EntrantProfile], target: str) -> dict[str, BestAttack]:
+    """The best attack of each entrant that can attack this target."""
+    return {one.name: one.best_attacks[target] for one in profiles if target in one.best_attacks}
+
+
 def damage_against(profiles: Sequence[EntrantProfile], target: str) -> dict[str, Fraction]:
-    return {one.name: one.best_attacks[target].damage for one in profiles if target in one.best_attacks}
+    return {name: best.damage for name, best in best_against(profiles, target).items()}
+
+
+def with_unmeasured(attacks: AttackCache, profiles: Sequence[EntrantProfile]) -> list[EntrantProfile]:
+    """The profiles with their idle traits as perks and, if no merits are named, the columns that no attack uses."""
+    spec, compare = attacks.game.spec, attacks.game.spec.compare
+    with_rows = [(profile, profile.row) for profile in profiles if profile.row]
+    weighed = {trait_key(name) for name in compare.merits}
+
+    @cache
+    def is_read_by_rules(trait: str) -> bool:
+        # A trait with no effect of its own may be read by the rules as a number, which leaves no trace.
+        bearers = [(profile, row, "no") for profile, row in with_rows if trait in row.traits]
+        return not spec.traits[trait].effects and _changes_an_attack(attacks, trait, bearers)
+
+    def left_out(profile: EntrantProfile, row: Row) -> Iterator[str]:
+        for name, amount in row.traits.items():
+            trait = spec.traits[name]
+            if trait.flavor or not trait.modelled or trait_key(name) in weighed:
+                continue
+            if name in profile.lasting or not (name in profile.fired or is_read_by_rules(name)):
+                yield name if amount is True else f"{name} {shown(amount)}"
+
+    unused_columns = [] if compare.merits else list(_unused_columns(attacks, with_rows))
+
+    def completed(profile: EntrantProfile, row: Row) -> EntrantProfile:
+        cells = tuple((column, shown(row.cells.get(column))) for column in unused_columns)
+        return replace(profile, perks=(*profile.perks, *left_out(profile, row)), unused_columns=cells)
+
+    return [completed(profile, profile.row) if profile.row else profile for profile in profiles]
+
+
+def _unused_columns(attacks: AttackCache, with_rows: Sequence[tuple[EntrantProfile, Row]]) -> Iterator[str]:
+    spec = attacks.game.spec
+    for name, column in spec.columns_of(with_rows[0][1].table).items() if with_rows else ():
+        values = list(dict.fromkeys(shown(row.cells.get(name)) for _, row in with_rows))
+        if len(values) > 1 and column.type != "text" and name != spec.compare.price:
+            following = dict(zip(values, [*values[1:], values[0]], strict=True))
+            changes = [(one, row, following[shown(row.cells.get(name))]) for one, row in with_rows]
+            if not _changes_an_attack(attacks, name, changes):
+                yield name
+
+
+def _changes_an_attack(attacks: AttackCache, name: str, changes: Sequence[tuple[EntrantProfile, Row, str]]) -> bool:
+    """Whether giving a few rows these other values of a column or trait changes any attack that the study measures."""
+    tried = thinned(changes, _MOST_TRIED)
+    try:
+        changed = attacks.game.changed(sets={f"{row.table}.{row.name}.{name}": value for _, row, value in tried})
+        return any(_differs(attacks, changed, setup) for profile, _, _ in tried for setup in _setups(profile, attacks))
+    except QuintainError:  # The made-up values may make no sense together.
+        return False
+
+
+def _setups(profile: EntrantProfile, attacks: AttackCache) -> Iterator[AttackSetup]:
+    setups = [best.setup for best in profile.best_attacks.values()]
+    yield from setups
+    compare = attacks.game.spec.compare
+    yield from (replace(setups[0], distance=away) for away in (compare.near + 1, compare.far))
+
+
+def _differs(attacks: AttackCache, changed: Game, setup: AttackSetup) -> bool:
+    before = attacks.allowed(setup)
+    try:
+        after = odds_of(setup.changed(game=changed).scenario)
+    except ForbiddenError:
+        return before is not None
+    return before is None or before[1].measures != after.measures
+
+
+def has_endless_reach(attacks: AttackCache) -> bool:
+    """Whether turns go by reach, but an attack is the same from any distance."""
+    definitions = attacks.game.rules.definitions
+    calls = (node.func for one in definitions.values() for node in ast.walk(one.syntax) if isinstance(node, ast.Call))
+    uses_reach = any(isinstance(name, ast.Name) and name.id in _TAKE_A_REACH for name in calls)
+    if not (uses_reach and attacks.roster and {"turn", "one_attack"} <= definitions.keys()):
+        return False
+    for mode, away in product(chain(*attacks.roster.values()), (attacks.game.spec.compare.far, _VERY_FAR)):
+        far = attacks.allowed(mode.setup, distance=away)
+        if far is None or far[1].measures != attacks.odds(mode.setup).measures:
+            return False
+    return True

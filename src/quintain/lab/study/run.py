@@ -11,13 +11,12 @@ from quintain.lab.rating.records import Rating
 from quintain.lab.study.chart_queries import ChartQuery, run_chart_query
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.dominance import Dominated, find_dominated
-from quintain.lab.study.felling import AttacksToFell, fellings, with_paces
-from quintain.lab.study.profiles import EntrantProfile, measure_profiles
+from quintain.lab.study.felling import AttacksToFell, attacks_to_fell, with_paces
+from quintain.lab.study.profiles import EntrantProfile, has_endless_reach, measure_profiles, with_unmeasured
 from quintain.lab.study.tournament import Tournament
-from quintain.lab.study.unmeasured import has_endless_reach, with_unmeasured
 from quintain.packs.game import Game
 from quintain.work.executors import workers
-from quintain.work.progress import task
+from quintain.work.progress import tracked
 
 _QUICK_WORKERS = 2  # Each costs about 90 MB, and a quick study should suit any machine.
 
@@ -26,7 +25,7 @@ class AttackSurvey(NamedTuple):
     """Every entrant's single attacks, the most damaging first, and how many of them fell each target."""
 
     profiles: list[EntrantProfile]
-    fellings: dict[str, AttacksToFell]
+    to_fell: dict[str, AttacksToFell]
     has_endless_reach: bool
 
 
@@ -56,10 +55,10 @@ StudyStage = AttackSurvey | ChartAnswer | Tournament | RatingAttempt | Dominance
 def run_study(context: StudyContext, deep: bool = False, jobs: int | None = None) -> Generator[StudyStage, None, None]:
     attacks, hidden = context.attacks, context.plan.replaced_charts
     profiles = sorted(with_unmeasured(attacks, measure_profiles(attacks)), key=lambda profile: -profile.mean_damage)
-    felled = fellings(attacks, profiles)
-    yield AttackSurvey(profiles, felled, has_endless_reach(attacks))
-    dominated = find_dominated(with_paces(profiles, felled))
-    queries = [query for query in context.charts if deep or not query.table.deep]
+    to_fell = attacks_to_fell(attacks, profiles)
+    yield AttackSurvey(profiles, to_fell, has_endless_reach(attacks))
+    dominated = find_dominated(with_paces(profiles, to_fell))
+    queries = [query for query in context.charts if deep or not query.spec.deep]
     yield from _answers([query for query in queries if not context.needs_duels(query)], context)
     if context.game.has_turns:
         tournament = Tournament(context, profiles, deep, hidden)
@@ -76,14 +75,12 @@ def run_study(context: StudyContext, deep: bool = False, jobs: int | None = None
 
 
 def _answers(queries: list[ChartQuery], context: StudyContext) -> Iterator[ChartAnswer]:
-    with task("Working out charts", len(queries)) as advance:
-        for query in queries:
-            try:
-                answer = ChartAnswer(query, list(run_chart_query(query, context.evaluator)))
-            except QuintainError as error:
-                answer = ChartAnswer(query, [], context.excuse(error, query.inherited))
-            yield answer
-            advance(1)
+    for query in tracked(queries, "Working out charts"):
+        try:
+            answer = ChartAnswer(query, list(run_chart_query(query, context.evaluator)))
+        except QuintainError as error:
+            answer = ChartAnswer(query, [], context.excuse(error, query.inherited))
+        yield answer
 
 
 def _rated(game: Game, pool: Executor) -> RatingAttempt:

@@ -37,7 +37,7 @@ def named_entrants(context: StudyContext, names: Iterable[str], *key: str) -> li
 
 
 class Tournament:
-    """Picks the duels. They are solved together with any others, before any figure is read.
+    """The duels that a study picks. They are solved together with any others, before any figure is read.
 
     `field` are those who meet each other, from each of `starts`; `choosers`, those whose choices are weighed.
     """

@@ -1,4 +1,4 @@
-"""`--free`: the cells, traits and rulings that tuning may turn, and the values that each may take."""
+"""`--free`: the cells, traits and rulings that tuning may change, and the values that each may take."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,15 +24,12 @@ _MOST_DEFAULTS = 40
 
 @dataclass(frozen=True)
 class FreeParameter:
-    """`values` leaves out the present one. They come nearest first, and `steps` says how far each is, up or down.
-
-    `entrant` is the one whose own row it is in, if any.
-    """
+    """A cell or ruling that tuning may change, with its other values, the nearest first."""
 
     name: str
-    entrant: str
+    entrant: str  # the one whose own row it is in, if any
     values: tuple[TomlValue, ...]
-    steps: tuple[int, ...]
+    steps: tuple[int, ...]  # how far each value is, up or down
 
 
 def read_parameters(game: Game, free: Iterable[str]) -> list[FreeParameter]:

@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from quintain.errors import FilePlace, QuintainError, suggest
 from quintain.lab.caveats import Caveat
-from quintain.lab.difference.records import Difference, FigureChange, VerdictChange
-from quintain.lab.difference.run import compare_games
-from quintain.lab.effort import Effort, Play
+from quintain.lab.difference import Difference, FigureChange, VerdictChange, compare_games
 from quintain.lab.study.claims import Verdict
 from quintain.lab.tuning.parameters import read_parameters, with_changes
 from quintain.lab.tuning.search import Candidate, CandidateSearch, SearchSpace
@@ -18,6 +16,7 @@ from quintain.packs.cells import TomlValue
 from quintain.packs.game import Game
 from quintain.packs.identity import game_key
 from quintain.records import Unpublished
+from quintain.runtime.options import Effort, Play
 from quintain.work.jobs import run_jobs
 from quintain.work.progress import task
 

@@ -9,8 +9,8 @@ from quintain.lab.tuning.parameters import FreeParameter
 from quintain.lab.tuning.trials import CandidateTrial
 from quintain.packs.cells import TomlValue
 
-ParameterChange = tuple[int, int]  # the number of a knob, and of one of its values
-Candidate = tuple[ParameterChange, ...]  # in the order of the knobs
+ParameterChange = tuple[int, int]  # the number of a parameter, and of one of its values
+Candidate = tuple[ParameterChange, ...]  # in the order of the parameters
 
 _ROUNDS = 16  # of the descent, if it needs every trial
 _FIRST_ROUND = 5  # as many rounds' worth, since all that follows builds on what it learns
@@ -20,14 +20,12 @@ _MOST_COMBINED = 5
 
 
 class SearchSpace:
+    """Every candidate: each a value for some of the free parameters."""
+
     def __init__(self, parameters: Iterable[FreeParameter]) -> None:
-        # With the knobs in this order, no step in `_turning` makes a candidate smaller.
+        # With the parameters in this order, no step in `_following` makes a candidate smaller.
         self.parameters = sorted(parameters, key=lambda parameter: abs(parameter.steps[0]))
-        self.changes = [
-            (number, value)
-            for number, parameter in enumerate(self.parameters)
-            for value in range(len(parameter.values))
-        ]
+        self.changes = [(at, value) for at, one in enumerate(self.parameters) for value in range(len(one.values))]
         self.size = prod(len(parameter.values) + 1 for parameter in self.parameters)
 
     def step(self, change: ParameterChange) -> int:
@@ -41,9 +39,7 @@ class SearchSpace:
         return self.cost(candidate), candidate
 
     def settings(self, candidate: Candidate) -> dict[str, TomlValue]:
-        return {
-            self.parameters[parameter].name: self.parameters[parameter].values[value] for parameter, value in candidate
-        }
+        return {self.parameters[at].name: self.parameters[at].values[value] for at, value in candidate}
 
     def in_order(self) -> Iterator[Candidate]:
         for count in range(len(self.parameters) + 1):
@@ -69,7 +65,8 @@ class SearchSpace:
 
 
 def with_change(candidate: Candidate, change: ParameterChange) -> Candidate:
-    """
+    """The candidate with this value for that parameter.
+
     >>> with_change(((0, 1), (2, 0)), (2, 3))
     ((0, 1), (2, 3))
     """
@@ -81,7 +78,7 @@ def without(candidate: Candidate, parameter: int) -> Candidate:
 
 
 class CandidateSearch:
-    """`run` tries a batch of candidates. Batches have a fixed size, so the number of cores cannot change the result."""
+    """A search for the smallest answer. `run` tries a batch, of a size that does not depend on the cores."""
 
     def __init__(
         self,
@@ -147,7 +144,7 @@ class CandidateSearch:
         return False
 
     def _descend(self, until: int) -> None:
-        """From the nearest miss that has untried neighbours, tries the most promising turns, then the best together."""
+        """From the nearest miss with untried neighbours, tries the most promising changes, then the best together."""
         width, spent = max(self._batch, self._budget // _ROUNDS), set[Candidate]()
         most = width if len(self.tried) > 1 else self._budget * _FIRST_ROUND // _ROUNDS
         self._combine(())
@@ -165,7 +162,7 @@ class CandidateSearch:
             most = width
 
     def _combine(self, base: Candidate) -> None:
-        """Learns what each turn did to this base, and tries those that did most all at once."""
+        """Learns what each change did to this base, and tries those that did most all at once."""
         trials = {
             change: self.tried.get(with_change(base, change)) for change in self.space.changes if change not in base
         }
@@ -182,14 +179,14 @@ class CandidateSearch:
         """First what helped before, and going further that way; then what is unknown, in the rows to blame first."""
         culprits = [name.casefold() for name in self.tried[base].culprits]
         blame = [_blame(parameter.entrant.casefold(), culprits) for parameter in self.space.parameters]
-        ways: dict[tuple[int, bool], float] = {}
+        directions: dict[tuple[int, bool], float] = {}
         for change, gain in self._gains.items():
-            way = change[0], self.space.step(change) > 0
-            ways[way] = max(gain, ways.get(way, gain))
+            direction = change[0], self.space.step(change) > 0
+            directions[direction] = max(gain, directions.get(direction, gain))
 
         def key(change: ParameterChange) -> tuple[float, ...]:
             step = self.space.step(change)
-            gain = self._gains.get(change, ways.get((change[0], step > 0), 0))
+            gain = self._gains.get(change, directions.get((change[0], step > 0), 0))
             return -gain, change in self._gains, blame[change[0]] == len(culprits), change[1] // 2, blame[change[0]]
 
         return key

@@ -1,28 +1,132 @@
-"""One changed game, put to the goals and to the claims that must still hold."""
+"""One changed game, put to the goals and to the claims that must still hold: how far is it from meeting them?"""
 
-from collections.abc import Iterator
+import ast
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
+from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise, product
 from math import inf
 from typing import NamedTuple
 
 from quintain.errors import FilePlace, ForbiddenError, LimitError, QuintainError
-from quintain.lab.effort import Effort, Play
-from quintain.lab.expressions.values import ClaimValue, Percent, RecordValue, UndefinedError, as_text
+from quintain.lab.expressions.evaluator import Bindings, Evaluator
+from quintain.lab.expressions.syntax import ClaimExpression
+from quintain.lab.expressions.values import (
+    ClaimValue,
+    ListValue,
+    Percent,
+    RecordValue,
+    UndefinedError,
+    as_list,
+    as_number,
+    as_text,
+    as_truth,
+    value_text,
+)
 from quintain.lab.rating.records import Standing
 from quintain.lab.study.claims import Claim, holds
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.vocabulary import description
 from quintain.lab.tuning.parameters import with_changes
-from quintain.lab.tuning.shortfall import Shortfall, shortfall
 from quintain.packs.cells import TomlValue
 from quintain.packs.game import Game
 from quintain.packs.study_file import read_plan
+from quintain.runtime.options import Effort, Play
 from quintain.work.executors import InProcessExecutor
 from quintain.work.progress import reporting
 
+_TIE = 1e-6  # the gap between equal numbers, where one had to be greater
+
 RATING = "rating"
 SCREENING: Effort = "quick"
+
+
+class Shortfall(NamedTuple):
+    """How far a test is from passing: a `gap` of 0 if it does. `culprits` are its failing items, the worst first."""
+
+    gap: float
+    culprits: tuple[str, ...] = ()
+
+
+def shortfall(claim: Claim, evaluator: Evaluator) -> Shortfall:
+    """Comparisons count by the share that they miss by, added up over `all` and `and`; any other failure counts 1."""
+    evaluator.refill()
+    return _ShortfallMeter(claim.test, evaluator).measure(claim.test.tree, evaluator.bind(claim.let))
+
+
+def gap_below(low: int | Fraction, high: int | Fraction) -> float:
+    """How far `low` is from being the lower one.
+
+    >>> gap_below(1, 2), gap_below(4, 3), gap_below(1, -1)
+    (0.0, 0.25, 1.02)
+    """
+    if low <= high:
+        return _TIE if low == high else 0.0
+    # A share means nothing across zero, so there it is whole, and the difference only adds a slope.
+    return float((low - high) / max(low, -high) if low * high > 0 else 1 + (low - high) / 100)
+
+
+def _total(parts: Iterable[Shortfall]) -> Shortfall:
+    failing = sorted((part for part in parts if part.gap), reverse=True)
+    return Shortfall(sum(part.gap for part in failing), tuple(name for part in failing for name in part.culprits))
+
+
+class _ShortfallMeter:
+    def __init__(self, test: ClaimExpression, evaluator: Evaluator) -> None:
+        self.test, self.evaluator = test, evaluator
+
+    def measure(self, node: ast.expr, scope: Bindings) -> Shortfall:
+        try:
+            if as_truth(self._value(node, scope)):
+                return Shortfall(0)
+            found = self._failing(node, scope)
+        except QuintainError:  # A later part of a test may have a value only where the earlier parts pass.
+            return Shortfall(1)
+        return found if found.gap else Shortfall(1)
+
+    def _value(self, node: ast.expr, scope: Bindings) -> ClaimValue:
+        return self.evaluator.value(self.test, scope, node)
+
+    def _failing(self, node: ast.expr, scope: Bindings) -> Shortfall:
+        match node:
+            case ast.BoolOp():
+                parts = [self.measure(child, scope) for child in node.values]
+                return _total(parts) if isinstance(node.op, ast.And) else min(parts)
+            case ast.Compare():
+                links = zip(node.ops, pairwise([node.left, *node.comparators]), strict=True)
+                return _total(self._link(left, sign, right, scope) for sign, (left, right) in links)
+            case ast.Call(ast.Name("all" | "any" as name), [ast.GeneratorExp() | ast.ListComp() as loop]):
+                parts = []
+                for turn in self.evaluator.scopes(replace(self.test, tree=loop), scope):
+                    items = (value_text(turn[ast.unparse(clause.target)]) for clause in loop.generators)
+                    parts.append(Shortfall(self.measure(loop.elt, turn).gap, tuple(items)))
+                return _total(parts) if name == "all" else min(parts)
+            case ast.Call(ast.Name("rising" | "falling" as name), [items]):
+                numbers = [as_number(value) for value in as_list(self._value(items, scope)).values]
+                return Shortfall(sum(gap_below(*pair) for pair in pairwise(numbers[:: 1 if name == "rising" else -1])))
+        return Shortfall(1)
+
+    def _link(self, left: ast.expr, sign: ast.cmpop, right: ast.expr, scope: Bindings) -> Shortfall:
+        if self._value(ast.copy_location(ast.Compare(left, [sign], [right]), left), scope):
+            return Shortfall(0)
+        if isinstance(sign, ast.Eq):
+            low, high = sorted(as_number(self._value(side, scope)) for side in (left, right))
+            return Shortfall(gap_below(high, low))
+        if not isinstance(sign, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+            return Shortfall(1)
+        below, above = (left, right) if isinstance(sign, ast.Lt | ast.LtE) else (right, left)
+        pairs = product(self._spread(below, "max", scope), self._spread(above, "min", scope))
+        return _total(Shortfall(gap_below(a, b), (*of_a, *of_b)) for (a, of_a), (b, of_b) in pairs)
+
+    def _spread(self, node: ast.expr, extreme: str, scope: Bindings) -> list[tuple[int | Fraction, tuple[str, ...]]]:
+        """A side's value with its label. For `min(list) >= 1`, every item, so that mending any of them is progress."""
+        match node:
+            case ast.Call(ast.Name(name), [items]) if name == extreme:
+                if isinstance(series := self._value(items, scope), ListValue):
+                    return [(as_number(one), series.labels[at : at + 1]) for at, one in enumerate(series.values)]
+        return [(as_number(self._value(node, scope)), ())]
 
 
 class TuningGoals(NamedTuple):
@@ -39,16 +143,13 @@ class TuningGoals(NamedTuple):
 
 
 class CandidateTrial(NamedTuple):
-    """`miss` is 0 for an answer: each goal or kept claim that fails adds from 1 to 2, the more the farther it is.
-
-    `is_sure` is false where a limit stopped the test, or where sampled ratings rejected the game.
-    """
+    """How one changed game did. Each goal or kept claim that fails adds from 1 to 2 to `miss`, the more if far off."""
 
     miss: float
     meets_goals: bool
     broken: list[str]
     culprits: list[str]
-    is_sure: bool
+    is_sure: bool  # not where a limit stopped the test, or sampled ratings rejected the game
 
 
 class GoalTester:
@@ -61,7 +162,7 @@ class GoalTester:
         self.context = StudyContext(game, functions, ("score", "rank", "share"))
         self.goals = {text: self.context.goal(text, FilePlace(f"--goal {text}")) for text in wanted.goals}
         expressions = [expression for goal in self.goals.values() for expression in goal.expressions]
-        self.reads_ratings = bool(functions) and self.context.vocabulary.reaches(expressions, RATING)
+        self.reads_ratings = bool(functions) and self.context.namespace.reaches(expressions, RATING)
 
     @cached_property
     def standings(self) -> dict[str, Standing]:

@@ -20,6 +20,7 @@ INK, MUTED, FAINT, BAND = "#1D2733", "#566270", "#E3E7EB", "#FBF0D5"
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 TYPE = 12
 LETTER = 6.3  # the mean width of a letter at that size, with a little to spare
+_WIDTHS = dict.fromkeys(" iljtfI.,:;'()-", 3.3) | {"r": 4} | dict.fromkeys("mwMW%", 10.5)
 INSIDE = "inside"  # the style of text whose room is already made, so that nothing depends on its size
 
 DataRow = dict[str, object]
@@ -32,18 +33,13 @@ def svg_text(text: str) -> str:
 
 def text_width(text: str) -> float:
     """About how many pixels a label takes."""
-    return sum(
-        3.3
-        if letter in " iljtfI.,:;'()-"
-        else 4
-        if letter == "r"
-        else 10.5
-        if letter in "mwMW%" or letter > "ſ"
-        else 8.4
-        if letter.isupper()
-        else 6.6
-        for letter in text
-    )
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter > "ſ":
+        return _WIDTHS["W"]
+    return _WIDTHS.get(letter, 8.4 if letter.isupper() else 6.6)
 
 
 def wrapped(text: str, width: float, letter: float = LETTER) -> list[str]:

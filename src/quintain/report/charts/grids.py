@@ -136,7 +136,7 @@ def heat(canvas: Canvas) -> Any:
     )
     return rows.finish(
         *_cells(canvas, cells, alt.Color("shade:N", scale=None), 11 if cell > 60 else 10),
-        *_key(canvas, colours, low, high, chart.y_title + ", coloured by rank" * bool(ranked)),
+        *_key(canvas, colours, low, high, chart.y_title + (", coloured by rank" if ranked else "")),
         names.mark_text(**style).encode(x=alt.X("x:Q", scale=None), y=at("y"), text=alt.Text("text:N")),
         title.encode(text=alt.Text("text:N")),
     )

@@ -99,7 +99,7 @@ def _rounded(value: float, places: int, has_room: bool) -> str:
 
 
 def roundings(canvas: Canvas) -> list[list[str]]:
-    """The figures written out to the same number of places, in ever shorter ways."""
+    """The figures to the same number of places, in ever shorter ways."""
     percent = canvas.chart.percent
     values = [point.y * (100 if percent else 1) for point in canvas.points]
     largest = max(map(abs, values))

@@ -16,7 +16,7 @@ from quintain.lab.study.values import MARK
 from quintain.packs.game import Game
 from quintain.packs.review import our_choices
 from quintain.report.claims import worded_verdict
-from quintain.report.rating_findings import RATINGS_SECTION, ratings_part, worded_rating
+from quintain.report.rating import RATINGS_SECTION, ratings_part, worded_rating
 from quintain.report.study.attacks import attacks_part
 from quintain.report.study.duels import duels_part
 from quintain.report.study.findings import BEATEN, HARD, LEADS, TWINS, dominance_findings
@@ -32,7 +32,7 @@ _EXACT = (
 def write_study(
     game: Game, deep: bool = False, jobs: int | None = None, on_chart: Callable[[Chart], object] = lambda chart: None
 ) -> Study:
-    """`on_chart` is given each chart soon after it is worked out, so that it can be drawn meanwhile."""
+    """A game's study. `on_chart` is given each chart soon after it is worked out, to draw it meanwhile."""
     context = checked_context(game)
     spec, attacks = context.plan.spec, context.attacks
     parts: list[StudyPart] = []
@@ -86,8 +86,8 @@ def _part(stage: StudyStage, context: StudyContext) -> StudyPart:
             if problem:
                 return StudyPart(warnings=(f'The chart "{query.name}" is left out. {problem}',))
             titled = tuple(replace(chart, title=chart.title or _default_title(chart)) for chart, _ in charts)
-            findings = tuple(Finding(query.table.section, text, chart.name) for chart, text in charts if text)
-            return StudyPart((StudySection(query.table.section, titled),), findings)
+            findings = tuple(Finding(query.spec.section, text, chart.name) for chart, text in charts if text)
+            return StudyPart((StudySection(query.spec.section, titled),), findings)
 
 
 def _method(context: StudyContext, parts: Sequence[StudyPart], deep: bool, is_rated: bool) -> Iterator[str]:
@@ -98,7 +98,7 @@ def _method(context: StudyContext, parts: Sequence[StudyPart], deep: bool, is_ra
     yield from (paragraph for part in parts for paragraph in part.method)
     if not context.game.has_turns:
         yield "There are no duels, since the game's rules do not say how a turn goes."
-    if not deep and (waiting := sum(query.table.deep for query in context.charts)):
+    if not deep and (waiting := sum(query.spec.deep for query in context.charts)):
         yield f"`--deep` adds the charts that take longer: {waiting} more."
     yield from (f"Left out: {text}" for text in context.game.spec.leaves_out)
 
@@ -136,7 +136,9 @@ def _claim_findings(claims: Mapping[str, Verdict]) -> Iterator[Finding]:
         if verdict.holds is None:
             yield Finding("Claims not tested", f"{says} {verdict.problem}", claim=name)
         elif not verdict.holds:
-            yield Finding("Claims that fail", says + f" It holds under {turns}." * bool(turns), verdict.chart, name)
+            yield Finding(
+                "Claims that fail", says + (f" It holds under {turns}." if turns else ""), verdict.chart, name
+            )
         elif not verdict.expected:
             yield Finding("Claims that now hold", f"{says} It was expected to fail.", verdict.chart, name)
 

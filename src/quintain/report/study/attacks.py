@@ -12,10 +12,23 @@ from quintain.lab.picking import in_order, leaders, spanning
 from quintain.lab.study.attacks import AttackCache
 from quintain.lab.study.dominance import best_buys
 from quintain.lab.study.felling import AttacksToFell
-from quintain.lab.study.profiles import DamageCurve, EntrantProfile, damage_against, target_label, targets_of
+from quintain.lab.study.profiles import (
+    DamageCurve,
+    EntrantProfile,
+    best_against,
+    damage_against,
+    target_label,
+    targets_of,
+)
 from quintain.lab.study.run import AttackSurvey
-from quintain.report.study.felling import felling_chart, hopeless_findings
-from quintain.report.study.findings import LEADS, backward_findings, lead_findings, twin_findings
+from quintain.report.study.findings import (
+    LEADS,
+    backward_findings,
+    felling_chart,
+    hopeless_findings,
+    lead_findings,
+    twin_findings,
+)
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.report.study.warnings import left_out_warnings, reach_warning
 from quintain.runtime.fighters import make_fighter
@@ -28,7 +41,7 @@ def attacks_part(attacks: AttackCache, survey: AttackSurvey) -> StudyPart:
     warnings = [*left_out_warnings(attacks.left_out), *reach_warning(attacks.game, survey.has_endless_reach)]
     if not profiles:
         return StudyPart(warnings=(f"There is no {noun} that can attack, so there is nothing to compare.", *warnings))
-    charts = _AttackCharts(attacks, profiles, survey.fellings)
+    charts = _AttackCharts(attacks, profiles, survey.to_fell)
     for target in charts.targets.values():
         warnings += make_fighter(attacks.game, target).warnings
     several = any(len(modes) > 1 for modes in attacks.roster.values())
@@ -48,9 +61,9 @@ class _AttackCharts:
     """The charts, findings and method for profiles that come with the most damaging first."""
 
     def __init__(
-        self, attacks: AttackCache, profiles: list[EntrantProfile], fellings: Mapping[str, AttacksToFell]
+        self, attacks: AttackCache, profiles: list[EntrantProfile], to_fell: Mapping[str, AttacksToFell]
     ) -> None:
-        self.attacks, self.profiles, self.fellings = attacks, profiles, fellings
+        self.attacks, self.profiles, self.to_fell = attacks, profiles, to_fell
         self.spec, self.compare = attacks.game.spec, attacks.game.spec.compare
         self.targets = targets_of(attacks.game)
         self.usual = target_label(attacks.target)
@@ -64,9 +77,7 @@ class _AttackCharts:
             for profile in profiles
             if (cost := sum(best.cost for best in profile.best_attacks.values())) > 0
         }
-        self.cost = (
-            (self.spec.measures[self.compare.cost].unit or self.compare.cost) if self.compare.cost else "attacks"
-        )
+        self.cost = (self.spec.measures[name].unit or name) if (name := self.compare.cost) else "attacks"
 
     def overview(self) -> Iterator[Chart]:
         yield self._by_target()
@@ -75,7 +86,7 @@ class _AttackCharts:
         if len({profile.price for profile in self.profiles}) > 1:
             yield self._for_price()
         yield self._spread()
-        yield from felling_chart(self.fellings, self.compare.noun)
+        yield from felling_chart(self.to_fell, self.compare.noun)
 
     def curves(self) -> tuple[str, tuple[Chart, ...]]:
         charts = list(self._by_distance())
@@ -91,7 +102,7 @@ class _AttackCharts:
         yield from lead_findings(self.profiles, list(self.targets))
         if len({best.cost for profile in self.profiles for best in profile.best_attacks.values()}) > 1 and self.returns:
             yield Finding(LEADS, f"{self._cost_title()}.", "for-cost")
-        yield from hopeless_findings(self.fellings, self.profiles, self.compare.noun)
+        yield from hopeless_findings(self.to_fell, self.profiles, self.compare.noun)
         yield from twin_findings(self.profiles)
         for field in self.compare.defenses:
             curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
@@ -117,15 +128,9 @@ class _AttackCharts:
         best, count = leaders(wins), len(self.targets)
         share = f"{wins[best[0]]} of the {count} targets" if wins[best[0]] < count else "every target"
         points = (
-            ChartPoint(
-                profile.name,
-                float(profile.best_attacks[target].damage),
-                target,
-                note=profile.best_attacks[target].options,
-            )
+            ChartPoint(name, float(attack.damage), target, note=attack.options)
             for target in self.targets
-            for profile in self.profiles
-            if target in profile.best_attacks
+            for name, attack in best_against(self.profiles, target).items()
         )
         return Chart(
             "by-target",
@@ -151,9 +156,7 @@ class _AttackCharts:
         )
 
     def _for_cost(self) -> Chart:
-        points = sorted(
-            (ChartPoint(name, float(value)) for name, value in self.returns.items()), key=lambda point: -point.y
-        )
+        points = sorted((ChartPoint(name, float(y)) for name, y in self.returns.items()), key=lambda point: -point.y)
         caption = f"Mean damage over all the targets, divided by the mean number of {self.cost} that the attack takes."
         per = f"Mean damage ÷ {self.cost} spent"
         return Chart("for-cost", "bars", self._cost_title(), tuple(points), self.noun, per, caption=caption)
@@ -163,18 +166,15 @@ class _AttackCharts:
         specs = (table.columns[column] for table in self.spec.tables.values() if column in table.columns)
         unit = next((spec.unit for spec in specs), "")
         focus = tuple(profile.name for profile in best_buys(self.profiles))
+        dots = []
+        for one in sorted(self.profiles, key=lambda one: one.name not in focus):
+            kind = "Best buy" if one.name in focus else "Others"
+            dots.append(ChartPoint(float(one.price or 0), float(one.mean_damage), kind, note=one.name))
         return Chart(
             "for-price",
             "scatter",
             f"From the cheapest up, the best {'buy is' if len(focus) == 1 else 'buys are'} {listed(focus, most=5)}",
-            tuple(
-                ChartPoint(
-                    float(one.price or 0), float(one.mean_damage), "Best buy" if best else "Others", note=one.name
-                )
-                for best in (True, False)
-                for one in self.profiles
-                if (one.name in focus) == best
-            ),
+            tuple(dots),
             spoken(column).capitalize() + (f" ({unit})" if unit else ""),
             self.damage,
             caption="Mean damage over all the targets. A best buy deals more than everything that is as cheap.",
@@ -184,11 +184,7 @@ class _AttackCharts:
     def _spread(self) -> Chart:
         reached = in_order(target for profile in self.profiles for target in profile.best_attacks)
         target = self.usual if self.usual in reached else reached[0]
-        odds = {
-            profile.name: profile.best_attacks[target].odds
-            for profile in self.profiles
-            if target in profile.best_attacks
-        }
+        odds = {name: best.odds for name, best in best_against(self.profiles, target).items()}
         misses = [1 - one.at_least(1) for one in odds.values()]
         widest = leaders({name: one.spread for name, one in odds.items()})
         low, high = percentage(min(misses)), percentage(max(misses))
@@ -197,11 +193,7 @@ class _AttackCharts:
             "spread",
             "distribution",
             f"Against {target}, damage swings the most with {named(widest)}",
-            tuple(
-                ChartPoint(lost, float(chance), name)
-                for name, one in odds.items()
-                for lost, chance in one.chances.items()
-            ),
+            tuple(ChartPoint(lost, float(p), name) for name, one in odds.items() for lost, p in one.chances.items()),
             f"Damage{self.unit}",
             "Chance",
             self.noun,
@@ -213,12 +205,10 @@ class _AttackCharts:
 
     def _by_distance(self) -> Iterator[Chart]:
         steps = sorted({away for profile in self.profiles for away in profile.by_distance})
-        curves = (profile.by_distance for profile in self.profiles)
-        if all(len(curve) == len(steps) and len(set(curve.values())) < 2 for curve in curves):
+        curves = {profile.name: profile.by_distance for profile in self.profiles}
+        if all(len(curve) == len(steps) and len(set(curve.values())) < 2 for curve in curves.values()):
             return
-        near, far = (
-            leaders(_at({p.name: p.by_distance for p in self.profiles}, away)) for away in (steps[0], steps[-1])
-        )
+        near, far = leaders(_at(curves, steps[0])), leaders(_at(curves, steps[-1]))
         points = (
             ChartPoint(profile.name, float(profile.by_distance[away]), str(away))
             for away in steps
@@ -244,7 +234,9 @@ class _AttackCharts:
         if len(steps) < 2 or not led:
             return
         tops = [leaders(_at(curves, step)) for step in led]
-        title = _lead_change(tops[0], tops[-1], f"at {spoken(field)} {led[0]}", f"at {led[-1]}" * (len(led) > 1))
+        title = _lead_change(
+            tops[0], tops[-1], f"at {spoken(field)} {led[0]}", (f"at {led[-1]}" if len(led) > 1 else "")
+        )
         if harmless := [str(step) for step in (steps[0], steps[-1]) if step not in led]:
             title += f"; at {listed(harmless)}, nothing deals any damage"
         means = {name: float(sum(curve.values()) / len(curve)) for name, curve in curves.items() if curve}
@@ -255,20 +247,16 @@ class _AttackCharts:
         focus = in_order([*focus, *reversed(others)])[:LINES_IN_COLOUR]
         hidden = [name for name in means if name not in focus]
         has_grey = any(curves[name] not in [curves[one] for one in focus] for name in hidden)
-        alike = f" Hidden under an equal line: {named(hidden)}."
+        alike = f" Hidden under an equal line: {named(hidden)}." if hidden else ""
         grey = f" The leaders and a few others are in colour; every other {self.compare.noun} is a grey line."
         yield Chart(
             curve_chart(lead, field),
             "lines",
             title,
-            tuple(
-                ChartPoint(step, float(damage), name)
-                for name, curve in curves.items()
-                for step, damage in curve.items()
-            ),
+            tuple(ChartPoint(x, float(y), name) for name, curve in curves.items() for x, y in curve.items()),
             x_title,
             self.damage,
-            caption=f"In all else, the target is {self.usual}.{grey if has_grey else alike * bool(hidden)}",
+            caption=f"In all else, the target is {self.usual}.{grey if has_grey else alike}",
             focus=tuple(focus),
         )
 

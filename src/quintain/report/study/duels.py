@@ -73,8 +73,8 @@ def _heat(tournament: Tournament, noun: str, name: str, start: int) -> Chart:
         f"From distance {start}, {named(best)} {'duels' if len(best) == 1 else 'duel'} best of {among} "
         f"(a mean score of {percentage(means[best[0]])}), and {named(worst)} worst ({percentage(means[worst[0]])})"
     )
-    blanks = " A blank is a duel too large to solve." * any(len(row) < len(scores) for row in scores.values())
-    others = f"every {noun}, and " * (len(scores) < tournament.count)
+    blanks = " A blank is a duel too large to solve." if any(len(row) < len(scores) for row in scores.values()) else ""
+    others = f"every {noun}, and " if len(scores) < tournament.count else ""
     more = "" if tournament.deep else f" `--deep` adds {others}a start from afar."
     return Chart(
         name,

@@ -14,11 +14,8 @@ _MOST_NAMED = 5
 
 def pack_check(facts: CheckFacts) -> PackCheck:
     game = facts.context.game
-    warnings = [
-        *pack_warnings(game),
-        *(_idle_trait(game, one) for one in facts.idle_traits),
-        *map(str, facts.forbidden),
-    ]
+    idle = (_idle_trait(game, one) for one in facts.idle_traits)
+    warnings = [*pack_warnings(game), *idle, *map(str, facts.forbidden)]
     warnings += (*left_out_warnings(facts.context.attacks.left_out), *reach_warning(game, facts.has_endless_reach))
     if facts.too_large:
         warnings.append(f"No fight can be made of these rules. {facts.too_large}")
@@ -50,7 +47,7 @@ def unmodelled_warning(game: Game) -> Iterator[str]:
 
 
 def _idle_trait(game: Game, idle: IdleTrait) -> str:
-    lead = f"{game.rulebook.declarations.place('traits', idle.name)}: the trait {idle.name}"
+    lead = f"{game.place('traits', idle.name)}: the trait {idle.name}"
     if idle.scope:
         return f'{lead} can never fire: its scope is "{idle.scope}", but only {listed(idle.bearers, most=3)} has it.'
     starts = listed(sorted(game.spec.compare.starts), "or")

@@ -1,6 +1,6 @@
 """A flat program as the text of an LLVM function that plays many fights.
 
-    i64 fights(ptr start, ptr sheet, ptr work, ptr tables, ptr out, i64 seed, i64 first, i64 stop, i64 entry)
+    i64 fights(ptr start, ptr inputs, ptr work, ptr tables, ptr out, i64 seed, i64 first, i64 stop, i64 entry)
 
 `start` holds the registers that each fight starts from, and `work` is room for the regions that are indexed by a
 fighter. Each fight draws from its own stream, made from the seed and its number, so results do not depend on how the
@@ -33,7 +33,7 @@ class LlvmModule(NamedTuple):
 
 
 class Assembler:
-    """With `start`, the function serves only that start, and folds it in. `entries` are choices to resume after."""
+    """Writes a program as LLVM text. With `start`, it serves only that start. `entries` are choices to resume after."""
 
     def __init__(
         self, program: ir.Program, start: Sequence[int] | None, entries: Sequence[tuple[int, int]] = ()
@@ -43,7 +43,7 @@ class Assembler:
         self.entries = list(entries)
         self.code = LlvmWriter(_indexed_regions(program))
         self.formulas = FormulaEmitter(self.code)
-        self.drawing = RollEmitter(program, self.code, self.formulas, shortcuts=start is not None)
+        self.rolls = RollEmitter(program, self.code, self.formulas, shortcuts=start is not None)
 
     def assemble(self) -> LlvmModule:
         code = self.code
@@ -57,10 +57,10 @@ class Assembler:
         self._ending()
         body, code.lines = code.lines, []
         self._beginning()
-        pointers = ", ".join(f"ptr noalias %{name}" for name in ("start", "sheet", "work", "tables", "out"))
+        pointers = ", ".join(f"ptr noalias %{name}" for name in ("start", "inputs", "work", "tables", "out"))
         header = f"define i64 @fights({pointers}, i64 %seed, i64 %first, i64 %stop, i64 %entry) {{"
         footer = "}\ndeclare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)"
-        return LlvmModule("\n".join([header, *code.lines, *body, footer]), self.drawing.tables)
+        return LlvmModule("\n".join([header, *code.lines, *body, footer]), self.rolls.tables)
 
     def _instruction(self, instruction: ir.Instruction) -> None:
         code, value = self.code, self.formulas.value
@@ -68,11 +68,10 @@ class Assembler:
             case ir.SetRegister():
                 code.store(value(instruction.value), code.register(instruction.target))
             case ir.SetIndexed():
-                code.store(
-                    value(instruction.value), code.element("%work", value(instruction.index), instruction.region.start)
-                )
+                stored = value(instruction.value)
+                code.store(stored, code.element("%work", value(instruction.index), instruction.region.start))
             case ir.RollDice():
-                code.store(self.drawing.roll(instruction), code.register(instruction.target))
+                code.store(self.rolls.roll(instruction), code.register(instruction.target))
             case ir.AskChoice():
                 code.store(value(instruction.usual), code.register(instruction.target))
 
@@ -88,10 +87,7 @@ class Assembler:
             case ir.Branch(test, yes, no):
                 code.branch(self.formulas.test(test), f"block{yes}", f"block{no}")
             case ir.FailRun(message, values):
-                code.stop(
-                    KernelStatus.FAILED,
-                    [str(message), *map(self.formulas.value, values[: OutputSlot.RESULTS - DETAILS - 1])],
-                )
+                code.stop(KernelStatus.FAILED, [str(message), *map(self.formulas.value, values)])
             case ir.EndRun(values):
                 code.store(self.formulas.value(values[0]), "%result")
                 code.jump("ended")
@@ -121,7 +117,7 @@ class Assembler:
         code.label("done")
         code.stop(KernelStatus.DONE, [])
         code.label("begin")
-        self.drawing.seed(code.load(FIGHT_NUMBER))
+        self.rolls.seed(code.load(FIGHT_NUMBER))
         code.store(str(limits.STEPS), "%steps")
         for number in scalars:
             known = self.start[number] if self.start else None

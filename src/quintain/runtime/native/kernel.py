@@ -29,7 +29,7 @@ def _target() -> Any:
 
 
 class Kernel:
-    """Optimised code runs several times as fast, and takes several times as long to make."""
+    """A program in machine code. Optimised code runs several times as fast, and takes as much longer to make."""
 
     def __init__(self, assembler: Assembler, optimised: bool) -> None:
         self.program = assembler.program
@@ -85,8 +85,6 @@ class KernelRunner:
         if status is KernelStatus.OUT_OF_STEPS:
             return out_of_steps()
         message = self.kernel.program.messages[details[0]]
-        return (
-            self.narrator.failure(message, details[1:])
-            if status is KernelStatus.FAILED
-            else fault(status.name.lower(), message)
-        )
+        if status is KernelStatus.FAILED:
+            return self.narrator.failure(message, details[1:])
+        return fault(status.name.lower(), message)

@@ -11,8 +11,8 @@ from ctypes import c_int64
 
 from quintain.compiler.ir.program import Program, RollDice
 from quintain.errors import placed
+from quintain.runtime.interpreter import WeightedOutcomes, outcomes, terms_of
 from quintain.runtime.native.writer import FormulaEmitter, KernelStatus, LlvmWriter
-from quintain.runtime.pause import WeightedOutcomes, outcomes, terms_of
 
 SLOT_BITS = 14
 SLOTS = 1 << SLOT_BITS
@@ -85,10 +85,10 @@ class AliasTables:
         roll = self._sites[details[0]]
         key = details[: 1 + sum(not isinstance(part, int) for part in roll.operands()[2:])]
         table = alias_table(self.outcomes(roll, key[1:]))
-        stirred = 0
+        hashed = 0
         for part in key:
-            stirred = (stirred + part) * HASH_MULTIPLIER % _WORD
-        slot = stirred >> 64 - SLOT_BITS
+            hashed = (hashed + part) * HASH_MULTIPLIER % _WORD
+        slot = hashed >> 64 - SLOT_BITS
         while self.numbers[slot]:
             slot = (slot + 1) % SLOTS
         self.numbers[slot] = len(self.numbers)
@@ -103,7 +103,7 @@ _SPREADERS = ((30, signed(0xBF58476D1CE4E5B9)), (27, signed(0x94D049BB133111EB))
 
 
 class RollEmitter:
-    """With `shortcuts`, simple rolls skip their table, and so make other dice of the same random numbers.
+    """Writes rolls as LLVM text. With `shortcuts`, simple ones skip their table, and so fall differently.
 
     Code that serves many match-ups takes none, since what is simple there depends on which others it serves.
     """
@@ -164,10 +164,10 @@ class RollEmitter:
 
     def _find_table(self, key: list[str]) -> str:
         """Searches the slots as `AliasTables.add_varying` fills them. If the table is not there yet, stops and asks."""
-        code, stirred = self.code, "0"
+        code, hashed = self.code, "0"
         for part in key:
-            stirred = code.compute(f"mul i64 {code.compute(f'add i64 {stirred}, {part}')}, {signed(HASH_MULTIPLIER)}")
-        code.store(code.compute(f"lshr i64 {stirred}, {64 - SLOT_BITS}"), "%picked")
+            hashed = code.compute(f"mul i64 {code.compute(f'add i64 {hashed}, {part}')}, {signed(HASH_MULTIPLIER)}")
+        code.store(code.compute(f"lshr i64 {hashed}, {64 - SLOT_BITS}"), "%picked")
         search, other, found = code.name("search"), code.name("other"), code.name("found")
         code.go_on_at(search)
         slot = code.load("%picked")

@@ -26,7 +26,7 @@ class KernelStatus(IntEnum):
 
 
 class LlvmWriter:
-    """Registers in `regions` live in the memory `%work`. The rest are scalars, which LLVM keeps in the processor."""
+    """The lines of an LLVM function. Registers in `regions` live in the memory `%work`; the rest are scalars."""
 
     def __init__(self, regions: Sequence[StateRegion]) -> None:
         self.regions = regions
@@ -119,7 +119,7 @@ class FormulaEmitter:
             case FormulaNode("at", (int(start), _, index)):
                 return code.load(code.element("%work", self.value(index), start))
             case FormulaNode("cell", (index,)):
-                return code.load(code.element("%sheet", self.value(index)))
+                return code.load(code.element("%inputs", self.value(index)))
             case FormulaNode("lt" | "le" | "eq" | "ne" | "not"):
                 return code.compute(f"zext i1 {self.test(formula)} to i64")
             case FormulaNode("pick", (test, then, otherwise)):
@@ -139,9 +139,9 @@ class FormulaEmitter:
             return code.select(test, self.value(then), self.value(otherwise))
         labels, joined = (code.name("then"), code.name("otherwise")), code.name("joined")
         code.branch(test, *labels)
-        for label, way in zip(labels, (then, otherwise), strict=True):
+        for label, arm in zip(labels, (then, otherwise), strict=True):
             code.label(label)
-            code.store(self.value(way), "%picked")
+            code.store(self.value(arm), "%picked")
             code.jump(joined)
         code.label(joined)
         return code.load("%picked")

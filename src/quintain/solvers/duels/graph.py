@@ -18,9 +18,7 @@ from quintain.compiler.ir.program import AskChoice, EmitSignal, EndRun, RollDice
 from quintain.solvers.duels.listing import DuelPositions
 from quintain.solvers.positions import PositionEdge
 
-ChoiceFilter = Callable[
-    [int], list[PositionEdge]
-]  # the edges that are ever taken at a position where there is a choice
+ChoiceFilter = Callable[[int], list[PositionEdge]]  # the edges that are ever taken at a choice
 _NodeChances = tuple[tuple[int, float], ...]  # nodes, each with its chance
 _WIDEST_MIX = 48
 
@@ -34,14 +32,14 @@ class NodeRole(IntEnum):
 
 
 class NodeKind(NamedTuple):
-    """`side` is who wins, is hurt or chooses. `amount` is the hurt. `health` is the winner's, if it is known."""
+    """What nodes that are solved together have in common."""
 
     level: int
     role: NodeRole
     ports: int
-    side: int = 0
-    amount: int = 0
-    health: int = 0
+    side: int = 0  # who wins, is hurt or chooses
+    amount: int = 0  # of the hurt
+    health: int = 0  # the winner's, if it is known
 
 
 class NodeGroup(NamedTuple):
@@ -52,13 +50,13 @@ class NodeGroup(NamedTuple):
 
 @dataclass(frozen=True)
 class DuelGraph:
-    """`levels[0]` starts with the round nodes. `choices` has the node of each position where there is a choice."""
+    """A duel's nodes by level, and the chances between them. `levels[0]` starts with the round nodes."""
 
     healths: tuple[int, int]
     chances: csr_array
     levels: list[list[NodeGroup]]
     start: int
-    choices: dict[int, int]
+    choices: dict[int, int]  # the node of each position where there is a choice
     first_ports: list[int]
 
     def choice_groups(self) -> list[NodeGroup]:
@@ -70,7 +68,7 @@ class DuelGraph:
 
 
 def build_graph(listing: DuelPositions, decide: ChoiceFilter | None = None) -> DuelGraph:
-    """With `decide`, choices are narrowed by it, and each keeps a node of its own so that its visits can be counted."""
+    """The graph of a duel. With `decide`, each choice is narrowed, and keeps a node on which to count its visits."""
     builder = _GraphBuilder(listing, decide)
     start = builder.node(NodeRole.RELAY, (builder.mix_from(0),), own=-1)
     while builder.open_rounds:

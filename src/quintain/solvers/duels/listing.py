@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from quintain.compiler.ir.formulas import Formula, reads, region_entry
 from quintain.compiler.ir.layout import RunMode
-from quintain.compiler.ir.program import AskChoice, Program, SetIndexed, SetRegister
+from quintain.compiler.ir.program import AskChoice, Program, written_by
 from quintain.compiler.pipeline import compile_rules
 from quintain.runtime.interpreter import Interpreter, TooManyPositionsError, TooManyStepsError, WorkLimits
 from quintain.runtime.scenario import Scenario
@@ -18,12 +18,12 @@ _STEPS_A_POSITION = 20
 
 @dataclass(frozen=True)
 class DuelPositions:
-    """`healths` is the size of each side's axis of health: 1 where health is part of the position."""
+    """Every position that a duel can reach."""
 
     scenario: Scenario
     program: Program
     positions: PositionGraph
-    healths: tuple[int, int]
+    healths: tuple[int, int]  # the size of each side's axis of health: 1 where it is part of the position
     budget: WorkLimits
 
     def insist_on_room(self, rows: int) -> None:
@@ -31,18 +31,15 @@ class DuelPositions:
 
     def healths_read(self, choice: AskChoice) -> dict[str, int]:
         """The side, for each reading of a choice that is a health kept out of the position."""
-        sides = {
-            health: side
-            for side, health in enumerate(_healths(self.program))
-            if self.program.options.health_factored[side]
-        }
+        is_factored = self.program.options.health_factored
+        sides = {health: side for side, health in enumerate(_healths(self.program)) if is_factored[side]}
         return {name: sides[formula] for name, formula in choice.reads if formula in sides}
 
-    def noted(self, kind: str) -> set[tuple[str, tuple[int, ...]]]:
-        """The name and values of every note of that kind that can be made."""
+    def reported(self, kind: str) -> set[tuple[str, tuple[int, ...]]]:
+        """The name and values of every message of that kind that can be emitted."""
         messages = self.program.messages
-        notes = {note for notes in self.positions.notes() for note in notes}
-        return {(messages[message].name, values) for message, values in notes if messages[message].kind == kind}
+        emitted = {one for group in self.positions.messages() for one in group}
+        return {(messages[message].name, values) for message, values in emitted if messages[message].kind == kind}
 
 
 def _too_large(why: str) -> TooManyPositionsError:
@@ -65,13 +62,12 @@ def list_duel(
     advance: ProgressCallback | None = None,
     shown: frozenset[tuple[str, str]] = frozenset(),
 ) -> DuelPositions:
-    """`shown` names, by choice, the readings that positions must tell apart."""
-    program, health_factored = _try_factoring(scenario, shown)
-    if health_factored != program.options.health_factored:
-        program = compile_rules(
-            scenario.game.rules, program.options._replace(health_factored=health_factored), scenario.inputs
-        )
-    healths = (scenario.health(0) if health_factored[0] else 1, scenario.health(1) if health_factored[1] else 1)
+    """Lists a duel's positions. `shown` names, by choice, the readings that they must tell apart."""
+    program, factored = _try_factoring(scenario, shown)
+    if factored != program.options.health_factored:
+        options = program.options._replace(health_factored=factored)
+        program = compile_rules(scenario.game.rules, options, scenario.inputs)
+    healths = (scenario.health(0) if factored[0] else 1, scenario.health(1) if factored[1] else 1)
     _insist_on_room(_FEWEST_ROWS, healths, budget)
     interpreter = Interpreter(program)
     steps = max(budget.steps, _STEPS_A_POSITION * budget.positions)
@@ -107,13 +103,7 @@ def _registers_touched(program: Program) -> int:
     """A choice that only shows a health to the solver does not touch it."""
     touched = 0
     for step in program.steps():
-        touched |= (
-            1 << step.target
-            if isinstance(step, SetRegister)
-            else step.region.mask
-            if isinstance(step, SetIndexed)
-            else 0
-        )
+        touched |= written_by(step)
         for formula in step.operands():
             if not (isinstance(step, AskChoice) and formula in _healths(program)):
                 touched |= reads(formula)

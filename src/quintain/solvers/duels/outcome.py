@@ -14,11 +14,11 @@ _NEGLIGIBLE = 1e-12
 
 @dataclass(frozen=True)
 class DuelOutcome:
-    """`health` is each side's mean health when it wins. `ends[r]` is the chance of a fall in round r + 1."""
+    """How a duel ends, and when. `ends[r]` is the chance of a fall in round r + 1."""
 
     wins: tuple[float, float]
     draw: float
-    health: tuple[float | None, float | None]
+    health: tuple[float | None, float | None]  # each side's mean health when it wins
     ends: tuple[float, ...]
     visits: FloatArray | None  # how often each node is passed, by health
 
@@ -37,7 +37,7 @@ def propagate(
     count_visits: bool = False,
     advance: ProgressCallback | None = None,
 ) -> DuelOutcome:
-    """If the board has choices, `play` settles them: as the best by these values, or as picked."""
+    """Follows a duel's chance forward. `play` settles its choices: as the best by these values, or as picked."""
     propagation = _Propagation(graph, count_visits)
     values, chosen = (play, {}) if isinstance(play, DuelValues) else (None, play or {})
     chosen_for, ends, going = None, [], 1.0
@@ -56,17 +56,9 @@ def propagate(
         if going < _NEGLIGIBLE:
             going = 0.0
             break
-    a, b = (
-        float(total / wins) if wins else None for total, wins in zip(propagation.health, propagation.wins, strict=True)
-    )
-    by_round = (sum(ends[:2]), *ends[2:])
-    return DuelOutcome(
-        (min(1.0, propagation.wins[0]), min(1.0, propagation.wins[1])),
-        min(1.0, going),
-        (a, b),
-        by_round,
-        propagation.visits,
-    )
+    wins, by_round = propagation.wins, (sum(ends[:2]), *ends[2:])
+    a, b = (float(total / won) if won else None for total, won in zip(propagation.health, wins, strict=True))
+    return DuelOutcome((min(1.0, wins[0]), min(1.0, wins[1])), min(1.0, going), (a, b), by_round, propagation.visits)
 
 
 class _Propagation:

@@ -9,15 +9,13 @@ from quintain.solvers.duels.graph import DuelGraph, NodeRole
 from quintain.solvers.positions import ProgressCallback
 
 FloatArray = NDArray[np.float64]
-ChosenPorts = dict[
-    int, NDArray[np.bool_]
-]  # by a group's first node: for each node, port and health, whether it is taken
+ChosenPorts = dict[int, NDArray[np.bool_]]  # by a group's first node: whether taken, by node, port and health
 _SETTLED, _ROUGHLY_SETTLED = 2e-11, 1e-2
 _EQUALLY_GOOD = 1e-12
 
 
 def fixed_ports(graph: DuelGraph, places: Mapping[int, ArrayLike]) -> ChosenPorts:
-    """`places` has the port to take at each choice node: one number, or one for each pair of healths."""
+    """Play that takes the given port at each choice node: one number, or one for each pair of healths."""
     chosen = {}
     for kind, nodes, _ in graph.choice_groups():
         taken = np.empty((nodes.stop - nodes.start, *graph.healths), dtype=np.intp)
@@ -32,7 +30,7 @@ def _one_of(taken: NDArray[np.intp], ports: int) -> NDArray[np.bool_]:
 
 
 class DuelValues:
-    """Scores are arrays of [node, A's health - 1, B's health - 1].
+    """A duel solved by backward induction: side A's score by [node, A's health - 1, B's health - 1].
 
     `at_round[r]` holds the scores of the round nodes with r rounds to go, up to where more rounds change nothing.
     With `fixed` picks, they are the scores of that play, and only rough.

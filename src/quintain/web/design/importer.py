@@ -18,7 +18,7 @@ from quintain.importer.records import ImportedSheet, SheetTrait
 from quintain.importer.tables import FIELDS
 from quintain.importer.templates import FLAVOR, TEMPLATES, recipe_texts
 from quintain.packs.grids.reading import SUFFIXES
-from quintain.report.html.markup import as_html
+from quintain.report.html import as_html
 from quintain.report.new import sheet_blocks
 from quintain.web.design.page import PAGE as DESIGN
 from quintain.web.parts.controls import (

@@ -9,9 +9,9 @@ from nicegui import ui
 from quintain.errors import QuintainError
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.packs.cells import whole_number
-from quintain.report.document import Document, Paragraph, caveats
-from quintain.report.html.markup import as_html
-from quintain.report.play import circumstances_text, fighters_table, options_text, roll_text
+from quintain.report.document import Document, Paragraph, remarks
+from quintain.report.html import as_html
+from quintain.report.play import circumstances_text, fighter_remarks, fighters_table, options_text, roll_text
 from quintain.tabletop.encounter import Encounter, game_of
 from quintain.tabletop.questions import ChoiceQuestion, RollQuestion
 from quintain.tabletop.status import FighterStatus
@@ -109,7 +109,7 @@ class FightView:
         with self._cards.clear():
             for one in sorted(encounter.fighters, key=lambda one: one.side):
                 self._card(one)
-            ui.html(as_html(caveats((), encounter.warnings))).classes("document across")
+            ui.html(as_html(remarks((), encounter.warnings))).classes("document across")
         with self._log.clear():
             for event in reversed(encounter.log[-_LOG_LINES:]):
                 words(event.text, event.kind + "-line")
@@ -119,7 +119,7 @@ class FightView:
         if self._recording.value:
             encounter = self._fight.encounter
             lines = [Paragraph(event.text, "heading" if event.kind == "turn" else "plain") for event in encounter.log]
-            document = Document([fighters_table(encounter.fighters), *lines, *caveats(encounter.notes, ())])
+            document = Document([fighters_table(encounter.fighters), *lines, *remarks(encounter.notes, ())])
             command = CommandCall("play", (), {"resume": str(encounter.path)}).command_line
             self._record.show(answers.Answer(document, command=command, undrawn=_health_chart(encounter)))
 
@@ -167,15 +167,15 @@ class FightView:
         self._hint.ask(lambda: partial(answers.hint, self._fight.encounter.path))
 
     def _card(self, one: FighterStatus) -> None:
-        with box(f"card fighter side-{one.side} {one.state}" + " to-play" * one.has_turn, "section") as card:
+        with box(f"card fighter side-{one.side} {one.state}" + (" to-play" if one.has_turn else ""), "section") as card:
             card.props["aria-label"] = one.name
             with box("line"):
                 words(one.side.upper(), "side")
                 words(one.name, "grow", "h3")
                 if one.state != "removed":
                     icon_button("edit", f"Edit {one.name}", partial(self._editing, one))
-            remarks = [one.weapon] * (one.weapon not in one.name) + list(one.conditions)
-            remarks += [f"{one.distance} from a foe"] * (one.distance is not None) + ["to play"] * one.has_turn
+            gap = "" if one.distance is None else f"{one.distance} from a foe"
+            remarks = [*fighter_remarks(one), gap, "to play" if one.has_turn else ""]
             words(" · ".join(filter(None, remarks)) if one.state == "standing" else one.state, "note")
             for pool, level in one.pools.items():
                 if level.most and one.state != "removed":
@@ -185,7 +185,7 @@ class FightView:
         def by_one(sign: str) -> Callable[[], Awaitable[None]]:
             return partial(self._change, lambda encounter: encounter.edit(name, f"{pool}{sign}=1"))
 
-        with box("pool" + " health" * (pool == self._game.spec.health)):
+        with box("pool" + (" health" if pool == self._game.spec.health else "")):
             icon_button("remove", f"Lower {pool} of {name}", by_one("-")).set_enabled(now > 0)
             with box("gauge grow").style(f"--share: {max(0, now) / most:.1%}"):
                 words(as_label(pool), tag="span")

@@ -10,7 +10,7 @@ from quintain.formats import slug
 from quintain.lab.charts import Chart
 from quintain.report.document import Paragraph
 from quintain.report.exports import as_csv, as_markdown, to_csv
-from quintain.report.html.markup import as_html
+from quintain.report.html import as_html
 from quintain.web.answers import Answer
 from quintain.web.drawing import ChartSpecs, chart_png
 from quintain.web.parts.controls import ChartView, CopyButton, box, button, icon_button, words

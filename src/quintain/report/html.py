@@ -1,35 +1,101 @@
-"""A study as one page. Its charts are drawn in a second process, since that takes as long as working them out."""
+"""Documents and studies as HTML. Every piece of text is escaped on its way in.
 
+A study's charts are drawn in a second process, since that takes as long as working them out.
+"""
+
+import re
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, wait
 from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from quintain.errors import listed
 from quintain.lab.charts import Chart
 from quintain.report.claims import MOST_READINGS, verdict_word
-from quintain.report.document import printable
+from quintain.report.document import Block, Column, Paragraph, Table, TableCell, bar_size, printable
 from quintain.report.exports import to_csv
-from quintain.report.html.markup import prose
 from quintain.report.study.records import Study, by_topic
 from quintain.work.cache import ResultCache
 from quintain.work.executors import InProcessExecutor
 from quintain.work.progress import task
 
+_MOST_ROWS = 500
+_TEXTS = {
+    "plain": Markup("<p>{}</p>"),
+    "heading": Markup("<h2>{}</h2>"),
+    "note": Markup('<p class="note">{}</p>'),
+    "warning": Markup('<p class="caveat">{}</p>'),
+    "code": Markup("<pre>{}</pre>"),
+}
+
 _HEARTBEAT = 0.2  # seconds between a listener's chances to cancel
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("quintain.report.html", "templates"),
+    loader=PackageLoader("quintain.report", "templates"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
     finalize=lambda value: printable(value) if type(value) is str else value,
 )
+
+
+def prose(text: str) -> Markup:
+    """Text in which `words between backticks` are set as code, and nothing else is markup."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
+
+
+def as_html(blocks: Iterable[Block]) -> str:
+    """A document's blocks as HTML.
+
+    >>> as_html([Paragraph("<b> and `code`")])
+    '<p>&lt;b&gt; and <code>code</code></p>'
+    """
+    return "".join(_table(block) if isinstance(block, Table) else _text(block) for block in blocks)
+
+
+def _text(block: Paragraph) -> Markup:
+    return _TEXTS[block.style].format(printable(block.text) if block.style == "code" else prose(block.text))
+
+
+def _table(table: Table) -> Markup:
+    rows = table.rows[:_MOST_ROWS]
+    longest = [max((bar_size(row[at]) for row in rows), default=0) for at in range(len(table.columns))]
+    head = Markup().join(
+        Markup('<th scope="col" class="{}" colspan="{}">{}</th>').format(
+            _alignment(column) + (" barred" if column.bar else ""), 1 + column.bar, printable(column.title)
+        )
+        for column in table.columns
+    )
+    body = Markup().join(Markup("<tr>{}</tr>").format(_cells(table.columns, row, longest)) for row in rows)
+    title = Markup("<h3>{}</h3>").format(printable(table.title)) if table.title else Markup()
+    shown = Markup(
+        '<div class="scroller" tabindex="0"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>'
+    )
+    left_out = len(table.rows) - len(rows)
+    more = (
+        _text(Paragraph(f"{left_out:,} more rows are in the CSV and the Markdown.", "note")) if left_out else Markup()
+    )
+    return title + shown.format(head, body) + more
+
+
+def _cells(columns: Sequence[Column], row: Sequence[TableCell], longest: Sequence[float]) -> Markup:
+    cells = []
+    for column, cell, full in zip(columns, row, longest, strict=True):
+        cells.append(Markup('<td class="{}">{}</td>').format(_alignment(column), printable(column.show(cell))))
+        if column.bar:
+            share = f"{bar_size(cell) / full if full else 0:.1%}"
+            cells.append(Markup('<td class="bar"><span style="width: {}"></span></td>').format(share))
+    return Markup().join(cells)
+
+
+def _alignment(column: Column) -> str:
+    return "words" if column.kind == "text" else "figures"
 
 
 class ChartPictures(NamedTuple):
@@ -52,7 +118,7 @@ def _draw_alone(chart: Chart, kind: str) -> str | bytes:
 
 
 class ChartRenderer:
-    """Takes charts as they are worked out. A chart that an earlier run drew comes from the cache."""
+    """Draws charts as they are worked out. One that an earlier run drew comes from the cache."""
 
     def __init__(self, pool: Executor, cache: ResultCache) -> None:
         self._pool, self._cache = pool, cache
@@ -85,7 +151,7 @@ class ChartRenderer:
 
 @contextmanager
 def chart_renderer(beside: bool = True) -> Iterator[ChartRenderer]:
-    """An easel with one process of its own (more would cost too much memory) or, if not `beside`, in this one."""
+    """A renderer with one process of its own (more would cost too much memory) or, if not `beside`, in this one."""
     from quintain.work.processes import process_pool
 
     with process_pool(1) if beside else InProcessExecutor() as pool, ResultCache() as cache:
@@ -100,9 +166,9 @@ def _download(chart: Chart) -> str:
 _TEMPLATES.filters |= {"prose": prose, "download": _download, "listed": listed, "verdict": verdict_word}
 
 
-def render_report(study: Study, drawing: ChartRenderer | None = None) -> str:
-    """The whole page. Its charts are drawn on the easel, which may have begun on them, or else in this process."""
-    with nullcontext(drawing) if drawing else chart_renderer(beside=False) as used:
+def render_report(study: Study, renderer: ChartRenderer | None = None) -> str:
+    """The whole page. Its charts are drawn by the renderer, which may have begun on them, or else in this process."""
+    with nullcontext(renderer) if renderer else chart_renderer(beside=False) as used:
         pictures = used.finish(study.charts)
     return _TEMPLATES.get_template("report.html").render(
         study=study,

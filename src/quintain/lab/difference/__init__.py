@@ -1,1 +1,0 @@
-"""What a change to a game does: to its claims, its attacks and its duels."""

@@ -1,0 +1,227 @@
+"""Whole fights: a solved duel, a sampled fight between parties, and advice for a player."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, compress
+
+from quintain.errors import listed
+from quintain.formats import counted, fixed, fixed_percentage, percentage
+from quintain.lab.advice.run import Advice, NextChoice
+from quintain.lab.duel import Duel, Duelist
+from quintain.lab.parties import SAFE, EncounterSizing, SampledFight
+from quintain.lab.varying import Varied
+from quintain.report.caveats import with_warnings
+from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell, remarks, text_columns
+from quintain.report.varied import left_out, varied_table
+
+FightResult = SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]
+_OUTCOMES = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
+_ROUNDS = Column("Rounds", "number", 1)
+_SUMMARY = [*_OUTCOMES, Column("± points", "number", 1), _ROUNDS]
+_MOST_NAMED = 8
+
+
+def duel_document(result: Duel | Varied[Duel]) -> Document:
+    return Document(list(_varied_duels(result) if isinstance(result, Varied) else _one_duel(result)))
+
+
+def _varied_duels(varied: Varied[Duel]) -> Iterator[Block]:
+    duels = [case.result for case in varied.cases]
+    yield varied_table(varied, [*_OUTCOMES, _ROUNDS], lambda duel: [duel.a, duel.b, duel.draw, duel.mean_rounds])
+    for side, one in zip("AB", duels[0].fighters, strict=True):
+        yield Paragraph(f"{side} {_how_it_plays(one, with_pins=False)}.")
+    yield from remarks(duels[0].notes, [*_shared_warnings(duels), *left_out(varied)])
+    yield Paragraph("Exact.", "note")
+
+
+def _one_duel(duel: Duel) -> Iterator[Block]:
+    sides = zip("AB", duel.fighters, (duel.a, duel.b), strict=True)
+    rows: list[list[TableCell]] = [[f"{s}: {one.name} wins", p, one.health_left, one.health] for s, one, p in sides]
+    if duel.draw:
+        rows.append([f"Draw after {counted(duel.rounds, 'round')}", duel.draw, None, None])
+    left = Column(f"{duel.health_pool.capitalize()} left", "number", 1)
+    yield Table([Column("Outcome"), Column("Chance", "chance", bar=True), left, Column("of", "number")], rows)
+    yield Paragraph(_length(duel))
+    yield Paragraph(f"They start {duel.distance} apart, and {_leader(duel.first)}.")
+    yield from (Paragraph(f"{one.name} {_how_it_plays(one, with_pins=True)}.") for one in duel.fighters)
+    yield from remarks(duel.notes, duel.warnings)
+    method = f"Exact, over {counted(duel.positions, 'position')}. What is left is the mean when that side wins."
+    yield Paragraph(method, "note")
+
+
+def _shared_warnings(results: Sequence[Duel] | Sequence[SampledFight]) -> list[str]:
+    return [warning for warning in results[0].warnings if all(warning in one.warnings for one in results)]
+
+
+def _leader(first: str | None) -> str:
+    return f"{first.upper()} leads every round" if first else "the dice decide who leads"
+
+
+def _how_it_plays(fighter: Duelist, with_pins: bool) -> str:
+    play = "makes the best choice every time" if fighter.play == "best" else "makes the usual choices"
+    if not fighter.pins:
+        return play
+    return f"{play}, apart from {listed(fighter.pins) if with_pins else 'its pins'}"
+
+
+def _length(duel: Duel) -> str:
+    if duel.a == duel.b == 0:
+        return "Neither can win."
+    over = list(accumulate(duel.ends))
+    marks = [next((n for n, done in enumerate(over, 1) if done >= share), None) for share in (0.5, 0.9)]
+    said = [f"{fixed_percentage(over[number - 1])} are over by round {number}" for number in marks if number]
+    mean = f"It lasts {fixed(duel.mean_rounds, 1)} rounds on average"
+    return f"{mean}; {listed(dict.fromkeys(said))}." if said else f"{mean}."
+
+
+def worded_fight(result: SampledFight | EncounterSizing) -> SampledFight | EncounterSizing:
+    if isinstance(result, SampledFight):
+        return with_warnings(result)
+    return replace(result, counts=tuple(replace(row, fight=with_warnings(row.fight)) for row in result.counts))
+
+
+def fight_document(result: FightResult) -> Document:
+    if isinstance(result, Varied):
+        fights = [_fairest(case.result) for case in result.cases]
+        fair = [Column("Fair count", "number")] if isinstance(result.cases[0].result, EncounterSizing) else []
+
+        def cells(one: SampledFight | EncounterSizing) -> list[TableCell]:
+            return [*([one.fair] if isinstance(one, EncounterSizing) else []), *_summary(_fairest(one))]
+
+        table = varied_table(result, [*fair, *_SUMMARY], cells)
+        return Document([table, *remarks((), left_out(result)), *_footer(fights)])
+    return _sizing(result) if isinstance(result, EncounterSizing) else _one_fight(result)
+
+
+def _one_fight(fight: SampledFight) -> Document:
+    outcomes = {"A wins": fight.a, "B wins": fight.b} | ({"Draw": fight.draw} if fight.draw.chance else {})
+    chances = [(name, one.chance, one.low, one.high) for name, one in outcomes.items()]
+    interval = [Column("Chance", "chance", bar=True), Column("From", "chance"), Column("To", "chance")]
+    fates = [(one.side.upper(), one.name, one.falls.chance, one.health_lost, one.health) for one in fight.fighters]
+    lost = [Column(f"{fight.health_pool.capitalize()} lost", "number", 1), Column("of", "number")]
+    blocks: list[Block] = [
+        Paragraph(_sides(fight), "heading"),
+        Table([Column("Outcome"), *interval], chances),
+        Table([*text_columns("Side", "Fighter"), Column("Falls", "chance", bar=True), *lost], fates),
+        Paragraph(f"It lasts {fixed(fight.mean_rounds, 1)} rounds on average."),
+    ]
+    falls = [(f"{f.name} falls", f.falls.chance, f.falls.low, f.falls.high, f.health_lost) for f in fight.fighters]
+    data = Table(
+        text_columns("event", "chance", "low", "high", "health lost"), [*((*c, None) for c in chances), *falls]
+    )
+    return Document([*blocks, *_footer([fight])], data)
+
+
+def _sizing(sizing: EncounterSizing) -> Document:
+    fights = [row.fight for row in sizing.counts]
+    facing = [fighter.name for fighter in fights[0].fighters if fighter.side != sizing.side]
+    named = range(len(facing) if len(facing) <= _MOST_NAMED else 0)
+    chances: list[list[TableCell]] = [[row.count, *_summary(row.fight)] for row in sizing.counts]
+    risks: list[list[TableCell]] = []
+    for row in sizing.counts:
+        fighters = [fighter for fighter in row.fight.fighters if fighter.side != sizing.side]
+        risks.append([row.count, *(fighters[seat].falls.chance for seat in named)])
+    count, who = Column("Count", "number"), [Column(facing[seat], "chance") for seat in named]
+    fair = _fairest(sizing)
+    verdict = f"The fairest fight has {sizing.fair} × {sizing.group}: A wins {fixed_percentage(fair.a.chance)}."
+    if len({fight.score > 0.5 for fight in fights}) == 1:
+        favoured = "A" if fair.score > 0.5 else "B"
+        verdict = f"No count here is fair: each favours {favoured}. The nearest is {sizing.fair} × {sizing.group}."
+    blocks: list[Block] = [Paragraph(verdict, "heading"), Table([count, *_SUMMARY], chances)]
+    if sizing.safe is not None:
+        other, safely = "A" if sizing.side == "b" else "B", f"at least {percentage(SAFE, 0)} of the time"
+        blocks.append(Paragraph(f"The most that {other} beats {safely} is {sizing.safe}."))
+    blocks += [Table([count, *who], risks, "Chance of falling")] if named else []
+    data = Table([count, *_SUMMARY, *who], [[*one, *other[1:]] for one, other in zip(chances, risks, strict=True)])
+    return Document([*blocks, *_footer(fights)], data)
+
+
+def _fairest(result: SampledFight | EncounterSizing) -> SampledFight:
+    if isinstance(result, SampledFight):
+        return result
+    return next(row.fight for row in result.counts if row.count == result.fair)
+
+
+def _summary(fight: SampledFight) -> list[TableCell]:
+    return [fight.a.chance, fight.b.chance, fight.draw.chance, 100 * fight.a.margin, fight.mean_rounds]
+
+
+def _sides(fight: SampledFight) -> str:
+    counts = Counter(fighter.side for fighter in fight.fighters)
+    return f"{counts['a']} on side A against {counts['b']} on side B"
+
+
+def _footer(fights: Sequence[SampledFight]) -> Iterator[Paragraph]:
+    fight, sizes = fights[0], sorted({one.fights for one in fights})
+    if len({one.distance for one in fights}) == 1:
+        yield Paragraph(f"The sides start {fight.distance} apart, and {_leader(fight.first)}.")
+    if fight.play == "usual":
+        yield Paragraph("Usual play: everyone makes the usual choices, apart from any pins. Try --play smart.")
+    else:
+        yield Paragraph("Smart play: each kind of fighter takes the first of its rules of thumb that fits and is open.")
+        for who, pins in sorted({(one.description, one.rules_of_thumb) for each in fights for one in each.fighters}):
+            yield Paragraph(f"{who}\n  {', '.join(pins) or 'the usual choices'}", "code")
+    yield from remarks(fight.notes, _shared_warnings(fights))
+    count = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
+    of_each = " each" if len(fights) > 1 else ""
+    yield Paragraph(f"Sampled: {count} fights{of_each}, seed {fight.seed}. Intervals are 95%.", "note")
+
+
+def advice_document(advice: Advice) -> Document:
+    return Document(list(_advice(advice)))
+
+
+def _advice(advice: Advice) -> Iterator[Block]:
+    turn = "you act first" if advice.first == "a" else "the foe acts first"
+    yield Paragraph(f"{advice.me} against {advice.foe}", "heading")
+    yield Paragraph(f"You start {advice.distance} apart, and {turn} in each round. The foe makes the usual choices.")
+    if advice.next_choice:
+        yield from _next_choice(advice.next_choice)
+    yield Paragraph("Rules of thumb", "heading")
+    if advice.rules_of_thumb:
+        rows = [(rule.pin, rule.lost_without) for rule in advice.rules_of_thumb]
+        yield Table([Column("The first that fits applies"), Column("Lost if you forget it", "chance", bar=True)], rows)
+        yield Paragraph(_worth(advice))
+        needs = f"`duel` needs --first {advice.first} to give the same figure"
+        yield Paragraph(f"Paste this into your description ({needs}):")
+        yield Paragraph(", ".join(rule.pin for rule in advice.rules_of_thumb), "code")
+    else:
+        usual = fixed_percentage(advice.usual_score)
+        best = f", and best play {fixed_percentage(advice.best_score)}" if advice.best_score is not None else ""
+        yield Paragraph(f"None is worth remembering. The usual choices win {usual}{best}.")
+    if advice.keep_usual:
+        title = "Keep to the usual option: no simple rule beats it"
+        yield Table(text_columns("Choice", "Meaning"), list(advice.keep_usual.items()), title)
+    yield from remarks(advice.notes, advice.warnings)
+    sampled = (
+        f"Sampled, with {advice.fights or 0:,} fights for each figure (within 0.7 points): this duel has too many "
+        "positions to solve. --effort thorough or --max-positions raises the limit."
+    )
+    yield Paragraph(sampled if advice.fights else "Exact. A draw counts as half a win.", "note")
+
+
+def _next_choice(choice: NextChoice) -> list[Block]:
+    best = max(choice.options, key=lambda option: round(option.score, 9))
+    rows = []
+    for option in choice.options:
+        marks = compress(("best", "usual"), (option is best, option.usual))
+        rows.append((f"{choice.choice}={option.name}", option.score, listed(marks)))
+    heading = "Your next choice"
+    if choice.chance <= 1 - 1e-9:
+        heading = f"Your likeliest next choice, if the dice fall this way ({fixed_percentage(choice.chance)})"
+    where = f" Here {listed(f'{name} is {value}' for name, value in choice.circumstances.items())}."
+    return [
+        Paragraph(heading, "heading"),
+        Paragraph(choice.meaning + (where if choice.circumstances else "")),
+        Table([Column("Option"), Column("You win, with best play after it", "chance", bar=True), Column("")], rows),
+    ]
+
+
+def _worth(advice: Advice) -> str:
+    usual, by_rules = fixed_percentage(advice.usual_score), fixed_percentage(advice.rules_score)
+    said = f"You win {usual} as usual, and {by_rules} by these rules."
+    if advice.best_score is None or advice.kept is None:
+        return said
+    best, kept = fixed_percentage(advice.best_score), percentage(advice.kept, 0)
+    return f"{said} Best play wins {best}, so they keep {kept} of its gain."
