@@ -14,12 +14,12 @@ from quintain.runtime.native.rolls import RollEmitter
 from quintain.runtime.native.writer import FormulaEmitter, KernelStatus
 from quintain.runtime.state import FightState
 
-# The topics that no program has, so that a stop for one of them cannot pass for a fault in the rules.
+# The messages that no program has, so that a stop for one of them cannot pass for a fault in the rules.
 OUT_OF_BOUNDS, OTHER_ROLL = -1, -2
 
 
 class Fenced(FormulaEmitter):
-    """Stops before any read outside its region or the sheet."""
+    """Stops before any read outside its region or the inputs."""
 
     def __init__(self, code, inputs_size):
         super().__init__(code)
@@ -68,8 +68,8 @@ class TapedAssembler(Assembler):
     def __init__(self, program, start, inputs_size, tapes):
         super().__init__(program, start)
         self.formulas = Fenced(self.code, inputs_size)
-        self.drawing = FromTape(program, self.code, self.formulas)
-        self.drawing.load(tapes)
+        self.rolls = FromTape(program, self.code, self.formulas)
+        self.rolls.load(tapes)
 
     def _instruction(self, instruction):
         if isinstance(instruction, SetIndexed):

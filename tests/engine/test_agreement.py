@@ -32,13 +32,13 @@ MOST_WAYS = 400
 FIGHTS = 4_000
 
 
-def cast_of(pack, sides=(0, 1), focus="nearest", **terms):
+def scenario_of(pack, sides=(0, 1), focus="nearest", **terms):
     game = pack.game()
     fighters = [make_fighter(game, f"{described}, focus={focus}") for described in pack.fighters[: len(sides)]]
     return Scenario(game, fighters, sides, FightOptions(distance=2, **terms))
 
 
-def machine_of(scenario, mode, narrated, specialised):
+def interpreter_of(scenario, mode, narrated, specialised):
     return Interpreter(
         compile_rules(
             scenario.game.rules, scenario.compile_options(mode, narrated), scenario.inputs if specialised else None
@@ -116,8 +116,8 @@ def outcome(play):
 @pytest.mark.parametrize("mode", [RunMode.ODDS, RunMode.SAMPLE])
 def test_the_stepper_does_what_the_text_says(seed, mode):
     pack = RandomPack(seed)
-    code, scenario = compiled(pack), cast_of(pack, attacks=2, rounds=4)
-    interpreter = machine_of(scenario, mode, narrated=True, specialised=seed % 2)
+    code, scenario = compiled(pack), scenario_of(pack, attacks=2, rounds=4)
+    interpreter = interpreter_of(scenario, mode, narrated=True, specialised=seed % 2)
 
     def plain(random):
         run = PlainRun(pack, code, lambda sides: random.randint(1, sides), distance=2)
@@ -139,8 +139,8 @@ def test_the_stepper_does_what_the_text_says(seed, mode):
 @pytest.mark.parametrize("seed", [seed for seed in SEEDS if seed % 4 != 3])
 def test_exact_odds_are_those_of_every_face(seed):
     pack = RandomPack(seed)
-    code, scenario = compiled(pack), cast_of(pack)
-    interpreter = machine_of(scenario, RunMode.ODDS, narrated=True, specialised=False)
+    code, scenario = compiled(pack), scenario_of(pack)
+    interpreter = interpreter_of(scenario, RunMode.ODDS, narrated=True, specialised=False)
     exact = odds_of(scenario, idle_pins=True).measures
     exact = {name: {v: Fraction(w, one.total) for v, w in one.weights.items()} for name, one in exact.items()}
     messages = interpreter.program.messages
@@ -158,10 +158,10 @@ def test_exact_odds_are_those_of_every_face(seed):
 @pytest.mark.parametrize("seed", [seed for seed in SEEDS if seed % 4 != 3])
 def test_the_solver_and_the_sampler_agree_with_every_face(seed):
     pack = RandomPack(seed)
-    scenario = cast_of(pack, rounds=2)
+    scenario = scenario_of(pack, rounds=2)
     narrated, fused = (
         by_positions(
-            machine_of(scenario, RunMode.SAMPLE, told, not told), scenario, lambda _, ending: ending[0] if ending else 0
+            interpreter_of(scenario, RunMode.SAMPLE, told, not told), scenario, lambda _, ending: ending[0] if ending else 0
         )
         for told in (True, False)
     )
@@ -178,6 +178,6 @@ def test_the_solver_and_the_sampler_agree_with_every_face(seed):
 def test_native_code_ends_as_the_stepper_does_on_the_same_dice(seed):
     pack = RandomPack(seed, party=True)
     sides = [(0, 1), (0, 0, 1, 1, 1), (0, 1, 1)][seed % 3]
-    scenario = cast_of(pack, sides, Random(seed).choice(["nearest", "weakest", "random"]), rounds=6, frontage=2)
+    scenario = scenario_of(pack, sides, Random(seed).choice(["nearest", "weakest", "random"]), rounds=6, frontage=2)
     expected, found = both_ways(scenario, 12, specialised=seed % 2, optimised=seed % 8 == 0)
     assert found == expected, pack.rules

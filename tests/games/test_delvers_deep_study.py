@@ -65,6 +65,6 @@ def test_what_pays_later_never_lowers_a_score(context, name):
 
 def test_every_quick_chart_has_an_answer(context):
     for question in context.charts:
-        if not question.table.deep:
+        if not question.spec.deep:
             assert "{" not in chart(context, question.name).title
             assert " none" not in chart(context, question.name).title
