@@ -7,7 +7,7 @@ from brawl import write_brawl, write_silent_brawl
 
 from quintain.api.play import play
 from quintain.report.play import circumstances_text
-from quintain.tabletop import saved_fight as keeper
+from quintain.tabletop import saved_fight
 from quintain.tabletop.record import SaveFile
 from quintain.work.progress import Cancelled, reporting
 
@@ -100,7 +100,7 @@ def played_out(tmp_path, file):
 
 def test_a_fight_that_plays_itself_is_not_saved_at_every_step(tmp_path, monkeypatch):
     written = []
-    monkeypatch.setattr(keeper, "_SECONDS_BETWEEN_SAVES", float("inf"))
+    monkeypatch.setattr(saved_fight, "_SECONDS_BETWEEN_SAVES", float("inf"))
     monkeypatch.setattr(SaveFile, "write", lambda file, record: written.append(record))
     assert played_out(tmp_path, "fight.json").winner
     assert len(written) == 1
@@ -126,7 +126,7 @@ def test_a_few_steps_report_no_progress(fight):
 
 def test_a_long_run_shows_progress_and_goes_on_after_an_interruption(tmp_path, monkeypatch):
     whole = played_out(tmp_path, "whole.json")
-    monkeypatch.setattr(keeper, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(saved_fight, "_SECONDS_BETWEEN_SAVES", 0)
     with pytest.raises(Cancelled), reporting(StopsAtOnce()):
         played_out(tmp_path, "cut.json")
     cut, full = (json.loads((tmp_path / file).read_bytes())["log"] for file in ("cut.json", "whole.json"))

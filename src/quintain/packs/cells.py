@@ -1,6 +1,4 @@
-"""One value as people type it, in a table's cell or in a description, to what it means."""
-
-from __future__ import annotations
+"""Reads and writes one value as people type it, in a table's cell or in a description."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -20,6 +18,7 @@ from quintain.rolls.tree import DiceExpression, is_whole
 _BOOK_SUFFIX = re.compile(r'(?<=\d) ?[+"”″]$')
 
 _Number = TypeVar("_Number", int, Fraction)
+TraitAmount = bool | int | DiceExpression | str
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class Row:
     table: str
     name: str
     place: FilePlace
-    cells: dict[str, CellValue]
+    cells: dict[str, "CellValue"]
     traits: dict[str, TraitAmount] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
 
@@ -37,7 +36,6 @@ class Row:
         return self.name
 
 
-TraitAmount = bool | int | DiceExpression | str
 CellValue = bool | int | Fraction | str | DiceExpression | Row | tuple[str, ...] | tuple[Row, ...] | None
 TomlValue = bool | int | str  # a value as a TOML file states it
 RowFinder = Callable[[str, str], Row]
@@ -76,8 +74,10 @@ def split_outside_brackets(text: str, separators: str) -> Iterator[str]:
 def whole_number(name: str, text: str, low: int = -limits.VALUE, high: int = limits.VALUE) -> int:
     number = _number(name, _BOOK_SUFFIX.sub("", text.strip()), read_whole, "a whole number")
     if not low <= number <= high:
-        bounds = f"from {low} to {high}"
-        bounds = f"{low} or more" if high == limits.VALUE else f"{high} or less" if low == -limits.VALUE else bounds
+        if high == limits.VALUE:
+            bounds = f"{low} or more"
+        else:
+            bounds = f"{high} or less" if low == -limits.VALUE else f"from {low} to {high}"
         raise QuintainError(f"{name} must be {bounds}, not {number}.")
     return number
 
@@ -145,7 +145,7 @@ def read_value(name: str, text: str, spec: ValueSpec, find_row: RowFinder) -> Ce
 
 
 def default_value(name: str, spec: ValueSpec, find_row: RowFinder) -> CellValue:
-    """With no default stated: no, nothing, the first word, or the number nearest to 0."""
+    """The stated default; or else no, nothing, the first word, or the number nearest to 0."""
     if spec.default is not None:
         return read_value(name, shown(spec.default), spec, find_row)
     if spec.type in ("number", "pool"):

@@ -3,12 +3,11 @@
 import keyword
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from quintain import limits
 from quintain.compiler.source import too_deep
-from quintain.compiler.vocabulary import SourceText
 from quintain.errors import FilePlace, LimitError, QuintainError, suggest
 from quintain.packs.files import BUNDLED, PackLayer
 from quintain.packs.schema import FORMAT, GameSpec
@@ -44,9 +43,6 @@ class Declarations:
     def error(self, message: str, *path: TomlKey) -> QuintainError:
         return QuintainError(message, self.place(*path))
 
-    def source(self, text: str, *path: TomlKey) -> SourceText:
-        return SourceText(text, self.place(*path))
-
 
 @cache
 def recipes() -> TomlFile:
@@ -54,7 +50,7 @@ def recipes() -> TomlFile:
 
 
 def read_declarations(layers: tuple[PackLayer, ...]) -> Declarations:
-    documents = tuple(read_toml(layer.text("game.toml") or "", layer.place("game.toml").file) for layer in layers)
+    documents = tuple(layer.toml("game.toml") for layer in layers)
     data: dict[str, Any] = {}
     for document in documents:
         _check_format(document)
@@ -68,16 +64,13 @@ def read_declarations(layers: tuple[PackLayer, ...]) -> Declarations:
         if section != "set" and isinstance(entries, dict) and len(entries) > MOST_ENTRIES:
             raise LimitError(f"[{section}] passes the limit of {MOST_ENTRIES:,} entries.", place_in(documents, section))
     _fill_in_recipes(data, documents)
-
-    def place(*path: TomlKey) -> FilePlace:
-        return place_in(documents, *path)
-
+    place = partial(place_in, documents)
     spec = validated(GameSpec, data, place)
     return Declarations(validated(GameSpec, _with_additions(data, spec, documents), place), documents)
 
 
 def place_in(documents: tuple[TomlFile, ...], *path: TomlKey) -> FilePlace:
-    """In the last document that states the most of this path."""
+    """The place of a key, in the last document that states the most of its path."""
     for end in range(len(path), 0, -1):
         for document in reversed(documents):
             if document.has(*path[:end]):
@@ -107,19 +100,18 @@ def merged_tables(
 ) -> dict[str, Any]:
     if depth > limits.NESTING:
         raise too_deep(place)
-    merged = dict(base)
+    merged = {**base, **changes}
     for key, change in changes.items():
-        below = merged.get(key)
-        is_table = isinstance(change, dict)
-        merged[key] = (
-            merged_tables(below if isinstance(below, dict) else {}, change, place, depth + 1) if is_table else change
-        )
+        if isinstance(change, dict):
+            below = base.get(key)
+            merged[key] = merged_tables(below if isinstance(below, dict) else {}, change, place, depth + 1)
     return merged
 
 
 def _fill_in_recipes(data: dict[str, Any], documents: tuple[TomlFile, ...]) -> None:
-    traits = data.get("traits")
-    for name, trait in traits.items() if isinstance(traits, dict) else ():
+    if not isinstance(data.get("traits"), dict):
+        return
+    for name, trait in data["traits"].items():
         if not isinstance(trait, dict):
             continue
         # A rule, or calling it flavor, settles a trait that was marked as not modelled.
@@ -156,32 +148,27 @@ def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[TomlF
 
 
 def check_names(declarations: Declarations) -> None:
-    spec, seen = declarations.spec, dict[str, str]()
+    spec, error = declarations.spec, declarations.error
+    seen: dict[str, str] = {}
     for section in ("fields", "state", "derived", "conditions", "choices"):
         for name in getattr(spec, section):
             if name in seen and (section != "choices" or seen[name] in ("fields", "conditions")):
-                raise declarations.error(f'"{name}" is already one of the {seen[name]}. Rename one.', section, name)
+                raise error(f'"{name}" is already one of the {seen[name]}. Rename one.', section, name)
             if keyword.iskeyword(name) and section != "choices":
-                raise declarations.error(
-                    f'"{name}" is a word of the rule language. Choose another name.', section, name
-                )
+                raise error(f'"{name}" is a word of the rule language. Choose another name.', section, name)
             seen[name] = section
     if "target" in spec.choices:
-        raise declarations.error(
-            'The table asks for a "target" by itself. Give this another name.', "choices", "target"
-        )
+        raise error('The table asks for a "target" by itself. Give this another name.', "choices", "target")
     if spec.health not in spec.pools:
         message = f'A game needs a field "{spec.health}" with type = "pool", or health = "NAME" to name another.'
-        raise declarations.error(message + suggest(spec.health, spec.pools), "health")
+        raise error(message + suggest(spec.health, spec.pools), "health")
     if spec.endurance and spec.endurance not in spec.derived:
-        raise declarations.error(
-            f'"{spec.endurance}" is not a derived field.{suggest(spec.endurance, spec.derived)}', "endurance"
-        )
+        raise error(f'"{spec.endurance}" is not a derived field.{suggest(spec.endurance, spec.derived)}', "endurance")
     for name, table in spec.tables.items():
         for column in sorted(table.columns.keys() & {"name", "traits"}):
             message = f'Every table has a column "{column}" already. Leave this out.'
-            raise declarations.error(message, "tables", name, "columns", column)
+            raise error(message, "tables", name, "columns", column)
     for name, ruling in spec.rulings.items():
         if ruling.default and ruling.default not in ruling.values:
             message = f'"{ruling.default}" is not a value of {name}.{suggest(ruling.default, ruling.values)}'
-            raise declarations.error(message, "rulings", name, "default")
+            raise error(message, "rulings", name, "default")

@@ -1,7 +1,5 @@
 """A fighter as people describe it: "Mira: Cudgel, Leather, trained, health=6, brace=no if damage < 3"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +20,7 @@ _ONE_EACH = "A description is of one kind of fighter; in a fight, give each kind
 
 @dataclass
 class Description:
-    """What was said of a fighter; whatever is not in `values` takes the game's default."""
+    """A parsed description of a fighter. Whatever is not in `values` takes the game's default."""
 
     name: str = ""
     values: dict[str, CellValue] = field(default_factory=dict)
@@ -32,7 +30,7 @@ class Description:
     traits: dict[str, TraitAmount] = field(default_factory=dict)
     ready_made: Row | None = None
 
-    def over(self, base: Description) -> Description:
+    def over(self, base: "Description") -> "Description":
         spent = {pool: level for pool, level in base.spent.items() if pool not in self.values} | self.spent
         return Description(
             self.name or base.name,
@@ -46,7 +44,7 @@ class Description:
 
 
 def describe(game: Game, texts: Sequence[str]) -> Description:
-    """Each text overrides those before it. Within one, two words that disagree are an error."""
+    """Reads texts as one description. Each overrides those before it; within one, words may not disagree."""
     description = Description()
     for text in texts:
         description = _DescriptionReader(game, ()).read(text).over(description)
@@ -77,7 +75,7 @@ def read_pin(game: Game, word: DescriptionWord) -> Pin:
     return Pin(choice, int(value), bars, condition, text)
 
 
-def hold_to_length(text: str) -> None:
+def check_length(text: str) -> None:
     if len(text) > _LONGEST:
         raise LimitError(f"A description passes the limit of {_LONGEST:,} characters.")
 
@@ -86,15 +84,15 @@ class _DescriptionReader:
     def __init__(self, game: Game, within: tuple[Row, ...]) -> None:
         self.game = game
         self.within = within
-        self.said = Description()
+        self.parsed = Description()
 
     def read(self, text: str) -> Description:
-        hold_to_length(text)
-        self.said.name, words = parse_description(self.game, text)
+        check_length(text)
+        self.parsed.name, words = parse_description(self.game, text)
         for word in words:
             self._word(word)
-        row = self.said.ready_made
-        return self.said.over(self._ready_made(row)) if row else self.said
+        row = self.parsed.ready_made
+        return self.parsed.over(self._ready_made(row)) if row else self.parsed
 
     def _ready_made(self, row: Row) -> Description:
         if row in self.within or len(self.within) > 10:
@@ -104,16 +102,15 @@ class _DescriptionReader:
             for name in self.game.spec.fields:
                 if text := row.cells[name]:
                     columns._field(name, str(text))
-            columns.said.traits = dict(row.traits)
+            columns.parsed.traits = dict(row.traits)
             described = _DescriptionReader(self.game, (*self.within, row)).read(str(row.cells["description"]))
-        return replace(columns.said.over(described), name="", ready_made=row)
+        return replace(columns.parsed.over(described), name="", ready_made=row)
 
     def _word(self, word: DescriptionWord) -> None:
         game, spec = self.game, self.game.spec
         if word.sign == "!=" and word.kind != "choice":
-            raise QuintainError(
-                f'"{word.text}": only a choice can be barred with !=.{suggest(word.name, spec.choices)}'
-            )
+            near = suggest(word.name, spec.choices)
+            raise QuintainError(f'"{word.text}": only a choice can be barred with !=.{near}')
         if word.kind in ("field", "choice") and not (word.sign or word.value):
             raise QuintainError(f'"{word.text}" needs a value, as in {word.name}=...')
         match word.kind:
@@ -122,31 +119,30 @@ class _DescriptionReader:
             case "condition":
                 self._give(word.name, yes_or_no(word.name, word.value))
             case "choice":
-                self.said.pins[word.name] = (*self.said.pins.get(word.name, ()), read_pin(game, word))
+                self.parsed.pins[word.name] = (*self.parsed.pins.get(word.name, ()), read_pin(game, word))
             case "trait":
                 trait = game.rulebook.trait_names[trait_key(word.name)]
-                self.said.traits[trait] = read_amount(game.rulebook, trait, word.value)
+                self.parsed.traits[trait] = read_amount(game.rulebook, trait, word.value)
             case "cell":
                 self._cell(word)
             case "row":
                 field, row = game.gear[name_key(word.value)][0]
                 if not word.name:
-                    raise QuintainError(
-                        f'"{word.text}" is in more than one table. Say which, as in {field}={word.text}.'
-                    )
+                    message = f'"{word.text}" is in more than one table. Say which, as in {field}={word.text}.'
+                    raise QuintainError(message)
                 self._give(field, row)
             case "fighter":
                 row = game.fighters[name_key(word.value)]
-                if self.said.ready_made not in (None, row):
-                    raise QuintainError(f"{self.said.ready_made} and {row} are both whole fighters. {_ONE_EACH}")
-                self.said.ready_made = row
+                if self.parsed.ready_made not in (None, row):
+                    raise QuintainError(f"{self.parsed.ready_made} and {row} are both whole fighters. {_ONE_EACH}")
+                self.parsed.ready_made = row
             case _ if word.sign:
                 near = suggest(word.name, [*spec.fields, *spec.choices, *spec.conditions])
                 raise QuintainError(f'"{word.name}" is neither a field nor a choice of this game.{near}')
             case _:
-                self._word(parse_word(game, self._meant(word.text)))
+                self._word(parse_word(game, self._corrected(word.text)))
 
-    def _meant(self, word: str) -> str:
+    def _corrected(self, word: str) -> str:
         """The word as it should have been typed, where nothing else can be meant."""
         game, spec = self.game, self.game.spec
         names = [*(row.name for rows in game.gear.values() for _, row in rows), *map(str, game.fighters.values())]
@@ -173,7 +169,7 @@ class _DescriptionReader:
         rows |= {fields[name].table or "": name for name in reversed(rows) if fields[name].table not in rows}
         if column_key(owner) not in rows:
             raise QuintainError(f'"{word.name}": a fighter holds no "{owner}".{suggest(owner, rows)}')
-        self.said.edits[rows[column_key(owner)], *path] = word.value
+        self.parsed.edits[rows[column_key(owner)], *path] = word.value
 
     def _field(self, name: str, text: str) -> None:
         spec = self.game.spec.fields[name]
@@ -181,16 +177,16 @@ class _DescriptionReader:
             raise QuintainError(f'"{name}=" needs a value after it.')
         now, slash, most = text.partition("/") if spec.type == "pool" else ("", "", "")
         value = read_value(name, most if slash else text, spec, self.game.find_row)
-        earlier = self.said.values.get(name)
+        earlier = self.parsed.values.get(name)
         if spec.type == "words" and isinstance(earlier, tuple) and isinstance(value, tuple):
-            self.said.values[name] = tuple(dict.fromkeys(map(str, earlier + value)))
+            self.parsed.values[name] = tuple(dict.fromkeys(map(str, earlier + value)))
             return
         self._give(name, value)
         if slash and isinstance(value, int):
-            self.said.spent[name] = whole_number(f"What is left of {name}", now, min(0, spec.min), value)
+            self.parsed.spent[name] = whole_number(f"What is left of {name}", now, min(0, spec.min), value)
 
     def _give(self, name: str, value: CellValue) -> None:
-        earlier = self.said.values.setdefault(name, value)
+        earlier = self.parsed.values.setdefault(name, value)
         if earlier != value:
             raise QuintainError(f"{name} is given twice, as {shown(earlier)} and as {shown(value)}. Keep one.")
 

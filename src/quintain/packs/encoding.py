@@ -1,4 +1,4 @@
-"""Rows and fighters' values as the integers of a sheet."""
+"""Rows and fighters' values as the integers of a program's inputs."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -16,10 +16,10 @@ from quintain.rolls.tree import DiceExpression
 class InputEncoder:
     def __init__(self, rulebook: Rulebook, tables: Mapping[str, Sequence[Row]]) -> None:
         self.rulebook = rulebook
-        self.vocabulary = rulebook.vocabulary
+        self.vocabulary = rulebook.rules.vocabulary
         self.row_names: Interner[tuple[str, str]] = Interner()
         self.row = lru_cache(maxsize=4096)(self._row)
-        keyed = [row for name in self.vocabulary.lookups for row in self._keyed(name, tables[name])]
+        keyed = [row for name in self.vocabulary.lookups for row in self._lookup_rows(name, tables[name])]
         numbers = [number for row in keyed for number in self.row(row)]
         self.lookups = [0] * (self.vocabulary.lookup_width - len(numbers)) + numbers
 
@@ -58,16 +58,15 @@ class InputEncoder:
         self.write_traits(numbers, record, row.traits)
         return tuple(numbers)
 
-    def _keyed(self, table: str, rows: Sequence[Row]) -> list[Row]:
+    def _lookup_rows(self, table: str, rows: Sequence[Row]) -> list[Row]:
         """The row that serves for each key of a look-up table."""
         lookup = self.rulebook.spec.tables[table].lookup
         assert lookup
         keys = self.vocabulary.lookups[table].keys
         keyed: list[Row | None]
         if isinstance(keys, range):
-            by_start = {
-                start: row for row in reversed(rows) if isinstance(start := row.cells[lookup.column or ""], int)
-            }
+            column = lookup.column or ""
+            by_start = {start: row for row in reversed(rows) if isinstance(start := row.cells[column], int)}
             starts = sorted(by_start)
             keyed = [by_start[starts[after - 1]] if (after := bisect_right(starts, key)) else None for key in keys]
         else:

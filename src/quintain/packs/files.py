@@ -15,13 +15,13 @@ from quintain.errors import FilePlace, LimitError, QuintainError, file_trouble, 
 from quintain.packs.grids.grid import decode
 from quintain.packs.grids.reading import SUFFIXES
 from quintain.packs.schema import StrictModel
-from quintain.packs.toml_text import read_toml
+from quintain.packs.toml_text import TomlFile, read_toml
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
 _MOST_LAYERS = 10
 _MOST_FILES = 200
 
-PAUSE = 0.3  # seconds between looks
+PAUSE = 0.3  # seconds between polls
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,13 @@ class PackLayer:
     def text(self, file: str) -> str | None:
         found = [data for name, data in self.files if name.casefold() == file.casefold()]
         return decode(found[0], self.place(file).file) if found else None
+
+    def toml(self, file: str) -> TomlFile:
+        return read_toml(self.text(file) or "", self.place(file).file)
+
+    @property
+    def rule_names(self) -> list[str]:
+        return [name for name, _ in self.files if name.casefold().endswith(".rules")]
 
     def with_files(self, changed: Mapping[str, bytes]) -> "PackLayer":
         return PackLayer(self.folder, tuple(sorted((dict(self.files) | dict(changed)).items())))
@@ -94,8 +101,7 @@ def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: FilePlace | None
         if len(seen) >= _MOST_LAYERS:
             raise LimitError(f"Variants of variants pass the limit of {_MOST_LAYERS} packs.", named_at)
         layer = _read_layer(folder, folder.as_posix())
-    text = layer.text("game.toml") or ""
-    document = read_toml(text, layer.place("game.toml").file)
+    document = layer.toml("game.toml")
     base = document.data.get("extends")
     if not isinstance(base, str):
         return Pack((layer,))
@@ -151,26 +157,22 @@ class SavedLayer(StrictModel):
 def saves(folder: str) -> Iterator[None]:
     """Yields at once, and then each time that the pack, or one that it extends, has changed and settled."""
     if bundled_name(folder):
-        raise QuintainError(
-            f"{folder} is bundled, so it cannot change. `quintain new FOLDER --from {folder}` starts a variant."
-        )
-    seen: Pack | QuintainError = read_pack(folder)
+        message = f"{folder} is bundled, so it cannot change. `quintain new FOLDER --from {folder}` starts a variant."
+        raise QuintainError(message)
+    seen: object = read_pack(folder)
     while True:
         yield
-        # An editor may save in several steps, so a change counts once two looks agree.
-        last, now = seen, _look(folder)
-        while _same(now, seen) or not _same(now, last):
+        # An editor may save in several steps, so a change counts once two polls agree.
+        last, now = seen, _poll(folder)
+        while now == seen or now != last:
             sleep(PAUSE)
-            last, now = now, _look(folder)
+            last, now = now, _poll(folder)
         seen = now
 
 
-def _look(folder: str) -> Pack | QuintainError:
+def _poll(folder: str) -> object:
+    """The pack as it is now, or else what is wrong with it."""
     try:
         return read_pack(folder)
     except QuintainError as error:
-        return error
-
-
-def _same(one: Pack | QuintainError, other: Pack | QuintainError) -> bool:
-    return one == other if isinstance(one, Pack) else isinstance(other, QuintainError) and one.args == other.args
+        return error.args

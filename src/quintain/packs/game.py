@@ -5,13 +5,12 @@ from functools import cached_property, lru_cache
 from os import PathLike
 from typing import NamedTuple
 
-from quintain.compiler.check.rules import CheckedRules
 from quintain.errors import FilePlace, QuintainError, not_one_of, placed, suggest
 from quintain.packs.cells import CellValue, Row, default_value, one_word, shown
 from quintain.packs.encoding import InputEncoder
 from quintain.packs.files import Pack, PackLayer, read_pack
-from quintain.packs.rulebook import Rulebook, read_rulebook
-from quintain.packs.schema import FieldSpec, GameSpec
+from quintain.packs.rulebook import read_rulebook
+from quintain.packs.schema import FieldSpec
 from quintain.packs.spelling import column_key, name_key
 from quintain.packs.tables import TableLoader
 
@@ -29,18 +28,18 @@ class Entrant(NamedTuple):
 
 
 class Game:
-    """It never changes once loaded. It pickles as its text, so it can be sent to another process or machine."""
+    """A loaded pack, which never changes. It pickles as its text, so it can be sent to another process."""
 
     def __init__(self, pack: Pack, rules: SettingPairs, sets: SettingPairs) -> None:
         self.pack, self.given_rules, self.given_sets = pack, rules, sets
-        self.rulebook: Rulebook = read_rulebook(pack.layers)
-        self.spec: GameSpec = self.rulebook.spec
-        self.rules: CheckedRules = self.rulebook.rules
+        self.rulebook = read_rulebook(pack.layers)
+        self.spec = self.rulebook.spec
+        self.rules = self.rulebook.rules
         self.place = self.rulebook.declarations.place  # of a key of game.toml
         self.rulings = self._rulings(rules)
-        self._tables = TableLoader(self.rulebook, pack.layers, sets)
-        self.find_row = self._tables.find
-        self.tables = {name: tuple(rows.values()) for name, rows in self._tables.rows.items()}
+        loader = TableLoader(self.rulebook, pack.layers, sets)
+        self.find_row, self.table_warnings = loader.find, loader.warnings
+        self.tables = {name: tuple(rows.values()) for name, rows in loader.rows.items()}
         self.defaults = dict(self._defaults())
         self.encoder = InputEncoder(self.rulebook, self.tables)
 
@@ -51,10 +50,6 @@ class Game:
     def name(self) -> str:
         """The bundled game's name, or the pack's folder. `spec.name` is its title."""
         return self.pack.layers[-1].folder
-
-    @property
-    def table_warnings(self) -> list[str]:
-        return self._tables.warnings
 
     def changed(self, rules: Settings = (), sets: Settings = ()) -> "Game":
         """The same game with further rulings and cells set."""
@@ -141,14 +136,11 @@ GameLike = str | PathLike[str] | Pack | Game
 
 
 def load_game(game: GameLike, rules: Settings = (), sets: Settings = ()) -> Game:
-    """A folder is read again on every call, so an edit always counts."""
+    """A game with these rulings and cells set. A folder is read again on every call, so an edit always counts."""
     if isinstance(game, Game):
         return game.changed(rules, sets)
-    return _loaded(
-        game if isinstance(game, Pack) else read_pack(game),
-        setting_pairs(rules, "--rule"),
-        setting_pairs(sets, "--set"),
-    )
+    pack = game if isinstance(game, Pack) else read_pack(game)
+    return _loaded(pack, setting_pairs(rules, "--rule"), setting_pairs(sets, "--set"))
 
 
 @lru_cache(maxsize=32)
@@ -158,9 +150,7 @@ def _loaded(pack: Pack, rules: SettingPairs, sets: SettingPairs) -> Game:
 
 def setting_pairs(settings: Settings, flag: str) -> SettingPairs:
     if isinstance(settings, Mapping):
-        return tuple(
-            (name, shown(value if isinstance(value, bool) else str(value))) for name, value in settings.items()
-        )
+        return tuple((name, shown(one if isinstance(one, bool) else str(one))) for name, one in settings.items())
     found = []
     for setting in [settings] if isinstance(settings, str) else settings:
         name, equals, value = setting.rpartition("=")

@@ -16,7 +16,7 @@ _FOLDER_NAME = re.compile(r"[^\W_]([\w -]{0,58}[^\W_])?")
 
 @dataclass(frozen=True)
 class LibraryGame:
-    """A game. An address holds its `name`, and a command its `source`. Only one with a `folder` can be written to."""
+    """A game that the workbench lists: `name` in an address, `source` in a command, and `folder` if writable."""
 
     name: str
     source: str
@@ -36,7 +36,7 @@ class GameLibrary:
         return self._given if self._given and not _is_bundled(self._given) else data_folder() / "games"
 
     def entries(self) -> dict[str, LibraryGame]:
-        """By name, the user's own first."""
+        """The games by name, the user's own first."""
         bundled = {name: LibraryGame(name, name) for name in bundled_names()}
         own: dict[str, LibraryGame] = {}
         for folder in self._own_folders():
@@ -48,7 +48,7 @@ class GameLibrary:
         return own | bundled
 
     def find(self, name: str | None) -> LibraryGame:
-        """With no name, the game that the workbench was started with."""
+        """The game of this name; or, with none, the one that the workbench was started with."""
         entries = self.entries()
         name = name or self._first or next(iter(entries))
         if name not in entries:

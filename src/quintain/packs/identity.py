@@ -67,11 +67,11 @@ def rules_key(game: Game, traits: frozenset[str]) -> str:
     return _digest(shared, [(at, name, trait.model_dump(exclude={"text"})) for at, name, trait in acting])
 
 
-def fighter_key(game: Game, said: Description, values: Mapping[str, CellValue]) -> str:
-    pins = sorted(tuple(pin.text for pin in on_choice) for on_choice in said.pins.values())
+def fighter_key(game: Game, description: Description, values: Mapping[str, CellValue]) -> str:
+    pins = sorted(tuple(pin.text for pin in on_choice) for on_choice in description.pins.values())
     contents = sorted((name, _content(game, value)) for name, value in values.items())
-    traits = sorted((name, shown(amount)) for name, amount in said.traits.items())
-    return _digest(contents, traits, sorted(said.spent.items()), pins, same_rows(rows_in(values.values())))
+    traits = sorted((name, shown(amount)) for name, amount in description.traits.items())
+    return _digest(contents, traits, sorted(description.spent.items()), pins, same_rows(rows_in(values.values())))
 
 
 def rows_in(values: Iterable[CellValue]) -> list[Row]:
@@ -153,4 +153,6 @@ def _text(value: object) -> str | None:
         return "an entry"
     if isinstance(value, list):
         return "; ".join(filter(None, map(_text, value))) or None
-    return None if value is None else " ".join(shown(value if isinstance(value, bool) else str(value)).split()) or None
+    if value is None:
+        return None
+    return shown(value) if isinstance(value, bool) else " ".join(str(value).split()) or None

@@ -66,12 +66,12 @@ def _marked_comments(game: Game) -> Iterator[SourcedRule]:
             below = [function for function in functions if function.lineno > line and comment.start[1] == 0]
             about = below[:1] or [function for function in functions if function.lineno <= line][-1:]
             if about and game.rules.definitions[about[0].name].origin == file.place:
-                later = takewhile(_goes_on, map(comments.get, count(line + 1)))
+                later = takewhile(_continues_comment, map(comments.get, count(line + 1)))
                 text = " ".join([mark[2], *(token.string.strip(" #") for token in later if token)])
                 yield SourcedRule(cast(RuleSource, mark[1]), about[0].name, text, FilePlace(file.place.file, line))
 
 
-def _goes_on(comment: tokenize.TokenInfo | None) -> bool:
+def _continues_comment(comment: tokenize.TokenInfo | None) -> bool:
     return comment is not None and comment.line.lstrip().startswith("#") and not _MARK.match(comment.string)
 
 
@@ -86,10 +86,10 @@ def pack_warnings(game: Game) -> list[str]:
         for name in getattr(game.spec, f"{what}s"):
             if (what, name) not in used and name not in (*EXTRAS, *game.rules.vocabulary.hurt_measures):
                 warnings.append(f'{place(f"{what}s", name)}: no rule uses the {what} "{name}".')
-    return [*warnings, *(f"{place('traits', name)}: {reason}" for name, reason in _idle_traits(game))]
+    return [*warnings, *(f"{place('traits', name)}: {reason}" for name, reason in _unused_traits(game))]
 
 
-def _idle_traits(game: Game) -> Iterator[tuple[str, str]]:
+def _unused_traits(game: Game) -> Iterator[tuple[str, str]]:
     borne = {trait for rows in game.tables.values() for row in rows for trait in row.traits}
     for name, trait in game.spec.traits.items():
         unreached = [effect.at for effect in trait.effects if ("point", effect.at) not in game.rules.used]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quintain import limits
 from quintain.errors import FilePlace, LimitError, QuintainError, file_trouble
-from quintain.packs.descriptions import describe, hold_to_length
+from quintain.packs.descriptions import check_length, describe
 from quintain.packs.files import read_file
 from quintain.packs.game import Game
 from quintain.packs.grids.grid import decode
@@ -19,7 +19,7 @@ _MOST_FAULTS = 10
 
 
 def read_roster(given: str | Iterable[str], game: Game | None = None) -> list[str]:
-    """In a file, `#` starts a remark. With the game, all of a file's faults are told at once, each with its line."""
+    """The descriptions, with each file read. There, `#` starts a comment; with the game, all faults come at once."""
     texts = []
     for text in [given] if isinstance(given, str) else given:
         texts += _described_in(Path(text.strip()[1:]), game) if text.strip().startswith("@") else [text]
@@ -63,7 +63,7 @@ def split_count(text: str) -> tuple[str, str]:
 
 
 def _counted(text: str) -> tuple[range, str]:
-    hold_to_length(text)
+    check_length(text)
     count, description = split_count(text)
     low, _, high = count.partition("..")
     counts = range(int(low), int(high or low) + 1)
@@ -77,9 +77,8 @@ def _counted(text: str) -> tuple[range, str]:
 def _described_in(path: Path, game: Game | None) -> list[str]:
     with file_trouble(path, "read"):
         if not path.expanduser().exists():
-            raise QuintainError(
-                f'"{path}" cannot be read: there is no such file. For a name with an @, put a comma before it.'
-            )
+            message = f'"{path}" cannot be read: there is no such file. For a name with an @, put a comma before it.'
+            raise QuintainError(message)
         text = decode(read_file(path.expanduser()), str(path))
     lines = (re.split(r"^\s*#|\s#(?!\d)", line)[0].strip() for line in text.splitlines())
     texts = {number: line for number, line in enumerate(lines, start=1) if line.strip(",; ")}

@@ -1,7 +1,5 @@
 """A game apart from the rows of its tables: its declarations, its checked rules, and how its traits are read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
@@ -10,7 +8,7 @@ from functools import lru_cache
 from quintain.compiler.check.rules import CheckedRules
 from quintain.compiler.source import FunctionSource, read_definitions
 from quintain.compiler.types import common_type
-from quintain.compiler.vocabulary import SourceText, Vocabulary
+from quintain.compiler.vocabulary import SourceText
 from quintain.errors import QuintainError, did_you_mean, suggest
 from quintain.library import standard_library
 from quintain.packs.cells import TraitAmount, is_nothing, split_outside_brackets, whole_dice, whole_number
@@ -41,13 +39,9 @@ class Rulebook:
             raise QuintainError(f'The {table} have no column or trait "{heading}".{near}')
         return self.trait_names[trait_key(heading)], True
 
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return self.rules.vocabulary
-
 
 def read_rulebook(layers: tuple[PackLayer, ...]) -> Rulebook:
-    """Games that differ only in their tables share one rulebook, and so the programs made from it."""
+    """A pack's rulebook. Games that differ only in their tables share one, and so the programs made from it."""
 
     def is_rules(name: str) -> bool:
         return name.casefold().endswith(".rules") or name.casefold() == "game.toml"
@@ -62,8 +56,7 @@ def _read(layers: tuple[PackLayer, ...]) -> Rulebook:
     definitions: dict[str, FunctionSource] = {}
     rule_files: list[SourceText] = []
     for layer in layers:
-        names = [name for name, _ in layer.files if name.casefold().endswith(".rules")]
-        files = [SourceText(layer.text(name) or "", layer.place(name, 1)) for name in names]
+        files = [SourceText(layer.text(name) or "", layer.place(name, 1)) for name in layer.rule_names]
         definitions |= read_definitions(files)
         rule_files += files
     rules = CheckedRules(vocabulary_of(declarations), standard_library(), definitions)
@@ -72,9 +65,8 @@ def _read(layers: tuple[PackLayer, ...]) -> Rulebook:
         wanted, given = vocabulary.fighter.columns[name].type, rules.entry(f"field {name}").result
         if common_type(wanted, given) != wanted:
             raise QuintainError(f'This formula gives {given}, which "{name}" cannot be.', source.place)
-    return Rulebook(
-        declarations, rules, tuple(rule_files), {trait_key(name): name for name in declarations.spec.traits}
-    )
+    trait_names = {trait_key(name): name for name in declarations.spec.traits}
+    return Rulebook(declarations, rules, tuple(rule_files), trait_names)
 
 
 def split_traits(text: str, keys: Container[str]) -> Iterator[tuple[str, int]]:
@@ -96,8 +88,8 @@ def read_traits(rulebook: Rulebook, owner: str, text: str) -> dict[str, TraitAmo
         name = rulebook.trait_names[trait_key(part[:end])]
         if name in traits:
             raise QuintainError(f"{owner} has the trait {name} twice.")
-        amount = read_amount(rulebook, name, re.sub(r"^\((.*)\)$", r"\1", part[end:].strip(" :=")))
-        traits |= {name: amount} if amount else {}
+        if amount := read_amount(rulebook, name, re.sub(r"^\((.*)\)$", r"\1", part[end:].strip(" :="))):
+            traits[name] = amount
     return traits
 
 

@@ -1,7 +1,5 @@
 """How names are matched whatever their case and punctuation, and how people write yes, no and nothing."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -10,7 +10,7 @@ from quintain.errors import FilePlace
 from quintain.packs.declarations import merged_tables, place_in
 from quintain.packs.game import Game
 from quintain.packs.schema import StrictModel
-from quintain.packs.toml_text import TomlFile, TomlKey, read_toml, validated
+from quintain.packs.toml_text import TomlFile, TomlKey, validated
 
 _SpecDistance = Annotated[int, Field(ge=1, le=limits.VALUE)]
 _ONE_OR_SEVERAL = BeforeValidator(lambda y: y if isinstance(y, dict) else {"": y}, str | dict[str, str])
@@ -103,22 +103,16 @@ class StudyPlan:
 
 
 def read_plan(game: Game) -> StudyPlan:
-    files = _study_files(game)
+    files = tuple(layer.toml("study.toml") for layer in game.pack.layers)
     return StudyPlan(validated(StudySpec, study_data(game), lambda *path: place_in(files, *path)), files)
 
 
 def study_data(game: Game) -> dict[str, Any]:
     """The merged keys, not yet validated. What a variant hides adds to what its base does."""
     data: dict[str, Any] = {}
-    for file in _study_files(game):
+    for file in [layer.toml("study.toml") for layer in game.pack.layers]:
         hidden = data.get("hide")
         data = merged_tables(data, file.data, FilePlace(file.file))
         if isinstance(hidden, list) and isinstance(more := file.data.get("hide"), list):
             data["hide"] = hidden + [name for name in more if name not in hidden]
     return data
-
-
-def _study_files(game: Game) -> tuple[TomlFile, ...]:
-    return tuple(
-        read_toml(layer.text("study.toml") or "", layer.place("study.toml").file) for layer in game.pack.layers
-    )

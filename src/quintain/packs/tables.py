@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import PurePath
+from typing import TypeVar
 
 from quintain.errors import FilePlace, QuintainError, listed, placed, suggest
 from quintain.packs.cells import CellValue, Row, default_value, read_value, shown
@@ -30,14 +31,24 @@ class _RawRow:
     trait_changes: dict[str, tuple[str, FilePlace]] = field(default_factory=dict)
 
 
+_AnyRow = TypeVar("_AnyRow", Row, _RawRow)
+
+
+def _named_row(rows: dict[str, _AnyRow], table: str, name: str) -> _AnyRow:
+    if name_key(name) not in rows:
+        near = suggest(name, (row.name for row in rows.values()))
+        raise QuintainError(f'There is no "{name}" among the {table}.{near}')
+    return rows[name_key(name)]
+
+
 class TableLoader:
-    """`rows` has each table's rows in order, by the key of their name."""
+    """Reads a pack's tables, layer by layer. `rows` has each table's rows in order, by the key of their name."""
 
     def __init__(self, rulebook: Rulebook, layers: tuple[PackLayer, ...], sets: Iterable[tuple[str, str]]) -> None:
         self.rulebook = rulebook
         self.warnings: list[str] = []
         self.rows: dict[str, dict[str, Row]] = {}
-        self._written: dict[str, dict[str, _RawRow]] = {name: {} for name in rulebook.spec.tables}
+        self._raw: dict[str, dict[str, _RawRow]] = {name: {} for name in rulebook.spec.tables}
         # A base's rows may bear traits that a variant goes on to remove.
         stated = (traits for d in rulebook.declarations.documents if isinstance(traits := d.data.get("traits"), dict))
         names = {trait_key(name): name for traits in stated for name in traits}
@@ -54,13 +65,10 @@ class TableLoader:
         for path, text in sets:
             self._set(path, text, FilePlace(f"--set {path}={text}"))
         for name in rulebook.spec.tables:
-            self._typed(name)
+            self._typed_rows(name)
 
     def find(self, table: str, name: str) -> Row:
-        rows = self._typed(table)
-        if name_key(name) not in rows:
-            raise QuintainError(f'There is no "{name}" among the {table}.{suggest(name, map(str, rows.values()))}')
-        return rows[name_key(name)]
+        return _named_row(self._typed_rows(table), table, name)
 
     def _columns(self, table: str) -> dict[str, ColumnSpec]:
         spec = self.rulebook.spec
@@ -79,20 +87,22 @@ class TableLoader:
             if table in files:
                 message = f"{files[table]} and {file} are the same table. Keep the one that is up to date."
                 raise QuintainError(message, layer.place(file))
-            if table in self._written and suffix == OLD_WORKBOOK:
+            if table in self._raw and suffix == OLD_WORKBOOK:
                 raise QuintainError(f"{OLD_WORKBOOK_FAULT} Save this table as XLSX or CSV.", layer.place(file))
-            if table in self._written:
+            if table in self._raw:
                 files[table] = file
                 self._read_file(table, data, layer.place(file).file)
             elif suffix not in (".md", ".txt"):
-                near = suggest(table, self._written)
+                near = suggest(table, self._raw)
                 self.warnings.append(f'{layer.place(file)}: game.toml has no table "{table}", so it is not read.{near}')
         return set(files)
 
     def _read_file(self, table: str, data: bytes, file: str) -> None:
         known = ("name", "traits", *self._columns(table))
         read = _read_table(data, file, known)
-        for column in (column for column in read.columns if column not in known):
+        for column in read.columns:
+            if column in known:
+                continue
             header = FilePlace(file, read.header_line)
             if near := get_close_matches(column, set(known) - set(read.columns), n=1, cutoff=0.7):
                 raise QuintainError(f'The {table} have no column "{column}". Did you mean "{near[0]}"?', header)
@@ -107,15 +117,15 @@ class TableLoader:
             if key in seen:
                 raise QuintainError(f'"{cells["name"]}" is on line {seen[key]} too. Rename or remove one.', place)
             seen[key] = line
-            row = self._written[table].setdefault(key, _RawRow(" ".join(cells["name"].split()), place))
+            row = self._raw[table].setdefault(key, _RawRow(" ".join(cells["name"].split()), place))
             row.cells |= {column: (text, place) for column, text in cells.items() if text and column != "name"}
 
     def _remove(self, document: TomlFile) -> None:
         for entry in document.data.get("remove", []):
             section, _, name = entry.partition(".")
             with placed(document.place("remove")):
-                if section in self._written:
-                    del self._written[section][name_key(self._written_row(section, name).name)]
+                if section in self._raw:
+                    del self._raw[section][name_key(_named_row(self._raw[section], section, name).name)]
                 elif not any(other.has(section, name) for other in self.rulebook.declarations.documents):
                     raise QuintainError(f'There is no "{entry}" to remove. Write it as TABLE.ROW or as traits.NAME.')
                 elif section == "traits" and name not in self.rulebook.spec.traits:
@@ -123,23 +133,13 @@ class TableLoader:
 
     def _drop_trait(self, name: str) -> None:
         key = trait_key(name)
-        for rows in self._written.values():
+        for rows in self._raw.values():
             for row in rows.values():
                 if "traits" in row.cells:
                     text, place = row.cells["traits"]
                     parts = split_traits(text, self._rulebook_as_stated.trait_names)
-                    row.cells["traits"] = (
-                        ", ".join(part for part, end in parts if trait_key(part[:end]) != key),
-                        place,
-                    )
+                    row.cells["traits"] = ", ".join(part for part, end in parts if trait_key(part[:end]) != key), place
                 row.trait_changes.pop(name, None)
-
-    def _written_row(self, table: str, name: str) -> _RawRow:
-        rows = self._written[table]
-        if name_key(name) not in rows:
-            near = suggest(name, (row.name for row in rows.values()))
-            raise QuintainError(f'There is no "{name}" among the {table}.{near}')
-        return rows[name_key(name)]
 
     def _set(self, path: str, text: str, place: FilePlace) -> None:
         table, _, rest = path.partition(".")
@@ -148,9 +148,9 @@ class TableLoader:
         with placed(place):
             if not name:
                 raise QuintainError("A cell is named as TABLE.ROW.COLUMN, or TABLE.ROW.TRAIT.")
-            if table not in self._written:
-                raise QuintainError(f'There is no table "{table}".{suggest(table, self._written)}')
-            row, columns = self._written_row(table, name), [*self._columns(table), "traits"]
+            if table not in self._raw:
+                raise QuintainError(f'There is no table "{table}".{suggest(table, self._raw)}')
+            row, columns = _named_row(self._raw[table], table, name), [*self._columns(table), "traits"]
             column, is_trait = self._rulebook_as_stated.trait_or_column(table, column, columns)
             if is_trait:
                 row.trait_changes[column] = (text, place)
@@ -159,7 +159,7 @@ class TableLoader:
                 if column == "traits":
                     row.trait_changes.clear()
 
-    def _typed(self, table: str) -> dict[str, Row]:
+    def _typed_rows(self, table: str) -> dict[str, Row]:
         if table not in self.rows:
             columns = self._columns(table)
             defaults: dict[str, CellValue] = {}
@@ -167,17 +167,15 @@ class TableLoader:
                 if spec.default is not None or spec.type not in ("number", "word"):
                     with placed(self.rulebook.declarations.place("tables", table, "columns", name)):
                         defaults[name] = default_value(name, spec, self.find)
-            self.rows[table] = {
-                key: self._row(table, row, columns, defaults) for key, row in self._written[table].items()
-            }
+            self.rows[table] = {key: self._row(table, row, columns, defaults) for key, row in self._raw[table].items()}
         return self.rows[table]
 
-    def _row(self, table: str, written: _RawRow, columns: dict[str, ColumnSpec], defaults: dict[str, CellValue]) -> Row:
-        if missing := [name for name in columns if name not in written.cells and name not in defaults]:
-            message = f"{written.name} has no {listed(missing)}. Fill that in, or give the column a default."
-            raise QuintainError(message, written.place)
-        row = Row(table, written.name, written.place, dict.fromkeys(columns) | defaults)
-        for column, (text, place) in written.cells.items():
+    def _row(self, table: str, raw: _RawRow, columns: dict[str, ColumnSpec], defaults: dict[str, CellValue]) -> Row:
+        if missing := [name for name in columns if name not in raw.cells and name not in defaults]:
+            message = f"{raw.name} has no {listed(missing)}. Fill that in, or give the column a default."
+            raise QuintainError(message, raw.place)
+        row = Row(table, raw.name, raw.place, dict.fromkeys(columns) | defaults)
+        for column, (text, place) in raw.cells.items():
             with placed(place):
                 if column in columns:
                     row.cells[column] = read_value(f"{row.name}'s {column}", text, columns[column], self.find)
@@ -185,7 +183,7 @@ class TableLoader:
                     row.traits.update(read_traits(self.rulebook, row.name, text))
                 else:
                     row.notes[column] = text
-        for trait, (text, place) in written.trait_changes.items():
+        for trait, (text, place) in raw.trait_changes.items():
             with placed(place):
                 if trait not in self.rulebook.spec.traits:
                     raise QuintainError(f"The trait {trait} has been removed from this game.")

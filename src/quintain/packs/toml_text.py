@@ -36,7 +36,7 @@ _ENDLESS_KEY = re.compile(rf"^[ \t\[]*+(?:(?>{_PART})[ \t]*+\.[ \t]*+){{{limits.
 
 @dataclass(frozen=True, eq=False)
 class TomlFile:
-    """`data` is shared between readers and must not be changed."""
+    """A parsed TOML file that knows the line of each key. `data` is shared between readers and must not be changed."""
 
     file: str
     text: str
@@ -95,7 +95,7 @@ def read_toml(text: str, file: str) -> TomlFile:
     except RecursionError:
         raise too_deep(FilePlace(file)) from None
     document = TomlFile(file, text, data)
-    _hold_to_limits(document, data)
+    _check_limits(document, data)
     return document
 
 
@@ -111,13 +111,14 @@ def _not_toml(error: str, text: str, file: str) -> QuintainError:
     return QuintainError(f"This is not valid TOML: {cause}.{hint}", FilePlace(file, line))
 
 
-def _hold_to_limits(document: TomlFile, value: object, *path: TomlKey) -> None:
+def _check_limits(document: TomlFile, value: object, *path: TomlKey) -> None:
     if len(path) > limits.NESTING:
         raise too_deep(document.place(*path))
     if isinstance(value, int) and value.bit_length() > 64:
         raise LimitError(f"This number is past the limit of ±{limits.VALUE:,}.", document.place(*path))
-    for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
-        _hold_to_limits(document, inner, *path, key)
+    if isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_limits(document, inner, *path, key)
 
 
 def validated(model: type[_Model], data: object, place: Callable[..., FilePlace]) -> _Model:
@@ -133,10 +134,9 @@ def validated(model: type[_Model], data: object, place: Callable[..., FilePlace]
             message = f'"{name}" is not a key of this file.{suggest(str(path[-1]), _keys_at(model, path[:-1]))}'
         elif error["type"] == "missing":
             message = f'"{name}" is missing.'
-        elif meaning := PATTERNS.get(error.get("ctx", {}).get("pattern", "")):
-            message = f'"{name}" cannot be {str(error["input"])[:60]!r}: {meaning}.'
         else:
-            cause = _CAUSES.get(error["type"], "").format(**error.get("ctx", {}))
+            context = error.get("ctx", {})
+            cause = PATTERNS.get(context.get("pattern", "")) or _CAUSES.get(error["type"], "").format(**context)
             cause = cause or error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
             message = f'"{name}" cannot be {str(error["input"])[:60]!r}: {cause}.'
         raise QuintainError(message, place(*path)) from None

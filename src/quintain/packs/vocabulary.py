@@ -34,7 +34,7 @@ def vocabulary_of(declarations: Declarations) -> Vocabulary:
 
 class _VocabularyBuilder:
     def __init__(self, declarations: Declarations) -> None:
-        self.declarations = declarations
+        self.error, self.place = declarations.error, declarations.place
         self.spec = spec = declarations.spec
         self.vocabulary = vocabulary = Vocabulary(spec.health, spec.endurance or spec.health, standard_library().state)
         vocabulary.rulings = {name: tuple(ruling.values) for name, ruling in spec.rulings.items()}
@@ -51,7 +51,7 @@ class _VocabularyBuilder:
         self._fighter()
 
     def _source(self, text: str, *path: TomlKey) -> SourceText:
-        return self.declarations.source(textwrap.dedent(text), *path)
+        return SourceText(textwrap.dedent(text), self.place(*path))
 
     def _choices(self) -> None:
         for name, choice in self.spec.choices.items():
@@ -62,19 +62,15 @@ class _VocabularyBuilder:
     def _trait(self, name: str, trait: TraitSpec) -> None:
         vocabulary, key = self.vocabulary, trait_key(name)
         if not key or key in vocabulary.traits:
-            raise self.declarations.error(
-                f'"{name}" is too like another trait\'s name to tell them apart.', "traits", name
-            )
+            raise self.error(f'"{name}" is too like another trait\'s name to tell them apart.', "traits", name)
         vocabulary.traits[key] = {"amount": NUMBER, "dice": DICE, None: YES_NO}[trait.takes]
         for number, effect in enumerate(trait.effects, start=len(trait.also) - len(trait.effects)):
             path = ("traits", name) if effect is trait else ("traits", name, "also", number)
             if not (effect.at and effect.do):
-                raise self.declarations.error(
-                    f'The trait {name} needs both "at" (where it acts) and "do" (what it does).', *path
-                )
+                raise self.error(f'The trait {name} needs both "at" (where it acts) and "do" (what it does).', *path)
             if effect.at not in vocabulary.points:
                 message = f'The rules have no point called "{effect.at}".{suggest(effect.at, vocabulary.points)}'
-                raise self.declarations.error(message, *path, "at")
+                raise self.error(message, *path, "at")
             when = self._source(effect.when, *path, "when") if effect.when else None
             scope = effect.scope or trait.scope or "used"
             made = TraitEffect(key, scope, effect.side == "defender", when, self._source(effect.do, *path, "do"))
@@ -86,40 +82,37 @@ class _VocabularyBuilder:
     def _type(self, name: str, options: list[str], table: str | None, *path: TomlKey) -> ValueType:
         if name in ("word", "words"):
             if not options:
-                raise self.declarations.error(f'"{path[-1]}" needs options = [...], the words that it can be.', *path)
+                raise self.error(f'"{path[-1]}" needs options = [...], the words that it can be.', *path)
             return ValueType(ValueKind.WORD if name == "word" else ValueKind.WORDS, tuple(options))
         if options:
-            raise self.declarations.error(f'"{path[-1]}" has options, so it needs type = "word".', *path)
+            raise self.error(f'"{path[-1]}" has options, so it needs type = "word".', *path)
         if name in ("row", "rows"):
-            return ValueType(
-                ValueKind.ROW if name == "row" else ValueKind.ROWS, table=self._known_table(table or "", *path, "table")
-            )
+            kind = ValueKind.ROW if name == "row" else ValueKind.ROWS
+            return ValueType(kind, table=self._known_table(table or "", *path, "table"))
         return {"yes/no": YES_NO, "dice": DICE}.get(name, NUMBER)
 
     def _known_table(self, table: str, *path: TomlKey) -> str:
         tables = [name for name, spec in self.spec.tables.items() if not spec.fighters]
         if table not in tables:
-            raise self.declarations.error(
-                f'game.toml declares no table called "{table}".{suggest(table, tables)}', *path
-            )
+            raise self.error(f'game.toml declares no table called "{table}".{suggest(table, tables)}', *path)
         return self.spec.base_table(table)
 
     def _add(self, record: RecordLayout, name: str, spec: ValueSpec, within: tuple[str, ...], *path: TomlKey) -> None:
         type = self._type(spec.type, spec.options, spec.table, *path)
         if spec.min > spec.max:
-            raise self.declarations.error(f'"{name}" has a min of {spec.min}, above its max of {spec.max}.', *path)
+            raise self.error(f'"{name}" has a min of {spec.min}, above its max of {spec.max}.', *path)
         length = spec.most if type.kind is ValueKind.ROWS else 1
         width = 2 if spec.type in ("pool", "words") else 1
         if type.table:
             if type.table in within:
-                raise self.declarations.error(f"A row of {type.table} cannot hold another row of {type.table}.", *path)
+                raise self.error(f"A row of {type.table} cannot hold another row of {type.table}.", *path)
             if len(within) >= limits.NESTING:
-                raise too_deep(self.declarations.place(*path))
+                raise too_deep(self.place(*path))
             width = self._table(type.table, within).width * length + (type.kind is ValueKind.ROWS)
         record.add(name, type, width, spec.type == "pool", length)
         if record.width > _WIDEST_RECORD:
-            place = self.declarations.place(*path)
-            raise LimitError(f"With the rows that it holds, this passes the limit of {_WIDEST_RECORD:,} values.", place)
+            message = f"With the rows that it holds, this passes the limit of {_WIDEST_RECORD:,} values."
+            raise LimitError(message, self.place(*path))
 
     def _table(self, name: str, within: tuple[str, ...] = ()) -> RecordLayout:
         if name not in self.vocabulary.tables:
@@ -137,9 +130,7 @@ class _VocabularyBuilder:
         vocabulary = self.vocabulary
         for name, table in self.spec.tables.items():
             if table.like and (table.columns or self._known_table(table.like, "tables", name, "like") != table.like):
-                raise self.declarations.error(
-                    'A table is "like" one that has its own columns, and adds none.', "tables", name
-                )
+                raise self.error('A table is "like" one that has its own columns, and adds none.', "tables", name)
         records = {name: self._table(self.spec.base_table(name)) for name in self.spec.tables}
         vocabulary.base_tables = {n: self.spec.base_table(n) for n, t in self.spec.tables.items() if not t.fighters}
         vocabulary.lookup_width = max((record.width for record in records.values()), default=0)
@@ -149,13 +140,13 @@ class _VocabularyBuilder:
                 by_number = lookup.column and lookup.column in record.columns and lookup.min <= lookup.max
                 if not (lookup.options or (by_number and record.columns[lookup.column or ""].type == NUMBER)):
                     message = "A look-up needs options, or else a column of numbers with a min and a max."
-                    raise self.declarations.error(message, "tables", name, "lookup")
+                    raise self.error(message, "tables", name, "lookup")
                 keys = tuple(lookup.options) or range(lookup.min, lookup.max + 1)
                 vocabulary.lookups[name] = LookupLayout(self.spec.base_table(name), vocabulary.lookup_width, keys)
                 vocabulary.lookup_width += len(keys) * record.width
                 if vocabulary.lookup_width > _LARGEST_LOOKUPS:
                     message = f"The look-up tables pass the limit of {_LARGEST_LOOKUPS:,} values."
-                    raise LimitError(message, self.declarations.place("tables", name, "lookup"))
+                    raise LimitError(message, self.place("tables", name, "lookup"))
 
     def _fighter(self) -> None:
         vocabulary, record = self.vocabulary, self.vocabulary.fighter
@@ -178,9 +169,7 @@ class _VocabularyBuilder:
         self._add(self.vocabulary.fighter, name, field, (), "fields", name)
         if field.scope:
             if field.type != "row":
-                raise self.declarations.error(
-                    f'Only a field with type = "row" can be {field.scope}.', "fields", name, "scope"
-                )
+                raise self.error(f'Only a field with type = "row" can be {field.scope}.', "fields", name, "scope")
             self.vocabulary.slots.setdefault(field.scope, []).append(name)
         if field.formula:
             self.vocabulary.defaults[name] = self._source(field.formula, "fields", name, "formula")
@@ -192,11 +181,9 @@ class _VocabularyBuilder:
             if state.stays_with_weapon:
                 self.vocabulary.stays_with_weapon.append(name)
         elif state.default or state.type == "word":
-            raise self.declarations.error(
-                "What is kept for each foe is a number or a yes or no, from 0 or no.", "state", name
-            )
+            raise self.error("What is kept for each foe is a number or a yes or no, from 0 or no.", "state", name)
         elif len(self.vocabulary.per_foe) == _MOST_PER_FOE:
             message = f"This passes the limit of {_MOST_PER_FOE} things kept for each foe."
-            raise LimitError(message, self.declarations.place("state", name))
+            raise LimitError(message, self.place("state", name))
         else:
             self.vocabulary.per_foe[name] = type

@@ -74,8 +74,8 @@ def with_setting(game: Game, description: str, name: str, value: str) -> str:
     replaced = [at for at, word in enumerate(words) if word.name == name and _is_plain(word)]
     texts = [word.text for at, word in enumerate(words) if at not in replaced]
     if value:
-        place = replaced[0] if replaced else 0 if name == READY_MADE else len(texts)
-        texts.insert(place, _shortest_word(game, name, value))
+        usual_place = 0 if name == READY_MADE else len(texts)
+        texts.insert(replaced[0] if replaced else usual_place, _shortest_word(game, name, value))
     return (f"{fighter}: " if fighter else "") + ", ".join(texts)
 
 
@@ -112,7 +112,8 @@ def split_words(game: Game, text: str) -> Iterator[str]:
         count = 1
         for more in range(2, min(3, len(parts)) + 1) if game.has_commas else ():
             names = (parts[0], parts[0].partition("=")[2] or parts[0])
-            count = more if any(_is_row(game, ", ".join([name, *parts[1:more]])) for name in names) else count
+            if any(_is_row(game, ", ".join([name, *parts[1:more]])) for name in names):
+                count = more
         word, parts = ", ".join(parts[:count]), parts[count:]
         if word:
             yield word

@@ -6,9 +6,8 @@ from math import gcd, lcm
 from typing import Generic, TypeVar
 
 from quintain.rolls.budget import RollBudget, digits_of, product_steps
-from quintain.rolls.distribution import Weights, convolve, is_sparse, pair_up, small_power, span
+from quintain.rolls.distribution import K, Weights, convolve, is_sparse, pair_up, small_power, span
 
-K = TypeVar("K", bound=Hashable)
 J = TypeVar("J", bound=Hashable)
 Hand = tuple[int, ...]  # faces from high to low
 
@@ -37,9 +36,9 @@ def mix(branches: Iterable[tuple[int, Mapping[K, int]]], budget: RollBudget) -> 
 
 
 class Accumulator(ABC, Generic[K]):
-    """What is remembered of some dice, and how two such memories join."""
+    """A summary of some dice, such as their sum, and how two such summaries join."""
 
-    nothing: K
+    empty: K
 
     def __init__(self, budget: RollBudget) -> None:
         self.budget = budget
@@ -58,9 +57,9 @@ class Accumulator(ABC, Generic[K]):
 
 
 class SumAccumulator(Accumulator[int]):
-    """An accumulator that remembers the sum alone."""
+    """An accumulator of the sum alone."""
 
-    nothing = 0
+    empty = 0
 
     def one(self, faces: Weights) -> Weights:
         return faces
@@ -72,12 +71,12 @@ class SumAccumulator(Accumulator[int]):
         if is_sparse(first, second):
             self.budget.spend(pairs * product_steps(digits if min(len(first), len(second)) > 1 else 0))
         elif self.budget.approximate:
-            from quintain.rolls import approximate as rough
+            from quintain.rolls.approximate import approximate_convolution
 
             self.budget.spend(outcomes)
-            return rough.approximate_convolution(first, second)
+            return approximate_convolution(first, second)
         else:
-            self.budget.spend(outcomes * (2 + digits / 5), rough_steps=outcomes)
+            self.budget.spend(outcomes * (2 + digits / 5), float_steps=outcomes)
         return convolve(first, second)
 
     def repeat(self, roll: Weights, times: int) -> Weights:
@@ -98,9 +97,9 @@ class SumAccumulator(Accumulator[int]):
 
 
 class HandAccumulator(Accumulator[Hand]):
-    """Remembers the faces, or only the part of them that a keep will leave."""
+    """An accumulator of the faces, or only of the part of them that a keep will leave."""
 
-    nothing: Hand = ()
+    empty: Hand = ()
 
     def __init__(self, budget: RollBudget, part: slice = slice(None)) -> None:
         super().__init__(budget)
@@ -117,10 +116,10 @@ class HandAccumulator(Accumulator[Hand]):
         return pair_up(first, second, self.join)
 
     def repeat(self, roll: dict[Hand, int], times: int) -> dict[Hand, int]:
-        hands = {self.nothing: 1}
+        hands = {self.empty: 1}
         for remaining in range(times, 0, -1):
             # Hands only grow in number, so each remaining die costs at least as much as this one.
-            self.budget.foresee(remaining * self._steps(hands, roll))
+            self.budget.check_steps(remaining * self._steps(hands, roll))
             hands = self.add(hands, roll)
         return hands
 
@@ -131,16 +130,16 @@ class HandAccumulator(Accumulator[Hand]):
 
 
 class DropAccumulator(HandAccumulator):
-    """Remembers the few faces that a drop will take, after the summed score of all the others."""
+    """An accumulator of the few faces that a drop will take, after the summed score of all the others."""
 
-    nothing: Hand = (0,)
+    empty: Hand = (0,)
 
     def __init__(self, budget: RollBudget, number: int, highest: bool, score: Callable[[int], int]) -> None:
         super().__init__(budget)
         self.number, self.highest, self.score = number, highest, score
 
     def one(self, faces: Weights) -> dict[Hand, int]:
-        return mapped(faces, lambda face: self.join(self.nothing, (0, face)))
+        return mapped(faces, lambda face: self.join(self.empty, (0, face)))
 
     def join(self, first: Hand, second: Hand) -> Hand:
         faces = sorted(first[1:] + second[1:], reverse=self.highest)

@@ -7,7 +7,7 @@ from quintain.errors import LimitError
 
 STEPS = 10_000_000  # a step is about one entry added to a table; all of them take a few seconds
 DIGITS = 4_000  # Python does not print much longer numbers
-ROUGH_OUTCOMES = 2_000_000
+FLOAT_OUTCOMES = 2_000_000
 
 
 class TooLargeForExactError(LimitError):
@@ -23,28 +23,27 @@ class RollBudget:
         self.approximate = approximate
         self.steps: float = STEPS
 
-    def foresee(self, steps: float, rough_steps: float = STEPS) -> None:
-        """Refuses work that is sure to come and cannot be paid for. Floating point would take `rough_steps`."""
+    def check_steps(self, steps: float, float_steps: float = STEPS) -> None:
+        """Refuses work that is sure to come and cannot be paid for. Floating point would take `float_steps`."""
         if steps > self.steps:
-            error = TooLargeForExactError if rough_steps < self.steps else LimitError
+            error = TooLargeForExactError if float_steps < self.steps else LimitError
             raise error(f"Working out this roll would pass the limit of {STEPS:,} steps.")
 
-    def spend(self, steps: float, rough_steps: float = STEPS) -> None:
-        self.foresee(steps, rough_steps)
+    def spend(self, steps: float, float_steps: float = STEPS) -> None:
+        self.check_steps(steps, float_steps)
         self.steps -= steps
 
-    def check_size(self, outcomes: int, digits: float, rough_steps: float = 0) -> None:
+    def check_size(self, outcomes: int, digits: float, float_steps: float = 0) -> None:
         """Refuses an answer with that many outcomes, whose chances have that many digits."""
         digits = int(digits) + 1
         too_many = outcomes * digits > limits.EXACT_SIZE
         if not self.approximate and (too_many or digits > DIGITS):
             limit = f"{limits.EXACT_SIZE:,} for outcomes times digits" if too_many else f"{DIGITS:,} digits"
-            error = TooLargeForExactError if outcomes <= ROUGH_OUTCOMES and rough_steps < self.steps else LimitError
-            raise error(
-                f"The exact odds would have {outcomes:,} outcomes of {digits:,} digits, past the limit of {limit}."
-            )
-        if outcomes > ROUGH_OUTCOMES:
-            raise LimitError(f"The odds would have {outcomes:,} outcomes, past the limit of {ROUGH_OUTCOMES:,}.")
+            error = TooLargeForExactError if outcomes <= FLOAT_OUTCOMES and float_steps < self.steps else LimitError
+            size = f"{outcomes:,} outcomes of {digits:,} digits"
+            raise error(f"The exact odds would have {size}, past the limit of {limit}.")
+        if outcomes > FLOAT_OUTCOMES:
+            raise LimitError(f"The odds would have {outcomes:,} outcomes, past the limit of {FLOAT_OUTCOMES:,}.")
 
 
 def digits_of(*totals: int) -> float:

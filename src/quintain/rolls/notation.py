@@ -115,7 +115,7 @@ def _parser() -> "Lark":
 
 
 class _TreeBuilder:
-    """Lark calls the method that is named for a rule, with that rule's parts."""
+    """Builds the tree as Lark parses. Lark calls the method that is named for a rule, with that rule's parts."""
 
     def chain(self, parts: Sequence[Any]) -> tree.DiceExpression:
         first, *rest = parts

@@ -128,9 +128,8 @@ def dice_odds(text: str, depth: int = tree.DEPTH, approximate: bool = False) -> 
 
 
 def _odds(expression: tree.DiceExpression, depth: int, budget: RollBudget) -> DiceOdds:
-    weights = {
-        _plain(value): weight for value, weight in sorted(outcome_weights(expression, budget).items(), key=_size)
-    }
+    ascending = sorted(outcome_weights(expression, budget).items(), key=_sort_key)
+    weights = {value.numerator if value.denominator == 1 else value: weight for value, weight in ascending}
     total = sum(weights.values())
     mean: Fraction | float
     distribution: dict[tree.Outcome, Fraction | float]
@@ -142,12 +141,11 @@ def _odds(expression: tree.DiceExpression, depth: int, budget: RollBudget) -> Di
         distribution = {value: Fraction(weight, total) for value, weight in weights.items()}
     middle = float(mean)
     spread = sqrt(fsum((value - middle) ** 2 * (weight / total) for value, weight in weights.items()))
-    return DiceOdds(
-        str(expression), mean, distribution, spread, _cut_off(expression, budget), not budget.approximate, depth
-    )
+    cut_off = _cut_off(expression, budget)
+    return DiceOdds(str(expression), mean, distribution, spread, cut_off, not budget.approximate, depth)
 
 
-def _mean(weights: dict[tree.Outcome, int], budget: RollBudget) -> Fraction:
+def _mean(weights: OutcomeWeights, budget: RollBudget) -> Fraction:
     """Sums each denominator apart, and stops if the fraction grows too long, as it does for 1/d100000."""
     numerators: dict[int, int] = {}
     for value, weight in weights.items():
@@ -159,13 +157,9 @@ def _mean(weights: dict[tree.Outcome, int], budget: RollBudget) -> Fraction:
     return mean
 
 
-def _size(entry: tuple[tree.Outcome, int]) -> tuple[float, tree.Outcome]:
+def _sort_key(entry: tuple[tree.Outcome, int]) -> tuple[float, tree.Outcome]:
     """Floats compare far faster than fractions, which then only break ties."""
     return float(entry[0]), entry[0]
-
-
-def _plain(value: tree.Outcome) -> tree.Outcome:
-    return value.numerator if value.denominator == 1 else value
 
 
 def _cut_off(expression: tree.DiceExpression, budget: RollBudget) -> Fraction | float:
@@ -175,9 +169,8 @@ def _cut_off(expression: tree.DiceExpression, budget: RollBudget) -> Fraction | 
         for place, modifier in enumerate(pool.modifiers):
             if isinstance(modifier, tree.Explode):
                 trigger = pool.trigger(modifier)
-                starters = PoolOdds(
-                    replace(pool, modifiers=(*pool.modifiers[:place], tree.CountSuccesses(trigger))), budget
-                ).totals()
+                counting = replace(pool, modifiers=(*pool.modifiers[:place], tree.CountSuccesses(trigger)))
+                starters = PoolOdds(counting, budget).totals()
                 runs_out = Fraction(sum(map(trigger, pool.faces)), pool.sides) ** modifier.depth
                 cut += (1 - cut) * _any_runs_out(starters, runs_out, budget)
     if isinstance(cut, Fraction):

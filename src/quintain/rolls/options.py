@@ -64,9 +64,8 @@ def _with_pools(
         case tree.UnaryOperation(function, inner):
             return tree.UnaryOperation(function, _with_pools(inner, change))
         case tree.OperatorChain(first, rest):
-            return tree.OperatorChain(
-                _with_pools(first, change), tuple((sign, _with_pools(part, change)) for sign, part in rest)
-            )
+            first = _with_pools(first, change)
+            return tree.OperatorChain(first, tuple((sign, _with_pools(part, change)) for sign, part in rest))
 
 
 def _pool_with_options(pool: tree.DicePool, options: RollOptions) -> tree.DicePool:

@@ -1,18 +1,16 @@
 """The exact odds of one pool of dice, by the quickest way that its modifiers allow."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from math import comb, sqrt
-from typing import TypeVar
 
 from quintain.errors import QuintainError
 from quintain.rolls.accumulators import Accumulator, DropAccumulator, Hand, HandAccumulator, SumAccumulator, mapped, mix
 from quintain.rolls.budget import RollBudget, digits_of
-from quintain.rolls.distribution import Weights, bytes_for, unpack
+from quintain.rolls.distribution import K, Weights, bytes_for, unpack
 from quintain.rolls.tree import Clamp, CountSuccesses, DiceModifier, DicePool, Explode, FaceTest, KeepOrDrop, Reroll
 
-K = TypeVar("K", bound=Hashable)
 DiceModifiers = Sequence[DiceModifier]
 
 ScoredFaces = list[tuple[int, int]]  # each face's score, from 0 up, and its weight, in the order of the ranks
@@ -49,7 +47,7 @@ class PoolOdds:
                 return ranked_sum(faces, self.pool.count, ranks, score, self.budget)
             if len(keeps) == 1 and keeps[0].drops:
                 drops = DropAccumulator(self.budget, keeps[0].number, keeps[0].highest, score)
-                return mapped(self._rolled(before, drops), lambda memory: memory[0])
+                return mapped(self._rolled(before, drops), lambda summary: summary[0])
         hands = self._hands(modifiers[: places[-1] + 1])
         return mapped(hands, lambda hand: sum(map(score, hand))) if score else self._continued(hands, after, sums)
 
@@ -87,15 +85,14 @@ class PoolOdds:
         low, high = _split(self.plain, match)
         fresh = self._die(self.plain, modifiers, accumulator)
         hands = HandAccumulator(self.budget)
-        low_hands = {hands.nothing: 1}
+        low_hands = {hands.empty: 1}
         branches = []
         for lows in range(dice + 1):
             if ways := comb(dice, lows) * len(low) ** lows * len(high) ** (dice - lows):
                 roll = accumulator.repeat(fresh, min(lows, most))
                 if lows < dice:
-                    roll = accumulator.add(
-                        roll, accumulator.repeat(self._die(high, modifiers, accumulator), dice - lows)
-                    )
+                    highs = accumulator.repeat(self._die(high, modifiers, accumulator), dice - lows)
+                    roll = accumulator.add(roll, highs)
                 if lows > most:
                     standing = _kept(low_hands, KeepOrDrop(most, highest=False, drops=True))
                     roll = accumulator.add(roll, self._continued(standing, modifiers, accumulator))
@@ -109,7 +106,7 @@ class PoolOdds:
         self.budget.spend(40 * sum(map(len, hands)))
         dice = {face: self._die({face: 1}, modifiers, accumulator) for face in set().union(*hands)}
         rolls = (
-            (weight, reduce(accumulator.add, [dice[face] for face in hand], {accumulator.nothing: 1}))
+            (weight, reduce(accumulator.add, [dice[face] for face in hand], {accumulator.empty: 1}))
             for hand, weight in hands.items()
         )
         return mix(rolls, self.budget)
@@ -125,9 +122,8 @@ class PoolOdds:
                     fresh = _split(self.plain, match)[1] if repeats else self.plain
                     faces = mix([(sum(rerolled.values()), fresh), (sum(standing.values()), standing)], self.budget)
                 case Explode(depth=depth) if depth:
-                    return self._exploding(
-                        faces, self.pool.trigger(modifier), depth, modifiers[place + 1 :], accumulator
-                    )
+                    rest = modifiers[place + 1 :]
+                    return self._exploding(faces, self.pool.trigger(modifier), depth, rest, accumulator)
         return accumulator.one(faces)
 
     def _exploding(
@@ -136,13 +132,12 @@ class PoolOdds:
         """Builds the run of added dice from its last, which cannot explode, back to the first die."""
         run = self._die(self.plain, rest, accumulator)
         for remaining in range(depth, 0, -1):
-            self.budget.foresee(remaining * len(run))
+            self.budget.check_steps(remaining * len(run))
             exploding, ending = _split(faces if remaining == 1 else self.plain, match)
             branches = []
             if exploding:
-                branches.append(
-                    (sum(exploding.values()), accumulator.add(self._die(exploding, rest, accumulator), run))
-                )
+                longer = accumulator.add(self._die(exploding, rest, accumulator), run)
+                branches.append((sum(exploding.values()), longer))
             if ending:
                 branches.append((sum(ending.values()), self._die(ending, rest, accumulator)))
             run = mix(branches, self.budget)
@@ -194,29 +189,29 @@ def ranked_sum(faces: Weights, dice: int, ranks: range, score: Callable[[int], i
     outcomes, dropped = max(scores)[0] * len(ranks) + 1, dice - len(ranks)
     # In floating point, only the likely numbers of dice on each face are followed.
     likely_moves = min(ranks.stop, 7 * sqrt(dice)) * min(ranks.stop / 2 + 1, 14 * sqrt(dice / len(faces)) + 10)
-    rough_steps = len(faces) * (likely_moves + 10 * ranks.stop) * (5 + outcomes / 700)
-    budget.check_size(outcomes, digits_of(sum(faces.values())) * dice, rough_steps)
+    float_steps = len(faces) * (likely_moves + 10 * ranks.stop) * (5 + outcomes / 700)
+    budget.check_size(outcomes, digits_of(sum(faces.values())) * dice, float_steps)
     if budget.approximate:
-        from quintain.rolls import approximate as rough
+        from quintain.rolls.approximate import approximate_ranked_sum
 
-        budget.spend(rough_steps)
-        sums = rough.approximate_ranked_sum(scores, dice, ranks, outcomes)
+        budget.spend(float_steps)
+        sums = approximate_ranked_sum(scores, dice, ranks, outcomes)
     elif ranks.start == 0 and 4 * dropped < dice:
-        sums = _all_but_the_first(scores[::-1], dice, dropped, outcomes, budget, rough_steps)
+        sums = _all_but_the_first(scores[::-1], dice, dropped, outcomes, budget, float_steps)
     else:
-        sums = _face_by_face(scores, dice, ranks, outcomes, budget, rough_steps)
+        sums = _face_by_face(scores, dice, ranks, outcomes, budget, float_steps)
     return {outcome + lowest * len(ranks): weight for outcome, weight in sums.items()}
 
 
 def _face_by_face(
-    scores: ScoredFaces, dice: int, ranks: range, outcomes: int, budget: RollBudget, rough: float
+    scores: ScoredFaces, dice: int, ranks: range, outcomes: int, budget: RollBudget, float_steps: float
 ) -> Weights:
     """Deals out the faces in order. All that matters after each is how many dice are placed, and the score so far."""
     later, end = sum(weight for _, weight in scores), ranks.stop
     width = bytes_for(later**dice)
     # Each move multiplies a packed row of weights by a number, which is long only where it fills the last rank.
     row = outcomes * width
-    budget.spend(len(scores) * (end * (end + 1) / 2 * (3 + row / 600) + (end - 1) * row * width / 3500), rough)
+    budget.spend(len(scores) * (end * (end + 1) / 2 * (3 + row / 600) + (end - 1) * row * width / 3500), float_steps)
     rows = [1] + [0] * end
     for score, weight in scores:
         later -= weight
@@ -239,14 +234,15 @@ def _moves(weight: int, later: int, dice: int, end: int) -> Iterator[tuple[int, 
 
 
 def _all_but_the_first(
-    scores: ScoredFaces, dice: int, dropped: int, outcomes: int, budget: RollBudget, rough: float
+    scores: ScoredFaces, dice: int, dropped: int, outcomes: int, budget: RollBudget, float_steps: float
 ) -> Weights:
     """For a few dropped dice among many: splits by the face of the last dropped die, and the dice before that face.
 
     The others show that face or a later one, less the cases where too few show that very face.
     """
     digits = digits_of(sum(weight for _, weight in scores)) * dice
-    budget.spend(len(scores) * outcomes * (dropped**2 * (1 + digits / 300) + (dropped + 1) * digits / 8) / 2, rough)
+    steps = len(scores) * outcomes * (dropped**2 * (1 + digits / 300) + (dropped + 1) * digits / 8) / 2
+    budget.spend(steps, float_steps)
     sums: Counter[int] = Counter()
     onward = _sums_of_many(scores, dice, dropped)
     earlier = 0

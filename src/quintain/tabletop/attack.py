@@ -14,13 +14,13 @@ from quintain.runtime.scenario import Scenario
 from quintain.runtime.state import FightState
 from quintain.solvers.attacks import odds_of
 from quintain.tabletop.changes import FighterChange, Snapshot
-from quintain.tabletop.log import LogEvent, log_events
+from quintain.tabletop.log import LogEvent, log_event
 from quintain.tabletop.rolls import FaceError, PendingRoll, die_name
 
 
 @dataclass(frozen=True)
 class RolledAttack:
-    """`dice` are all the faces, which give the same attack again. `seed` is None if they came from the table."""
+    """The result of one attack. `dice` are all its faces, which repeat it; `seed` is None if they were given."""
 
     attacker: str
     target: str
@@ -55,28 +55,28 @@ def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -
     log: list[LogEvent] = []
     used: list[int] = []
     while True:
-        notes = state.take_messages()
-        log += log_events(notes, scenario.narrator)
-        for message, values in notes:
+        for message, values in state.take_messages():
+            if line := log_event(message, values, scenario.narrator):
+                log.append(line)
             if message.kind == "tally":
                 tallies[message.name] += values[0]
         if not isinstance(state.step, RollDice):
             break
         pending = PendingRoll(state)
-        value, event = pending.by_chance(random) if faces is None else _from_the_table(pending, faces, len(used))
-        log += [event] if event.faces else []
+        value, event = pending.with_random_faces(random) if faces is None else _given_roll(pending, faces, len(used))
+        if event.faces:
+            log.append(event)
         used += event.faces
         state.apply(value)
     if faces is not None and len(faces) > len(used):
-        needed = f"only {len(used)}: --dice {_joined(used)}" if used else "none"
+        needed = f"only {len(used)}: --dice {','.join(map(str, used))}" if used else "none"
         raise QuintainError(f"--dice gives {counted(len(faces), 'face')}, but this attack rolls {needed}.")
-    measures = dict(zip(spec.units, tallies.values(), strict=False))
     return RolledAttack(
         scenario.fighters[0].text,
         scenario.fighters[1].text,
         scenario.options.distance,
         spec.distance_unit,
-        measures,
+        dict(zip(spec.units, tallies.values(), strict=False)),
         spec.units,
         tallies[FIRST_TARGET] >= scenario.health(1),
         tuple(Snapshot(state).since(before)),
@@ -88,9 +88,9 @@ def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -
     )
 
 
-def _from_the_table(pending: PendingRoll, faces: list[int], used: int) -> tuple[int, LogEvent]:
+def _given_roll(pending: PendingRoll, faces: list[int], used: int) -> tuple[int, LogEvent]:
     try:
-        return pending.given(faces[used:])
+        return pending.with_faces(faces[used:])
     except FaceError as error:
         if error.face is not None:
             raise QuintainError(f"{error} That face of --dice is wanted here: {pending}.") from None
@@ -98,7 +98,3 @@ def _from_the_table(pending: PendingRoll, faces: list[int], used: int) -> tuple[
             f"--dice gives {counted(len(faces), 'face')}, but this attack needs more. "
             f"The next is a {die_name(error.die)}: {pending}."
         ) from None
-
-
-def _joined(faces: list[int]) -> str:
-    return ",".join(map(str, faces))

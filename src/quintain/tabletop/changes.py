@@ -9,7 +9,7 @@ from quintain.runtime.state import FightState
 
 @dataclass(frozen=True)
 class FighterChange:
-    """`pools` has the level before and after, for each that moved. `gained` and `lost` are conditions."""
+    """What changed in one fighter: each pool's level before and after, and the conditions `gained` and `lost`."""
 
     name: str
     pools: dict[str, tuple[int, int]]
@@ -17,7 +17,8 @@ class FighterChange:
     lost: tuple[str, ...]
 
     def __str__(self) -> str:
-        """
+        """The line for the log.
+
         >>> print(FighterChange("Ann", {"vigor": (9, 4)}, ("dazed",), ()))
         Ann: vigor 9 → 4, now dazed.
         """
@@ -27,7 +28,8 @@ class FighterChange:
 
 
 def shift_text(name: str, before: object, after: object) -> str:
-    return f"{name.replace('_', ' ')} {f'stays {after}' if before == after else f'{before} → {after}'}"
+    change = f"stays {after}" if before == after else f"{before} → {after}"
+    return f"{name.replace('_', ' ')} {change}"
 
 
 def condition_text(name: str, is_on: bool) -> str:

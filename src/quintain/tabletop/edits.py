@@ -14,7 +14,7 @@ from quintain.tabletop.changes import condition_text, shift_text
 
 
 def set_values(state: FightState, seat: int, text: str) -> str:
-    """What changes in a fight is written as it stands. Any other word is laid over the fighter's description."""
+    """Sets pools, state, conditions and pins directly. Any other word is laid over the fighter's description."""
     words = [parse_word(state.game, word, in_fight=True) for word in split_words(state.game, text)]
     if not words:
         raise QuintainError(f"Say what to set, as in {state.game.spec.health}=3.")
@@ -140,14 +140,14 @@ def _set_state(state: FightState, seat: int, word: DescriptionWord) -> None:
 
 
 def _pin(state: FightState, seat: int, word: DescriptionWord) -> str:
-    """`choice=ask` takes a pin away."""
+    """Pins a choice; `choice=ask` takes the pin away."""
     choice = word.name
     if word.value.casefold() == "ask" and not word.condition and "ask" not in state.game.spec.choices[choice].options:
         state.set_pin(choice, seat, UNPINNED)
         return f"is asked for {choice} again"
     pin = read_pin(state.game, word)
     if pin.condition:
-        raise _too_rich(pin.text)
+        raise _not_a_plain_pin(pin.text)
     state.set_pin(choice, seat, pin.value)
     return f"always takes the usual {choice}" if pin.value == PINNED_TO_USUAL else f"always takes {choice}={word.value}"
 
@@ -157,12 +157,12 @@ def _redescribe(state: FightState, seat: int, words: str, named: Collection[str]
     after = before.with_words(words)
     for choice, pins in after.pins.items():
         if pins != before.pins.get(choice):
-            raise _too_rich(pins[0].text)
+            raise _not_a_plain_pin(pins[0].text)
     hands = (state.program.vocabulary.weapon, "carry")
     if state.holds_sidearm(seat) and any(str(before.values.get(hand)) != str(after.values.get(hand)) for hand in hands):
         raise QuintainError(f"{state.names[seat]} has its sidearm in hand. Its weapons can be set once it swaps back.")
     state.redescribe(seat, after, named)
 
 
-def _too_rich(pin: str) -> QuintainError:
+def _not_a_plain_pin(pin: str) -> QuintainError:
     return QuintainError(f'"{pin}" can be part of a description, but only a plain pin can be set during a fight.')

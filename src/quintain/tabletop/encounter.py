@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from quintain.errors import QuintainError, one_of
+from quintain.packs.cells import shown
 from quintain.packs.game import Game
 from quintain.packs.rosters import read_party
 from quintain.runtime.options import SIDES
@@ -52,7 +53,9 @@ class Encounter:
     @property
     def winner(self) -> Literal["a", "b", "draw"] | None:
         winner = self._fight.winner
-        return None if winner is None else SIDES[winner] if winner < len(SIDES) else "draw"
+        if winner is None:
+            return None
+        return SIDES[winner] if winner < len(SIDES) else "draw"
 
     @property
     def fighters(self) -> tuple[FighterStatus, ...]:
@@ -94,19 +97,15 @@ class Encounter:
 
     def answer(self, given: TypedFaces | int = "") -> None:
         """An option, faces, or a total such as "=14". With nothing, the usual option is taken, or the program rolls."""
-        fight = self._fight
-        given = (
-            ("yes" if given else "no") if isinstance(given, bool) else str(given) if isinstance(given, int) else given
-        )
+        fight, record = self._fight, self._saved.record
+        if isinstance(given, int):
+            given = shown(given)
         if isinstance(fight.pending, PendingRoll):
-            total = fight.pending.total_in(given, fight.faces) if isinstance(given, str) else None
-            if total is not None:
+            if isinstance(given, str) and (total := fight.pending.total_in(given, fight.faces)) is not None:
                 self._saved.take(RollStep(step="roll", total=total))
-                return
-            faces = read_faces(given) or random_faces(
-                fight, fight.pending, self._saved.record.seed, self._saved.record.log
-            )
-            self._saved.take(RollStep(step="roll", faces=faces))
+            else:
+                faces = read_faces(given) or random_faces(fight, fight.pending, record.seed, record.log)
+                self._saved.take(RollStep(step="roll", faces=faces))
         elif fight.pending:
             self._saved.take(choice_step(fight.pending, fight.pending.read(str(given)), automatic=False))
         else:
@@ -181,5 +180,5 @@ class Encounter:
 
 
 def game_of(encounter: Encounter) -> Game:
-    """For our own front ends: a game is not public."""
+    """The fight's game, for our own front ends: a game is not public."""
     return encounter._saved.game

@@ -60,14 +60,14 @@ class TableFight:
         self.winner: int | None = None
         self.faces: list[int] = []  # of a roll that needs more
         self._before_choice: FightState | None = None
-        self._run_on()
+        self._run_to_question()
 
     def statuses(self) -> tuple[FighterStatus, ...]:
         active = self.state.active if self.pending else None
         return tuple(statuses(self.state, self.seated, active, self.self_playing))
 
     def take(self, step: FightStep) -> None:
-        """After an error, the position is not to be used."""
+        """Applies one step of the log. After an error, the position is not to be used."""
         match step:
             case RollStep():
                 self._roll(step)
@@ -85,8 +85,8 @@ class TableFight:
             case _:
                 for line in self._edit(step):
                     self.log_builder.add(LogEvent("edit", line))
-                self.log_builder.pass_over_changes()
-                self._go_on_after_edit()
+                self.log_builder.skip_changes()
+                self._resume_after_edit()
 
     def _seat(self, seat: int) -> int:
         if seat >= self.seated:
@@ -101,7 +101,7 @@ class TableFight:
             raise QuintainError("A roll has either faces or a total.")
         faces = [*self.faces, *step.faces]
         try:
-            value, event = pending.given(faces) if step.total is None else pending.totalling(step.total)
+            value, event = pending.with_faces(faces) if step.total is None else pending.with_total(step.total)
         except FaceError as error:
             if error.face is not None:
                 raise QuintainError(f"{error} {pending.advice()}") from None
@@ -111,7 +111,7 @@ class TableFight:
             needed = len(event.faces) - len(self.faces)
             raise QuintainError(f"That is {len(step.faces)} faces, and this roll needs only {needed}.")
         # The engine's own rolls settle ties and pick foes, and the log tells what came of them.
-        if not pending.is_the_engines:
+        if not pending.is_internal:
             self.log_builder.add(event)
         self._answer(value)
 
@@ -121,9 +121,11 @@ class TableFight:
         choice = "target" if isinstance(step, TargetStep) else step.choice
         if not isinstance(pending, PendingChoice) or (pending.name, pending.is_target) != (choice, is_target):
             raise QuintainError(f'The choice "{choice}" does not come up here.')
-        option = self.state.names[self._seat(step.fighter)] if isinstance(step, TargetStep) else step.option
-        values = {name: value for value, name in pending.options.items()}
-        value = step.fighter if isinstance(step, TargetStep) else values.get(option)
+        value: int | None
+        if isinstance(step, TargetStep):
+            option, value = self.state.names[self._seat(step.fighter)], step.fighter
+        else:
+            option, value = step.option, {name: value for value, name in pending.options.items()}.get(step.option)
         if value is None or value not in pending.options:
             raise QuintainError(f'"{option}" is not open for {choice} here.')
         self.log_builder.was_asked = not (step.automatic or is_target)
@@ -148,7 +150,7 @@ class TableFight:
         self.seated = newcomers.stop
         return [edits.bring_in(state, seat) for seat in newcomers]
 
-    def _go_on_after_edit(self) -> None:
+    def _resume_after_edit(self) -> None:
         state = self.state
         were_standing = [*state.standing(0), *state.standing(1)]
         winner = state.settle()
@@ -163,14 +165,14 @@ class TableFight:
             state.run_from(0)
         elif self._before_choice and isinstance(state.step, AskChoice):
             state.rerun_from(self._before_choice)
-        self._run_on()
+        self._run_to_question()
 
     def _answer(self, value: int) -> None:
         self.faces, self._before_choice = [], None
         self.state.apply(value)
-        self._run_on()
+        self._run_to_question()
 
-    def _run_on(self) -> None:
+    def _run_to_question(self) -> None:
         """Goes past every pause that has only one answer."""
         state = self.state
         while True:
@@ -185,7 +187,7 @@ class TableFight:
                     self.pending = PendingRoll(state)
                     if self.pending.pools:
                         break
-                    value, _ = self.pending.given(())
+                    value, _ = self.pending.with_faces(())
                 case AskChoice():
                     self.pending = PendingChoice(state)
                     if len(self.pending.options) > 1:
@@ -196,12 +198,12 @@ class TableFight:
                     return
             state.apply(value)
         self.winner = None
-        self.log_builder.tell_changes()
+        self.log_builder.log_changes()
         if isinstance(self.pending, PendingRoll) or self.pending.chooser != state.active:
-            self.log_builder.release()
+            self.log_builder.flush()
 
     def _end(self, winner: int) -> None:
-        self.log_builder.tell_changes()
+        self.log_builder.log_changes()
         if winner != self.winner:
             self.log_builder.add(LogEvent("end", _ENDINGS[winner]))
         self.pending, self.winner = None, winner
@@ -233,7 +235,7 @@ def automatic_step(fight: TableFight, seed: int, log: list[FightStep]) -> FightS
     if isinstance(pending, PendingChoice):
         return choice_step(pending, pending.usual, automatic=True) if is_gone or seat in fight.self_playing else None
     is_monster = fight.dice == "monsters" and seat >= 0 and state.sides[seat] == 1
-    if is_gone or is_monster or pending.is_the_engines or fight.dice == "auto":
+    if is_gone or is_monster or pending.is_internal or fight.dice == "auto":
         return RollStep(step="roll", faces=random_faces(fight, pending, seed, log), automatic=True)
     return None
 
@@ -266,8 +268,8 @@ def _step_text(step: FightStep, before: TableFight, undone: list[LogEvent]) -> s
 
 
 def random_faces(fight: TableFight, pending: PendingRoll, seed: int, log: list[FightStep]) -> list[int]:
-    """They depend on the seed and the length of the log, so neither a crash nor an undo rolls them anew."""
-    _, event = pending.by_chance(Random(f"{seed} {len(log)}"), fight.faces)
+    """The faces that a roll still needs. The seed and the log's length fix them, so no crash or undo rerolls."""
+    _, event = pending.with_random_faces(Random(f"{seed} {len(log)}"), fight.faces)
     return list(event.faces[len(fight.faces) :])
 
 

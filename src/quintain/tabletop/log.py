@@ -19,23 +19,23 @@ class LogEvent:
     faces: tuple[int, ...] = ()
 
 
-def log_events(notes: list[tuple[Message, tuple[int, ...]]], narrator: Narrator) -> list[LogEvent]:
-    """The notes that say something to a reader. Tallies do not."""
-    events = []
-    for message, values in notes:
-        if message.kind == "say":
-            events.append(LogEvent("event", narrator.sentence(message, values)))
-        elif message.kind == "chose":
-            events.append(LogEvent("choice", narrator.choice(message, values)))
-        elif message.kind == "fired":
-            events.append(LogEvent("trait", narrator.firing(message, values)))
-    return events
+def log_event(message: Message, values: tuple[int, ...], narrator: Narrator) -> LogEvent | None:
+    """The line for a program's message, if it says something to a reader. A tally does not."""
+    match message.kind:
+        case "say":
+            return LogEvent("event", narrator.sentence(message, values))
+        case "chose":
+            return LogEvent("choice", narrator.choice(message, values))
+        case "fired":
+            return LogEvent("trait", narrator.firing(message, values))
+    return None
 
 
 class LogBuilder:
-    """A line such as "Ann takes stance=low" waits, if nobody was asked for it and it is Ann's own turn.
+    """Builds the log of a fight from its messages and its changes.
 
-    When the rules go on to say in their own words what Ann does, it is left out.
+    A line such as "Ann takes stance=low" waits, if nobody was asked for it and it is Ann's own turn. When the rules go
+    on to say in their own words what Ann does, it is left out.
     """
 
     def __init__(self, state: FightState) -> None:
@@ -47,43 +47,43 @@ class LogBuilder:
         self._seen = Snapshot(state)
 
     def add(self, event: LogEvent) -> None:
-        self.release()
+        self.flush()
         self.events.append(event)
 
-    def release(self) -> None:
+    def flush(self) -> None:
         self.events += self._waiting
         self._waiting = []
 
     def take_messages(self) -> None:
         state = self._state
         for message, values in state.take_messages():
-            lines = log_events([(message, values)], state.narrator)
-            if message.kind == "say":
-                if message.is_from_pack:
-                    self._waiting = []
-                self.add(*lines)
-            elif message.kind == "chose" and not self.was_asked and self._is_routine(message.name, values[0]):
-                self._waiting += lines
-            else:
-                self.events += lines
+            if event := log_event(message, values, state.narrator):
+                if message.kind == "say":
+                    if message.is_from_pack:
+                        self._waiting = []
+                    self.add(event)
+                elif message.kind == "chose" and not self.was_asked and self._is_routine(message.name, values[0]):
+                    self._waiting.append(event)
+                else:
+                    self.events.append(event)
             self.was_asked = False
 
     def _is_routine(self, choice: str, seat: int) -> bool:
         state = self._state
         return seat == state.active and state.game.rules.vocabulary.choices[choice].type.kind is ValueKind.WORD
 
-    def tell_changes(self) -> None:
+    def log_changes(self) -> None:
         earlier, self._seen = self._seen, Snapshot(self._state)
         for change in self._seen.since(earlier):
             self.add(LogEvent("event", str(change)))
 
-    def pass_over_changes(self) -> None:
-        """An edit tells its own."""
+    def skip_changes(self) -> None:
+        """Leaves the latest changes out of the log, since an edit has a line of its own."""
         self._seen = Snapshot(self._state)
 
     def begin_turn(self, seat: int) -> None:
         state = self._state
-        self.tell_changes()
+        self.log_changes()
         if (order := state.order) != self._order:
             self._order = order
             self.add(LogEvent("event", order_text(standing_in_order(state))))

@@ -21,7 +21,7 @@ def fighters_meant(typed: str, names: Sequence[str]) -> list[int]:
 
 
 def options_meant(typed: str, names: Sequence[str]) -> list[int]:
-    """An option's first letters go before those of a later word.
+    """The places of the options meant. An option's first letters go before those of a later word.
 
     >>> options_meant("a", ["attack", "take_aim"]), options_meant("aim", ["attack", "take_aim"])
     ([0], [1])
@@ -39,7 +39,8 @@ def find_fighter(typed: str, names: Sequence[str]) -> int:
 
 
 def several_fighters(typed: str, names: Sequence[str]) -> list[str]:
-    """
+    """The names meant by a list with commas, where "all NAME" is everyone who fits.
+
     >>> names = ["Ogre 1", "Ogre 2", "Old Zoë"]
     >>> several_fighters("all ogre", names), several_fighters("zoe, o2", names)
     (['Ogre 1', 'Ogre 2'], ['Old Zoë', 'Ogre 2'])

@@ -16,7 +16,7 @@ HINT_FIGHTS = 10_000  # for each option
 
 @dataclass(frozen=True)
 class RollQuestion:
-    """`dice` names each die to roll now. `faces` have been given already, and called for these.
+    """A request for a roll. `dice` names each die to roll now. `faces` have been given already, and called for these.
 
     `advice` says how to type the roll, and `takes_total` whether a total is an answer of its own.
     """
@@ -31,7 +31,7 @@ class RollQuestion:
 
 @dataclass(frozen=True)
 class ChoiceQuestion:
-    """`options` are the open ones. `circumstances` are what a pin could read here, or else how each foe stands."""
+    """A request to pick an open option. `circumstances` are what a pin could read here, or how each foe stands."""
 
     who: str
     choice: str
@@ -49,7 +49,6 @@ class PendingChoice:
     """The choice at which a program waits. `options` has the name of each open one, by its value."""
 
     def __init__(self, state: FightState) -> None:
-        narrator = state.narrator
         step = state.step
         assert isinstance(step, AskChoice)
         self._state = state
@@ -60,7 +59,7 @@ class PendingChoice:
         values = state.open_options()
         if self._type.kind is ValueKind.YES_NO:
             values.sort(reverse=True)
-        self.options = {value: narrator.word(self._type, value) for value in values}
+        self.options = {value: state.narrator.word(self._type, value) for value in values}
 
     def question(self) -> ChoiceQuestion:
         state = self._state
@@ -83,10 +82,10 @@ class PendingChoice:
         }
 
     def _readings(self) -> dict[str, str]:
-        state, narrator = self._state, self._state.narrator
-        types = self._state.game.rules.readings.get(self.name, {})
+        state = self._state
+        types = state.game.rules.readings.get(self.name, {})
         readings = reversed(state.pause.readings(state.asked).items())
-        return {name: narrator.word(types[name], value) for name, value in readings}
+        return {name: state.narrator.word(types[name], value) for name, value in readings}
 
     def read(self, typed: str) -> int:
         """The value of the option that was typed. Nothing is the usual one."""

@@ -145,6 +145,8 @@ def damaged(path: FilePath, cause: str) -> QuintainError:
 
 
 class SaveFile:
+    """A fight's JSON file. It is never written over if something else has made or changed it."""
+
     def __init__(self, path: FilePath) -> None:
         self.path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's fails for an unknown user)
         self._content: bytes | None = None
@@ -159,9 +161,8 @@ class SaveFile:
             raise damaged(self.path, f"It is not whole JSON: {error}.") from None
         stated = data.get("format") if isinstance(data, dict) else None
         if isinstance(stated, int) and stated > FORMAT:
-            raise damaged(
-                self.path, f"It has format {stated}, and this Quintain reads up to {FORMAT}. Upgrade Quintain."
-            )
+            cause = f"It has format {stated}, and this Quintain reads up to {FORMAT}. Upgrade Quintain."
+            raise damaged(self.path, cause)
         if stated != FORMAT:
             raise damaged(self.path, f'It does not say "format": {FORMAT}, as a saved fight does.')
         try:

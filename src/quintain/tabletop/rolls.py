@@ -17,7 +17,8 @@ TypedFaces = str | Iterable[int]
 
 
 def read_faces(given: TypedFaces) -> list[int]:
-    """
+    """The faces of dice, as typed or as a list.
+
     >>> read_faces("4, 2 6")
     [4, 2, 6]
     """
@@ -26,7 +27,7 @@ def read_faces(given: TypedFaces) -> list[int]:
 
 
 class FaceError(Exception):
-    """The next `die` cannot show `face`; or, if that is None, the faces have run out."""
+    """A `face` that the next `die` cannot show; or, if it is None, the faces have run out."""
 
     def __init__(self, die: DicePool, face: int | None) -> None:
         super().__init__(f"A {die_name(die)} shows {die.faces[0]} to {die.faces[-1]}, not {face}.")
@@ -42,7 +43,10 @@ def _may_roll_more(pool: DicePool) -> bool:
 
 
 class PendingRoll:
-    """`roller` is a seat, or -1 if the rules name nobody. `pools` are the dice to pick up, before any reroll."""
+    """The roll at which a program waits.
+
+    `roller` is a seat, or -1 if the rules name nobody. `pools` are the dice to pick up, before any reroll.
+    """
 
     def __init__(self, state: FightState) -> None:
         step = state.step
@@ -50,7 +54,7 @@ class PendingRoll:
         self._state = state
         message = state.program.messages[step.site]
         self.label = message.name
-        self.is_the_engines = not message.is_from_pack
+        self.is_internal = not message.is_from_pack
         self.roller = state.operands[1]
         self.who = state.names[self.roller] if self.roller >= 0 else ""
         ((_, dice, options),) = state.pause.dice(state.asked)
@@ -65,7 +69,7 @@ class PendingRoll:
         lead = f"{self.who} rolls" if self.who else "Roll"
         return f"{lead} {self.notation}" + (f" ({self.label})" if self.label else "")
 
-    def given(self, faces: Iterable[int]) -> tuple[int, LogEvent]:
+    def with_faces(self, faces: Iterable[int]) -> tuple[int, LogEvent]:
         """The value for the rules, and the line for the log. It takes only as many faces as it needs."""
         left = iter(faces)
 
@@ -91,7 +95,7 @@ class PendingRoll:
         is_sum = self._dice > 1 and not (self._gives_list or counts or faces)
         return numbers[0] if is_sum and len(numbers) == 1 and numbers[0] > max(p.sides for p in self.pools) else None
 
-    def totalling(self, total: int) -> tuple[int, LogEvent]:
+    def with_total(self, total: int) -> tuple[int, LogEvent]:
         """The value and the line for a roll whose faces are not told."""
         if self._gives_list:
             raise QuintainError(f"The rules look at each die of this roll, so a total will not do. {self.advice()}")
@@ -110,13 +114,13 @@ class PendingRoll:
         if not self.takes_total:
             return f"Type {faces}. The rules add any bonus."
         total = "how many count" if self._counts else f"the total of {self.notation}"
-        value, _ = self.by_chance(Random(0), middles)
+        value, _ = self.with_random_faces(Random(0), middles)
         return f"Type {faces}, or {total}, as in ={value}. The rules add any other bonus."
 
     def next_dice(self, faces: Sequence[int]) -> list[DicePool]:
         """The dice that are sure to be wanted after these faces, each as the pool that it is part of."""
         try:
-            self.given(faces)
+            self.with_faces(faces)
         except FaceError as error:
             # A pool's rerolls and explosions come before the next pool, so the count is known only up to the first.
             plain = len(list(takewhile(lambda pool: not _may_roll_more(pool), self.pools)))
@@ -124,8 +128,8 @@ class PendingRoll:
             return sure[len(faces) :] or [error.die]
         return []
 
-    def by_chance(self, random: Random, first: Iterable[int] = ()) -> tuple[int, LogEvent]:
-        """The same with random faces, after any that have been rolled already."""
+    def with_random_faces(self, random: Random, first: Iterable[int] = ()) -> tuple[int, LogEvent]:
+        """The value and the line for random faces, after any that have been rolled already."""
         left = iter(first)
         return self._throw(lambda die: next(left, random.choice(die.faces)))
 

@@ -19,7 +19,7 @@ class NotSavedError(QuintainError):
 
 
 class SavedFight:
-    """Every step is saved at once; one that is refused changes nothing."""
+    """A fight with its record and its file. Every step is saved at once; one that is refused changes nothing."""
 
     def __init__(self, game: Game, record: FightRecord, file: SaveFile) -> None:
         self.game, self.record, self.file = game, record, file
@@ -27,14 +27,14 @@ class SavedFight:
     @classmethod
     def start(cls, game: Game, record: FightRecord, path: FilePath) -> "SavedFight":
         saved = cls(game, record, SaveFile(path))
-        saved.record = saved._played_on(saved.fight, record)
+        saved.record = saved._with_automatic_steps(saved.fight, record)
         saved.file.write(saved.record)
         saved.file.bookmark()
         return saved
 
     @classmethod
     def resume(cls, path: FilePath) -> "SavedFight":
-        """A fight that was stopped while it played itself goes on doing so."""
+        """Opens a saved fight. One that was stopped while it played itself goes on doing so."""
         file = SaveFile(path)
         record = file.read()
         try:
@@ -43,8 +43,8 @@ class SavedFight:
         except QuintainError as error:
             raise damaged(file.path, str(error)) from None
         file.bookmark()
-        if (played := saved._played_on(fight, record)) != record:
-            saved._keep(played, fight)
+        if (played := saved._with_automatic_steps(fight, record)) != record:
+            saved._commit(played, fight)
         return saved
 
     @cached_property
@@ -59,17 +59,17 @@ class SavedFight:
                 fight = self._replayed(record)
             else:
                 fight.take(step)
-            record = self._played_on(fight, record)
+            record = self._with_automatic_steps(fight, record)
         except BaseException as error:
             del self.fight  # It is replayed from the record when it is next wanted.
             if isinstance(error, QuintainError) and self.record is not before:
-                self._save_meanwhile(before)
+                self._checkpoint(before)
             raise
-        self._keep(record, fight)
+        self._commit(record, fight)
 
     def go_back_to(self, steps: int) -> None:
         record = self.record.with_log(self.record.log[:steps])
-        self._keep(record, self._replayed(record))
+        self._commit(record, self._replayed(record))
 
     def save_as(self, path: FilePath) -> None:
         file = SaveFile(path)
@@ -89,7 +89,7 @@ class SavedFight:
                     advance(_STEPS_BETWEEN_REPORTS)
         return fight
 
-    def _played_on(self, fight: TableFight, record: FightRecord) -> FightRecord:
+    def _with_automatic_steps(self, fight: TableFight, record: FightRecord) -> FightRecord:
         """The record with every step that nobody is to be asked for. A long run of them is saved now and then."""
         log, state, saved_at = list(record.log), fight.state, time.monotonic()
         standing = len(state.standing())
@@ -98,21 +98,21 @@ class SavedFight:
                 fight.take(step)
                 log.append(step)
                 if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
-                    self._save_meanwhile(record.with_log(list(log)))
+                    self._checkpoint(record.with_log(list(log)))
                     saved_at = time.monotonic()
                 if (len(log) - len(record.log)) % _STEPS_BETWEEN_REPORTS == 0:
                     were, standing = standing, len(state.standing())
                     advance(were - standing)
         return record.with_log(log)
 
-    def _save_meanwhile(self, record: FightRecord) -> None:
+    def _checkpoint(self, record: FightRecord) -> None:
         self.record = record
         # The save at the end of the run says what is wrong with the file.
         with suppress(QuintainError):
             self.file.write(record)
             self.file.bookmark()
 
-    def _keep(self, record: FightRecord, fight: TableFight) -> None:
+    def _commit(self, record: FightRecord, fight: TableFight) -> None:
         self.record, self.fight = record, fight
         try:
             self.file.write(record)

@@ -37,7 +37,7 @@ class FighterStatus:
 def statuses(
     state: FightState, count: int, active: int | None, self_playing: Collection[int]
 ) -> Iterator[FighterStatus]:
-    """Of the first `count` fighters, since seats are kept for those who join later."""
+    """The status of the first `count` fighters, since seats are kept for those who join later."""
     seats = [(seat,) for seat in range(count)]
     places, gaps = state.call_each("_place", seats), state.call_each("gap", seats)
     has_foes = [bool(state.standing(1 - side)) for side in (0, 1)]

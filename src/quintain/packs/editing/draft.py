@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from quintain.errors import FilePlace, QuintainError
 from quintain.packs.cells import Row, shown, shown_traits
-from quintain.packs.editing.csv_rows import with_row
 from quintain.packs.files import Pack, PackLayer
+from quintain.packs.grids.delimited import with_row
 from quintain.packs.schema import FORMAT
 from quintain.packs.spelling import name_key
 from quintain.packs.toml_text import quoted
@@ -86,22 +86,22 @@ class DraftEdits:
 
     def cell_at(self, place: FilePlace | None) -> CellName | None:
         """The edited cell that an error's place stands for."""
-        lines = dict(enumerate(self.cells, len(self._opening()) + 1))
+        lines = dict(enumerate(self.cells, len(self._lines_before_cells()) + 1))
         return lines.get(place.line) if place and place.file == f"{_GRID}/game.toml" else None
 
-    def _opening(self) -> list[str]:
+    def _lines_before_cells(self) -> list[str]:
         return [f"format = {FORMAT}", f"remove = [{', '.join(quoted(row.path) for row in self.removed)}]", "[set]"]
 
     def _grid_layer(self) -> PackLayer:
         sets = [f"{quoted(cell.path)} = {quoted(text)}" for cell, text in self.cells.items()]
-        files = {"game.toml": "\n".join([*self._opening(), *sets, ""]).encode(errors="replace")}
+        files = {"game.toml": "\n".join([*self._lines_before_cells(), *sets, ""]).encode(errors="replace")}
         for row, cells in self.added.items():
             files[f"{row.table}.csv"] = with_row(files.get(f"{row.table}.csv", b"name\n"), row.name, cells)
         return PackLayer(_GRID, tuple(sorted(files.items())))
 
 
 class Draft:
-    """`saved` is the pack as it was on disk when the edits began."""
+    """A pack's unsaved edits, with undo and redo. `saved` is the pack as it was on disk when they began."""
 
     def __init__(self, saved: Pack) -> None:
         self.saved = saved
@@ -125,7 +125,7 @@ class Draft:
             self.edits = self.future.pop()
 
     def saved_text(self, file: LayerFile) -> str:
-        """With the line ends that an editor gives."""
+        """A file's text before the edits, with the line ends that an editor gives."""
         data = dict(self.saved.layers[file.layer].files).get(file.name, b"")
         return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 

@@ -11,10 +11,10 @@ from quintain.compiler.source import parse_statements
 from quintain.compiler.vocabulary import SourceText
 from quintain.errors import FilePlace, QuintainError
 from quintain.packs.cells import as_toml_value
-from quintain.packs.editing.csv_rows import row_names, with_row
 from quintain.packs.editing.draft import Draft, DraftEdits, RowName
 from quintain.packs.files import Pack, PackLayer
 from quintain.packs.game import load_game
+from quintain.packs.grids.delimited import row_names, with_row
 from quintain.packs.grids.reading import SUFFIXES
 from quintain.packs.identity import edits
 from quintain.packs.spelling import column_key, name_key
@@ -57,18 +57,18 @@ class _LayerWriter:
         self.layer = self.layer.with_files({name: data})
 
     def put_functions(self, name: str, before: str, after: str) -> None:
-        """A function replaces the one of its name below, so only those that changed are written."""
+        """Writes only the functions that changed, since each replaces the one of its name below."""
         earlier = _functions(before)
         for function, source in _functions(after).items():
             if source != earlier.get(function):
-                rules = [own for own, _ in self.layer.files if own.casefold().endswith(".rules")]
-                holder = next((own for own in rules if function in _functions(self._text(own))), name)
+                holder = next((own for own in self.layer.rule_names if function in _functions(self._text(own))), name)
                 text = self._text(holder)
                 stated = _functions(text).get(function)
                 self.put(holder, text.replace(stated, source) if stated else f"{text}\n\n{source}\n".lstrip())
 
     def put_keys(self, name: str, before: str, after: str) -> None:
-        document, old, new = tomlkit.parse(self._text(name)), read_toml(before, name).data, read_toml(after, name).data
+        document = tomlkit.parse(self._text(name))
+        old, new = read_toml(before, name).data, read_toml(after, name).data
         _merge(document, old, new)
         if name.casefold() == "game.toml":
             for entry in _deleted_entries(old, new):
@@ -122,13 +122,12 @@ def _settings_of(document: Mapping[str, Any], row: RowName) -> list[str]:
 def _functions(text: str) -> dict[str, str]:
     """The source of each function, by its name."""
     lines = text.split("\n")
-    return {
-        node.name: "\n".join(
-            lines[min([node.lineno, *(one.lineno for one in node.decorator_list)]) - 1 : node.end_lineno]
-        )
-        for node in parse_statements(SourceText(text, FilePlace("")))
-        if isinstance(node, ast.FunctionDef)
-    }
+    functions = {}
+    for node in parse_statements(SourceText(text, FilePlace(""))):
+        if isinstance(node, ast.FunctionDef):
+            first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+            functions[node.name] = "\n".join(lines[first - 1 : node.end_lineno])
+    return functions
 
 
 def _merge(target: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
@@ -141,7 +140,8 @@ def _merge(target: MutableMapping[str, Any], old: Mapping[str, Any], new: Mappin
                 continue
             changed: dict[str, Any] = {}
             _merge(changed, old[key], value)
-            target.update({key: changed} if changed else {})
+            if changed:
+                target[key] = changed
         else:
             target[key] = value
 

@@ -16,13 +16,13 @@ from quintain.packs.toml_text import quoted
 
 
 def refuse_bundled_name(folder: Path) -> None:
-    """Every command would take such a folder's name for the bundled game."""
+    """Refuses a folder that is named as a bundled game, since every command would take it for that game."""
     if bundled_name(folder.as_posix()):
         raise QuintainError(f'"{folder}" is the name of a bundled game. Give the folder another.')
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """All of the files or none. The folder may hold other things, such as the sheet, but no part of a pack."""
+    """Writes all of the files or none. The folder may hold other things, but no part of a pack."""
     with file_trouble(folder, "written"), ExitStack() as undo:
         if folder.exists():
             _refuse_unless_free(folder, files)
@@ -57,8 +57,8 @@ def variant_files(folder: Path, base: Game) -> dict[str, bytes]:
         "# A table here, with a name column, changes the cells that it fills and adds its new rows.",
         "# A .rules file here replaces the functions that it defines.",
         f"format = {FORMAT}",
-        _line("extends", extends),
-        _line("name", folder.resolve().name),
+        f"extends = {quoted(extends)}",
+        f"name = {quoted(folder.resolve().name)}",
         *_examples(base),
     ]
     return {"game.toml": "\n".join([*lines, ""]).encode("utf-8", "replace")}
@@ -74,12 +74,8 @@ def _examples(base: Game) -> list[str]:
         lines.append(f"# {quoted(f'{row.table}.{row.name}.{column}')} = {int(shown(row.cells[column])) + 1}")
     for name, value in base.rulings[:1]:
         other = next((other for other in base.spec.rulings[name].values if other != value), value)
-        lines += ["", "# A ruling to settle the other way.", f"# [rulings.{name}]", f"# {_line('default', other)}"]
+        lines += ["", "# A ruling to settle the other way.", f"# [rulings.{name}]", f"# default = {quoted(other)}"]
     return lines
-
-
-def _line(key: str, text: str) -> str:
-    return f"{key} = {quoted(text)}"
 
 
 def check_folder(folder: Path) -> None:

@@ -63,7 +63,7 @@ def _on_disk(path: Path) -> bytes | None:
 
 
 class _StoredDraft(BaseModel):
-    """`pack` is what the edits were made to, so that they survive whatever becomes of it on disk."""
+    """A draft as JSON. It holds the pack too, so that the edits survive whatever becomes of that on disk."""
 
     format: Literal[1]
     pack: list[SavedLayer]
@@ -75,7 +75,7 @@ class _StoredDraft(BaseModel):
 
 def store_draft(draft: Draft, entry: LibraryGame) -> None:
     edits = draft.edits
-    kept = _StoredDraft(
+    stored = _StoredDraft(
         format=1,
         pack=[SavedLayer.of(layer) for layer in draft.saved.layers],
         texts=list(edits.texts.items()),
@@ -84,7 +84,7 @@ def store_draft(draft: Draft, entry: LibraryGame) -> None:
         removed=edits.removed,
     )
     if edits:
-        write_whole(_path(entry), kept.model_dump_json())
+        write_whole(_path(entry), stored.model_dump_json())
     else:
         forget_draft(entry)
 
@@ -95,13 +95,13 @@ def forget_draft(entry: LibraryGame) -> None:
 
 
 def recover_draft(on_disk: Pack, entry: LibraryGame) -> Draft:
-    """A draft with the kept edits, if there are any."""
+    """A draft with the stored edits, if there are any."""
     try:
-        kept = _StoredDraft.model_validate_json(_path(entry).read_bytes())
-        draft = Draft(Pack(tuple(saved.layer() for saved in kept.pack)))
+        stored = _StoredDraft.model_validate_json(_path(entry).read_bytes())
+        draft = Draft(Pack(tuple(saved.layer() for saved in stored.pack)))
     except (OSError, ValueError, QuintainError):
         return Draft(on_disk)
-    draft.change(DraftEdits(dict(kept.texts), dict(kept.cells), dict(kept.added), kept.removed))
+    draft.change(DraftEdits(dict(stored.texts), dict(stored.cells), dict(stored.added), stored.removed))
     return draft
 
 

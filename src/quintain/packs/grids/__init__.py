@@ -1,1 +1,1 @@
-"""The bytes of a table file, as people save it, to rows of text."""
+"""The formats of table files (CSV, workbooks and Markdown), each read as rows of text."""

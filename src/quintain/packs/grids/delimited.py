@@ -1,13 +1,15 @@
-"""Text with a comma, semicolon, tab or pipe between its cells."""
+"""CSV and the like: reads text with any usual separator, and changes one row of a plain CSV table."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from quintain.errors import FilePlace, LimitError, QuintainError
-from quintain.packs.grids.grid import Grid, gather
+from quintain.packs.grids.grid import Grid, formula_safe, make_grid
+from quintain.packs.spelling import column_key, name_key
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 8_000
@@ -23,7 +25,7 @@ def read_delimited(text: str, file: str) -> Grid:
     else:
         sample = text.lstrip()[:_SAMPLE_CHARACTERS]
         separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate))
-    return gather("", _rows(text, separator, file), file)
+    return make_grid("", _rows(text, separator, file), file)
 
 
 def _fit(sample: str, separator: str) -> tuple[bool, int, int]:
@@ -54,3 +56,45 @@ def _rows(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]
             raise LimitError(message, FilePlace(file, number)) from None
         message = 'A cell starts with a quote (") but does not end with one. Close the quote, or take it out.'
         raise QuintainError(message, FilePlace(file, number)) from None
+
+
+def row_names(data: bytes) -> set[str] | None:
+    r"""The keys of a table's row names; or None unless it has commas and starts with its header.
+
+    >>> row_names(b"Name,cost\nProd,3\n"), row_names(b"name;cost\nProd;3\n")
+    ({'prod'}, None)
+    """
+    try:
+        rows = _plain_rows(data)
+        at = list(map(column_key, rows[0])).index("name")
+    except (ValueError, IndexError, csv.Error):
+        return None
+    return {name_key(row[at]) for row in rows[1:] if len(row) > at}
+
+
+def with_row(data: bytes, name: str, cells: Mapping[str, str] | None) -> bytes:
+    r"""The table with these cells in the named row, which is added if need be; or, for None, without that row.
+
+    >>> with_row(b"name,cost\nProd,3\n", "prod", {"cost": "4", "traits": "A, B"})
+    b'name,cost,traits\nProd,4,"A, B"\n'
+    """
+    header, *rows = _plain_rows(data)
+    header += [column for column in cells or () if column not in map(column_key, header)]
+    keys = list(map(column_key, header))
+    at = keys.index("name")
+    row = next((row for row in rows if len(row) > at and name_key(row[at]) == name_key(name)), None)
+    if row is None:
+        rows.append(row := [""] * at + [formula_safe(name)])
+    if cells is None:
+        rows.remove(row)
+    else:
+        row += [""] * (len(header) - len(row))
+        for column, text in cells.items():
+            row[keys.index(column)] = formula_safe(text)
+    written = io.StringIO()
+    csv.writer(written, lineterminator="\r\n" if b"\r\n" in data else "\n").writerows([header, *rows])
+    return written.getvalue().encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8", "replace")
+
+
+def _plain_rows(data: bytes) -> list[list[str]]:
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))

@@ -50,7 +50,7 @@ def clean_cell(cell: str) -> str:
     return " ".join(cell.split())
 
 
-def gather(title: str, rows: Iterable[tuple[int, Iterable[str]]], file: str) -> Grid:
+def make_grid(title: str, rows: Iterable[tuple[int, Iterable[str]]], file: str) -> Grid:
     """A grid of numbered rows, without the empty rows and the empty cells at each row's end."""
     lines: list[GridLine] = []
     for number, row in rows:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from quintain.packs.grids.grid import Grid, gather
+from quintain.packs.grids.grid import Grid, make_grid
 
 _RULE_CELL = re.compile(r":?-+:?")
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -41,7 +41,7 @@ def read_markdown(text: str, file: str) -> list[Grid]:
             tables[-1][1].append((number, [_plain(cell) for cell in _split(line)]))
         elif heading := _TITLE.fullmatch(line):
             title = _plain(heading[1].strip("# "))
-    return [gather(title, rows, file) for title, rows in tables]
+    return [make_grid(title, rows, file) for title, rows in tables]
 
 
 def _split(line: str) -> list[str]:

@@ -41,7 +41,7 @@ def read_grids(data: bytes, file: str) -> list[Grid]:
 
 @dataclass(frozen=True)
 class TextTable:
-    """Each row comes with its line in the file, and has a cell for every column."""
+    """A table as text. Each row comes with its line in the file, and has a cell for every column."""
 
     columns: tuple[str, ...]
     header_line: int
@@ -73,9 +73,8 @@ def read_table(data: bytes, file: str, known: Collection[str]) -> TextTable:
 
 def _find_header(grids: list[Grid], file: str, known: Collection[str]) -> tuple[Grid, int]:
     if not grids:
-        raise QuintainError(
-            "There is no table here. It needs a header with a name column, then its rows.", FilePlace(file)
-        )
+        message = "There is no table here. It needs a header with a name column, then its rows."
+        raise QuintainError(message, FilePlace(file))
     declared = {column_key(column) for column in known}
     found = [(grid, start) for grid in grids if (start := _header_index(grid, declared)) is not None]
     if not found:

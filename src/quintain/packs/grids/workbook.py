@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from quintain import limits
 from quintain.errors import FilePlace, LimitError, QuintainError
-from quintain.packs.grids.grid import Grid, gather
+from quintain.packs.grids.grid import Grid, make_grid
 
 # A sheet is read as a full rectangle, so one stray cell in a far corner would take gigabytes.
 _SHEET_CELLS = 100 * limits.TABLE_ROWS
@@ -42,7 +42,7 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
                 last_row, last_column = sheet.end or (0, 0)
                 _check_extent(last_row + 1, last_column + 1, file)
                 rows = enumerate(sheet.to_python(skip_empty_area=False), start=1)
-                grids.append(gather(about.name, ((number, map(_text, row)) for number, row in rows), file))
+                grids.append(make_grid(about.name, ((number, map(_text, row)) for number, row in rows), file))
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
         message = f"This cannot be read as a workbook ({error}). Save it again as XLSX or CSV, without a password."
         raise QuintainError(message, FilePlace(file)) from None
