@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from quintain.errors import QuintainError
-from quintain.web.questions import CommandCall
+from quintain.web.answers import CommandCall
 from quintain.work.progress import task
 from quintain.work.worker_pool import StoppedError, WorkerPool
 
@@ -57,7 +57,7 @@ def test_a_job_that_never_listens_is_ended_while_another_is_answered(pool, tmp_p
 
 def test_a_mistake_comes_back_as_it_was_raised(pool):
     with pytest.raises(QuintainError, match="ro"):
-        pool.start(CommandCall("dice", ("2d6r1",)).ask).future.result()
+        pool.start(CommandCall("dice", ("2d6r1",)).run).future.result()
 
 
 def test_a_process_that_dies_is_explained_and_replaced(pool):

@@ -1,21 +1,23 @@
-"""What a page shows for each command. All of this runs in a worker process."""
+"""A call of a command, and what a page shows for its result. The answers are made in a worker process."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import quintain
 from quintain.api.balance import diff
 from quintain.api.play import play
 from quintain.errors import QuintainError
-from quintain.formats import fixed, fixed_percentage
+from quintain.formats import command_line, fixed, fixed_percentage
 from quintain.lab.attacks import AttackTable, Odds
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.duel import Duel
 from quintain.lab.parties import EncounterSizing, SampledFight
-from quintain.lab.study.context import StudyContext
+from quintain.lab.rating.records import Rating
+from quintain.lab.tuning.run import Tuning
 from quintain.lab.varying import Varied
 from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
@@ -33,15 +35,47 @@ from quintain.report.tune import tune_document, write_tuned_variant
 from quintain.report.varied import case_label
 from quintain.rolls.odds import DiceOdds
 from quintain.tabletop.questions import ChoiceQuestion
-from quintain.web.drawing import ChartSpecs, chart_specs
-from quintain.web.questions import CommandCall
+from quintain.web.charts import ChartSpecs, chart_specs
 
 _MOST_BARS = 300  # outcomes in a histogram; beyond, the document's own bands serve
 
 
+OptionValue = bool | int | str | list[str]
+_Chances = Mapping[Any, Fraction | float]
+
+
+@dataclass(frozen=True)
+class CommandCall:
+    """A call of a public function, which can also be written as the command line that gives the same."""
+
+    command: str
+    arguments: tuple[str, ...]
+    options: Mapping[str, OptionValue] = field(default_factory=dict)
+
+    def run(self) -> Any:
+        return getattr(quintain, self.command)(*self.arguments, **self.options)
+
+    @property
+    def words(self) -> list[str]:
+        """
+        >>> CommandCall("fight", ("GAME",), {"a": ["Prod", "2x Cudgel"], "max_steps": 9, "deep": True}).words
+        ['fight', 'GAME', '-a', 'Prod', '-a', '2x Cudgel', '--max-steps', '9', '--deep']
+        """
+        words = [self.command, *self.arguments]
+        for name, value in self.options.items():
+            flag = f"-{name}" if len(name) == 1 else f"--{name.strip('_').replace('_', '-')}"
+            for one in value if isinstance(value, list) else [value]:
+                words += [flag] if one is True else [flag, str(one)]
+        return words
+
+    @property
+    def command_line(self) -> str:
+        return command_line(*self.words)
+
+
 @dataclass(frozen=True)
 class Answer:
-    """`headlines` are the few figures to read first, by their captions."""
+    """A result as a page shows it. `headlines` are the few figures to read first, by their captions."""
 
     document: Document
     headlines: tuple[tuple[str, str], ...] = ()
@@ -50,21 +84,27 @@ class Answer:
     command: str = ""
     report: Callable[[], str] | None = None  # makes an HTML file that opens offline
     save_variant: Callable[[Path], object] | None = None  # writes the answer as a variant, in a new folder
-    undrawn: Chart | None = None  # a chart for the picture alone
+    export_chart: Chart | None = None  # a chart for the picture alone
 
     @property
     def picture(self) -> Chart | None:
         """The first chart, or else the document's first column of bars."""
         if self.charts:
             return self.charts[0].chart
-        if self.undrawn:
-            return self.undrawn
+        if self.export_chart:
+            return self.export_chart
         tables = [block for block in self.document.blocks if isinstance(block, Table)]
-        return next(filter(None, map(bars_of, tables)), None)
+        return next(filter(None, map(_bar_chart, tables)), None)
 
 
-def answer(question: CommandCall) -> Answer:
-    return replace(_ANSWERS[question.command](question.ask()), command=question.command_line)
+def answer(call: CommandCall) -> Answer:
+    if call.command == "study":
+        shown = _study(_game(call), deep="deep" in call.options)
+    elif call.command == "tune":
+        shown = _tuning(_game(call), call.run())
+    else:
+        shown = _ANSWERS[call.command](call.run())
+    return replace(shown, command=call.command_line)
 
 
 def hint(fight: Path) -> Answer:
@@ -75,30 +115,30 @@ def hint(fight: Path) -> Answer:
     return Answer(hint_document(question, chances))
 
 
-def bars_of(table: Table) -> Chart | None:
+def _bar_chart(table: Table) -> Chart | None:
     """The column that a terminal would draw as bars."""
-    at = next((at for at, column in enumerate(table.columns) if column.bar), None)
-    if not at:
+    at = next((at for at, column in enumerate(table.columns) if column.bar), 0)
+    if at == 0:  # there are no bars, or no column before them to label them
         return None
-    naming, column = table.columns[:at], table.columns[at]
+    label_columns, column = table.columns[:at], table.columns[at]
     points = tuple(
-        ChartPoint(", ".join(one.show(cell) for one, cell in zip(naming, row, strict=False)), float(value))
+        ChartPoint(", ".join(one.show(cell) for one, cell in zip(label_columns, row, strict=False)), float(value))
         for row in table.rows
         if isinstance(value := row[at], int | float | Fraction)
     )
-    title = table.title or f"{column.title}, by {naming[-1].title.strip().lower()}"
-    chart = Chart("bars", "bars", title, points, naming[-1].title, column.title, percent=column.kind == "chance")
+    title = table.title or f"{column.title}, by {label_columns[-1].title.strip().lower()}"
+    chart = Chart("bars", "bars", title, points, label_columns[-1].title, column.title, percent=column.kind == "chance")
     return chart if points else None
 
 
-def side_by_side(questions: Sequence[CommandCall]) -> Answer:
+def side_by_side(calls: Sequence[CommandCall]) -> Answer:
     """Several attacks in one chart and one table."""
     results: dict[str, Odds] = {}
-    for question in questions:
-        result = question.ask()
+    for call in calls:
+        result = call.run()
         if isinstance(result, Varied):
             raise QuintainError("An attack that is varied cannot be laid beside others. Empty the field Vary.")
-        results[attack_label(question)] = result
+        results[attack_label(call)] = result
     rows: list[list[TableCell]] = [
         [label, one.measures[one.main].mean, one.measures[one.main].highest, one.chance_to_fell]
         for label, one in results.items()
@@ -106,23 +146,23 @@ def side_by_side(questions: Sequence[CommandCall]) -> Answer:
     main = next(iter(results.values())).main
     columns = [Column(f"Mean {main}", "number", 3, bar=True), Column("Most", "number"), Column("Would fall", "chance")]
     document = Document([Paragraph("Side by side", "heading"), Table([Column("Attack"), *columns], rows)])
-    chart = _spread(
-        f"Chance of each amount of {main}", main, {k: v.measures[v.main].chances for k, v in results.items()}
-    )
-    return Answer(document, charts=chart_specs(chart), command="\n".join(one.command_line for one in questions))
+    series = {label: one.measures[one.main].chances for label, one in results.items()}
+    charts = chart_specs(_distribution_chart(main, series))
+    return Answer(document, charts=charts, command="\n".join(one.command_line for one in calls))
 
 
-def attack_label(question: CommandCall) -> str:
-    _, attacker, target = question.arguments
-    options = {name: value for name, value in question.options.items() if name not in ("explain", "at_least")}
-    terms = " ".join(CommandCall("", (), options).words[1:]).replace("--", "")
-    return f"{attacker} against {target or 'a plain target'}" + (f" ({terms})" if terms else "")
+def attack_label(call: CommandCall) -> str:
+    _, attacker, target = call.arguments
+    options = {name: value for name, value in call.options.items() if name not in ("explain", "at_least")}
+    flags = " ".join(CommandCall("", (), options).words[1:]).replace("--", "")
+    return f"{attacker} against {target or 'a plain target'}" + (f" ({flags})" if flags else "")
 
 
-def _spread(title: str, what: str, series: Mapping[str, Mapping[Any, Fraction | float]]) -> Chart | None:
+def _distribution_chart(what: str, series: Mapping[str, _Chances], title: str = "") -> Chart | None:
     if any(len(chances) > _MOST_BARS for chances in series.values()):
         return None
     points = [ChartPoint(float(x), float(y), name) for name, chances in series.items() for x, y in chances.items()]
+    title = title or f"Chance of each amount of {what}"
     return Chart("chances", "distribution", title, tuple(points), what.capitalize(), "Chance", percent=True)
 
 
@@ -131,7 +171,7 @@ def _odds(result: Odds | Varied[Odds]) -> Answer:
     if isinstance(result, Varied):
         main = result.cases[0].result.main
         series = {case_label(case): case.result.measures[main].chances for case in result.cases}
-        return Answer(document, charts=chart_specs(_spread(f"Chance of each amount of {main}", main, series)))
+        return Answer(document, charts=chart_specs(_distribution_chart(main, series)))
     dealt = result.measures[result.main]
     amount = result.at_least.amount if result.at_least else 1
     headlines = (
@@ -140,7 +180,7 @@ def _odds(result: Odds | Varied[Odds]) -> Answer:
         ("Target would fall", fixed_percentage(result.chance_to_fell)),
     )
     title = f"{result.attacker} against {result.target or 'a plain target'}"
-    return Answer(document, headlines, chart_specs(_spread(title, result.main, {"": dealt.chances})))
+    return Answer(document, headlines, chart_specs(_distribution_chart(result.main, {"": dealt.chances}, title)))
 
 
 def _table(result: AttackTable) -> Answer:
@@ -148,21 +188,21 @@ def _table(result: AttackTable) -> Answer:
     points = tuple(ChartPoint(one.attacker, float(one.means[result.measure]), one.target) for one in allowed)
     mean = f"Mean {result.measure}"
     chart = Chart("attacks", "heat", f"{mean} of one attack", points, "Attacker", mean, "Target")
-    return Answer(table_document(result), undrawn=chart if points else None)
+    return Answer(table_document(result), export_chart=chart if points else None)
 
 
 def _dice(result: DiceOdds) -> Answer:
     headlines = [("Mean", fixed(result.mean)), ("Standard deviation", fixed(result.spread))]
     if result.at_least:
         headlines.append((f"{result.at_least.amount:,} or more", fixed_percentage(result.at_least.chance)))
-    chart = _spread(result.expression, "result", {"": result.distribution})
+    chart = _distribution_chart("result", {"": result.distribution}, result.expression)
     return Answer(dice_document(result), tuple(headlines), chart_specs(chart))
 
 
 def _duel(result: Duel | Varied[Duel]) -> Answer:
     if isinstance(result, Varied):
         return Answer(duel_document(result))
-    return Answer(duel_document(result), _outcome(result.a, result.b, result.mean_rounds))
+    return Answer(duel_document(result), _outcome_headlines(result.a, result.b, result.mean_rounds))
 
 
 def _fight(result: SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]) -> Answer:
@@ -173,12 +213,32 @@ def _fight(result: SampledFight | EncounterSizing | Varied[SampledFight | Encoun
         chart = Chart("counts", "lines", title, points, "Count", "A wins", percent=True, guides=(0.5,))
         return Answer(document, charts=chart_specs(chart))
     if isinstance(result, SampledFight):
-        return Answer(document, _outcome(result.a.chance, result.b.chance, result.mean_rounds))
+        return Answer(document, _outcome_headlines(result.a.chance, result.b.chance, result.mean_rounds))
     return Answer(document)
 
 
-def _outcome(a: float, b: float, rounds: float) -> tuple[tuple[str, str], ...]:
+def _outcome_headlines(a: float, b: float, rounds: float) -> tuple[tuple[str, str], ...]:
     return ("A wins", fixed_percentage(a)), ("B wins", fixed_percentage(b)), ("Mean rounds", fixed(rounds, 1))
+
+
+def _study(game: Game, deep: bool) -> Answer:
+    """The study without its file, which is made only if it is asked for."""
+    result = write_study(game, deep=deep)
+    charts = chart_specs(*result.charts.values())
+    return Answer(study_document(result), charts=charts, charts_last=True, report=partial(render_report, result))
+
+
+def _rating(result: Rating) -> Answer:
+    # These load scipy, which the server itself has no use for.
+    from quintain.report.rating import rating_charts, rating_document
+
+    return Answer(rating_document(result), charts=chart_specs(*rating_charts(result)), charts_last=True)
+
+
+def _tuning(game: Game, result: Tuning) -> Answer:
+    charts = chart_specs(*diff_charts(result.diff)) if result.diff else ()
+    save = partial(write_tuned_variant, game=game, tuning=result) if result.met and result.changes else None
+    return Answer(tune_document(result), charts=charts, charts_last=True, save_variant=save)
 
 
 _ANSWERS: dict[str, Callable[[Any], Answer]] = {
@@ -190,14 +250,8 @@ _ANSWERS: dict[str, Callable[[Any], Answer]] = {
     "duel": _duel,
     "advise": lambda result: Answer(advice_document(result)),
     "fight": _fight,
+    "rate": _rating,
 }
-
-
-def checked_game(pack: Pack) -> Game:
-    """The game, if its rules, its tables and its study.toml can all be read."""
-    game = load_game(pack)
-    StudyContext(game)
-    return game
 
 
 def edits_answer(before: Pack, after: Pack, duels: bool, command: str) -> Answer:
@@ -211,38 +265,6 @@ def edits_answer(before: Pack, after: Pack, duels: bool, command: str) -> Answer
     )
 
 
-def study_answer(question: CommandCall) -> Answer:
-    """The study without its file, which is made only if it is asked for."""
-    result = write_study(_game(question), deep="deep" in question.options)
-    return Answer(
-        study_document(result),
-        charts=chart_specs(*result.charts.values()),
-        charts_last=True,
-        command=question.command_line,
-        report=partial(render_report, result),
-    )
-
-
-def rating_answer(question: CommandCall) -> Answer:
-    # These load scipy, which the server itself has no use for.
-    from quintain.report.rating import rating_charts, rating_document
-
-    result = question.ask()
-    charts = chart_specs(*rating_charts(result))
-    return Answer(rating_document(result), charts=charts, charts_last=True, command=question.command_line)
-
-
-def tuning_answer(question: CommandCall) -> Answer:
-    game, result = _game(question), question.ask()
-    return Answer(
-        tune_document(result),
-        charts=chart_specs(*diff_charts(result.diff)) if result.diff else (),
-        charts_last=True,
-        command=question.command_line,
-        save_variant=partial(write_tuned_variant, game=game, tuning=result) if result.met and result.changes else None,
-    )
-
-
-def _game(question: CommandCall) -> Game:
-    rules, sets = (value if isinstance(value := question.options.get(name), list) else [] for name in ("rule", "set"))
-    return load_game(question.arguments[0], rules, sets)
+def _game(call: CommandCall) -> Game:
+    options: Mapping[str, Any] = call.options
+    return load_game(call.arguments[0], options.get("rule", []), options.get("set", []))

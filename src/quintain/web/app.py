@@ -13,21 +13,20 @@ from fastapi.staticfiles import StaticFiles
 from nicegui import app, core, ui
 
 from quintain.errors import QuintainError
-from quintain.packs.game import Game, load_game
-from quintain.packs.game_library import GameLibrary, LibraryGame
-from quintain.web.design import importer
-from quintain.web.design import page as design
-from quintain.web.drawing import vega_script
+from quintain.packs.game import load_game
+from quintain.packs.game_library import GameLibrary
+from quintain.web.charts import vega_script
 from quintain.web.guard import MOST_BYTES, AccessPolicy, RequestGuard
-from quintain.web.pages import fight, odds, study, table
-from quintain.web.parts.controls import Alert, address, box, words
+from quintain.web.pack_queries import game_or_error
+from quintain.web.pages import design, fight, importer, odds, study, table
+from quintain.web.parts.controls import Alert, box, page_url, plain_text
 from quintain.web.parts.form import Form
 from quintain.web.parts.frame import THEME_COOKIE, Page, PageVisit, frame
 from quintain.web.workbench import Workbench, result_of
 
 _STATIC = Path(__file__).parent / "static"
 _PAGES = (*odds.PAGES, design.PAGE, importer.PAGE, *study.PAGES, *fight.PAGES, table.PAGE)
-_PATIENCE = 60  # seconds for a page to load its game
+_LOAD_TIMEOUT = 60  # seconds for a page to load its game
 
 
 def run(library: GameLibrary, listener: socket.socket, policy: AccessPolicy, on_ready: Callable[[], None]) -> None:
@@ -50,7 +49,7 @@ def _site(workbench: Workbench) -> FastAPI:
 
     @site.get("/")
     def home() -> Response:
-        return RedirectResponse(address(_PAGES[0].path, workbench.library.find(None).name))
+        return RedirectResponse(page_url(_PAGES[0].path, workbench.library.find(None).name))
 
     @site.get("/vega.js")
     async def vega() -> Response:
@@ -77,29 +76,23 @@ def _site(workbench: Workbench) -> FastAPI:
 
 
 def _route(workbench: Workbench, page: Page) -> None:
-    @ui.page(page.path, title=f"{page.title} · Quintain", response_timeout=_PATIENCE)
+    @ui.page(page.path, title=f"{page.title} · Quintain", response_timeout=_LOAD_TIMEOUT)
     async def visit(request: Request) -> None:
         ui.dark_mode({"dark": True, "light": False}.get(request.cookies.get(THEME_COOKIE, "")))
         names = list(await asyncio.to_thread(workbench.library.entries))
         name = request.query_params.get("game") or workbench.library.find(None).name
         with frame(_PAGES, page, names, name) as content:
             try:
-                entry = workbench.library.find(name)
-                loaded = await asyncio.to_thread(_loaded, entry)
+                library_game = workbench.library.find(name)
+                loaded = await asyncio.to_thread(game_or_error, lambda: load_game(library_game.source))
                 if page.section != design.PAGE.section and name in workbench.drafts and workbench.drafts[name].edits:
-                    words("Your edits on the Design page count here only once they are saved.", "caveat")
-                drawing = page.draw(PageVisit(workbench, entry, loaded, Form(page.path, name, request.query_params)))
+                    plain_text("Your edits on the Design page count here only once they are saved.", "caveat")
+                form = Form(page.path, name, request.query_params)
+                drawing = page.draw(PageVisit(workbench, library_game, loaded, form))
                 if inspect.isawaitable(drawing):
                     await drawing
             except QuintainError as error:
                 with content.clear(), box("card stack"):
                     Alert(str(error))
                     if error.place and page is not design.PAGE:
-                        ui.link("Mend it on the Design page", address(design.PAGE.path, name))
-
-
-def _loaded(entry: LibraryGame) -> Game | QuintainError:
-    try:
-        return load_game(entry.source)
-    except QuintainError as error:
-        return error
+                        ui.link("Mend it on the Design page", page_url(design.PAGE.path, name))

@@ -18,13 +18,13 @@ from quintain import limits
 
 MOST_BYTES = limits.FILE_BYTES + 100_000  # a file, and its envelope
 _HOST = re.compile(r"(?:\[(?P<bracketed>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::(?P<port>[0-9]{1,5}))?")
-_OWN_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
+_LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 # Vue and Vega compile their own templates, so eval cannot be barred. Every other host is.
-_POLICY = (
+_CONTENT_POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; connect-src 'self' ws://{host}; "
     "form-action 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
 )
-_ASKING = Markup(
+_TOKEN_PAGE = Markup(
     '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">'
     '<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,"><title>Quintain</title>'
     '<form style="font: 18px/1.5 system-ui; max-width: 22em; margin: 15vh auto; padding: 1em"><h1>Quintain</h1>{}'
@@ -42,15 +42,15 @@ class AccessPolicy:
 
     @classmethod
     def on_this_machine(cls, host: str) -> "AccessPolicy":
-        return cls(_OWN_NAMES | {host.lower()})
+        return cls(_LOOPBACK_NAMES | {host.lower()})
 
     @classmethod
     def shared(cls, host: str, token: str) -> "AccessPolicy":
         machine = socket.gethostname().lower()
-        return cls(_OWN_NAMES | {host.lower(), machine, f"{machine}.local"}, token)
+        return cls(_LOOPBACK_NAMES | {host.lower(), machine, f"{machine}.local"}, token)
 
-    def knows(self, name: str) -> bool:
-        """Another site can point a name of its own at this machine, but not a number."""
+    def allows_host(self, name: str) -> bool:
+        """Whether the name means this server. Another site can point its own name here, but not a number."""
         try:
             return name in self.names or bool(ipaddress.ip_address(name) and self.token)
         except ValueError:
@@ -61,8 +61,10 @@ class AccessPolicy:
 
 
 class RequestGuard:
+    """ASGI middleware that checks a request's host, origin, size and token, and adds security headers."""
+
     def __init__(self, app: ASGIApp, policy: AccessPolicy) -> None:
-        self._app, self._admission = app, policy
+        self._app, self._policy = app, policy
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -76,7 +78,7 @@ class RequestGuard:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = _POLICY.format(host=request.headers["host"])
+                headers["Content-Security-Policy"] = _CONTENT_POLICY.format(host=request.headers["host"])
                 headers["X-Content-Type-Options"] = "nosniff"
                 headers["Referrer-Policy"] = "same-origin"
             await send(message)
@@ -86,7 +88,7 @@ class RequestGuard:
     def _refusal(self, request: HTTPConnection) -> Response | None:
         headers = request.headers
         host = _HOST.fullmatch(headers.get("host", "").lower())
-        if not host or not self._admission.knows(host["bracketed"] or host["name"]):
+        if not host or not self._policy.allows_host(host["bracketed"] or host["name"]):
             return PlainTextResponse("The workbench answers only at the address that it printed.", 403)
         own = f"http://{host[0]}"
         sender = headers.get("sec-fetch-site", "none")
@@ -97,20 +99,21 @@ class RequestGuard:
             return PlainTextResponse(f"A request must state its size, of at most {MOST_BYTES:,} bytes.", 413)
         # Browsers share cookies between ports, so each workbench on a machine needs its own.
         cookie = f"quintain-{host['port']}"
-        if not self._admission.token:
+        if not self._policy.token:
             return None
-        if "token" in request.query_params or not self._admission.accepts(request.cookies.get(cookie, "")):
-            return self._signing_in(request, cookie)
+        if "token" in request.query_params or not self._policy.accepts(request.cookies.get(cookie, "")):
+            return self._sign_in(request, cookie)
         return None
 
-    def _signing_in(self, request: HTTPConnection, cookie: str) -> Response:
-        """Moves the right token from the address to a cookie, or else asks for it. The question is kept either way."""
-        question = [(name, value) for name, value in request.query_params.multi_items() if name != "token"]
+    def _sign_in(self, request: HTTPConnection, cookie: str) -> Response:
+        """Moves the right token from the address to a cookie, or else asks for it. The query is kept either way."""
+        query = [(name, value) for name, value in request.query_params.multi_items() if name != "token"]
         given = request.query_params.get("token", "")
-        if self._admission.accepts(given):
+        if self._policy.accepts(given):
             path = quote("/" + request.scope["path"].lstrip("/"))
-            response = RedirectResponse(f"{path}?{urlencode(question)}".removesuffix("?"), 303)
-            response.set_cookie(cookie, self._admission.token, httponly=True, samesite="lax")
+            response = RedirectResponse(f"{path}?{urlencode(query)}".removesuffix("?"), 303)
+            response.set_cookie(cookie, self._policy.token, httponly=True, samesite="lax")
             return response
-        kept = Markup().join(Markup('<input type="hidden" name="{}" value="{}">').format(*pair) for pair in question)
-        return HTMLResponse(_ASKING.format(kept, "That is not the token that" if given else "Type the token that"), 401)
+        kept = Markup().join(Markup('<input type="hidden" name="{}" value="{}">').format(*pair) for pair in query)
+        prompt = "That is not the token that" if given else "Type the token that"
+        return HTMLResponse(_TOKEN_PAGE.format(kept, prompt), 401)

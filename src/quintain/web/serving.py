@@ -29,10 +29,10 @@ def serve(
         from quintain.web.guard import AccessPolicy
 
         bound, port = listener.getsockname()[:2]
-        is_private = ipaddress.ip_address(bound).is_loopback
-        policy = (
-            AccessPolicy.on_this_machine(host) if is_private else AccessPolicy.shared(host, secrets.token_urlsafe(12))
-        )
+        if ipaddress.ip_address(bound).is_loopback:
+            policy = AccessPolicy.on_this_machine(host)
+        else:
+            policy = AccessPolicy.shared(host, secrets.token_urlsafe(12))
         links = [_link(name, port, policy.token) for name in _addresses(bound)]
 
         def announce() -> None:

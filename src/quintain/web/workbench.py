@@ -9,7 +9,7 @@ from quintain.packs.editing.draft import Draft
 from quintain.packs.game_library import GameLibrary
 from quintain.tabletop.encounter import Encounter
 from quintain.web.answers import Answer
-from quintain.web.drawing import warm_up
+from quintain.web.charts import warm_up
 from quintain.work.worker_pool import Job, WorkerPool
 
 Result = TypeVar("Result")
@@ -26,31 +26,33 @@ class OpenFight:
 
 
 class Workbench:
+    """The server's state: its games, worker pools, drafts, open fights and background jobs."""
+
     def __init__(self, library: GameLibrary) -> None:
         self.library = library
         self.pool = WorkerPool(6, warm_up)
         self._background = WorkerPool(2, warm_up, background=True)
         self.drafts: dict[str, Draft] = {}
         self.fights: dict[str, OpenFight] = {}
-        self._lasting: dict[Hashable, Job[Answer]] = {}
+        self._jobs: dict[Hashable, Job[Answer]] = {}
 
     def close(self) -> None:
         self.pool.close()
         self._background.close()
 
-    def lasting(self, key: Hashable) -> Job[Answer] | None:
+    def background_job(self, key: Hashable) -> Job[Answer] | None:
         """The job that was started under this key, unless it was cancelled or has failed."""
-        job = self._lasting.get(key)
-        return (
-            job if job and not job.cancelled.is_set() and not (job.future.done() and job.future.exception()) else None
-        )
+        job = self._jobs.get(key)
+        if job is None or job.cancelled.is_set() or (job.future.done() and job.future.exception()):
+            return None
+        return job
 
-    def start_lasting(self, key: Hashable, work: Callable[[], Answer]) -> Job[Answer]:
+    def start_background_job(self, key: Hashable, work: Callable[[], Answer]) -> Job[Answer]:
         """A job that goes on when its page is left, and is found again by its key."""
-        job = self._lasting[key] = self.lasting(key) or self._background.start(work)
-        finished = [other for other, one in self._lasting.items() if one.future.done() and other != key]
+        job = self._jobs[key] = self.background_job(key) or self._background.start(work)
+        finished = [other for other, one in self._jobs.items() if one.future.done() and other != key]
         for other in finished[:-_KEPT_JOBS]:
-            del self._lasting[other]
+            del self._jobs[other]
         return job
 
 

@@ -10,10 +10,11 @@ from nicegui import ui
 from quintain.api.play import play
 from quintain.errors import QuintainError
 from quintain.tabletop.record import saved_fights
-from quintain.web.pages.fight import TERMS, refuse_empty_sides, terms
-from quintain.web.pages.playing import ROLLERS, FightView
-from quintain.web.parts.controls import Alert, address, box, main_button, words
-from quintain.web.parts.describer import PartyEditor, example
+from quintain.web.pack_queries import example_fighter
+from quintain.web.pages.fight import FIGHT_OPTIONS, fight_option_fields, refuse_empty_sides
+from quintain.web.parts.controls import Alert, box, loading, main_button, page_url, plain_text
+from quintain.web.parts.fight_view import DICE_MODES, FightView
+from quintain.web.parts.fighter_editors import PartyEditor
 from quintain.web.parts.frame import Page, PageVisit
 from quintain.web.workbench import OpenFight
 
@@ -21,21 +22,21 @@ _MOST_LISTED = 20
 
 
 async def _table(visit: PageVisit) -> None:
-    if name := visit.form.given.get("fight"):
-        FightView(visit, await _opened(visit, name), address(PAGE.path, visit.entry.name))
+    if name := visit.form.query.get("fight"):
+        FightView(visit, await _open_fight(visit, name), page_url(PAGE.path, visit.library_game.name))
         return
     with box("columns even"):
         with box("card question"):
             _new_fight(visit)
         with box("card stack"):
-            words("Saved fights", tag="h2")
+            plain_text("Saved fights", tag="h2")
             saved = saved_fights()[:_MOST_LISTED]
             for path in saved:
-                _listing(visit, path)
-            words("" if saved else "None yet. A fight is saved at every step, and is listed here.", "note")
+                _saved_fight_link(visit, path)
+            plain_text("" if saved else "None yet. A fight is saved at every step, and is listed here.", "note")
 
 
-async def _opened(visit: PageVisit, name: str) -> OpenFight:
+async def _open_fight(visit: PageVisit, name: str) -> OpenFight:
     """The file is read again, as the command line may have played on meanwhile."""
     path = next((path for path in saved_fights() if path.stem == name), None)
     if path is None:
@@ -52,36 +53,31 @@ async def _opened(visit: PageVisit, name: str) -> OpenFight:
 
 def _new_fight(visit: PageVisit) -> None:
     form, game = visit.form, visit.game
-    PartyEditor(form, game, "a", [example(game, 0)])
-    PartyEditor(form, game, "b", [f"2x {example(game, 1)}"])
+    PartyEditor(form, game, "a", [example_fighter(game, 0)])
+    PartyEditor(form, game, "b", [f"2x {example_fighter(game, 1)}"])
     with box("pair"):
-        terms(form)
-        form.choice("dice", "Dice", {"" if key == "monsters" else key: text for key, text in ROLLERS.items()})
+        fight_option_fields(form)
+        form.choice("dice", "Dice", {"" if key == "monsters" else key: text for key, text in DICE_MODES.items()})
     with form.what_if(game), box("pair"):
         form.number("frontage", "Frontage", "usual")
         form.number("seed", "Seed", "random")
     alert = Alert()
 
     async def start() -> None:
-        starter.props["loading"] = True
-        try:
+        with loading(starter), alert.catching():
             refuse_empty_sides(form)
-            question = visit.question("play", (), ("a", "b", *TERMS, "dice", "frontage", "seed", "rule", "set"))
-            encounter = await asyncio.to_thread(question.ask)
-            ui.navigate.to(address(PAGE.path, visit.entry.name, fight=encounter.path.stem))
-        except QuintainError as error:
-            alert.say(error)
-        finally:
-            starter.props["loading"] = False
+            call = visit.call("play", (), ("a", "b", *FIGHT_OPTIONS, "dice", "frontage", "seed", "rule", "set"))
+            encounter = await asyncio.to_thread(call.run)
+            ui.navigate.to(page_url(PAGE.path, visit.library_game.name, fight=encounter.path.stem))
 
     starter = main_button("Start the fight", start, "play_arrow").classes("large")
-    form.listen(alert.say)
+    form.listen(alert.show)
 
 
-def _listing(visit: PageVisit, path: Path) -> None:
-    with ui.link(target=address(PAGE.path, visit.entry.name, fight=path.stem)).classes("saved"):
-        words(path.stem, "grow")
-        words(f"{datetime.fromtimestamp(path.stat().st_mtime):%d %b, %H:%M}", "note")
+def _saved_fight_link(visit: PageVisit, path: Path) -> None:
+    with ui.link(target=page_url(PAGE.path, visit.library_game.name, fight=path.stem)).classes("saved"):
+        plain_text(path.stem, "grow")
+        plain_text(f"{datetime.fromtimestamp(path.stat().st_mtime):%d %b, %H:%M}", "note")
 
 
 PAGE = Page("Table", "At the table", "/table", _table)

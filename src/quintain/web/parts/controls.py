@@ -1,38 +1,31 @@
-"""The small controls that every page uses, so that they look and behave alike."""
+"""The small controls and dialogs that every page uses, so that they look and behave alike."""
 
-import json
-from collections.abc import Callable
-from typing import Any, Self
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
-from quintain.formats import spoken
+from quintain.errors import QuintainError
+from quintain.packs.game_library import GameLibrary
 from quintain.report.document import printable
-from quintain.web.drawing import ChartSpecs
 
 ClickHandler = Callable[..., Any]
 
 
-def address(path: str, game: str, **question: str) -> str:
-    return f"{path}?{urlencode({'game': game, **question})}"
-
-
-def as_label(name: str) -> str:
-    """
-    >>> as_label("long_range"), as_label("guard_dc")
-    ('Long range', 'Guard DC')
-    """
-    said = spoken(name)
-    return said[:1].upper() + said[1:]
+def page_url(path: str, game: str, **query: str) -> str:
+    return f"{path}?{urlencode({'game': game, **query})}"
 
 
 def box(classes: str, tag: str = "div") -> ui.element:
     return ui.element(tag).classes(classes)
 
 
-def words(text: str, classes: str = "", tag: str = "div") -> TextElement:
+def plain_text(text: str, classes: str = "", tag: str = "div") -> TextElement:
     """Text, which stays text whatever it holds."""
     return TextElement(tag=tag, text=printable(text)).classes(classes)
 
@@ -62,14 +55,24 @@ def text_area(label: str, value: str = "", placeholder: str = "") -> ui.textarea
 
 
 def menu(label: str, options: dict[str, str], value: str = "") -> ui.select:
-    """A long one can be searched by typing."""
+    """A drop-down menu. A long one can be searched by typing."""
     chosen = value if value in options else next(iter(options))
     field = ui.select(options, label=label, value=chosen, with_input=len(options) > 15)
     return field.props('outlined dense stack-label options-dense behavior="menu"')
 
 
-def drawer(title: str, is_open: bool = False) -> ui.expansion:
+def expander(title: str, is_open: bool = False) -> ui.expansion:
     return ui.expansion(title, value=is_open).props("dense dense-toggle").classes("drawer")
+
+
+@contextmanager
+def loading(pressed: ui.button) -> Iterator[None]:
+    """Shows a spinner on the button while the block runs."""
+    pressed.props["loading"] = True
+    try:
+        yield
+    finally:
+        pressed.props["loading"] = False
 
 
 class Alert(TextElement):
@@ -79,12 +82,20 @@ class Alert(TextElement):
         super().__init__(tag="div", text=printable(message))
         self.classes("alert").props('role="alert"')
 
-    def say(self, message: object = "") -> None:
+    def show(self, message: object = "") -> None:
         self.set_text(printable(str(message)))
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Shows a QuintainError that ends the block."""
+        try:
+            yield
+        except QuintainError as error:
+            self.show(error)
 
 
 class CopyButton(ui.button):
-    """It copies within the click itself, as some browsers allow nothing later."""
+    """A button that copies a text. It does so within the click itself, as some browsers allow nothing later."""
 
     def __init__(self, text: str, icon: str = "content_copy") -> None:
         super().__init__(text, icon=icon, color=None)
@@ -92,14 +103,35 @@ class CopyButton(ui.button):
         copy = "Quasar.copyToClipboard(event.currentTarget.dataset.text)"
         self.on("click", js_handler=f"(event) => {copy}.then(() => Quasar.Notify.create('Copied.'))")
 
-    def holding(self, text: str) -> Self:
+    def set_copied_text(self, text: str) -> None:
         self.props["data-text"] = text
-        return self
 
 
-class ChartView(ui.element, component="chart.js"):
-    def show(self, drawn: ChartSpecs) -> None:
-        self.props.update({"wide": json.dumps(drawn.wide), "narrow": json.dumps(drawn.narrow)})
-        chart = drawn.chart
-        is_shaded = chart.kind == "heat" or (chart.kind == "distribution" and any(one.series for one in chart.points))
-        self.props["data-shaded"] = "yes" if is_shaded else "no"
+def ask_name(title: str, label: str, verb: str, act: Callable[[str], Awaitable[None]], note: str = "") -> None:
+    """A dialog that stays open, and says why, until `act` accepts the name."""
+
+    async def submit() -> None:
+        with alert.catching():
+            await act(field.value or "")
+            dialog.close()
+
+    with ui.dialog(value=True) as dialog, box("card stack sheet"):
+        plain_text(title, tag="h2")
+        field = text_field(label).props("autofocus").on("keydown.enter", submit)
+        plain_text(note, "note")
+        alert = Alert()
+        with box("pair"):
+            button("Cancel", dialog.close)
+            main_button(verb, submit)
+    dialog.on("hide", dialog.delete)
+
+
+def ask_for_variant(library: GameLibrary, write: Callable[[Path], object]) -> None:
+    """Has a variant written into a new folder, and opens it."""
+
+    async def save(name: str) -> None:
+        folder = library.new_folder(name)
+        await asyncio.to_thread(write, folder)
+        ui.navigate.to(page_url("/design", folder.name))
+
+    ask_name("Save as a variant", "Name of the variant", "Save", save, f"It becomes a folder in {library.home}.")

@@ -1,6 +1,6 @@
 """What surrounds every page: the menu, the game, and light or dark."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -9,11 +9,10 @@ from nicegui import ui
 from quintain.errors import QuintainError
 from quintain.packs.game import Game
 from quintain.packs.game_library import LibraryGame
-from quintain.web import answers
-from quintain.web.parts.controls import address, box, icon_button, words
+from quintain.web.answers import CommandCall, answer
+from quintain.web.parts.controls import box, icon_button, page_url, plain_text
 from quintain.web.parts.form import Form
 from quintain.web.parts.panel import AnswerPanel
-from quintain.web.questions import CommandCall
 from quintain.web.workbench import Workbench
 
 THEME_COOKIE = "quintain-theme"
@@ -30,69 +29,82 @@ class PageVisit:
     """One page in one tab. `loaded` is the game, or else why it does not load."""
 
     workbench: Workbench
-    entry: LibraryGame
+    library_game: LibraryGame
     loaded: Game | QuintainError
     form: Form
 
-    @cached_property
+    @property
     def game(self) -> Game:
         if isinstance(self.loaded, QuintainError):
             raise self.loaded
         return self.loaded
 
-    def question(self, command: str, arguments: Sequence[str], options: Sequence[str]) -> CommandCall:
+    def call(self, command: str, arguments: Sequence[str], options: Sequence[str]) -> CommandCall:
         """The command for this game, with its further arguments and its options from the form's fields."""
         given = map(str, self.form.options(*arguments).values())
-        return CommandCall(command, (self.entry.source, *given), self.form.options(*options))
+        return CommandCall(command, (self.library_game.source, *given), self.form.options(*options))
 
-    def keep_answered(self, panel: AnswerPanel, question: Callable[[], CommandCall], slow: bool = False) -> None:
-        """Answers the question now, and again after every change of the form."""
-        self.form.listen(lambda: panel.ask(lambda: partial(answers.answer, question()), slow))
+    @cached_property
+    def _columns(self) -> tuple[ui.element, ui.element]:
+        with box("columns"):
+            return box("card question"), box("stack")
+
+    def form_column(self) -> ui.element:
+        """The card for the fields: left of the results, or on a narrow screen above them."""
+        return self._columns[0]
+
+    def result_column(self) -> ui.element:
+        return self._columns[1]
+
+    def add_panel(self, name: str, placeholder: str = "") -> AnswerPanel:
+        with self.result_column():
+            return AnswerPanel(self.workbench, name, placeholder)
+
+    def add_live_panel(self, name: str, call: Callable[[], CommandCall], slow: bool = False) -> None:
+        """Adds a panel that answers the call now, and again after every change of the form."""
+        panel = self.add_panel(name)
+        self.form.listen(lambda: panel.ask(lambda: partial(answer, call()), slow))
 
 
 @dataclass(frozen=True)
 class Page:
+    """A page's place in the menu, its route, and the function that draws it."""
+
     section: str
     title: str
     path: str
-    draw: Callable[[PageVisit], Awaitable[None] | None]
+    draw: Callable[[PageVisit], object]  # what it returns is awaited, if it can be
 
 
 def frame(pages: Sequence[Page], page: Page, games: Sequence[str], game: str) -> ui.element:
     """Draws the frame, and gives the place for the page."""
     with box("masthead", "header"):
-        with ui.link(target=address(pages[0].path, game)).classes("brand"):
+        with ui.link(target=page_url(pages[0].path, game)).classes("brand"):
             ui.element("img").props('src="/static/mark.svg" alt=""')
-            words("Quintain", tag="span")
+            plain_text("Quintain", tag="span")
         with box("sections", "nav").props('aria-label="Sections"'):
             for section, icon in _ICONS.items():
                 first = next(one for one in pages if one.section == section)
                 with _link(first, game, section == page.section):
                     ui.icon(icon)
-                    words(section, tag="span")
+                    plain_text(section, tag="span")
         chooser = ui.select(list(games), value=game if game in games else None, label="Game").classes("games")
         chooser.props('dense dark standout options-dense behavior="menu" :options-dark="Quasar.Dark.isActive"')
-        chooser.on_value_change(lambda event: ui.navigate.to(address(page.path, event.value)))
+        chooser.on_value_change(lambda event: ui.navigate.to(page_url(page.path, event.value)))
         icon_button("contrast", "Light or dark").on("click", js_handler=_SWITCH_THEME)
     with box("page"):
-        words(f"{page.section}: {page.title}", "unseen", "h1")
+        plain_text(f"{page.section}: {page.title}", "unseen", "h1")
         siblings = [one for one in pages if one.section == page.section]
         if len(siblings) > 1:
             with box("tabs", "nav").props(f'aria-label="{page.section}"'):
                 for one in siblings:
                     with _link(one, game, one is page):
-                        words(one.title, tag="span")
+                        plain_text(one.title, tag="span")
         content = box("content")
     ui.skip_link(target=content)
     return content
 
 
 def _link(page: Page, game: str, is_current: bool) -> ui.link:
-    link = ui.link(target=address(page.path, game))
+    link = ui.link(target=page_url(page.path, game))
     return link.props('aria-current="page"') if is_current else link
-
-
-def columns() -> tuple[ui.element, ui.element]:
-    """The question on the left and its answers on the right, or on a narrow screen one above the other."""
-    with box("columns"):
-        return box("card question"), box("stack")

@@ -6,7 +6,6 @@ from functools import partial
 
 from nicegui import ui
 
-from quintain.errors import QuintainError
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.packs.cells import whole_number
 from quintain.report.document import Document, Paragraph, remarks
@@ -15,76 +14,76 @@ from quintain.report.play import circumstances_text, fighter_remarks, fighters_t
 from quintain.tabletop.encounter import Encounter, game_of
 from quintain.tabletop.questions import ChoiceQuestion, RollQuestion
 from quintain.tabletop.status import FighterStatus
-from quintain.web import answers
-from quintain.web.parts.answer_view import AnswerView
+from quintain.web.answers import Answer, CommandCall, hint
+from quintain.web.pack_queries import as_label, example_fighter
 from quintain.web.parts.controls import (
     Alert,
-    as_label,
     box,
     button,
-    drawer,
+    expander,
     icon_button,
     main_button,
     menu,
+    plain_text,
     text_field,
-    words,
 )
-from quintain.web.parts.describer import DescriptionEditor, example
+from quintain.web.parts.fighter_editors import DescriptionEditor
+from quintain.web.parts.form import without_files
 from quintain.web.parts.frame import PageVisit
-from quintain.web.parts.panel import AnswerPanel
-from quintain.web.questions import CommandCall, refuse_files
+from quintain.web.parts.panel import AnswerPanel, AnswerView
 from quintain.web.workbench import OpenFight
 
-ROLLERS = {"monsters": "We roll for A", "ask": "We roll them all", "auto": "Quintain rolls"}
+DICE_MODES = {"monsters": "We roll for A", "ask": "We roll them all", "auto": "Quintain rolls"}
 EncounterAction = Callable[[Encounter], object]
+_Handler = Callable[[], Awaitable[None]]
 _MOST_BUTTONS = 24
 _LOG_LINES = 60
-_LATELY = 3
+_RECENT_EVENTS = 3
 
 
 class FightView:
-    def __init__(self, visit: PageVisit, fight: OpenFight, way_out: str) -> None:
+    """One device's view of an open fight, which is drawn again whenever the fight changes."""
+
+    def __init__(self, visit: PageVisit, fight: OpenFight, exit_url: str) -> None:
         self._visit, self._fight = visit, fight
         self._game = game_of(fight.encounter)
         self._version = -1
         with box("line toolbar"):
-            self._round = words("", "grow", "h2")
+            self._round = plain_text("", "grow", "h2")
             self._undo = button("Undo", partial(self._change, Encounter.undo), "undo")
-            icon_button("person_add", "Add a fighter", self._adding)
-            icon_button("settings", "Dice and distance", self._settings)
-            icon_button("logout", "Leave the fight", lambda: ui.navigate.to(way_out))
+            icon_button("person_add", "Add a fighter", self._open_add_dialog)
+            icon_button("settings", "Dice and distance", self._open_settings_dialog)
+            icon_button("logout", "Leave the fight", lambda: ui.navigate.to(exit_url))
         with box("playing"):
             with box("stack asked"):
                 self._alert = Alert()
-                self._asking = box("card asking", "section").props('aria-label="Question" aria-live="polite"')
+                self._question = box("card asking", "section").props('aria-label="Question" aria-live="polite"')
                 self._hint = AnswerPanel(visit.workbench, "Hint")
             self._cards = box("fighters")
             with box("card told"):
-                words("Log", tag="h2")
+                plain_text("Log", tag="h2")
                 self._log = box("log").props('tabindex="0"')
-                with drawer("The whole record").on_value_change(self._draw_record) as self._recording:
+                with expander("The whole record").on_value_change(self._draw_record) as self._record_expander:
                     self._record = AnswerView(visit.workbench, "Fight log")
         self._dialog = ui.dialog()
         self._draw()
-        ui.timer(0.5, self._catch_up)
+        ui.timer(0.5, self._redraw_if_changed)
 
-    def _catch_up(self) -> None:
+    def _redraw_if_changed(self) -> None:
         """Another device may have played."""
         if self._version != self._fight.version and not self._fight.lock.locked():
             self._draw()
 
     async def _change(self, change: EncounterAction, alert: Alert | None = None, asked_at: int | None = None) -> None:
-        """An answer counts only for the question that was `asked_at` that version, so a double tap is one answer."""
+        """Changes the fight. An answer counts only for the question that was `asked_at` that version."""
         fight, alert = self._fight, alert or self._alert
         async with fight.lock:
-            if asked_at not in (None, fight.version):
+            if asked_at not in (None, fight.version):  # so that a double tap is one answer
                 return
-            try:
+            with alert.catching():
                 await asyncio.to_thread(change, fight.encounter)
-                alert.say()
+                alert.show()
                 self._dialog.close()
-            except QuintainError as error:
-                alert.say(error)
             fight.version += 1
             self._draw()
 
@@ -92,12 +91,11 @@ class FightView:
         encounter, self._version = self._fight.encounter, self._fight.version
         self._round.set_text(f"Round {encounter.round}" if encounter.round else "Before the first round")
         self._undo.set_enabled(encounter.can_undo)
-        self._hint.clear()
-        self._hint.root.set_visibility(False)
-        with self._asking.clear():
+        self._hint.hide()
+        with self._question.clear():
             with box("lately note"):
-                for event in [event for event in encounter.log if event.kind == "event"][-_LATELY:]:
-                    words(event.text)
+                for event in [event for event in encounter.log if event.kind == "event"][-_RECENT_EVENTS:]:
+                    plain_text(event.text)
             match encounter.question:
                 case RollQuestion() as roll:
                     self._ask_roll(roll)
@@ -105,138 +103,139 @@ class FightView:
                     self._ask_choice(choice)
                 case None:
                     winner = encounter.winner or ""
-                    words("It is a draw." if winner == "draw" else f"Side {winner.upper()} wins.", tag="h2")
+                    plain_text("It is a draw." if winner == "draw" else f"Side {winner.upper()} wins.", tag="h2")
         with self._cards.clear():
             for one in sorted(encounter.fighters, key=lambda one: one.side):
                 self._card(one)
             ui.html(as_html(remarks((), encounter.warnings))).classes("document across")
         with self._log.clear():
             for event in reversed(encounter.log[-_LOG_LINES:]):
-                words(event.text, event.kind + "-line")
+                plain_text(event.text, event.kind + "-line")
         self._draw_record()
 
     def _draw_record(self) -> None:
-        if self._recording.value:
+        if self._record_expander.value:
             encounter = self._fight.encounter
             lines = [Paragraph(event.text, "heading" if event.kind == "turn" else "plain") for event in encounter.log]
             document = Document([fighters_table(encounter.fighters), *lines, *remarks(encounter.notes, ())])
             command = CommandCall("play", (), {"resume": str(encounter.path)}).command_line
-            self._record.show(answers.Answer(document, command=command, undrawn=_health_chart(encounter)))
+            self._record.show(Answer(document, command=command, export_chart=_health_chart(encounter)))
 
-    def _answering(self, change: EncounterAction) -> Callable[[], Awaitable[None]]:
+    def _answer_handler(self, change: EncounterAction) -> _Handler:
         return partial(self._change, change, asked_at=self._version)
 
-    def _giving(self, given: str) -> Callable[[], Awaitable[None]]:
-        return self._answering(lambda encounter: encounter.answer(given))
+    def _reply_handler(self, given: str) -> _Handler:
+        return self._answer_handler(lambda encounter: encounter.answer(given))
 
     def _ask_roll(self, roll: RollQuestion) -> None:
-        words(roll_text(roll), tag="h2")
+        plain_text(roll_text(roll), tag="h2")
         die = roll.dice[0]
         faces = range(-1, 2) if die == "dF" else range(1, int(die[1:]) + 1)
         if len(faces) <= _MOST_BUTTONS:
             with box("faces").props(f'role="group" aria-label="What the {die} shows"'):
                 for face in faces:
-                    button(str(face), self._giving(str(face))).classes("large")
+                    button(str(face), self._reply_handler(str(face))).classes("large")
         self._typed_answer("Faces rolled" if len(roll.dice) > 1 else "Face rolled")
-        _focus(main_button("Roll for me", self._giving(""), "casino").classes("large"))
+        _focus(main_button("Roll for me", self._reply_handler(""), "casino").classes("large"))
 
     def _ask_choice(self, choice: ChoiceQuestion) -> None:
-        words(f"{choice.who}: {choice.choice.replace('_', ' ')}?", tag="h2")
-        words(choice.meaning, "note")
-        words(circumstances_text(choice).capitalize())
+        plain_text(f"{choice.who}: {choice.choice.replace('_', ' ')}?", tag="h2")
+        plain_text(choice.meaning, "note")
+        plain_text(circumstances_text(choice).capitalize())
         is_long = choice.is_number and len(choice.options) > _MOST_BUTTONS
         with box("faces" if choice.is_number else "options"):
             for option in [choice.usual] if is_long else choice.options:
                 if option == choice.usual:
-                    _focus(main_button(option, self._giving(option)).classes("large").props('title="The usual option"'))
+                    usual = main_button(option, self._reply_handler(option))
+                    _focus(usual.classes("large").props('title="The usual option"'))
                 else:
-                    button(option, self._giving(option)).classes("large")
+                    button(option, self._reply_handler(option)).classes("large")
         if is_long:
             self._typed_answer(options_text(choice))
         with box("line"):
             button("Hint", self._ask_hint, "lightbulb")
             if choice.choice in self._game.spec.choices:
-                button("Always the usual", self._answering(Encounter.always), "repeat")
+                button("Always the usual", self._answer_handler(Encounter.always), "repeat")
 
     def _typed_answer(self, label: str) -> None:
         field = text_field(label).props('enterkeyhint="go"')
-        field.on("keydown.enter", self._answering(lambda encounter: encounter.answer(field.value or "")))
+        field.on("keydown.enter", self._answer_handler(lambda encounter: encounter.answer(field.value or "")))
 
     def _ask_hint(self) -> None:
-        self._hint.root.set_visibility(True)
-        self._hint.ask(lambda: partial(answers.hint, self._fight.encounter.path))
+        self._hint.ask(lambda: partial(hint, self._fight.encounter.path))
 
     def _card(self, one: FighterStatus) -> None:
         with box(f"card fighter side-{one.side} {one.state}" + (" to-play" if one.has_turn else ""), "section") as card:
             card.props["aria-label"] = one.name
             with box("line"):
-                words(one.side.upper(), "side")
-                words(one.name, "grow", "h3")
+                plain_text(one.side.upper(), "side")
+                plain_text(one.name, "grow", "h3")
                 if one.state != "removed":
-                    icon_button("edit", f"Edit {one.name}", partial(self._editing, one))
+                    icon_button("edit", f"Edit {one.name}", partial(self._open_edit_dialog, one))
             gap = "" if one.distance is None else f"{one.distance} from a foe"
             remarks = [*fighter_remarks(one), gap, "to play" if one.has_turn else ""]
-            words(" · ".join(filter(None, remarks)) if one.state == "standing" else one.state, "note")
+            plain_text(" · ".join(filter(None, remarks)) if one.state == "standing" else one.state, "note")
             for pool, level in one.pools.items():
                 if level.most and one.state != "removed":
                     self._pool(one.name, pool, level.now, level.most)
 
     def _pool(self, name: str, pool: str, now: int, most: int) -> None:
-        def by_one(sign: str) -> Callable[[], Awaitable[None]]:
+        def by_one(sign: str) -> _Handler:
             return partial(self._change, lambda encounter: encounter.edit(name, f"{pool}{sign}=1"))
 
         with box("pool" + (" health" if pool == self._game.spec.health else "")):
             icon_button("remove", f"Lower {pool} of {name}", by_one("-")).set_enabled(now > 0)
             with box("gauge grow").style(f"--share: {max(0, now) / most:.1%}"):
-                words(as_label(pool), tag="span")
-                words(f"{now}/{most}", tag="b")
+                plain_text(as_label(pool), tag="span")
+                plain_text(f"{now}/{most}", tag="b")
             icon_button("add", f"Raise {pool} of {name}", by_one("+")).set_enabled(now < most)
 
-    def _open_dialog(self, title: str) -> tuple[ui.element, Callable[[EncounterAction], Callable[[], Awaitable[None]]]]:
+    def _open_dialog(self, title: str) -> tuple[ui.element, Callable[[EncounterAction], _Handler]]:
         """The dialog's body, and a maker of handlers whose errors it shows."""
         with self._dialog.clear(), box("card stack sheet"):
             with box("line"):
-                words(title, "grow", "h2")
+                plain_text(title, "grow", "h2")
                 icon_button("close", "Close", self._dialog.close)
             body, alert = box("stack"), Alert()
         self._dialog.open()
         return body, lambda change: partial(self._change, change, alert)
 
-    def _editing(self, one: FighterStatus) -> None:
-        body, doing = self._open_dialog(one.name)
+    def _open_edit_dialog(self, one: FighterStatus) -> None:
+        body, handler = self._open_dialog(one.name)
         health = self._game.spec.health
         with body:
-            said = text_field("Change", placeholder=f"{health}-=3, or other words").props("autofocus")
-            _submits(said, "Apply", doing(lambda encounter: encounter.edit(one.name, said.value or "")))
-            far = text_field("Distance to the nearest foe", placeholder=str(one.distance or ""))
-            _submits(far, "Move", doing(lambda encounter: encounter.set_distance(_distance(far), one.name)))
-            unasked = ui.switch("Takes every usual option unasked", value=one.plays_itself)
-            unasked.on_value_change(doing(lambda encounter: encounter.set_auto(one.name, bool(unasked.value))))
-            button("Remove from the fight", doing(lambda encounter: encounter.remove(one.name)), "person_remove")
+            change = text_field("Change", placeholder=f"{health}-=3, or other words").props("autofocus")
+            _submit_button(change, "Apply", handler(lambda encounter: encounter.edit(one.name, change.value or "")))
+            distance = text_field("Distance to the nearest foe", placeholder=str(one.distance or ""))
+            move = handler(lambda encounter: encounter.set_distance(_distance(distance), one.name))
+            _submit_button(distance, "Move", move)
+            automatic = ui.switch("Takes every usual option unasked", value=one.plays_itself)
+            automatic.on_value_change(handler(lambda encounter: encounter.set_auto(one.name, bool(automatic.value))))
+            button("Remove from the fight", handler(lambda encounter: encounter.remove(one.name)), "person_remove")
 
-    def _adding(self) -> None:
-        body, doing = self._open_dialog("Add a fighter")
+    def _open_add_dialog(self) -> None:
+        body, handler = self._open_dialog("Add a fighter")
 
         def add(side: str, encounter: Encounter) -> None:
-            refuse_files([describer.text])
-            encounter.add(side, describer.text)
+            without_files([editor.text])
+            encounter.add(side, editor.text)
 
         with body:
-            describer = DescriptionEditor(self._game, "Newcomer", example(self._game, 0), lambda: None)
+            editor = DescriptionEditor(self._game, "Newcomer", example_fighter(self._game, 0), lambda: None)
             with box("pair"):
                 for side in "ab":
-                    main_button(f"Add to side {side.upper()}", doing(partial(add, side)))
+                    main_button(f"Add to side {side.upper()}", handler(partial(add, side)))
 
-    def _settings(self) -> None:
-        body, doing = self._open_dialog("Dice and distance")
+    def _open_settings_dialog(self) -> None:
+        body, handler = self._open_dialog("Dice and distance")
         with body:
-            dice = menu("Dice", ROLLERS, self._fight.encounter.dice)
-            dice.on_value_change(doing(lambda encounter: encounter.set_dice(dice.value)))
-            far = text_field("Put the sides this far apart")
-            _submits(far, "Move", doing(lambda encounter: encounter.set_distance(_distance(far))))
+            dice = menu("Dice", DICE_MODES, self._fight.encounter.dice)
+            dice.on_value_change(handler(lambda encounter: encounter.set_dice(dice.value)))
+            distance = text_field("Put the sides this far apart")
+            _submit_button(distance, "Move", handler(lambda encounter: encounter.set_distance(_distance(distance))))
 
 
-def _submits(field: ui.input, label: str, handler: Callable[[], Awaitable[None]]) -> None:
+def _submit_button(field: ui.input, label: str, handler: _Handler) -> None:
     with box("line") as line:
         field.classes("grow").on("keydown.enter", handler).move(line)
         button(label, handler)
@@ -247,7 +246,7 @@ def _distance(field: ui.input) -> int:
 
 
 def _focus(usual: ui.button) -> None:
-    """So that Enter plays on. Whoever is on another control, such as Undo, stays there."""
+    """Focuses the button, so that Enter plays on. Whoever is on another control, such as Undo, stays there."""
     usual.props("data-usual")
     ui.run_javascript(
         "Vue.nextTick(() => document.activeElement === document.body"

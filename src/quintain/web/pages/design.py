@@ -21,41 +21,41 @@ from quintain.packs.editing.saving import (
 )
 from quintain.packs.files import read_pack
 from quintain.packs.game import Game, load_game
-from quintain.web.answers import checked_game, edits_answer
-from quintain.web.design.editor import RulesEditor
-from quintain.web.design.grid import TableEditor
-from quintain.web.parts.controls import Alert, box, button, icon_button, main_button, words
+from quintain.web.answers import CommandCall, OptionValue, edits_answer
+from quintain.web.pack_queries import checked_game, game_or_error
+from quintain.web.parts.controls import Alert, ask_for_variant, box, button, icon_button, main_button, plain_text
+from quintain.web.parts.draft_editors import RulesEditor, TableEditor
 from quintain.web.parts.frame import Page, PageVisit
-from quintain.web.parts.naming import ask_for_variant
 from quintain.web.parts.panel import AnswerPanel
-from quintain.web.questions import CommandCall, OptionValue
 
-_INVITATION = "Change a cell or a rule, and this shows what it did: the claims that flipped, and before and after."
+_PLACEHOLDER = "Change a cell or a rule, and this shows what it did: the claims that flipped, and before and after."
 
 
 async def _design(visit: PageVisit) -> None:
-    drafts, name = visit.workbench.drafts, visit.entry.name
-    on_disk = await asyncio.to_thread(read_pack, visit.entry.source)
+    drafts, name = visit.workbench.drafts, visit.library_game.name
+    on_disk = await asyncio.to_thread(read_pack, visit.library_game.source)
     if name not in drafts or (not drafts[name].edits and drafts[name].saved != on_disk):
-        drafts[name] = recover_draft(on_disk, visit.entry)
-    saved, _ = await asyncio.to_thread(_tried, lambda: load_game(drafts[name].saved))
-    await _DesignPage(visit, drafts[name], saved).refresh()
+        drafts[name] = recover_draft(on_disk, visit.library_game)
+    saved = await asyncio.to_thread(game_or_error, lambda: load_game(drafts[name].saved))
+    await _DesignPage(visit, drafts[name], saved if isinstance(saved, Game) else None).refresh()
 
 
 class _DesignPage:
-    """`saved` is the game before the edits, unless that does not load."""
+    """A draft's editors, beside the effect of its edits. `saved` is the game before them, if that loads."""
 
     def __init__(self, visit: PageVisit, draft: Draft, saved: Game | None) -> None:
-        self._visit, self._draft, self._saved = visit, draft, saved
+        self._workbench, self._library_game = visit.workbench, visit.library_game
+        self._draft, self._saved = draft, saved
         with box("line wrapping toolbar"):
-            self._status = words("", "grow note").props('role="status"')
+            self._status = plain_text("", "grow note").props('role="status"')
             self._undo = icon_button("undo", "Undo", partial(self._step, draft.undo))
             self._redo = icon_button("redo", "Redo", partial(self._step, draft.redo))
-            self._discard = button("Discard", self._start_again)
+            self._discard = button("Discard", self._discard_edits)
             button("Download", self._download, "download")
-            making = button if visit.entry.folder else main_button
-            self._writers = [making("Save as a variant", self._save_variant, "call_split")]
-            self._writers += [main_button("Save", self._save, "save")] if visit.entry.folder else []
+            variant_button = button if visit.library_game.folder else main_button
+            self._save_buttons = [variant_button("Save as a variant", self._save_variant, "call_split")]
+            if visit.library_game.folder:
+                self._save_buttons.append(main_button("Save", self._save, "save"))
         with box("columns designing"):
             with box("card stack"):
                 with ui.tabs().props('dense no-caps align="left"') as self._tabs:
@@ -63,14 +63,14 @@ class _DesignPage:
                     ui.tab("Traits and rules")
                 with box("line"):
                     self._alert = Alert().classes("grow")
-                    self._finder = button("Go to it", self._reveal, "my_location")
+                    self._go_to_error = button("Go to it", self._reveal, "my_location")
                 with box("stack") as tables:
                     self._grid = TableEditor(draft, saved, self._change) if saved else None
                 with box("stack") as texts:
                     self._editor = RulesEditor(draft, self._change, with_tables=saved is None)
             with box("stack"):
                 self._duels = ui.switch("Also compare duels, which takes longer", on_change=self.refresh).props("dense")
-                self._effect = AnswerPanel(visit.workbench, "What it did", _INVITATION)
+                self._effect = AnswerPanel(visit.workbench, "What it did", _PLACEHOLDER)
         tables.bind_visibility_from(self._tabs, "value", value="Tables")
         texts.bind_visibility_from(self._tabs, "value", value="Traits and rules")
         self._tabs.set_value("Tables" if saved else "Traits and rules")
@@ -82,31 +82,34 @@ class _DesignPage:
         self._redo.set_enabled(bool(draft.future))
         self._discard.set_enabled(bool(edits))
         self._status.set_text(f"{counted(len(edits), 'edit')}, not yet saved." if edits else "No unsaved edits.")
-        game, error = await asyncio.to_thread(_tried, lambda: checked_game(pack))
+        loaded = await asyncio.to_thread(game_or_error, lambda: checked_game(pack))
         if edits is not draft.edits:
             return
+        game, error = (loaded, None) if isinstance(loaded, Game) else (None, loaded)
         wrong = edits.cell_at(error.place) if error else None
-        self._alert.say(error.message if error and wrong else error or "")
+        self._alert.show(error.message if error and wrong else error or "")
         self._editor.show(error)
-        self._finder.set_visibility(self._editor.can_reveal())
+        self._go_to_error.set_visibility(self._editor.can_reveal())
         if self._grid:
             self._grid.show(game, wrong)
-        for writer in self._writers:
-            writer.set_enabled(game is not None)
+        for save_button in self._save_buttons:
+            save_button.set_enabled(game is not None)
         if game is None:
             self._effect.clear("Once the error is mended, this shows what the edits do.")
         elif edits and self._saved:
-            work = partial(edits_answer, draft.saved, pack, bool(self._duels.value), self._same_command())
+            work = partial(edits_answer, draft.saved, pack, bool(self._duels.value), self._diff_command())
             self._effect.ask(lambda: work)
         else:
-            self._effect.clear(_INVITATION if self._saved else "The pack loads again. Save it.")
+            self._effect.clear(_PLACEHOLDER if self._saved else "The pack loads again. Save it.")
 
-    def _same_command(self) -> str:
-        """Only edits of cells can be said on the command line."""
+    def _diff_command(self) -> str:
+        """The command that shows the same, or none: only edits of cells can be said on the command line."""
         edits = self._draft.edits
         sets = [f"{cell.path}={text}" for cell, text in edits.cells.items()]
+        if len(sets) < len(edits):
+            return ""
         options: dict[str, OptionValue] = {"set": sets} if self._duels.value else {"set": sets, "no_duels": True}
-        return CommandCall("diff", (self._visit.entry.source,), options).command_line if len(sets) == len(edits) else ""
+        return CommandCall("diff", (self._library_game.source,), options).command_line
 
     async def _change(self, edits: DraftEdits) -> None:
         self._draft.change(edits)
@@ -119,7 +122,7 @@ class _DesignPage:
 
     async def _changed(self) -> None:
         try:
-            store_draft(self._draft, self._visit.entry)
+            store_draft(self._draft, self._library_game)
         except QuintainError as error:
             ui.notify(f"Your edits will be lost if the workbench stops. {error}", type="warning")
         await self.refresh()
@@ -128,22 +131,19 @@ class _DesignPage:
         self._tabs.set_value("Traits and rules")
         self._editor.reveal()
 
-    async def _start_again(self) -> None:
-        """It can be undone, unless the pack has changed on disk."""
+    async def _discard_edits(self) -> None:
+        """Discards every edit. That can be undone, unless the pack has changed on disk."""
         await self._step(lambda: self._draft.change(DraftEdits()))
         with suppress(QuintainError):
-            if await asyncio.to_thread(read_pack, self._visit.entry.source) != self._draft.saved:
+            if await asyncio.to_thread(read_pack, self._library_game.source) != self._draft.saved:
                 ui.navigate.reload()
 
     async def _save(self) -> None:
         await self._editor.commit()
-        try:
-            await asyncio.to_thread(save_draft, self._draft, self._visit.entry)
-        except QuintainError as error:
-            self._alert.say(error)
-            return
-        self._forget_draft()
-        ui.navigate.reload()
+        with self._alert.catching():
+            await asyncio.to_thread(save_draft, self._draft, self._library_game)
+            self._forget_draft()
+            ui.navigate.reload()
 
     async def _save_variant(self) -> None:
         def write(folder: Path) -> None:
@@ -151,26 +151,17 @@ class _DesignPage:
             self._forget_draft()
 
         await self._editor.commit()
-        ask_for_variant(self._visit.workbench.library, write)
+        ask_for_variant(self._workbench.library, write)
 
     async def _download(self) -> None:
         await self._editor.commit()
-        try:
-            name, data = await asyncio.to_thread(draft_archive, self._draft, self._visit.entry)
+        with self._alert.catching():
+            name, data = await asyncio.to_thread(draft_archive, self._draft, self._library_game)
             ui.download.content(data, name, "application/zip")
-        except QuintainError as error:
-            self._alert.say(error)
 
     def _forget_draft(self) -> None:
-        self._visit.workbench.drafts.pop(self._visit.entry.name, None)
-        forget_draft(self._visit.entry)
-
-
-def _tried(load: Callable[[], Game]) -> tuple[Game | None, QuintainError | None]:
-    try:
-        return load(), None
-    except QuintainError as error:
-        return None, error
+        self._workbench.drafts.pop(self._library_game.name, None)
+        forget_draft(self._library_game)
 
 
 PAGE = Page("Design", "Edit", "/design", _design)

@@ -1,1 +1,0 @@
-"""The Design page: edits that are kept in memory until they are saved."""

@@ -1,0 +1,108 @@
+"""What the pages need to know of a game or a draft. Nothing here draws."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from quintain.errors import QuintainError
+from quintain.formats import spoken
+from quintain.lab.study.context import StudyContext
+from quintain.packs.cells import shown
+from quintain.packs.editing.draft import CellName, Draft, LayerFile, row_texts
+from quintain.packs.files import Pack
+from quintain.packs.game import Game, load_game
+from quintain.packs.words import READY_MADE
+
+
+def game_or_error(load: Callable[[], Game]) -> Game | QuintainError:
+    try:
+        return load()
+    except QuintainError as error:
+        return error
+
+
+def checked_game(pack: Pack) -> Game:
+    """The game, if its rules, its tables and its study.toml can all be read."""
+    game = load_game(pack)
+    StudyContext(game)
+    return game
+
+
+def example_fighter(game: Game, index: int) -> str:
+    """Somebody to start with, so that a page never opens empty."""
+    return game.entrants[index % len(game.entrants)].description if game.entrants else ""
+
+
+def example_cell(game: Game) -> str:
+    """The path of a cell that holds a number, or else the pattern of one."""
+    row = next((entrant.row for entrant in game.entrants if entrant.row), None)
+    if row is None:
+        return "TABLE.ROW.COLUMN"
+    column = next((name for name, cell in row.cells.items() if type(cell) is int), "COLUMN")
+    return f"{row.table}.{row}.{column}"
+
+
+def reference_topics(game: Game) -> list[str]:
+    declared = [name for name in ("fields", "traits", "choices", "conditions", "rulings") if getattr(game.spec, name)]
+    return [*game.tables, *declared]
+
+
+def number_columns(game: Game) -> Iterator[str]:
+    for table in game.tables:
+        yield from (f"{table}.*.{name}" for name, one in game.spec.columns_of(table).items() if one.type == "number")
+
+
+def files_by_place(pack: Pack, suffixes: tuple[str, ...]) -> dict[str, LayerFile]:
+    """Files by the name that an error gives them: a variant's own first, and game.toml before the rest."""
+    found = [
+        LayerFile(at, name)
+        for at, layer in enumerate(pack.layers)
+        for name, _ in layer.files
+        if name.casefold().endswith(suffixes)
+    ]
+    found.sort(key=lambda file: (-file.layer, file.name.casefold() != "game.toml"))
+    return {pack.layers[file.layer].place(file.name).file: file for file in found}
+
+
+def saved_cell(draft: Draft, saved: Game, cell: CellName) -> str:
+    """A cell's text before it was edited: as it is saved, or as it was when its row was copied."""
+    row = next((row for row in saved.tables.get(cell.row.table, ()) if row.name == cell.row.name), None)
+    texts = draft.edits.added.get(cell.row) or (row_texts(row) if row else {})
+    return texts.get(cell.column, "")
+
+
+class DescriptionSetting(NamedTuple):
+    """Something that a description can set. With no `options`, it is typed. `is_main` marks fighters and gear."""
+
+    name: str
+    label: str
+    meaning: str
+    options: Sequence[str] = ()
+    usual: str = ""
+    is_main: bool = False
+
+
+def description_settings(game: Game) -> Iterator[DescriptionSetting]:
+    if game.fighters:
+        meaning = "A whole fighter, whose fields any other word overrides."
+        names = [row.name for row in game.fighters.values()]
+        yield DescriptionSetting(READY_MADE, "Ready-made", meaning, names, is_main=True)
+    for name, field in game.spec.fields.items():
+        rows = [row.name for row in game.tables[field.table or ""]] if field.type == "row" else []
+        options = {"row": rows, "word": field.options, "yes/no": ["yes", "no"]}.get(field.type, [])
+        usual = "" if options or field.formula else shown(game.defaults[name])
+        is_gear = field.type == "row" and name != "carry"
+        yield DescriptionSetting(name, as_label(name), field.text, options, usual, is_main=is_gear)
+    for name, condition in game.spec.conditions.items():
+        yield DescriptionSetting(name, as_label(name), condition.text, ["yes", "no"])
+    for name, choice in game.spec.choices.items():
+        pins = ["yes", "no"] if choice.type == "yes/no" else choice.options
+        yield DescriptionSetting(name, f"Choice: {name.replace('_', ' ')}", choice.text, pins, "usual")
+
+
+def as_label(name: str) -> str:
+    """
+    >>> as_label("long_range"), as_label("guard_dc")
+    ('Long range', 'Guard DC')
+    """
+    said = spoken(name)
+    return said[:1].upper() + said[1:]
