@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from quintain import limits
 from quintain.formats import slug
-from quintain.lab.picking import in_order
+from quintain.lab.picking import grouped, in_order
 from quintain.packs.study_file import ChartKind
 from quintain.records import Unpublished
 
@@ -62,9 +62,7 @@ class Chart:
 
     def shown(self) -> tuple[ChartPoint, ...]:
         """The points to draw: all of them, or those of the most telling rows where there are too many."""
-        rows: dict[tuple[str, str], list[ChartPoint]] = {}
-        for point in self.points:
-            rows.setdefault(self._key(point), []).append(point)
+        rows = grouped((self._key(point), point) for point in self.points)
         if len(rows) <= limits.CHART_ROWS:
             return self.points
         ranked = sorted(rows, key=lambda key: self.size(rows[key]), reverse=not self.low_is_good)
@@ -74,8 +72,7 @@ class Chart:
             # Both ends, and an even sample of what lies between them.
             between = ranked[third:-third]
             telling += [*ranked[:third], *ranked[-third:], *between[:: max(len(between) // third, 1)]]
-        telling += ranked
-        kept = set(list(dict.fromkeys(telling))[: limits.CHART_ROWS])
+        kept = set(in_order(telling + ranked)[: limits.CHART_ROWS])
         return tuple(point for point in self.points if self._key(point) in kept)
 
     def left_out(self) -> int:
@@ -96,9 +93,7 @@ class Chart:
 
 def sorted_rows(chart: Chart, highest_first: bool) -> tuple[ChartPoint, ...]:
     """The points with the rows of each panel in order: bars by their first figure, other rows by their mean."""
-    rows: dict[tuple[str, str], list[ChartPoint]] = {}
-    for point in chart.points:
-        rows.setdefault((point.panel, chart.row(point)), []).append(point)
+    rows = grouped(((point.panel, chart.row(point)), point) for point in chart.points)
     panels = in_order(panel for panel, _ in rows)
 
     def rank(points: list[ChartPoint]) -> tuple[int, float]:

@@ -31,7 +31,6 @@ from quintain.packs.game import Game, load_game
 from quintain.packs.identity import Edit, edits, rules_key
 from quintain.packs.spelling import name_key
 from quintain.records import Unpublished
-from quintain.runtime.fighters import Fighter, make_fighter
 from quintain.runtime.options import FightOptions
 from quintain.solvers.scores import PLACES, Z95
 from quintain.work.progress import tracked
@@ -139,14 +138,9 @@ class _DuelField:
     """One game's entrants that can fight with a kit (a loadout or a body), by the key of their name."""
 
     def __init__(self, context: StudyContext, kit: str, is_far: bool) -> None:
-        game = context.game
         self.description = ", ".join(filter(None, (context.duels.fighter, kit)))
-        self.distance = game.spec.compare.far if is_far else context.duels.distance
-        self.fighters: dict[str, Fighter] = {}
-        for entrant in game.entrants:
-            with suppress(ForbiddenError):
-                texts = context.duels.fighter, entrant.description, kit
-                self.fighters[name_key(entrant.name)] = make_fighter(game, texts)
+        self.distance = context.game.spec.compare.far if is_far else context.duels.distance
+        self.fighters = {name_key(entrant.name): fighter for entrant, fighter in context.duels.fighters(kit)}
 
     def identity(self, key: str) -> object:
         """Equal in two games, if the change does not touch this entrant's duels."""
@@ -261,27 +255,25 @@ def attack_changes(
         for label, text in shared.items():
             damage.append(FigureChange(name, label, _damage(old, was, targets[label]), _damage(new, now, text)))
         if has_cost:
-            efficiency.append(FigureChange(name, "", _best(_efficiencies(old, was)), _best(_efficiencies(new, now))))
+            efficiency.append(FigureChange(name, "", _efficiency(old, was), _efficiency(new, now)))
     return largest_first(damage), largest_first(efficiency)
-
-
-def _best(figures: Iterable[Fraction]) -> Fraction | None:
-    return max(figures, default=None)
 
 
 def _damage(side: StudyContext, modes: list[AttackMode], target: str) -> Fraction | None:
     with placed(side.game.place("compare", "targets")):
         allowed = filter(None, [side.attacks.allowed(mode.setup, target=target) for mode in modes])
-    return _best(odds.measures[side.game.spec.compare.damage].mean for _, odds in allowed)
+    return max((odds.measures[side.game.spec.compare.damage].mean for _, odds in allowed), default=None)
 
 
-def _efficiencies(side: StudyContext, modes: list[AttackMode]) -> Iterator[Fraction]:
+def _efficiency(side: StudyContext, modes: list[AttackMode]) -> Fraction | None:
     formula = side.namespace.parse("efficiency(a)", FilePlace("efficiency"), ["a"])
+    figures = []
     for mode in modes:
         side.evaluator.refill()
         with suppress(UndefinedError, ForbiddenError):
             attack = AttackValue(side.attacks, mode.setup, mode.label, mode.entrant)
-            yield Fraction(as_number(side.evaluator.value(formula, {"a": attack})))
+            figures.append(Fraction(as_number(side.evaluator.value(formula, {"a": attack}))))
+    return max(figures, default=None)
 
 
 def base_game(game: Game) -> Game:

@@ -4,7 +4,7 @@ Each result is cached under all that decides it and nothing else, so that an edi
 that it can touch. What is missing is worked out on a pool of workers.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ from quintain.compiler.ir.program import AskChoice
 from quintain.errors import ForbiddenError, QuintainError
 from quintain.lab.advice.run import smart_pins
 from quintain.lab.duel import duel_scenario, solve
-from quintain.packs.game import Game
+from quintain.lab.picking import grouped
 from quintain.packs.identity import rules_key, same_rows
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
@@ -148,10 +148,8 @@ def _batches(matchups: Sequence[Matchup], fights_each: int) -> Iterator[list[Mat
     """Match-ups that can share their code, tile by tile of a round robin, so that a batch has few lists of pins."""
     busy = Counter(fighter.pin_texts for one in matchups for fighter in one.a + one.b)
     tile = {pins: place // _TILE for place, (pins, _) in enumerate(busy.most_common())}
-    alike: dict[tuple[Game, int], list[Matchup]] = defaultdict(list)
-    for one in sorted(matchups, key=lambda one: sorted(tile[fighter.pin_texts] for fighter in one.a + one.b)):
-        alike[one.a[0].game, len(one.a + one.b)].append(one)
-    for group in alike.values():
+    by_tile = sorted(matchups, key=lambda one: sorted(tile[fighter.pin_texts] for fighter in one.a + one.b))
+    for group in grouped(((one.a[0].game, len(one.a + one.b)), one) for one in by_tile).values():
         batch, pins = list[Matchup](), set[PinList]()
         for one in group:
             own = {on_choice for fighter in one.a + one.b for on_choice in fighter.pins.values()}

@@ -1,15 +1,24 @@
-"""Picks a few of many: the leaders, or an even spread."""
+"""Groups many things, or picks a few of them: the leaders, or an even spread."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 
 
 def in_order(items: Iterable[_Item]) -> list[_Item]:
     """Each once, in the order of first appearance."""
     return list(dict.fromkeys(items))
+
+
+def grouped(pairs: Iterable[tuple[_Key, _Item]]) -> dict[_Key, list[_Item]]:
+    """The items under each key, both in the order of first appearance."""
+    groups: dict[_Key, list[_Item]] = {}
+    for key, item in pairs:
+        groups.setdefault(key, []).append(item)
+    return groups
 
 
 def thinned(items: Sequence[_Item], most: int) -> list[_Item]:

@@ -9,17 +9,7 @@ from quintain.lab.attacks import AttackCell, AttackTable, Odds
 from quintain.lab.picking import in_order
 from quintain.lab.varying import Varied, VariedCase
 from quintain.report.dice import distribution_table, exactness
-from quintain.report.document import (
-    Block,
-    Column,
-    Document,
-    Paragraph,
-    Table,
-    TableCell,
-    number_columns,
-    remarks,
-    text_columns,
-)
+from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell, remarks, text_columns
 from quintain.report.exports import as_data
 from quintain.report.terminal import split_wide_table
 from quintain.report.varied import case_label, left_out, varied_table
@@ -32,10 +22,13 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
         return _varied_document(result)
     main = result.measures[result.main]
     rows = [(name, one.mean, result.units[name], one.lowest, one.highest) for name, one in result.measures.items()]
+    ends = Column("Least", "number"), Column("Most", "number")
+    attacks = "One attack" if result.attacks == 1 else f"{result.attacks} attacks in a row"
+    where = f"at distance {result.distance} ({result.distance_unit})"
     blocks: list[Block] = [
         Paragraph(f"{result.attacker or 'A plain fighter'} against {result.target or 'a plain target'}", "heading"),
-        Paragraph(_circumstances(result)),
-        Table([Column("Measure"), Column("Mean", "number", 3), Column("Unit"), *number_columns("Least", "Most")], rows),
+        Paragraph(f"{attacks} on {counted(result.targets, 'target')}, {where}."),
+        Table([Column("Measure"), Column("Mean", "number", 3), Column("Unit"), *ends], rows),
         distribution_table(result.main.capitalize(), main.chances),
     ]
     if asked := result.at_least:
@@ -66,11 +59,6 @@ def odds_data(result: Odds | Varied[Odds]) -> dict[str, Any]:
     return {**measures, "_about": {"chance_to_fell": shown(result.chance_to_fell), "at_least": at_least, **about}}
 
 
-def _circumstances(result: Odds) -> str:
-    attacks = "One attack" if result.attacks == 1 else f"{result.attacks} attacks in a row"
-    return f"{attacks} on {counted(result.targets, 'target')}, at distance {result.distance} ({result.distance_unit})."
-
-
 def _explanation(explanation: Explanation) -> list[Block]:
     repeats = any(step.times > 1 for step in explanation.steps)
     steps = [(f"{fixed(s.times)} times" if repeats else fixed_percentage(s.times), s.text) for s in explanation.steps]
@@ -97,13 +85,8 @@ def _varied_document(varied: Varied[Odds]) -> Document:
     for case in varied.cases:
         if case.result.explanation:
             blocks += [Paragraph(case_label(case), "heading"), *_explanation(case.result.explanation)]
-    return Document(
-        [
-            *blocks,
-            *remarks(first.notes, [*first.warnings, *left_out(varied)]),
-            Paragraph(exactness(first.exact), "note"),
-        ]
-    )
+    blocks += remarks(first.notes, [*first.warnings, *left_out(varied)])
+    return Document([*blocks, Paragraph(exactness(first.exact), "note")])
 
 
 def table_document(result: AttackTable | Varied[AttackTable], page: int | None = None) -> Document:
@@ -143,7 +126,7 @@ def table_document(result: AttackTable | Varied[AttackTable], page: int | None =
 
 def _every_attack(cases: Sequence[VariedCase[AttackTable]]) -> Table:
     """A row for each attack, which is what a spreadsheet can sort and pivot."""
-    measures = list(dict.fromkeys(name for case in cases for attack in case.result.attacks for name in attack.means))
+    measures = in_order(name for case in cases for attack in case.result.attacks for name in attack.means)
     varied = [name for name in cases[0].values if name != "distance"]
     titles = (*varied, "attacker", "target", "distance", *measures, "chance_to_fell", "forbidden")
     rows: list[list[TableCell]] = []
@@ -167,15 +150,13 @@ def roll_document(rolled: RolledAttack) -> Document:
     outcome = [str(change) for change in rolled.changes] or ["No pool or condition has changed."]
     if rolled.would_fall:
         outcome.append("The target would fall.")
-    return Document(
-        [
-            Paragraph(f"{rolled.attacker} against {rolled.target or 'a plain target'}", "heading"),
-            Paragraph(f"At distance {rolled.distance} ({rolled.distance_unit})."),
-            Table([Column("Step", "number"), Column("What happens")], list(enumerate((e.text for e in rolled.log), 1))),
-            measures,
-            Paragraph("\n".join(outcome)),
-            *remarks(rolled.notes, rolled.warnings),
-            Paragraph(method, "note"),
-        ],
+    blocks: list[Block] = [
+        Paragraph(f"{rolled.attacker} against {rolled.target or 'a plain target'}", "heading"),
+        Paragraph(f"At distance {rolled.distance} ({rolled.distance_unit})."),
+        Table([Column("Step", "number"), Column("What happens")], list(enumerate((e.text for e in rolled.log), 1))),
         measures,
-    )
+        Paragraph("\n".join(outcome)),
+        *remarks(rolled.notes, rolled.warnings),
+        Paragraph(method, "note"),
+    ]
+    return Document(blocks, measures)

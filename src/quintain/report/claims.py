@@ -1,9 +1,10 @@
 """The wording of claims: their verdicts, their figures, and names for the figures of a claim that gives none."""
 
 import ast
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from quintain.errors import listed
 from quintain.formats import spoken
 from quintain.lab.difference import VerdictChange
 from quintain.lab.study.claims import ClaimFigure, Verdict
@@ -27,7 +28,15 @@ def verdict_word(verdict: Verdict) -> str:
     return "untested" if verdict.holds is None else "holds" if verdict.holds else "fails"
 
 
-def figure_text(figure: ClaimFigure) -> str:
+def grounds(verdict: Verdict, stop: str = "") -> Iterator[str]:
+    """What a verdict rests on. `stop` follows each figure."""
+    yield from filter(None, [verdict.problem])
+    yield from (_figure_text(one) + stop for one in verdict.figures)
+    if verdict.exceptions:
+        yield f"Not true of {listed(verdict.exceptions, most=MOST_READINGS)}."
+
+
+def _figure_text(figure: ClaimFigure) -> str:
     """A figure on one line, such as "Gain: Light 25%; Heavy 16.7%"."""
     readings = [f"{reading.of} {reading.text}".strip() for reading in figure.readings[:MOST_READINGS]]
     if len(figure.readings) > MOST_READINGS:

@@ -9,22 +9,11 @@ from quintain.errors import listed
 from quintain.formats import counted, fixed
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.difference import Difference, DuelChanges, FigureChange, VerdictChange
-from quintain.lab.study.claims import Verdict
 from quintain.packs.game import Game
 from quintain.packs.identity import Edit
 from quintain.report.caveats import sentences
-from quintain.report.claims import MOST_READINGS, figure_text, verdict_word, worded_changes
-from quintain.report.document import (
-    Block,
-    Column,
-    Document,
-    Paragraph,
-    Table,
-    TableCell,
-    number_columns,
-    remarks,
-    text_columns,
-)
+from quintain.report.claims import grounds, verdict_word, worded_changes
+from quintain.report.document import Block, Column, Document, Paragraph, Table, number_columns, remarks, text_columns
 from quintain.report.html import render_report
 from quintain.report.study.assembly import credit_lines, given_settings, our_rules, rulings_in_force
 from quintain.report.study.records import Finding, Study, StudySection
@@ -33,7 +22,6 @@ from quintain.report.study.warnings import left_out_warnings, unmodelled_warning
 MOST_ROWS = 10
 MOST_EDITS = 20
 _MOST_PLACES = 12
-
 _MOST_FINDINGS = 3
 
 
@@ -107,16 +95,10 @@ def change_groups(result: Difference) -> list[ChangeGroup]:
 
 def _sampling(duels: DuelChanges, noun: str) -> str:
     fighter = f" Each fighter is `{duels.fighter}`." if duels.fighter else ""
-    cut = (
-        f" Of {counted(duels.touched, noun)} touched, {duels.fought} were fought."
-        if duels.fought < duels.touched
-        else ""
-    )
+    cut = f" Of {counted(duels.touched, noun)} touched, {duels.fought} were fought."
     how = f"Sampled, {duels.fights:,} fights a duel; a move within its margin (95%) is left out."
-    return (
-        f"Against a field of {counted(duels.foes, noun)}, with the usual choices."
-        f"{fighter} {how if duels.fights else 'Exact.'}{cut}"
-    )
+    field = f"Against a field of {counted(duels.foes, noun)}, with the usual choices."
+    return f"{field}{fighter} {how if duels.fights else 'Exact.'}{cut if duels.fought < duels.touched else ''}"
 
 
 def unchanged_lines(result: Difference) -> Iterator[str]:
@@ -141,25 +123,14 @@ def added_and_removed(result: Difference) -> Iterator[str]:
             yield f"{word}: {listed(names)}."
 
 
-def edit_text(edit: Edit) -> str:
-    return f"{edit.what}: {edit.before or 'none'} → {edit.after or 'none'}"
-
-
 def verdict_change(evidence: VerdictChange) -> str:
     return f"{verdict_word(evidence.before)} → {verdict_word(evidence.after)}"
 
 
 def reasons(evidence: VerdictChange) -> Iterator[str]:
     for word, verdict in {"Before": evidence.before, "After": evidence.after}.items():
-        if grounds := " ".join(_grounds(verdict)):
-            yield f"{word}: {grounds}"
-
-
-def _grounds(verdict: Verdict) -> Iterator[str]:
-    yield from filter(None, [verdict.problem])
-    yield from (f"{figure_text(one)}." for one in verdict.figures)
-    if verdict.exceptions:
-        yield f"Not true of {listed(verdict.exceptions, most=MOST_READINGS)}."
+        if text := " ".join(grounds(verdict, stop=".")):
+            yield f"{word}: {text}"
 
 
 def diff_charts(result: Difference) -> Iterator[Chart]:
@@ -188,15 +159,11 @@ def diff_blocks(result: Difference) -> list[Block]:
         blocks.append(Table(columns, rows, f"Claims that flipped: {len(rows)} of {result.claims_tested}"))
     for group in change_groups(result):
         more = f" The {MOST_ROWS} largest of {len(group.moves):,} moves." if len(group.moves) > MOST_ROWS else ""
-        blocks += [_moves_table(group, result.noun), Paragraph(group.how + more, "note")]
+        columns = [Column(result.noun.capitalize()), *number_columns("Before", "After", "Change")]
+        rows = [[change_label(move), *group.figures(move)] for move in group.moves[:MOST_ROWS]]
+        blocks += [Table(columns, rows, group.title), Paragraph(group.how + more, "note")]
     blocks += map(Paragraph, [*added_and_removed(result), *unchanged_lines(result)])
     return [*blocks, *remarks(result.notes, result.warnings)]
-
-
-def _moves_table(group: ChangeGroup, noun: str) -> Table:
-    columns = [Column(noun.capitalize()), *number_columns("Before", "After", "Change")]
-    rows = [[change_label(move), *group.figures(move)] for move in group.moves[:MOST_ROWS]]
-    return Table(columns, rows, group.title)
 
 
 def edits_table(edits: Sequence[Edit], title: str) -> Table:
@@ -210,7 +177,7 @@ def diff_document(result: Difference) -> Document:
     changed = edits_table(result.changes[:MOST_EDITS], f"What was changed{more}")
     blocks += [changed if result.changes else Paragraph("Their rules and tables are the same."), *diff_blocks(result)]
     blocks += [Paragraph(f"The charts are in {file}") for file in result.files]
-    rows: list[Sequence[TableCell]] = [
+    rows = [
         *(("change", edit.what, "", edit.before, edit.after, None) for edit in result.changes),
         *(("claim", name, "", one.before, one.after, None) for name, one in result.claims.items()),
         *(
@@ -224,35 +191,30 @@ def diff_document(result: Difference) -> Document:
 
 
 def diff_page(result: Difference, after: Game) -> str:
-    charts = {chart.name: chart for chart in diff_charts(result)}
-    return render_report(
-        Study(
-            game=after.name,
-            kind="Before and after",
-            title=after.spec.name,
-            intro=f"What changes from `{result.before}` to `{result.after}`.",
-            changes=(),
-            entrants=result.entrants,
-            noun=result.noun,
-            attacks=result.attacks,
-            findings=tuple(_findings(result)),
-            claims={},
-            sections=tuple(
-                StudySection(group.title, (charts[group.name],))
-                for group in change_groups(result)
-                if group.name in charts
-            ),
-            method=("Only the figures that differ are shown. Each chart says how its own were got.", *result.notes),
-            rulings=rulings_in_force(after),
-            our_rules=our_rules(after),
-            credit=credit_lines(after),
-            warnings=result.warnings,
-        )
+    titles = {group.name: group.title for group in change_groups(result)}
+    page = Study(
+        game=after.name,
+        kind="Before and after",
+        title=after.spec.name,
+        intro=f"What changes from `{result.before}` to `{result.after}`.",
+        changes=(),
+        entrants=result.entrants,
+        noun=result.noun,
+        attacks=result.attacks,
+        findings=tuple(_findings(result)),
+        claims={},
+        sections=tuple(StudySection(titles[chart.name], (chart,)) for chart in diff_charts(result)),
+        method=("Only the figures that differ are shown. Each chart says how its own were got.", *result.notes),
+        rulings=rulings_in_force(after),
+        our_rules=our_rules(after),
+        credit=credit_lines(after),
+        warnings=result.warnings,
     )
+    return render_report(page)
 
 
 def _findings(result: Difference) -> Iterator[Finding]:
-    changed = [edit_text(edit) for edit in result.changes[:MOST_EDITS]]
+    changed = [f"{e.what}: {e.before or 'none'} → {e.after or 'none'}" for e in result.changes[:MOST_EDITS]]
     if len(result.changes) > MOST_EDITS:
         changed.append(f"And {len(result.changes) - MOST_EDITS:,} more.")
     yield from (Finding("What was changed", text) for text in (*changed, *added_and_removed(result)))
@@ -260,7 +222,6 @@ def _findings(result: Difference) -> Iterator[Finding]:
         texts = (f"“{one.after.says}” `{verdict_change(one)}`", *reasons(one))
         yield from (Finding("Claims that flipped", text) for text in texts)
     for group in change_groups(result):
-        yield from (
-            Finding(group.title, f"{group.sentence(move)}.", group.name) for move in group.moves[:_MOST_FINDINGS]
-        )
+        for move in group.moves[:_MOST_FINDINGS]:
+            yield Finding(group.title, f"{group.sentence(move)}.", group.name)
     yield from (Finding("What stays", text) for text in unchanged_lines(result))

@@ -15,7 +15,6 @@ from quintain.report.caveats import with_warnings
 from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell, remarks, text_columns
 from quintain.report.varied import left_out, varied_table
 
-FightResult = SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]
 _OUTCOMES = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
 _ROUNDS = Column("Rounds", "number", 1)
 _SUMMARY = [*_OUTCOMES, Column("± points", "number", 1), _ROUNDS]
@@ -81,7 +80,7 @@ def worded_fight(result: SampledFight | EncounterSizing) -> SampledFight | Encou
     return replace(result, counts=tuple(replace(row, fight=with_warnings(row.fight)) for row in result.counts))
 
 
-def fight_document(result: FightResult) -> Document:
+def fight_document(result: SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]) -> Document:
     if isinstance(result, Varied):
         fights = [_fairest(case.result) for case in result.cases]
         fair = [Column("Fair count", "number")] if isinstance(result.cases[0].result, EncounterSizing) else []
@@ -100,8 +99,9 @@ def _one_fight(fight: SampledFight) -> Document:
     interval = [Column("Chance", "chance", bar=True), Column("From", "chance"), Column("To", "chance")]
     fates = [(one.side.upper(), one.name, one.falls.chance, one.health_lost, one.health) for one in fight.fighters]
     lost = [Column(f"{fight.health_pool.capitalize()} lost", "number", 1), Column("of", "number")]
+    counts = Counter(fighter.side for fighter in fight.fighters)
     blocks: list[Block] = [
-        Paragraph(_sides(fight), "heading"),
+        Paragraph(f"{counts['a']} on side A against {counts['b']} on side B", "heading"),
         Table([Column("Outcome"), *interval], chances),
         Table([*text_columns("Side", "Fighter"), Column("Falls", "chance", bar=True), *lost], fates),
         Paragraph(f"It lasts {fixed(fight.mean_rounds, 1)} rounds on average."),
@@ -145,11 +145,6 @@ def _fairest(result: SampledFight | EncounterSizing) -> SampledFight:
 
 def _summary(fight: SampledFight) -> list[TableCell]:
     return [fight.a.chance, fight.b.chance, fight.draw.chance, 100 * fight.a.margin, fight.mean_rounds]
-
-
-def _sides(fight: SampledFight) -> str:
-    counts = Counter(fighter.side for fighter in fight.fighters)
-    return f"{counts['a']} on side A against {counts['b']} on side B"
 
 
 def _footer(fights: Sequence[SampledFight]) -> Iterator[Paragraph]:

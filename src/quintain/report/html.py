@@ -19,7 +19,7 @@ from quintain.lab.charts import Chart
 from quintain.report.claims import MOST_READINGS, verdict_word
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell, bar_size, printable
 from quintain.report.exports import to_csv
-from quintain.report.study.records import Study, by_topic
+from quintain.report.study.records import Study
 from quintain.work.cache import ResultCache
 from quintain.work.executors import InProcessExecutor
 from quintain.work.progress import task
@@ -32,7 +32,6 @@ _TEXTS = {
     "warning": Markup('<p class="caveat">{}</p>'),
     "code": Markup("<pre>{}</pre>"),
 }
-
 _HEARTBEAT = 0.2  # seconds between a listener's chances to cancel
 
 _TEMPLATES = Environment(
@@ -78,10 +77,8 @@ def _table(table: Table) -> Markup:
         '<div class="scroller" tabindex="0"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>'
     )
     left_out = len(table.rows) - len(rows)
-    more = (
-        _text(Paragraph(f"{left_out:,} more rows are in the CSV and the Markdown.", "note")) if left_out else Markup()
-    )
-    return title + shown.format(head, body) + more
+    more = Paragraph(f"{left_out:,} more rows are in the CSV and the Markdown.", "note")
+    return title + shown.format(head, body) + (_text(more) if left_out else Markup())
 
 
 def _cells(columns: Sequence[Column], row: Sequence[TableCell], longest: Sequence[float]) -> Markup:
@@ -174,7 +171,7 @@ def render_report(study: Study, renderer: ChartRenderer | None = None) -> str:
         study=study,
         charts=study.charts,
         pictures=pictures,
-        topics=by_topic(study.findings),
+        topics=study.topics,
         claims=sorted(study.claims.items(), key=lambda entry: entry[1].holds is True),
         tally=Counter(map(verdict_word, study.claims.values())),
         most=MOST_READINGS,

@@ -6,6 +6,7 @@ from quintain.errors import listed
 from quintain.formats import command_line, counted
 from quintain.importer.records import ImportedSheet, ImportNote, NewPack
 from quintain.importer.writing import NOTES_FILE
+from quintain.lab.picking import grouped
 from quintain.report.document import Block, Document, Paragraph, Table, text_columns
 
 _MOST_ROWS = 30
@@ -65,9 +66,7 @@ def _traits(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[Block]
 
 
 def _grouped(notes: Sequence[ImportNote]) -> list[tuple[str, ...]]:
-    subjects: dict[str, list[str]] = {}
-    for note in notes:
-        subjects.setdefault(note.text, []).append(note.subject + (f" (line {note.line})" if note.line else ""))
+    subjects = grouped((note.text, note.subject + (f" (line {note.line})" if note.line else "")) for note in notes)
     return [(listed(about, most=2), text) for text, about in subjects.items()]
 
 

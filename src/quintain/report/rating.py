@@ -22,6 +22,7 @@ from quintain.report.document import (
 from quintain.report.study.records import Finding, StudyPart, StudySection
 
 RATINGS_SECTION = "Ratings and prices"
+_SCORE = Column("Score", "chance", bar=True)
 _PLAYS = {
     "usual": "Both sides make the usual choices.",
     "smart": "Each side follows rules of thumb that it learnt against its own double, in its first loadout.",
@@ -51,7 +52,7 @@ def _ranks(rating: Rating) -> Table:
         Column("Rank", "number"),
         Column(rating.noun.capitalize()),
         Column("Loadout"),
-        Column("Score", "chance", bar=True),
+        _SCORE,
         Column("Sampled ±", "chance"),
         Column("In the mix", "chance"),
         Column("Mean", "chance"),
@@ -120,9 +121,9 @@ def _explanation(rating: Rating, name: str) -> Iterator[Block]:
         f"It scores {fixed_percentage(one.score)} against the best mix of {rating.noun}s ({sure}), and a mean of "
         f"{fixed_percentage(one.mean)} against all the others.{twins}"
     )
-    yield from (
-        Paragraph(finding_text(finding)) for finding in rating.findings if _concerns(finding, {name, *one.same_as})
-    )
+    for finding in rating.findings:
+        if {name, *one.same_as} & set(finding.names if finding.kind == "cycle" else finding.names[:1]):
+            yield Paragraph(finding_text(finding))
     if one.budget_gap is not None:
         side = "over" if one.budget_gap > 0 else "under"
         yield Paragraph(f"By the price list it is {abs(one.budget_gap):.1f} points {side} the budget.")
@@ -138,7 +139,7 @@ def _explanation(rating: Rating, name: str) -> Iterator[Block]:
         *((f"with {loadout}" if loadout else "with nothing else", score) for loadout, score in one.by_loadout.items()),
         *((f"on the body {body}", score) for body, score in one.by_body.items()),
     ]
-    yield Table([Column("Against the mix"), Column("Score", "chance", bar=True)], cases)
+    yield Table([Column("Against the mix"), _SCORE], cases)
     worths = [worth for worth in (*rating.traits.values(), *rating.steps.values()) if name in worth.on]
     rows: list[list[TableCell]] = [[w.change, w.on[name], w.points] for w in sorted(worths, key=lambda w: -w.on[name])]
     if rows:
@@ -147,12 +148,8 @@ def _explanation(rating: Rating, name: str) -> Iterator[Block]:
         yield _match_ups(one)
 
 
-def _concerns(finding: RatingFinding, names: set[str]) -> bool:
-    return bool(names & set(finding.names if finding.kind == "cycle" else finding.names[:1]))
-
-
 def _match_ups(one: RatedEntrant) -> Table:
-    return Table([Column("Against"), Column("Score", "chance", bar=True)], list(one.against.items()))
+    return Table([Column("Against"), _SCORE], list(one.against.items()))
 
 
 def worded_rating(rating: Rating) -> Rating:

@@ -42,9 +42,9 @@ class ReferenceSection:
 
 def tables(game: Game) -> Iterator[ReferenceSection]:
     for name, table in game.spec.tables.items():
-        place = game.place
+        path = "tables", table.like or name, "columns"
         columns = tuple(
-            _declared("column", column, spec, str(place("tables", table.like or name, "columns", column)), _value(spec))
+            _declared("column", column, spec, str(game.place(*path, column)), _value(spec))
             for column, spec in game.spec.columns_of(name).items()
         )
         yield ReferenceSection(name, table.text, tuple(_row(game, row) for row in game.tables[name]), columns)
@@ -112,9 +112,8 @@ def _sourced(rule: SourcedRule) -> ReferenceEntry:
 
 def _declared(kind: str, name: str, spec: DocumentedSpec, place: str, facts: dict[str, str]) -> ReferenceEntry:
     rule = _effects(spec) if isinstance(spec, TraitSpec) else ""
-    return ReferenceEntry(
-        kind, name, spec.text, spec.source, place, {key: fact for key, fact in facts.items() if fact}, rule
-    )
+    filled = {key: fact for key, fact in facts.items() if fact}
+    return ReferenceEntry(kind, name, spec.text, spec.source, place, filled, rule)
 
 
 def _options(type: str, options: list[str]) -> str:
@@ -231,9 +230,7 @@ def overview(game: Game) -> GameOverview:
 def look_up(game: Game, name: str) -> ReferenceMatches:
     key, sections = _key(name), _sections(game)
     wanted = (key, "FUNCTIONS") if key == "RULES" else (key,)
-    named = [
-        section for section in sections if _key(section.name) in wanted or (key == "TABLES" and _is_table(section))
-    ]
+    named = [one for one in sections if _key(one.name) in wanted or (key == "TABLES" and one.columns is not None)]
     entries = [entry for section in sections for entry in section.entries if not _repeats_another(entry)]
     found = [entry for entry in entries if _key(entry.name) == key]
     columns = [column for section in sections for column in section.columns or ()]
@@ -258,10 +255,6 @@ def _sections(game: Game) -> list[ReferenceSection]:
 
 def _repeats_another(entry: ReferenceEntry) -> bool:
     return entry.kind == "rule" or (entry.kind == "entrant" and entry.facts["description"] == entry.name)
-
-
-def _is_table(section: ReferenceSection) -> bool:
-    return section.columns is not None
 
 
 def _key(name: str) -> str:

@@ -10,7 +10,6 @@ from quintain.report.document import Document, Paragraph, Table, bar_size, print
 _STYLES = {"plain": "", "heading": "bold", "note": "dim", "warning": "yellow", "code": "cyan"}
 _BAR_WIDTH = 20
 _EIGHTHS = " ▏▎▍▌▋▊▉"
-
 _WRAPS_AT = 20
 _GAP = 2
 

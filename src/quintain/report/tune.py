@@ -33,8 +33,8 @@ def write_tuned_variant(folder: Path, game: Game, tuning: Tuning) -> tuple[str, 
 
 def tune_document(result: Tuning) -> Document:
     blocks: list[Block] = [Paragraph(_headline(result), "heading"), Paragraph(" ".join(_certainty(result)))]
-    edits = edits_table(result.diff.changes if result.diff else (), "Changes" if result.met else "The nearest miss")
-    blocks += [edits] if result.diff else []
+    edits = result.diff.changes if result.diff else ()
+    blocks += [edits_table(edits, "Changes" if result.met else "The nearest miss")] if result.diff else []
     rows = [[text, verdict_change(one), "\n".join(reasons(one))] for text, one in result.goals.items()]
     blocks.append(Table(text_columns("Goal", "Verdict", "Figures"), rows))
     if result.ratings:
@@ -49,7 +49,7 @@ def tune_document(result: Tuning) -> Document:
         blocks += [Paragraph("What that does", "heading"), *diff_blocks(result.diff)]
     if result.files:
         blocks.append(Paragraph(f"The variant is in {listed(result.files)}"))
-    data = [(edit.what, edit.before, edit.after, result.met) for edit in (result.diff.changes if result.diff else ())]
+    data = [(edit.what, edit.before, edit.after, result.met) for edit in edits]
     return Document(blocks, Table(text_columns("what", "before", "after", "met"), data))
 
 

@@ -1,12 +1,9 @@
 """A question asked for several values: one table, with a row for each."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
-from quintain.lab.varying import Varied, VariedCase
+from quintain.lab.varying import Result, Varied, VariedCase
 from quintain.report.document import Column, Table, TableCell, text_columns
-
-Result = TypeVar("Result")
 
 _MOST_TOLD = 3
 

@@ -206,9 +206,7 @@ class _RuleSearch(NamedTuple):
 
     def _gains(self, trial: _PolicyTrial, only_choice: str = "") -> dict[tuple[str, int], _GainsByReading]:
         best_play = self.best_play
-        visited = [
-            position for position in trial.visits if only_choice in ("", best_play.choice_point(position).choice)
-        ]
+        visited = [one for one in trial.visits if only_choice in ("", best_play.choice_point(one).choice)]
         scores = self.values.of_ports([port for position in visited for port in best_play.ports(position)])
         gains: dict[tuple[str, int], _GainsByReading] = defaultdict(dict)
         for position in visited:

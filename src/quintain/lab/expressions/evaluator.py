@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import cast
 
-from quintain.errors import LimitError, QuintainError, suggest
+from quintain.errors import LimitError, QuintainError, placed, suggest
 from quintain.formats import spoken
 from quintain.lab.expressions.syntax import ClaimExpression, Namespace, SentenceTemplate, call_fault
 from quintain.lab.expressions.values import (
@@ -97,18 +97,13 @@ class Evaluator:
         return values
 
     def sentence(self, template: SentenceTemplate, scope: Bindings | None = None) -> str:
-        text = "".join(
-            part if isinstance(part, str) else value_text(self.value(part, scope)) for part in template.parts
-        )
+        text = "".join(part if isinstance(part, str) else value_text(self.value(part, scope)) for part in template)
         return " ".join(text.split())
 
     def scopes(self, loop: ClaimExpression, scope: Bindings) -> list[Bindings]:
         """One scope for each turn of the loops that `Namespace.parse_loop` gave."""
-        try:
+        with placed(loop.place):
             return list(self._turns(cast(ast.GeneratorExp, loop.tree).generators, loop, scope))
-        except QuintainError as error:
-            error.place = error.place or loop.place
-            raise
 
     def _value(self, node: ast.expr, within: ClaimExpression, scope: Bindings) -> ClaimValue:
         try:
@@ -191,9 +186,8 @@ class Evaluator:
         return self._known[name]
 
     def _apply(self, name: str, arguments: Sequence[ClaimValue]) -> ClaimValue:
-        definition = self.namespace.definitions[name]
-        scope = dict(zip(definition.parameters, arguments, strict=True))
-        return self._value(definition.body.tree, definition.body, scope)
+        body = self.namespace.definitions[name]
+        return self._value(body.tree, body, dict(zip(self.namespace.parameters[name], arguments, strict=True)))
 
     def _call(self, name: str, arguments: Sequence[ClaimValue], keywords: Bindings) -> ClaimValue:
         if name in self.namespace.definitions:
@@ -221,11 +215,8 @@ class Evaluator:
 
     def _combine(self, sign: ast.operator, left: ClaimValue, right: ClaimValue) -> ClaimValue:
         if isinstance(sign, ast.Add) and isinstance(left, ListValue) and isinstance(right, ListValue):
-            if left.labels and right.labels:
-                return self._sized(
-                    ListValue(left.values + right.values, left.sources + right.sources, left.labels + right.labels)
-                )
-            return self._sized(ListValue(left.values + right.values))
+            origins = (left.sources + right.sources, left.labels + right.labels) if left.labels and right.labels else ()
+            return self._sized(ListValue(left.values + right.values, *origins))
         return self._sized(_ARITHMETIC[type(sign)](as_number(left), as_number(right)))
 
     def _compare(self, test: ast.cmpop, left: ClaimValue, right: ClaimValue) -> bool:

@@ -4,7 +4,7 @@ import ast
 import inspect
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
@@ -37,33 +37,18 @@ class ClaimExpression:
         return FilePlace(self.place.file, line)
 
 
-@dataclass(frozen=True)
-class SentenceTemplate:
-    """A sentence with expressions in {braces}."""
-
-    parts: tuple[str | ClaimExpression, ...]
+SentenceTemplate = tuple[str | ClaimExpression, ...]  # a sentence, cut at its expressions in {braces}
 
 
-@dataclass(frozen=True)
-class UserDefinition:
-    """A named value or, if it has parameters, a function."""
-
-    parameters: tuple[str, ...]
-    body: ClaimExpression
-
-
-@dataclass
 class Namespace:
     """Everything that expressions may name: values, functions, parts of records, and the user's own definitions."""
 
-    values: Collection[str] = ()
-    functions: Mapping[str, ClaimFunction] = field(default_factory=dict)
-    parts: Collection[str] = ()
-    definitions: dict[str, UserDefinition] = field(default_factory=dict, init=False)
-    parameters: dict[str, tuple[str, ...]] = field(default_factory=dict, init=False)
-
-    def __post_init__(self) -> None:
-        self.functions = {**FUNCTIONS, **self.functions}
+    def __init__(
+        self, values: Collection[str] = (), functions: Mapping[str, ClaimFunction] = {}, parts: Collection[str] = ()
+    ) -> None:
+        self.values, self.functions, self.parts = values, {**FUNCTIONS, **functions}, parts
+        self.definitions: dict[str, ClaimExpression] = {}
+        self.parameters: dict[str, tuple[str, ...]] = {}  # of each definition; a named value has none
 
     def define(self, entries: Iterable[tuple[str, str, FilePlace]]) -> None:
         """Add definitions, each a heading (`name` or `name(a, b)`), a text and a place. The last of a name counts."""
@@ -75,15 +60,13 @@ class Namespace:
             self.parameters[name] = parameters
             texts[name] = text, place
         for name, (text, place) in texts.items():
-            self.definitions[name] = UserDefinition(
-                self.parameters[name], self.parse(text, place, self.parameters[name])
-            )
+            self.definitions[name] = self.parse(text, place, self.parameters[name])
         try:
-            TopologicalSorter({name: known.body.uses for name, known in self.definitions.items()}).prepare()
+            TopologicalSorter({name: body.uses for name, body in self.definitions.items()}).prepare()
         except CycleError as error:
             names = error.args[1]
             message = f"A definition cannot use itself, but {' uses '.join(reversed(names))}."
-            raise QuintainError(message, self.definitions[names[0]].body.place) from None
+            raise QuintainError(message, self.definitions[names[0]].place) from None
 
     def parse(self, text: str, place: FilePlace, local: Iterable[str] = ()) -> ClaimExpression:
         """Check one expression, in which the `local` names are known as well.
@@ -102,7 +85,7 @@ class Namespace:
         used = list({one for expression in expressions for one in expression.uses})
         for one in used:
             if one in self.definitions:
-                used += self.definitions[one].body.uses.difference(used)
+                used += self.definitions[one].uses.difference(used)
         return name in used
 
     def parse_loop(self, text: str, place: FilePlace, local: Iterable[str] = ()) -> tuple[ClaimExpression, list[str]]:
@@ -116,9 +99,7 @@ class Namespace:
         pieces = re.split(r"\{([^{}]*)\}", text)
         if any(brace in piece for piece in pieces[::2] for brace in "{}"):
             raise QuintainError("A brace has no partner. In a sentence, each {expression} stands in one pair.", place)
-        return SentenceTemplate(
-            tuple(self.parse(piece, place, local) if index % 2 else piece for index, piece in enumerate(pieces))
-        )
+        return tuple(self.parse(piece, place, local) if index % 2 else piece for index, piece in enumerate(pieces))
 
 
 def _heading(heading: str, place: FilePlace) -> tuple[str, tuple[str, ...]]:

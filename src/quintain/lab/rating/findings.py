@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, permutations
-from typing import NamedTuple
 
 import numpy as np
 
+from quintain.lab.picking import in_order
 from quintain.lab.rating.league import League
 from quintain.lab.rating.nash import Matrix
 from quintain.lab.rating.records import RatingFinding
@@ -22,7 +22,7 @@ _MOST_CYCLES = 3
 class HeadToHead:
     """The scores between a league's entries, each in its best loadout. Tables go by distance, entry and foe."""
 
-    def __init__(self, league: League) -> None:
+    def __init__(self, league: League, on_paper: Mapping[str, Sequence[str]]) -> None:
         league.complete()
         self.league = league
         self.names = [entry.name for entry in league.entries]
@@ -33,8 +33,9 @@ class HeadToHead:
         self.mean_scores: Matrix = self._table.mean(axis=0)
         errors = np.sqrt(self._variances.sum(axis=0)) / len(self._table)
         self._leads = self.mean_scores - 0.5 - np.maximum(_BEYOND_CHANCE * errors, _CLEAR_WIN)
+        self.dominators = self._dominators(on_paper)
 
-    def dominators(self, better_on_paper: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    def _dominators(self, better_on_paper: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
         """For each entry, the nearest first, those that are better in duels, or else on paper and in their score."""
         errors = {entry.name: self.league.errors[self.league.best(entry)] for entry in self.league.entries}
         found = {}
@@ -48,7 +49,7 @@ class HeadToHead:
             # A short sample can hide a weakness that the score, which is measured more closely, shows.
             no_weaker = (one for one in self._better_in_duels(place) if self.scores[one] >= self.scores[name])
             in_duels = sorted(no_weaker, key=lambda one: self.scores[one])
-            found[name] = list(dict.fromkeys([*on_paper, *in_duels]))
+            found[name] = in_order([*on_paper, *in_duels])
         return found
 
     def _better_in_duels(self, place: int) -> list[str]:
@@ -69,11 +70,32 @@ class HeadToHead:
             yield tuple(self.names[place] for place in cycle)
             leads[cycle, :] = -1
 
-    def has_cycle(self, names: Sequence[str]) -> bool:
+    def _has_cycle(self, names: Sequence[str]) -> bool:
         if not set(names) <= set(self.names):
             return False
         places = [self.names.index(name) for name in names]
         return all(self.mean_scores[a, b] > 0.5 for a, b in zip(places, [*places[1:], places[0]], strict=True))
+
+    @property
+    def best(self) -> list[str]:
+        league = self.league
+        return [entry.name for entry in sorted(league.entries, key=league.share, reverse=True) if league.share(entry)]
+
+    @property
+    def runner_up(self) -> float:
+        return max((score for name, score in self.scores.items() if name != self.best[0]), default=0.5)
+
+    def bears_out(self, kind: str, names: tuple[str, ...]) -> bool:
+        match kind:
+            case "too strong":
+                return self.best == [names[0]] and self.runner_up < _CLEAR_LEAD
+            case "best":
+                return names[0] in self.best
+            case "trap":
+                return self.scores.get(names[0], 0) < TRAP
+            case "dominated":
+                return bool(self.dominators.get(names[0], True))
+        return self._has_cycle(names)
 
 
 def better_on_paper(levels: Mapping[str, Mapping[object, float]], signs: Mapping[object, int]) -> dict[str, list[str]]:
@@ -87,38 +109,10 @@ def better_on_paper(levels: Mapping[str, Mapping[object, float]], signs: Mapping
     return found
 
 
-class BodyResult(NamedTuple):
-    """The round robin on one body."""
-
-    head_to_head: HeadToHead
-    dominators: dict[str, list[str]]
-
-    @property
-    def best(self) -> list[str]:
-        league = self.head_to_head.league
-        return [entry.name for entry in sorted(league.entries, key=league.share, reverse=True) if league.share(entry)]
-
-    @property
-    def runner_up(self) -> float:
-        return max((score for name, score in self.head_to_head.scores.items() if name != self.best[0]), default=0.5)
-
-    def bears_out(self, kind: str, names: tuple[str, ...]) -> bool:
-        match kind:
-            case "too strong":
-                return self.best == [names[0]] and self.runner_up < _CLEAR_LEAD
-            case "best":
-                return names[0] in self.best
-            case "trap":
-                return self.head_to_head.scores.get(names[0], 0) < TRAP
-            case "dominated":
-                return bool(self.dominators.get(names[0], True))
-        return self.head_to_head.has_cycle(names)
-
-
-def rating_findings(by_body: Mapping[str, BodyResult]) -> Iterator[RatingFinding]:
+def rating_findings(by_body: Mapping[str, HeadToHead]) -> Iterator[RatingFinding]:
     """Findings made on the first body and checked on the others. Their text is left to the report."""
     usual, *_ = by_body.values()
-    scores = usual.head_to_head.scores
+    scores = usual.scores
 
     def finding(kind: str, names: tuple[str, ...], score: float = 0) -> RatingFinding:
         flips = tuple(body for body, result in by_body.items() if not result.bears_out(kind, names))
@@ -131,5 +125,5 @@ def rating_findings(by_body: Mapping[str, BodyResult]) -> Iterator[RatingFinding
     for name, better in usual.dominators.items():
         if better:
             yield finding("dominated", (name, *better))
-    for cycle in islice(usual.head_to_head.cycles(), _MOST_CYCLES):
+    for cycle in islice(usual.cycles(), _MOST_CYCLES):
         yield finding("cycle", cycle)

@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from quintain.lab.picking import in_order
 from quintain.lab.rating.entries import LeagueEntry, Lineup, enter, in_body, line_up
 from quintain.lab.rating.nash import Matrix, equilibrium
 from quintain.lab.rating.pairs import RATING_EFFORTS, Build, PairScore, PairScorer
@@ -86,7 +87,7 @@ class League:
         """The players that are in the mix, or that may belong there."""
         hopes = self.scores + _IN_DOUBT * self.errors
         hopeful = sorted(np.flatnonzero(hopes >= 0.5).tolist(), key=lambda player: -hopes[player])
-        return list(dict.fromkeys([*self.favourites, *hopeful]))
+        return in_order([*self.favourites, *hopeful])
 
     def _doubtful_pairs(self) -> Iterable[PlayerPair]:
         scores, doubt = self.scores, _IN_DOUBT * self.errors
@@ -97,10 +98,8 @@ class League:
         return [*combinations(self._finalists(), 2), *product(maybe_best, self.favourites)]
 
     def _deciding_pairs(self) -> Iterable[PlayerPair]:
-        scores = self.scores
-        ranked = sorted(map(self.best, self.entries), key=lambda player: (-scores[player], player))
-        favourites = self.favourites
-        return [*combinations(favourites, 2), *product([*self._finalists(), *ranked], favourites)]
+        ranked = sorted(map(self.best, self.entries), key=lambda player: (-self.scores[player], player))
+        return [*combinations(self.favourites, 2), *product([*self._finalists(), *ranked], self.favourites)]
 
     def _look_closely(self, pairs: Iterable[PlayerPair]) -> bool:
         new = _new(pairs, self._close)

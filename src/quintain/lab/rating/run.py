@@ -11,7 +11,7 @@ from quintain.errors import QuintainError, suggest
 from quintain.lab.caveats import Caveat
 from quintain.lab.rating.entries import LeagueEntry, Lineup, enter
 from quintain.lab.rating.features import Feature, FeatureValues, feature_values
-from quintain.lab.rating.findings import BodyResult, HeadToHead, better_on_paper, rating_findings
+from quintain.lab.rating.findings import HeadToHead, better_on_paper, rating_findings
 from quintain.lab.rating.league import League, body_league, ranked, usual_league
 from quintain.lab.rating.pairs import RATING_EFFORTS, SEED, PairScorer
 from quintain.lab.rating.records import FeatureWorth, RatedEntrant, Rating, RatingMethod
@@ -63,11 +63,10 @@ def _known(name: str, lineup: Lineup, refused: Mapping[str, str]) -> str:
     return found
 
 
-def _by_body(usual: League, lineup: Lineup, on_paper: Mapping[str, Sequence[str]]) -> dict[str, BodyResult]:
+def _by_body(usual: League, lineup: Lineup, on_paper: Mapping[str, Sequence[str]]) -> dict[str, HeadToHead]:
     first, *others = lineup.bodies
     leagues = {first: usual} | {body: body_league(usual, lineup, body) for body in others}
-    head_to_head = {body: HeadToHead(league) for body, league in leagues.items() if league}
-    return {body: BodyResult(one, one.dominators(on_paper)) for body, one in head_to_head.items()}
+    return {body: HeadToHead(league, on_paper) for body, league in leagues.items() if league}
 
 
 def _on_paper(
@@ -96,17 +95,17 @@ def _listed_prices(game: Game) -> dict[str, float]:
 
 
 def _rated(
-    by_body: Mapping[str, BodyResult], gaps: Sequence[float], prices: Mapping[str, float]
+    by_body: Mapping[str, HeadToHead], gaps: Sequence[float], prices: Mapping[str, float]
 ) -> dict[str, RatedEntrant]:
     usual, *_ = by_body.values()
-    league, standings = usual.head_to_head.league, ranked(usual.head_to_head.league)
+    league, standings = usual.league, ranked(usual.league)
     names = {entry.name: entry.names for entry in league.entries}
-    scores = list(usual.head_to_head.scores.values())
+    scores = list(usual.scores.values())
     fair = fair_prices([(standings[name].score, prices[name]) for name in prices if name in standings], scores)
     rated = {}
     for place, entry in enumerate(league.entries):
         player, fair_price = league.best(entry), fair[place] if fair else None
-        against = dict(_against(usual.head_to_head, place))
+        against = dict(_against(usual, place))
         own, pins = league.builds[player].fighter.pin_texts, league.players[player].fighter.pin_texts
         by_distance = (league.table[:, player] @ league.mix).round(6).tolist()
         for name in entry.names:
@@ -115,9 +114,7 @@ def _rated(
                 **asdict(standings[name]),
                 mean=round(float(np.mean([*against.values()] or [0.5])), 6),
                 by_distance=dict(zip(league.scorer.distances, by_distance, strict=True)),
-                by_body={
-                    b: one.head_to_head.scores[entry.name] for b, one in by_body.items() if entry.name in one.dominators
-                },
+                by_body={body: one.scores[entry.name] for body, one in by_body.items() if entry.name in one.scores},
                 by_loadout={
                     one: float(league.scores[league.number[entry.builds[one]]]) for one in league.loadouts(entry)
                 },

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from quintain.errors import ForbiddenError, LimitError
+from quintain.lab.picking import in_order
 from quintain.lab.rating.entries import LeagueEntry, Lineup, legal_builds
 from quintain.lab.rating.features import Feature, FeatureValues
 from quintain.lab.rating.league import League
@@ -20,7 +21,6 @@ from quintain.solvers.attacks import attack_scenario, odds_of
 from quintain.solvers.scores import Z95
 
 _SAMPLE_OF_ENTRANTS = 8
-
 _CERTAIN = 0.005
 _SHRINKING = 0.3
 _FEWEST_PRICES = 4
@@ -65,7 +65,7 @@ def run_trials(league: League, lineup: Lineup, made_of: Sequence[FeatureValues])
         and (value or league.scorer.effort.adds_options or not _opens_an_option(league.scorer.game, feature))
     ]
     plans = [plan for plan in plans if all(plan[2])]
-    lessons = list(dict.fromkeys(lesson for *_, sides in plans for side in sides for lesson in side))
+    lessons = in_order(lesson for *_, sides in plans for side in sides for lesson in side)
     scores = dict(zip(lessons, _against_the_mix(league, league.scorer.taught(lessons)), strict=True))
     return [
         FeatureTrial(feature, entry, *(max((scores[one] for one in side), key=lambda one: one.score) for side in sides))
@@ -180,7 +180,9 @@ def fit_prices(
     used = [trial for trial in trials if trial.mattered]
     if not used:
         return None
-    priced = {trial.feature for trial in used} | set(_telling_options(made_of))
+    options = {feature for values in made_of for feature in values if feature.kind == "option"}
+    telling = {option for option in options if not all(option in values for values in made_of)}
+    priced = {trial.feature for trial in used} | telling
     features = sorted(priced, key=lambda feature: (feature.change, feature.kind))
     levels = np.array([[one.level(values.get(one)) for one in features] for values in made_of])
     # The last unknown is the strength of an entrant with nothing.
@@ -204,11 +206,6 @@ def _bounds(feature: Feature, trials: Sequence[FeatureTrial]) -> tuple[float, fl
     """What helped in its own trials costs something, even if it is found mostly on weak entrants."""
     gain = sum(one.points for one in trials if one.feature == feature)
     return 0 if gain > 0 else -np.inf, 0 if gain < 0 else np.inf
-
-
-def _telling_options(made_of: Sequence[FeatureValues]) -> list[Feature]:
-    options = {feature for values in made_of for feature in values if feature.kind == "option"}
-    return [option for option in options if not all(option in values for values in made_of)]
 
 
 def fair_prices(listed: Sequence[tuple[float, float]], scores: Sequence[float]) -> list[float] | None:

@@ -1,13 +1,11 @@
 """The attacks that a study looks at: every entrant, in every way that its study tells apart."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from quintain.errors import ForbiddenError, QuintainError, placed, suggest
 from quintain.lab.expressions.values import RecordValue
@@ -36,7 +34,7 @@ class AttackSetup:
 
     def changed(
         self, words: str = "", target: str | None = None, defense: str = "", game: Game | None = None, **numbers: int
-    ) -> AttackSetup:
+    ) -> Self:
         """With `words` added to the attacker, another `target`, a `defense` added to it, or in another game.
 
         Raises ForbiddenError if the rules do not allow either fighter.
@@ -63,7 +61,7 @@ class AttackMode(NamedTuple):
 class AttackCache:
     """Attacks, worked out and remembered. `spend` is told the price of each that an expression asks for."""
 
-    def __init__(self, game: Game, plan: StudyPlan, roster_from: AttackCache | None = None) -> None:
+    def __init__(self, game: Game, plan: StudyPlan, roster_from: "AttackCache | None" = None) -> None:
         self.game, self.plan, self._roster_from = game, plan, roster_from
         self.values = GameValues(game)
         self.spend: Callable[[int], None] = lambda steps: None
@@ -121,9 +119,8 @@ class AttackCache:
             modes = []
             for options, setup in found:
                 detail = ", ".join(_option_label(choice, options[choice]) for choice in varied)
-                modes.append(
-                    AttackMode(f"{record.label} ({detail})" if detail else record.label, record, options, setup)
-                )
+                label = f"{record.label} ({detail})" if detail else record.label
+                modes.append(AttackMode(label, record, options, setup))
             if modes:
                 roster[name_key(entrant.name)] = modes
         return roster

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from quintain.errors import LimitError, QuintainError
+from quintain.errors import LimitError, QuintainError, placed
 from quintain.formats import slug
 from quintain.lab.charts import Chart, ChartPoint, sorted_rows
 from quintain.lab.expressions.evaluator import Bindings, Evaluator
@@ -44,7 +44,7 @@ class ChartQuery:
 
     @property
     def expressions(self) -> list[ClaimExpression]:
-        spoken = (part for one in self.sentences.values() for part in one.parts if isinstance(part, ClaimExpression))
+        spoken = (part for one in self.sentences.values() for part in one if isinstance(part, ClaimExpression))
         others = (*self.let.values(), *self.parts.values(), *self.ys.values())
         return [*filter(None, [self.each]), self.loop, *others, *spoken]
 
@@ -95,11 +95,8 @@ def _chart(name: str, query: ChartQuery, evaluator: Evaluator, scope: Bindings) 
 
 def _figures(query: ChartQuery, evaluator: Evaluator, scope: Bindings) -> dict[_PointKey, ExactNumber]:
     def number(expression: ClaimExpression, turn: Bindings) -> ExactNumber:
-        try:
+        with placed(expression.place):
             return as_number(evaluator.value(expression, turn))
-        except QuintainError as error:
-            error.place = error.place or expression.place
-            raise
 
     spec, x = query.spec, query.parts["x"]
     found: dict[_PointKey, list[ExactNumber]] = {}

@@ -88,9 +88,6 @@ class Claim:
     def expressions(self) -> list[ClaimExpression]:
         return [self.test, *self.let.values(), *self.figures.values()]
 
-    def untested(self, problem: str) -> Verdict:
-        return Verdict(self.says, None, self.expected, note=self.note, problem=problem, test=self.text)
-
 
 def holds(claim: Claim, evaluator: Evaluator) -> bool:
     """The verdict alone, which costs less than its figures."""

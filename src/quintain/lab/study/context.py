@@ -1,7 +1,5 @@
 """A game with its study.toml checked: the claims, the charts, and an evaluator for any further expression."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -50,20 +48,11 @@ class StudyContext:
         known = {*attacks.values.parts(), *game.spec.measures, *game.spec.choices}
         known.update(ATTACK_PARTS, DUEL_PARTS, POINT_PARTS, parts)
         asking = AttackFunctions(attacks)
-        calls: dict[str, ClaimFunction] = {
-            "attack": asking.attack,
-            "attacks": asking.attacks,
-            "duel": self.duels.duel,
-            **(functions or {}),
-        }
-        self.namespace = Namespace(self._values, calls, known)
+        calls: dict[str, ClaimFunction] = {"attack": asking.attack, "attacks": asking.attacks, "duel": self.duels.duel}
+        self.namespace = Namespace(self._values, {**calls, **(functions or {})}, known)
         usual = f"a.{compare.damage} / a.{compare.cost}" if compare.cost else f"a.{compare.damage}"
-        self.namespace.define(
-            [
-                ("efficiency(a)", usual, game.place("compare")),
-                *((heading, text, self.plan.place("define", heading)) for heading, text in spec.define.items()),
-            ]
-        )
+        own = ((heading, text, self.plan.place("define", heading)) for heading, text in spec.define.items())
+        self.namespace.define([("efficiency(a)", usual, game.place("compare")), *own])
         self.evaluator = self._fresh_evaluator()
         self.claims = {name: self._claim(name, one) for name, one in spec.claims.items() if name not in spec.hide}
         self.charts = [self._chart_query(name, one) for name, one in spec.charts.items() if name not in spec.hide]
@@ -110,7 +99,8 @@ class StudyContext:
         try:
             return judge(claim, self.evaluator)
         except QuintainError as error:
-            return claim.untested(self.excuse(error, claim.inherited))
+            problem = self.excuse(error, claim.inherited)
+            return Verdict(claim.says, None, claim.expected, note=claim.note, problem=problem, test=claim.text)
 
     def verdicts(self, flips: bool = True) -> dict[str, Verdict]:
         """Every claim's verdict and, with `flips`, the rulings that would turn it."""
@@ -118,7 +108,7 @@ class StudyContext:
         verdicts = {}
         for name, claim in tracked(self.claims.items(), "Testing claims"):
             verdict = self.verdict(claim)
-            turned = [] if verdict.holds is None else list(_flips(claim, verdict.holds, others))
+            turned = () if verdict.holds is None else _flips(claim, verdict.holds, others)
             verdicts[name] = replace(verdict, flips=tuple(turned))
         return verdicts
 
@@ -129,7 +119,7 @@ class StudyContext:
             raise error
         return str(error)
 
-    def _other_rulings(self) -> Iterator[tuple[str, str, StudyContext]]:
+    def _other_rulings(self) -> Iterator[tuple[str, str, "StudyContext"]]:
         for ruling, now in self.game.rulings:
             for value in self.game.spec.rulings[ruling].values:
                 if value != now:

@@ -16,7 +16,7 @@ from quintain.packs.game import Game
 from quintain.packs.schema import FORMAT
 from quintain.runtime.interpreter import WorkLimits
 from quintain.runtime.options import FightOptions
-from quintain.solvers.attacks import AttackOdds, odds_of
+from quintain.solvers.attacks import odds_of
 from quintain.solvers.duels.listing import list_duel
 
 LONGEST = 100  # attacks that are followed; a target that more often than not outlasts them gets no figure
@@ -102,17 +102,14 @@ class _RepeatedAttacks:
             return 0
         scenario = replace(setup, attacks=length).scenario
         try:
-            real = self._harm(odds_of(scenario, _BUDGET, approximate=True, idle_pins=True))
+            real = float(harm(self.game, odds_of(scenario, _BUDGET, approximate=True, idle_pins=True)).mean)
         except ForbiddenError:
             return 0
         except LimitError:
             self.too_long.add(length)
             return 0
-        fresh = self._harm(self.attacks.odds(setup)) * length
+        fresh = float(harm(self.game, self.attacks.odds(setup)).mean) * length
         return real - fresh if max(fresh, real) > _TOLERANCE * min(fresh, real) else 0
-
-    def _harm(self, odds: AttackOdds) -> float:
-        return float(harm(self.game, odds).mean)
 
     def carried(self, best_attacks: dict[str, BestAttack]) -> dict[str, float | None]:
         """Empty unless every attacker can keep attacking, at a price that the study can pay."""

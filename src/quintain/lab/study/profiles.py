@@ -11,7 +11,7 @@ from itertools import chain, product
 from typing import Any
 
 from quintain.errors import ForbiddenError, QuintainError, placed
-from quintain.lab.picking import spaced, thinned
+from quintain.lab.picking import in_order, spaced, thinned
 from quintain.lab.study.attacks import AttackCache, AttackMode, AttackSetup, to_fell
 from quintain.lab.study.values import MARK
 from quintain.packs.cells import Row, shown
@@ -255,7 +255,7 @@ def with_unmeasured(attacks: AttackCache, profiles: Sequence[EntrantProfile]) ->
 def _unused_columns(attacks: AttackCache, with_rows: Sequence[tuple[EntrantProfile, Row]]) -> Iterator[str]:
     spec = attacks.game.spec
     for name, column in spec.columns_of(with_rows[0][1].table).items() if with_rows else ():
-        values = list(dict.fromkeys(shown(row.cells.get(name)) for _, row in with_rows))
+        values = in_order(shown(row.cells.get(name)) for _, row in with_rows)
         if len(values) > 1 and column.type != "text" and name != spec.compare.price:
             following = dict(zip(values, [*values[1:], values[0]], strict=True))
             changes = [(one, row, following[shown(row.cells.get(name))]) for one, row in with_rows]

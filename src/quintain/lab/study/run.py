@@ -37,19 +37,8 @@ class ChartAnswer(NamedTuple):
     problem: str = ""
 
 
-class RatingAttempt(NamedTuple):
-    """The ratings of a deep study, or why there are none."""
-
-    result: Rating | QuintainError
-
-
-class Dominance(NamedTuple):
-    """The entrants that some rival outdoes, once their duels are counted."""
-
-    dominated: list[Dominated]
-
-
-StudyStage = AttackSurvey | ChartAnswer | Tournament | RatingAttempt | Dominance
+# An error says why a deep study has no ratings. The list holds those that a rival outdoes, once duels are counted.
+StudyStage = AttackSurvey | ChartAnswer | Tournament | Rating | QuintainError | list[Dominated]
 
 
 def run_study(context: StudyContext, deep: bool = False, jobs: int | None = None) -> Generator[StudyStage, None, None]:
@@ -70,7 +59,7 @@ def run_study(context: StudyContext, deep: bool = False, jobs: int | None = None
             if deep and not hidden.issuperset(RATING_CHARTS):
                 yield _rated(context.game, pool)
     if len(profiles) > 1:
-        yield Dominance(dominated)
+        yield dominated
     yield from _answers(list(filter(context.needs_duels, queries)), context)
 
 
@@ -83,11 +72,11 @@ def _answers(queries: list[ChartQuery], context: StudyContext) -> Iterator[Chart
         yield answer
 
 
-def _rated(game: Game, pool: Executor) -> RatingAttempt:
+def _rated(game: Game, pool: Executor) -> Rating | QuintainError:
     # scipy loads only for the studies that need it.
     from quintain.lab.rating.run import rate_lineup
 
     try:
-        return RatingAttempt(rate_lineup(game, line_up(game), pool))
+        return rate_lineup(game, line_up(game), pool)
     except QuintainError as error:
-        return RatingAttempt(error)
+        return error

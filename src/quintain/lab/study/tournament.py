@@ -6,13 +6,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from quintain import limits
-from quintain.errors import ForbiddenError, QuintainError, placed
+from quintain.errors import QuintainError, placed
 from quintain.lab.matchups import DuelResult, LimitedDuel, Matchup
 from quintain.lab.picking import in_order, spanning
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.dominance import Advantage, Dominated
 from quintain.lab.study.profiles import EntrantProfile
-from quintain.runtime.fighters import Fighter, make_fighter
 from quintain.runtime.options import USUAL, FightOptions
 
 SPANNING = 12
@@ -47,11 +46,7 @@ class Tournament:
         game, spec = context.game, context.plan.spec.duels
         self.positions = limits.POSITIONS if deep else QUICK_POSITIONS
         self.distance = context.duels.distance
-        self.fighters: dict[str, Fighter] = {}
-        for entrant in game.entrants:
-            with suppress(ForbiddenError):
-                fighter = make_fighter(game, (context.duels.fighter, entrant.description))
-                self.fighters[context.attacks.values.entrant(entrant).label] = fighter
+        self.fighters = {context.attacks.values.entrant(one).label: build for one, build in context.duels.fighters()}
         able = {one.name: float(one.mean_damage) for one in profiles if one.name in self.fighters}
         self.count = len(able)
         named = [name for name in named_entrants(context, spec.weapons, "duels", "weapons") if name in able]

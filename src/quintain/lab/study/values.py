@@ -1,7 +1,5 @@
 """A game's rows, fighters and distributions, as a study's expressions see them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
@@ -37,9 +35,6 @@ class GameValues:
         own = ("name", "traits", "value", "chance", *ODDS_PARTS)
         return {*own, *dict(columns), *options, *spec.fields, *self.game.rulebook.trait_names}
 
-    def not_modelled(self, row: Row | None) -> list[str]:
-        return [trait for trait in row.traits if not self.game.spec.traits[trait].modelled] if row else []
-
     def entrant(self, entrant: Entrant) -> RecordValue:
         if entrant.row:
             return self.row(entrant.row)
@@ -53,11 +48,10 @@ class GameValues:
         parts = self._cells(spec.columns_of(row.table), row.cells)
         for key, trait in self.game.rulebook.trait_names.items():
             parts[key] = self._value(row.traits.get(trait, 0 if spec.traits[trait].takes else False))
-        parts |= {
-            "name": KnownWord(row.name, self._names[row.table]),
-            "traits": self._value(tuple(row.traits), spec.traits),
-        }
-        return RecordValue(row.name + (MARK if self.not_modelled(row) else ""), parts)
+        parts["name"] = KnownWord(row.name, self._names[row.table])
+        parts["traits"] = self._value(tuple(row.traits), spec.traits)
+        is_modelled = all(spec.traits[trait].modelled for trait in row.traits)
+        return RecordValue(row.name if is_modelled else row.name + MARK, parts)
 
     def _cells(self, specs: Mapping[str, ValueSpec], values: Mapping[str, cells.CellValue]) -> dict[str, ClaimValue]:
         """Each cell by its name. Each word that a cell can hold is also a yes or no of its own."""

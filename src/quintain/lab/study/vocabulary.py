@@ -1,7 +1,5 @@
 """What a study's expressions can name: a game's rows and fighters, `attack(...)`, `attacks(...)` and `duel(...)`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -26,9 +24,9 @@ from quintain.lab.study.attacks import AttackCache, AttackMode, AttackSetup, to_
 from quintain.lab.study.values import MARK, odds_record
 from quintain.packs.cells import Row, whole_number, yes_or_no
 from quintain.packs.descriptions import describe
-from quintain.packs.game import Game
+from quintain.packs.game import Entrant, Game
 from quintain.packs.spelling import name_key
-from quintain.runtime.fighters import make_fighter
+from quintain.runtime.fighters import Fighter, make_fighter
 from quintain.runtime.options import USUAL, FightOptions, leading_side
 from quintain.solvers.attacks import AttackOdds
 from quintain.solvers.scores import PLACES
@@ -94,9 +92,8 @@ class AttackValue(RecordValue):
             case "label":
                 return self.label
             case "weapon":
-                held = self._entrant or make_fighter(game, self._setup.attacker.texts).values.get(
-                    game.rules.vocabulary.weapon
-                )
+                weapon = game.rules.vocabulary.weapon
+                held = self._entrant or make_fighter(game, self._setup.attacker.texts).values.get(weapon)
                 return values.row(held) if isinstance(held, Row) else self._entrant
             case "attacker" | "target":
                 return values.fighter(make_fighter(game, getattr(self._setup, name).texts))
@@ -127,7 +124,7 @@ class AttackValue(RecordValue):
         targets: ClaimValue | None = None,
         attacks: ClaimValue | None = None,
         rule: ClaimValue = "",
-    ) -> AttackValue:
+    ) -> "AttackValue":
         game = _under(self._setup.attacker.game, rule)
         setup = _changed(self._setup, game, words, target, distance=distance, targets=targets, attacks=attacks)
         return AttackValue(self._cache, setup, self.label, self._entrant)
@@ -178,14 +175,12 @@ class AttackFunctions:
     ) -> ListValue:
         """The roster with these words added, less the attacks that the rules then forbid."""
         wanted, game = self._pinned(description(words)), _under(self._cache.game, rule)
-        found = []
+        numbers, found = {"distance": distance, "targets": targets, "attacks": attacks}, []
         for mode in self._modes(of):
             self._cache.spend(1)
             if all(mode.options[choice] == option for choice, option in wanted.items()):
                 with suppress(ForbiddenError):
-                    setup = _changed(
-                        mode.setup, game, words, target, distance=distance, targets=targets, attacks=attacks
-                    )
+                    setup = _changed(mode.setup, game, words, target, **numbers)
                     found.append(AttackValue(self._cache, setup, mode.label, mode.entrant))
         return ListValue(tuple(found))
 
@@ -214,6 +209,12 @@ class DuelFunction:
         self._asked: list[LimitedDuel] | None = None
         with placed(attacks.plan.place("duels", "fighter")), suppress(ForbiddenError):
             make_fighter(attacks.game, self.fighter)
+
+    def fighters(self, *kit: str) -> Iterator[tuple[Entrant, Fighter]]:
+        """Each entrant that the rules allow in a duel, with any further descriptions, and its fighter."""
+        for entrant in self._attacks.game.entrants:
+            with suppress(ForbiddenError):
+                yield entrant, make_fighter(self._attacks.game, (self.fighter, entrant.description, *kit))
 
     @contextmanager
     def dry_run(self) -> Iterator[list[LimitedDuel]]:

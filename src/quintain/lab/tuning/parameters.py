@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from quintain.errors import FilePlace, LimitError, QuintainError, placed, suggest
-from quintain.lab.picking import spaced
+from quintain.lab.picking import in_order, spaced
 from quintain.lab.varying import listed_values
 from quintain.packs.cells import CellValue, Row, TomlValue, as_toml_value, one_word, read_value
 from quintain.packs.game import Game
@@ -107,7 +107,7 @@ class _FreeColumn:
         self.spec = _plain("number") if self.is_trait else columns[self.name]
         if self.is_trait and traits[self.name].takes != "amount":
             self.spec = _plain("dice" if traits[self.name].takes else "yes/no")
-        self.in_use = list(dict.fromkeys(map(self.of, game.tables[table])))
+        self.in_use = in_order(map(self.of, game.tables[table]))
 
     def of(self, row: Row) -> CellValue:
         return self._amount(row.traits.get(self.name)) if self.is_trait else row.cells[self.name]

@@ -148,9 +148,8 @@ def _search(
 
 
 def _verdict(tester: GoalTester, text: str) -> Verdict:
-    goal = tester.goals[text]
     # Inherited, so that a goal with no value in this game is told as that, and not as a fault.
-    return tester.context.verdict(replace(goal, inherited=True))
+    return tester.context.verdict(replace(tester.goals[text], inherited=True))
 
 
 def _ratings(before: GoalTester, after: GoalTester) -> tuple[FigureChange, ...]:

@@ -5,6 +5,7 @@ from heapq import heappop, heappush
 from itertools import accumulate, chain, islice, takewhile
 from math import prod
 
+from quintain.lab.picking import in_order
 from quintain.lab.tuning.parameters import FreeParameter
 from quintain.lab.tuning.trials import CandidateTrial
 from quintain.packs.cells import TomlValue
@@ -133,7 +134,7 @@ class CandidateSearch:
     def _try(self, candidates: Iterable[Candidate], most: int) -> list[Candidate]:
         """Tries the first that are new, as far as the budget goes, and gives them back."""
         fresh = (candidate for candidate in candidates if candidate not in self.tried)
-        batch = list(dict.fromkeys(islice(fresh, min(most, self._budget - len(self.tried)))))
+        batch = in_order(islice(fresh, min(most, self._budget - len(self.tried))))
         self.tried.update(zip(batch, self._run(batch) if batch else (), strict=True))
         return batch
 

@@ -25,6 +25,8 @@ from quintain.lab.expressions.values import (
     as_truth,
     value_text,
 )
+from quintain.lab.matchups import IN_PROCESS
+from quintain.lab.picking import in_order
 from quintain.lab.rating.records import Standing
 from quintain.lab.study.claims import Claim, holds
 from quintain.lab.study.context import StudyContext
@@ -34,7 +36,6 @@ from quintain.packs.cells import TomlValue
 from quintain.packs.game import Game
 from quintain.packs.study_file import read_plan
 from quintain.runtime.options import Effort, Play
-from quintain.work.executors import InProcessExecutor
 from quintain.work.progress import reporting
 
 _TIE = 1e-6  # the gap between equal numbers, where one had to be greater
@@ -186,10 +187,9 @@ class GoalTester:
 
     def try_goals(self) -> CandidateTrial:
         failures = [failure for goal in self.goals.values() if (failure := self.failure(goal))]
-        culprits = list(dict.fromkeys(name for failure in failures for name in failure.culprits))
-        return CandidateTrial(
-            sum(map(_weight, failures)), not failures, [], culprits, not (failures and self.reads_ratings)
-        )
+        culprits = in_order(name for failure in failures for name in failure.culprits)
+        is_sure = not (failures and self.reads_ratings)
+        return CandidateTrial(sum(map(_weight, failures)), not failures, [], culprits, is_sure)
 
     def broken(self, kept: tuple[str, ...]) -> Iterator[tuple[str, Shortfall]]:
         for name in kept:
@@ -214,12 +214,12 @@ def run_trial(job: tuple[Game, dict[str, TomlValue], TuningGoals]) -> CandidateT
 
 
 def _trial(game: Game, wanted: TuningGoals) -> CandidateTrial:
-    tester = GoalTester(game, wanted, SCREENING, InProcessExecutor())
+    tester = GoalTester(game, wanted, SCREENING, IN_PROCESS)
     trial = tester.try_goals()
     if trial.miss >= wanted.start and not trial.meets_goals:
         return trial
     if broken := dict(tester.broken(wanted.kept)):
         return trial._replace(miss=trial.miss + sum(map(_weight, broken.values())), broken=[*broken], is_sure=True)
     if trial.meets_goals and tester.reads_ratings and wanted.effort != SCREENING:
-        return GoalTester(game, wanted, wanted.effort, InProcessExecutor()).try_goals()
+        return GoalTester(game, wanted, wanted.effort, IN_PROCESS).try_goals()
     return trial

@@ -62,6 +62,6 @@ def to_svg(chart: Chart, width: int = WIDE, *, titled: bool = False) -> str:
     )
 
 
-def to_png(chart: Chart, width: int = WIDE, scale: float = 2) -> bytes:
+def to_png(chart: Chart) -> bytes:
     """The picture with its title, as PNG."""
-    return vl_convert.svg_to_png(to_svg(chart, width, titled=True), scale=scale)
+    return vl_convert.svg_to_png(to_svg(chart, WIDE, titled=True), scale=2)

@@ -24,25 +24,20 @@ from quintain.report.charts.canvas import (
     text_width,
     wrapped,
 )
-from quintain.report.charts.rows import RowLayout, at, limit_for, roundings
+from quintain.report.charts.rows import HEIGHT, LABEL, RowLayout, limit_for, roundings
 
 KEY = 48
 _CROWD = 0.6
+_X, _SHADE = alt.X("x:Q", scale=None), alt.Color("shade:N", scale=None)
+_BOX = {"x": _X, "x2": alt.X2("x2:Q"), **HEIGHT}
 
 
 def _cells(canvas: Canvas, cells: list[DataRow], colour: alt.Color, size: float) -> list[alt.Chart]:
     """Coloured boxes placed in pixels, each with its text in a colour that stands out on it."""
     layer = canvas.layer(cells)
-    boxes = layer.mark_rect(stroke="white", strokeWidth=1).encode(
-        x=alt.X("x:Q", scale=None), x2=alt.X2("x2:Q"), y=at("top"), y2=alt.Y2("bottom:Q"), color=colour, **TIPS
-    )
-    texts = layer.mark_text(fontSize=size, style=INSIDE).encode(
-        x=alt.X("centre:Q", scale=None),
-        y=at("y"),
-        text=alt.Text("text:N"),
-        fill=alt.Fill("ink:N", scale=None),
-    )
-    return [boxes, texts]
+    boxes = layer.mark_rect(stroke="white", strokeWidth=1).encode(color=colour, **_BOX, **TIPS)
+    texts = layer.mark_text(fontSize=size, style=INSIDE)
+    return [boxes, texts.encode(x=alt.X("centre:Q", scale=None), fill=alt.Fill("ink:N", scale=None), **LABEL)]
 
 
 def _ink(ground: str) -> str:
@@ -71,19 +66,9 @@ def _key(canvas: Canvas, colours: list[str], low: float, high: float, title: str
         {"x": 0, "y": middle, "text": least},
         {"x": start + len(colours) * step + 6, "y": middle, "text": canvas.amount(high, 2)},
     ]
-    x = alt.X("x:Q", scale=None)
-    return [
-        canvas.layer(boxes)
-        .mark_rect(aria=False)
-        .encode(x=x, x2=alt.X2("x2:Q"), y=at("top"), y2=alt.Y2("bottom:Q"), color=alt.Color("shade:N", scale=None)),
-        canvas.layer(texts)
-        .mark_text(align="left", color=MUTED, limit=limit_for(texts, canvas.width - 10))
-        .encode(x=x, y=at("y"), text=alt.Text("text:N")),
-    ]
-
-
-def _steps(values: list[float], low: float, high: float, count: int) -> dict[float, int]:
-    return {value: min(int((value - low) / (high - low) * count), count - 1) for value in values}
+    swatches = canvas.layer(boxes).mark_rect(aria=False)
+    labels = canvas.layer(texts).mark_text(align="left", color=MUTED, limit=limit_for(texts, canvas.width - 10))
+    return [swatches.encode(color=_SHADE, **_BOX), labels.encode(x=_X, **LABEL)]
 
 
 def _ranked_steps(steps: dict[float, int], count: int) -> dict[float, int]:
@@ -114,7 +99,7 @@ def heat(canvas: Canvas) -> Any:
         reach = max(high - chart.guides[0], chart.guides[0] - low) or 1
         low, high, colours = chart.guides[0] - reach, chart.guides[0] + reach, OPPOSED
     high = high if high > low else low + 1
-    steps = _steps([point.y for point in canvas.points], low, high, len(colours))
+    steps = {p.y: min(int((p.y - low) / (high - low) * len(colours)), len(colours) - 1) for p in canvas.points}
     ranked = {} if chart.guides else _ranked_steps(steps, len(colours))
     cells: list[DataRow] = []
     texts = _cell_texts(canvas, cell)
@@ -135,9 +120,9 @@ def heat(canvas: Canvas) -> Any:
         x=rows.left + cell * len(columns) / 2, y=KEY, color=MUTED, baseline="top"
     )
     return rows.finish(
-        *_cells(canvas, cells, alt.Color("shade:N", scale=None), 11 if cell > 60 else 10),
+        *_cells(canvas, cells, _SHADE, 11 if cell > 60 else 10),
         *_key(canvas, colours, low, high, chart.y_title + (", coloured by rank" if ranked else "")),
-        names.mark_text(**style).encode(x=alt.X("x:Q", scale=None), y=at("y"), text=alt.Text("text:N")),
+        names.mark_text(**style).encode(x=_X, **LABEL),
         title.encode(text=alt.Text("text:N")),
     )
 

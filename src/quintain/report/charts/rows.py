@@ -8,10 +8,15 @@ import altair as alt
 
 from quintain.formats import NOISE, fixed
 from quintain.lab.charts import ChartPoint
-from quintain.lab.picking import in_order
+from quintain.lab.picking import grouped, in_order
 from quintain.report.charts.canvas import BAND, COLOURS, INSIDE, LETTER, MUTED, TIPS, Canvas, DataRow, text_width
 
 HEADING = 28
+
+# Encodings of marks that are placed in pixels.
+Y = alt.Y("y:Q", scale=None)
+LABEL: dict[str, Any] = {"y": Y, "text": alt.Text("text:N")}
+HEIGHT: dict[str, Any] = {"y": alt.Y("top:Q", scale=None), "y2": alt.Y2("bottom:Q")}
 
 
 class RowLayout:
@@ -48,11 +53,8 @@ class RowLayout:
         headings = self.canvas.layer(self.headings).mark_text(
             x=0, align="left", fontWeight="bold", limit=limit_for(self.headings, self.canvas.width - 40)
         )
-        return alt.layer(
-            *layers,
-            names.encode(y=at("y"), text=alt.Text("text:N")),
-            headings.encode(y=at("y"), text=alt.Text("text:N")),
-        ).properties(width=self.canvas.width - 10, height=self.height)
+        chart = alt.layer(*layers, names.encode(**LABEL), headings.encode(**LABEL))
+        return chart.properties(width=self.canvas.width - 10, height=self.height)
 
     def values(self, field: str, right: float, zero: bool = True) -> alt.X:
         """The scale along the rows, which leaves room for their names and for a figure after each."""
@@ -81,10 +83,6 @@ class RowLayout:
 def limit_for(texts: list[DataRow], room: float) -> float:
     """The width at which to cut texts short, or 0 if they all fit: a limit makes Vega measure each one twice more."""
     return room if any(text_width(str(text["text"])) > room for text in texts) else 0
-
-
-def at(field: str) -> alt.Y:
-    return alt.Y(f"{field}:Q", scale=None)
 
 
 def _rounded(value: float, places: int, has_room: bool) -> str:
@@ -128,11 +126,9 @@ def bars(canvas: Canvas) -> Any:
     layer, x = canvas.layer(marks), rows.values("value", right)
     return rows.finish(
         *rows.guides(x),
-        layer.mark_rect().encode(
-            x=x, x2=alt.X2("zero:Q"), y=at("top"), y2=alt.Y2("bottom:Q"), color=canvas.colour(series), **TIPS
-        ),
+        layer.mark_rect().encode(x=x, x2=alt.X2("zero:Q"), color=canvas.colour(series), **HEIGHT, **TIPS),
         layer.mark_text(align="left", dx=4, style=INSIDE, fontSize=11 if lanes == 1 else 10, color=MUTED).encode(
-            x=rows.values("edge", right), y=at("y"), text=alt.Text("text:N")
+            x=rows.values("edge", right), **LABEL
         ),
     )
 
@@ -140,9 +136,7 @@ def bars(canvas: Canvas) -> Any:
 def change(canvas: Canvas) -> Any:
     rows = RowLayout(canvas, pitch=22, share=0.4)
     series = in_order(point.series for point in canvas.points)
-    pairs: dict[float, list[ChartPoint]] = {}
-    for point in canvas.points:
-        pairs.setdefault(rows.middle(point), []).append(point)
+    pairs = grouped((rows.middle(point), point) for point in canvas.points)
     links: list[DataRow] = [
         {"y": y, "value": pair[0].y, "end": pair[-1].y, "text": " → ".join(canvas.amount(p.y, 2) for p in pair)}
         for y, pair in pairs.items()
@@ -155,11 +149,9 @@ def change(canvas: Canvas) -> Any:
     joined = canvas.layer(links)
     return rows.finish(
         *rows.guides(x),
-        joined.mark_rule(color="#A9B2BC", strokeWidth=2, aria=False).encode(x=x, x2=alt.X2("end:Q"), y=at("y")),
+        joined.mark_rule(color="#A9B2BC", strokeWidth=2, aria=False).encode(x=x, x2=alt.X2("end:Q"), y=Y),
         canvas.layer(dots)
         .mark_circle(size=90, opacity=1)
-        .encode(x=x, y=at("y"), color=canvas.colour(series, [COLOURS[1], COLOURS[0]]), **TIPS),
-        joined.mark_text(x=canvas.width - 10, align="right", color=MUTED, fontSize=11).encode(
-            y=at("y"), text=alt.Text("text:N")
-        ),
+        .encode(x=x, y=Y, color=canvas.colour(series, [COLOURS[1], COLOURS[0]]), **TIPS),
+        joined.mark_text(x=canvas.width - 10, align="right", color=MUTED, fontSize=11).encode(**LABEL),
     )

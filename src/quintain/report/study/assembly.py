@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from quintain.errors import QuintainError
 from quintain.formats import figure, named, percentage
 from quintain.lab.charts import Chart
 from quintain.lab.rating.records import Rating
 from quintain.lab.study.check import checked_context
 from quintain.lab.study.claims import Verdict
 from quintain.lab.study.context import StudyContext
-from quintain.lab.study.run import AttackSurvey, ChartAnswer, Dominance, RatingAttempt, StudyStage, run_study
+from quintain.lab.study.run import AttackSurvey, ChartAnswer, StudyStage, run_study
 from quintain.lab.study.tournament import Tournament
 from quintain.lab.study.values import MARK
 from quintain.packs.game import Game
@@ -76,12 +77,12 @@ def _part(stage: StudyStage, context: StudyContext) -> StudyPart:
             return _without(attacks_part(context.attacks, stage), context.plan.replaced_charts)
         case Tournament():
             return duels_part(stage)
-        case RatingAttempt(Rating() as rating):
-            return _without(ratings_part(worded_rating(rating)), context.plan.replaced_charts)
-        case RatingAttempt(error):
-            return StudyPart(warnings=(f"The ratings are left out. {error}",))
-        case Dominance(dominated):
-            return StudyPart(findings=tuple(dominance_findings(dominated, context.game.spec.compare.noun)))
+        case Rating():
+            return _without(ratings_part(worded_rating(stage)), context.plan.replaced_charts)
+        case QuintainError():
+            return StudyPart(warnings=(f"The ratings are left out. {stage}",))
+        case list():
+            return StudyPart(findings=tuple(dominance_findings(stage, context.game.spec.compare.noun)))
         case ChartAnswer(query, charts, problem):
             if problem:
                 return StudyPart(warnings=(f'The chart "{query.name}" is left out. {problem}',))
@@ -136,9 +137,7 @@ def _claim_findings(claims: Mapping[str, Verdict]) -> Iterator[Finding]:
         if verdict.holds is None:
             yield Finding("Claims not tested", f"{says} {verdict.problem}", claim=name)
         elif not verdict.holds:
-            yield Finding(
-                "Claims that fail", says + (f" It holds under {turns}." if turns else ""), verdict.chart, name
-            )
+            yield Finding("Claims that fail", f"{says} It holds under {turns}." if turns else says, verdict.chart, name)
         elif not verdict.expected:
             yield Finding("Claims that now hold", f"{says} It was expected to fail.", verdict.chart, name)
 

@@ -46,15 +46,9 @@ def attacks_part(attacks: AttackCache, survey: AttackSurvey) -> StudyPart:
         warnings += make_fighter(attacks.game, target).warnings
     several = any(len(modes) > 1 for modes in attacks.roster.values())
     intro = f"Where a {noun} can attack in several ways, each figure is that of its most damaging way."
-    return StudyPart(
-        (
-            StudySection(f"Every {noun} at a glance", tuple(charts.overview()), intro if several else ""),
-            StudySection(*charts.curves()),
-        ),
-        tuple(charts.findings()),
-        tuple(charts.method()),
-        tuple(warnings),
-    )
+    overview = StudySection(f"Every {noun} at a glance", tuple(charts.overview()), intro if several else "")
+    curves = StudySection("Distance and defenses", tuple(charts.curves()))
+    return StudyPart((overview, curves), tuple(charts.findings()), tuple(charts.method()), tuple(warnings))
 
 
 class _AttackCharts:
@@ -78,6 +72,9 @@ class _AttackCharts:
             if (cost := sum(best.cost for best in profile.best_attacks.values())) > 0
         }
         self.cost = (self.spec.measures[name].unit or name) if (name := self.compare.cost) else "attacks"
+        defenses, skills = self.compare.defenses, attacks.plan.spec.attacks.rising
+        self.by_defense = {field: {one.name: one.by_defense[field] for one in profiles} for field in defenses}
+        self.by_skill = {field: {one.name: one.by_skill[field] for one in profiles} for field in skills}
 
     def overview(self) -> Iterator[Chart]:
         yield self._by_target()
@@ -88,15 +85,12 @@ class _AttackCharts:
         yield self._spread()
         yield from felling_chart(self.to_fell, self.compare.noun)
 
-    def curves(self) -> tuple[str, tuple[Chart, ...]]:
-        charts = list(self._by_distance())
-        for field in self.compare.defenses:
-            curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
-            charts += self._lines("against", field, curves, f"Target's {spoken(field)}, from weak to strong")
-        for field in self.attacks.plan.spec.attacks.rising:
-            curves = {profile.name: profile.by_skill[field] for profile in self.profiles}
-            charts += self._lines("with", field, curves, f"Attacker's {spoken(field)}")
-        return "Distance and defenses", tuple(charts)
+    def curves(self) -> Iterator[Chart]:
+        yield from self._by_distance()
+        for field, curves in self.by_defense.items():
+            yield from self._lines("against", field, curves, f"Target's {spoken(field)}, from weak to strong")
+        for field, curves in self.by_skill.items():
+            yield from self._lines("with", field, curves, f"Attacker's {spoken(field)}")
 
     def findings(self) -> Iterator[Finding]:
         yield from lead_findings(self.profiles, list(self.targets))
@@ -104,11 +98,9 @@ class _AttackCharts:
             yield Finding(LEADS, f"{self._cost_title()}.", "for-cost")
         yield from hopeless_findings(self.to_fell, self.profiles, self.compare.noun)
         yield from twin_findings(self.profiles)
-        for field in self.compare.defenses:
-            curves = {profile.name: profile.by_defense[field] for profile in self.profiles}
+        for field, curves in self.by_defense.items():
             yield from backward_findings(curves, field, "A target's", -1, curve_chart("against", field))
-        for field in self.attacks.plan.spec.attacks.rising:
-            curves = {profile.name: profile.by_skill[field] for profile in self.profiles}
+        for field, curves in self.by_skill.items():
             yield from backward_findings(curves, field, "An attacker's", 1, curve_chart("with", field))
 
     def method(self) -> Iterator[str]:
@@ -234,9 +226,7 @@ class _AttackCharts:
         if len(steps) < 2 or not led:
             return
         tops = [leaders(_at(curves, step)) for step in led]
-        title = _lead_change(
-            tops[0], tops[-1], f"at {spoken(field)} {led[0]}", (f"at {led[-1]}" if len(led) > 1 else "")
-        )
+        title = _lead_change(tops[0], tops[-1], f"at {spoken(field)} {led[0]}", f"at {led[-1]}" if len(led) > 1 else "")
         if harmless := [str(step) for step in (steps[0], steps[-1]) if step not in led]:
             title += f"; at {listed(harmless)}, nothing deals any damage"
         means = {name: float(sum(curve.values()) / len(curve)) for name, curve in curves.items() if curve}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from quintain.formats import figure, named, percentage, spoken
 from quintain.lab.charts import Chart, ChartPoint
-from quintain.lab.picking import leaders
+from quintain.lab.picking import in_order, leaders
 from quintain.lab.study.tournament import SkippedDuels, Tournament
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.runtime.interpreter import TooManyPositionsError
@@ -97,7 +97,7 @@ def _worth(tournament: Tournament, noun: str) -> Iterator[Chart]:
     if not any(point.y > _NOTICEABLE for point in points):
         return
     points.sort(key=lambda point: -point.y)
-    top, names = points[0], list(dict.fromkeys(point.series for point in points))
+    top, names = points[0], in_order(point.series for point in points)
     which = "choice that matters most" if len({point.x for point in points}) > 1 else "one choice that comes up"
     title = f"The {which} is {top.x}, worth {figure(top.y, 1)} points of score with {top.series}"
     caption = (

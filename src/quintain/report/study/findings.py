@@ -7,27 +7,21 @@ from typing import TypeVar
 from quintain.errors import listed
 from quintain.formats import figure, named, percentage, spoken
 from quintain.lab.charts import Chart, ChartPoint
-from quintain.lab.picking import leaders
+from quintain.lab.picking import in_order, leaders
 from quintain.lab.study.dominance import Advantage, Dominated, backward_steps, twin_groups
 from quintain.lab.study.felling import LONGEST, AttacksToFell
 from quintain.lab.study.profiles import DamageCurve, EntrantProfile, best_against, damage_against
 from quintain.report.study.records import Finding
 
-MOST_TOLD = 5
-
-MOST_TWINS = 3
-
-MOST_EXCUSED = 3
-
-LEADS, HARD, BEATEN = "What leads", "Hard to hurt", "Beaten everywhere"
-
-TWINS = "Twins"
-
 _Item = TypeVar("_Item")
 
+LEADS, HARD, BEATEN, TWINS = "What leads", "Hard to hurt", "Beaten everywhere", "Twins"
+MOST_TOLD = 5
+MOST_TWINS = 3
+MOST_EXCUSED = 3
 HOPELESS = 50  # attacks
 SELDOM = 0.1  # the chance that one attack does any damage
-_MOST_TOLD = 4
+_MOST_HOPELESS = 4
 _DOUBTS = {"": "", "upper bound": "at most", "rough": "roughly"}
 
 
@@ -98,7 +92,7 @@ def _differences(twins: Sequence[EntrantProfile]) -> list[str]:
     differences = differences or [f"room for {gear}" for gear in unshared([twin.room_for for twin in twins])]
     if not all(twin.is_modelled for twin in twins):
         differences.append("traits that are not modelled")
-    return list(dict.fromkeys(differences))
+    return in_order(differences)
 
 
 def twin_findings(profiles: Sequence[EntrantProfile]) -> Iterator[Finding]:
@@ -186,6 +180,6 @@ def hopeless_findings(
             share = f"{count:,} of the {len(felling.needed):,} {noun}s" if len(felling.needed) > 1 else f"the {noun}"
             told.append((count, f"{whom} is all but safe from {share}: {'; '.join(parts)}."))
     told.sort(key=lambda entry: -entry[0])
-    yield from (Finding(HARD, text, "to-fell") for _, text in told[:_MOST_TOLD])
-    if told[_MOST_TOLD:]:
+    yield from (Finding(HARD, text, "to-fell") for _, text in told[:_MOST_HOPELESS])
+    if told[_MOST_HOPELESS:]:
         yield Finding(HARD, f"In all, {len(told)} targets are all but safe from some {noun}.", "to-fell")

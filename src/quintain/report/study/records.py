@@ -1,16 +1,17 @@
 """What `study` and `check` give back, as records and as documents."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from quintain.errors import listed
 from quintain.formats import counted
 from quintain.lab.charts import Chart
+from quintain.lab.picking import grouped
 from quintain.lab.study.claims import Verdict
 from quintain.records import Unpublished
-from quintain.report.claims import MOST_READINGS, figure_text, verdict_word
-from quintain.report.document import Block, Document, Paragraph, Table, text_columns
+from quintain.report.claims import grounds, verdict_word
+from quintain.report.document import Block, Document, Paragraph, Table, remarks, text_columns
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ class Study:
     def charts(self) -> dict[str, Chart]:
         return {chart.name: chart for section in self.sections for chart in section.charts}
 
+    @property
+    def topics(self) -> dict[str, list[Finding]]:
+        return grouped((finding.topic, finding) for finding in self.findings)
+
 
 @dataclass(frozen=True)
 class PackCheck:
@@ -81,13 +86,6 @@ class PackCheck:
     def surprises(self) -> tuple[str, ...]:
         """The claims whose verdict is not the one that they expect."""
         return tuple(name for name, verdict in self.claims.items() if not verdict.as_expected)
-
-
-def by_topic(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
-    topics: dict[str, list[Finding]] = {}
-    for finding in findings:
-        topics.setdefault(finding.topic, []).append(finding)
-    return topics
 
 
 def _tally(claims: Mapping[str, Verdict]) -> str:
@@ -104,9 +102,9 @@ def study_document(study: Study) -> Document:
         Paragraph(f"{study.title}{changes}", "heading"),
         Paragraph(f"{summary} {_tally(study.claims) if study.claims else ''}".strip()),
     ]
-    for topic, findings in by_topic(study.findings).items():
+    for topic, findings in study.topics.items():
         blocks += [Paragraph(topic, "heading"), *(Paragraph(finding.text) for finding in findings)]
-    blocks += [Paragraph(warning, "warning") for warning in study.warnings]
+    blocks += remarks((), study.warnings)
     if study.files:
         report, *images = study.files
         beside = f" Beside it are {counted(len(images), 'picture')}, such as {images[0]}." if images else ""
@@ -118,10 +116,7 @@ def study_document(study: Study) -> Document:
 
 
 def _evidence(verdict: Verdict) -> Iterator[str]:
-    yield from filter(None, [verdict.problem])
-    yield from map(figure_text, verdict.figures)
-    if verdict.exceptions:
-        yield f"Not true of {listed(verdict.exceptions, most=MOST_READINGS)}."
+    yield from grounds(verdict)
     for flip in verdict.flips:
         yield f"It {'fails' if verdict.holds else 'holds'} under --rule {flip.ruling}={flip.value}."
 
@@ -139,7 +134,7 @@ def check_document(check: PackCheck) -> Document:
         blocks += [Table(columns, rows), Paragraph(f"{_tally(claims)} {surprises}")]
     else:
         blocks.append(Paragraph("It makes no claims. Add some to its study.toml, and they will be tested here."))
-    blocks += [Paragraph(warning, "warning") for warning in check.warnings]
+    blocks += remarks((), check.warnings)
     data = [
         [name, verdict_word(one), "holds" if one.expected else "fails", one.says, " | ".join(_evidence(one))]
         for name, one in claims.items()
