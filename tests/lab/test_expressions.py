@@ -29,7 +29,7 @@ def evaluator(**definitions):
 
 def value(text, **definitions):
     worker = evaluator(**definitions)
-    return worker.value(worker.vocabulary.parse(text, HERE))
+    return worker.value(worker.namespace.parse(text, HERE))
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_a_definition_with_one_parameter_reads_like_a_part():
 )
 def test_refused_on_loading(text, words):
     with pytest.raises(QuintainError) as error:
-        evaluator().vocabulary.parse(text, HERE)
+        evaluator().namespace.parse(text, HERE)
     assert words in str(error.value)
 
 
@@ -160,7 +160,7 @@ def test_definitions_cannot_recur():
 
 def test_a_sentence_fills_its_braces():
     worker = evaluator()
-    template = worker.vocabulary.parse_template("{best(t.bite for t in tools)}:\n  {1 / 8}.", HERE)
+    template = worker.namespace.parse_template("{best(t.bite for t in tools)}:\n  {1 / 8}.", HERE)
     assert worker.sentence(template) == "Maul and Saw: 0.125."
 
 

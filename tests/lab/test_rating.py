@@ -360,4 +360,4 @@ def test_nothing_is_dominated_in_duels_by_what_scores_less(score, expected):
         variances=np.full_like(table, 0.001),
         errors=[0.005] * 3,
     )
-    assert HeadToHead(league).dominators({})["Maul"] == expected
+    assert HeadToHead(league, {}).dominators["Maul"] == expected

@@ -1,0 +1,33 @@
+from typing import get_args
+
+import pytest
+
+from quintain.lab.caveats import Caveat, CaveatKind
+from quintain.report.caveats import sentences
+
+# For each kind, the values that the lab gives it, and words that its sentence must have.
+EXAMPLES = {
+    "no weapon": (("Ann",), "Ann has no weapon."),
+    "cannot win": (("Ann",), "Ann has no weapon, so it cannot win."),
+    "stalls": ((50,), "draws that last 50 rounds"),
+    "idle pin": (("Ann", "dodge=yes"), "Ann can never take dodge=yes"),
+    "idle trait": (("Ann", "REACH", 1, 12), "From distance 1, Ann's REACH never acts. Try --distance 12."),
+    "wasted reach": (("Ann", 6, 1), "from 6 or more away, so starting at distance 1"),
+    "harmless side": (("b", ["Ann"]), "Side B never hurt anyone in these fights. With no weapon: Ann."),
+    "not rated": (("Pike", "Too long."), "Pike is left out. Too long."),
+    "no legal body": (("weapon", "weak"), 'No weapon is legal on the body "weak".'),
+    "claims need duels": (("fair", "quick"), "not tested: fair and quick."),
+    "duels not wanted": ((), "Duels are left out."),
+    "no turns": ((), "do not say how a turn goes"),
+    "breaks a claim": (({"evens": "miss"}, ["fair"]), "add --drop fair."),
+    "uses ratings": (("smart", "normal", "quick"), "--effort normal`. Each change was first screened at"),
+    "not proved": ((True, False), "Every smaller combination was tried, but some were turned down because"),
+    "not exhaustive": (("quick",), "Free fewer things, or raise --effort,"),
+}
+
+
+@pytest.mark.parametrize("kind", get_args(CaveatKind))
+def test_every_kind_of_caveat_has_its_wording(kind):
+    values, words = EXAMPLES[kind]
+    (sentence,) = sentences([Caveat(kind, values)])
+    assert words in sentence
