@@ -116,7 +116,7 @@ def test_a_full_disk_is_a_message(format):
     ids=["fight", "duel"],
 )
 def test_ctrl_c_stops_long_work_quietly(words):
-    script = "import sys, quintain.cli.progress as p, quintain.cli.app as cli; p._LOG_SECONDS = 0; sys.exit(cli.main())"
+    script = "import sys, quintain.cli.output as p, quintain.cli.app as cli; p._LOG_SECONDS = 0; sys.exit(cli.main())"
     with subprocess.Popen(
         [sys.executable, "-c", script, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:

@@ -2,25 +2,19 @@
 
 import io
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from quintain.cli.commands import balancing, fighting, looking, making
-from quintain.cli.progress import showing_progress
+from quintain.cli.commands import HELP_PANELS
+from quintain.cli.output import progress_display
 from quintain.errors import QuintainError
 from quintain.report.document import printable
+from quintain.work.progress import reporting
 
-_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Look things up": (looking.games, looking.show, looking.dice, looking.odds, looking.table),
-    "Balance a game": (balancing.study, balancing.check, balancing.rate, balancing.tune),
-    "Fights": (fighting.duel, fighting.advise, fighting.fight, fighting.roll, fighting.play),
-    "Your own game": (making.new, making.diff, making.serve),
-}
-COMMANDS = [command.__name__ for commands in _PANELS.values() for command in commands]
+COMMANDS = [command.__name__ for commands in HELP_PANELS.values() for command in commands]
 # An expression may start with a minus, and then the h of its "kh" must not be read as the option -h.
 _SETTINGS = {"dice": {"ignore_unknown_options": True, "help_option_names": ["--help"]}}
 
@@ -31,28 +25,28 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-def _before_any_command(
-    _: Annotated[
-        bool, typer.Option("--version", metavar="", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    pass
+_VERSION = typer.Option("--version", metavar="", callback=_print_version, is_eager=True, help="Print the version.")
+
+
+def _global_options(_: Annotated[bool, _VERSION] = False) -> None:
+    """Declares the options that come before a command."""
 
 
 def _app(asked_for: list[str]) -> typer.Typer:
-    """Only the command that is asked for is set up, so that each starts as fast as it can."""
+    """The Typer application. Only the command that is asked for is set up, so that each starts as fast as it can."""
     app = typer.Typer(
         help="Exact odds, whole fights and balance studies for tabletop RPGs. Start with: quintain games",
-        callback=_before_any_command,
+        callback=_global_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     names = [name for name in COMMANDS if name in asked_for] or COMMANDS
-    for panel, commands in _PANELS.items():
-        for command in (command for command in commands if command.__name__ in names):
-            app.command(rich_help_panel=panel, context_settings=_SETTINGS.get(command.__name__, {}))(command)
+    for panel, commands in HELP_PANELS.items():
+        for command in commands:
+            if command.__name__ in names:
+                app.command(rich_help_panel=panel, context_settings=_SETTINGS.get(command.__name__, {}))(command)
     return app
 
 
@@ -68,7 +62,7 @@ def main() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with showing_progress():
+        with reporting(progress_display()):
             _app(sys.argv[1:2])(prog_name="quintain", windows_expand_args=False)  # a * is ours, not a file name
     except KeyboardInterrupt:
         return 130

@@ -1,7 +1,7 @@
-"""The arguments and options that several commands share."""
+"""Helpers that declare a command's parameters, and the parameters that several commands share."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,51 +13,43 @@ class OutputFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
-GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A bundled game's name, or a pack's folder.")]
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help)
+
+
+def option(metavar: str, help: str, *names: str, default: str | None = None, min: int | None = None) -> Any:
+    """An option with a value, named after its parameter unless `names` are given. `default` is only for the help."""
+    return typer.Option(*names, metavar=metavar, help=help, show_default=default or True, min=min)
+
+
+def flag(name: str, help: str) -> Any:
+    """An option without a value. Naming it keeps Typer from adding a --no- form."""
+    return typer.Option(name, metavar="", help=help)
+
+
+GameArgument = Annotated[str, argument("GAME", "A bundled game's name, or a pack's folder.")]
 FormatOption = Annotated[
-    OutputFormat,
-    typer.Option("--format", metavar="text|json|csv|markdown", case_sensitive=False, help="How to print the result."),
+    OutputFormat, typer.Option(metavar="text|json|csv|markdown", case_sensitive=False, help="How to print the result.")
 ]
-RuleOption = Annotated[list[str] | None, typer.Option("--rule", metavar="NAME=VALUE", help="Set a ruling.")]
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="TABLE.ROW.COLUMN=VALUE", help="Change one cell or trait, for this run."),
-]
+RuleOption = Annotated[list[str] | None, option("NAME=VALUE", "Set a ruling.")]
+SetOption = Annotated[list[str] | None, option("TABLE.ROW.COLUMN=VALUE", "Change one cell or trait, for this run.")]
 VaryOption = Annotated[
-    list[str] | None,
-    typer.Option("--vary", metavar="NAME=1..5", help="Ask again for each value of a field, number, ruling or cell."),
+    list[str] | None, option("NAME=1..5", "Ask again for each value of a field, number, ruling or cell.")
 ]
-MaxStepsOption = Annotated[int, typer.Option("--max-steps", metavar="N", min=1, help="Raise the limit on work.")]
-MaxPositionsOption = Annotated[
-    int, typer.Option("--max-positions", metavar="N", min=1, help="Raise the limit on positions.")
-]
-ApartOption = Annotated[int, typer.Option("--distance", metavar="N", help="How far apart the sides start.")]
-FirstOption = Annotated[
-    str | None, typer.Option("--first", metavar="a|b", help="That side leads every round, in place of initiative.")
-]
-RoundsOption = Annotated[int, typer.Option("--rounds", metavar="N", help="After this many rounds it is a draw.")]
-JobsOption = Annotated[
-    int | None, typer.Option("--jobs", metavar="N", min=1, help="How many cores to use.", show_default="all")
-]
-EffortOption = Annotated[
-    str, typer.Option("--effort", metavar="quick|normal|thorough", help="A fixed amount of work, so results repeat.")
-]
-PlayOption = Annotated[
-    str, typer.Option("--play", metavar="usual|smart|best", help="Usual choices, rules of thumb, or best play (slow).")
-]
-ClusterOption = Annotated[
-    str | None, typer.Option("--cluster", metavar="ADDRESS", help="Run the work on this Dask scheduler.")
-]
-FrontageOption = Annotated[
-    int, typer.Option("--frontage", metavar="N", help="How many can attack one fighter in melee in a round.")
-]
-AttackerArgument = Annotated[str, typer.Argument(metavar="ATTACKER", help="A description: words between commas.")]
-TargetArgument = Annotated[str, typer.Argument(metavar="TARGET", help="A description, or a ready-made fighter.")]
-DistanceOption = Annotated[
-    int | None, typer.Option("--distance", metavar="N", help="How far off the target is.", show_default="the game's")
-]
-TargetsOption = Annotated[int, typer.Option("--targets", metavar="N", help="That many copies of the target.")]
-AttacksOption = Annotated[int, typer.Option("--attacks", metavar="N", help="That many attacks in a row, summed.")]
-ApproximateOption = Annotated[
-    bool, typer.Option("--approximate", metavar="", help="Use floating point, for huge answers.")
-]
+MaxStepsOption = Annotated[int, option("N", "Raise the limit on work.", min=1)]
+MaxPositionsOption = Annotated[int, option("N", "Raise the limit on positions.", min=1)]
+StartDistanceOption = Annotated[int, option("N", "How far apart the sides start.")]
+FirstOption = Annotated[str | None, option("a|b", "That side leads every round, in place of initiative.")]
+RoundsOption = Annotated[int, option("N", "After this many rounds it is a draw.")]
+JobsOption = Annotated[int | None, option("N", "How many cores to use.", min=1, default="all")]
+EffortOption = Annotated[str, option("quick|normal|thorough", "A fixed amount of work, so results repeat.")]
+PlayOption = Annotated[str, option("usual|smart|best", "Usual choices, rules of thumb, or best play (slow).")]
+ClusterOption = Annotated[str | None, option("ADDRESS", "Run the work on this Dask scheduler.")]
+FrontageOption = Annotated[int, option("N", "How many can attack one fighter in melee in a round.")]
+AttackerArgument = Annotated[str, argument("ATTACKER", "A description: words between commas.")]
+TargetArgument = Annotated[str, argument("TARGET", "A description, or a ready-made fighter.")]
+TargetDistanceOption = Annotated[int | None, option("N", "How far off the target is.", default="the game's")]
+TargetsOption = Annotated[int, option("N", "That many copies of the target.")]
+AttacksOption = Annotated[int, option("N", "That many attacks in a row, summed.")]
+ApproximateOption = Annotated[bool, flag("--approximate", "Use floating point, for huge answers.")]
+SeedOption = Annotated[int | None, option("N", "The same seed gives the same random faces.")]

@@ -1,14 +1,20 @@
-"""Passes a typed line to the fight, as a command or else as an answer."""
+"""The prompt of `quintain play`: passes each typed line to the fight, as a command or else as an answer."""
 
+import io
 import re
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
 
-from quintain.cli.table.screen import TableScreen
+from quintain.cli.screen import TableScreen
 from quintain.errors import QuintainError, did_you_mean, listed
+from quintain.formats import command_line
 from quintain.packs.cells import whole_number
-from quintain.report.document import Table, remarks, text_columns
+from quintain.report.document import Paragraph, Table, remarks, text_columns
 from quintain.report.play import hint_document
 from quintain.tabletop.encounter import Encounter, game_of
+from quintain.tabletop.fight import ROLLERS
 from quintain.tabletop.names import fighters_meant, is_spelled, options_meant, several_fighters
 from quintain.tabletop.questions import ChoiceQuestion
 from quintain.tabletop.saved_fight import NotSavedError
@@ -37,12 +43,17 @@ _HELP = Table(
     ],
 )
 _SHORT_FORMS = {"u": "undo", "q": "quit", "exit": "quit"}
+_AMOUNT_THEN_NAME = re.compile(r"(?P<amount>\d+) +to +(?P<name>.+)", re.IGNORECASE)
+_NAME_THEN_AMOUNT = re.compile(r"(?P<name>.+?):? +(?:for +|by +)?(?P<amount>\d+)", re.IGNORECASE)
 
 
-class TableCommands:
-    def __init__(self, encounter: Encounter, screen: TableScreen) -> None:
-        self.is_saved = True
-        self._encounter, self._screen = encounter, screen
+class TableRepl:
+    """The read-eval-print loop of one fight, with its commands."""
+
+    def __init__(self, encounter: Encounter, is_resumed: bool) -> None:
+        self._encounter = encounter
+        self._screen = TableScreen(encounter, is_resumed)
+        self._is_saved = True
         self._health = game_of(encounter).spec.health
         self._changes: dict[str, Callable[[str], None]] = {
             "always": encounter.always,
@@ -51,8 +62,8 @@ class TableCommands:
             "dice": encounter.set_dice,
             "undo": self._undo,
             "set": self._set,
-            "damage": lambda rest: self._shift_health("damage", "-=", rest),
-            "heal": lambda rest: self._shift_health("heal", "+=", rest),
+            "damage": lambda rest: self._change_health("damage", "-=", rest),
+            "heal": lambda rest: self._change_health("heal", "+=", rest),
             "distance": self._distance,
             "add": self._add,
             "remove": self._remove,
@@ -60,15 +71,39 @@ class TableCommands:
         }
         self._queries: dict[str, Callable[[], None]] = {
             "hint": self._hint,
-            "status": screen.overview,
-            "log": lambda: screen.tell(encounter.log),
-            "help": lambda: screen.help(_HELP),
-            "?": lambda: screen.help(_HELP),
+            "status": self._screen.overview,
+            "log": lambda: self._screen.show_events(encounter.log),
+            "help": lambda: self._screen.help(_HELP),
+            "?": lambda: self._screen.help(_HELP),
         }
+        self._commands = [*self._changes, *self._queries, "quit"]
 
-    def heed(self, line: str) -> bool:
-        """Whether to go on."""
-        command, rest = self._command_in(line)
+    def run(self) -> bool:
+        """Reads and executes lines until the user leaves. Returns whether every step is saved."""
+        with suppress(ImportError):
+            import_module("readline")  # Where Python has it, this gives input() line editing and history.
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        is_over = False
+        try:
+            self._screen.show(*_greeting(self._encounter))
+            while True:
+                # Read now, since after Ctrl-C the fight may have to be replayed to tell.
+                is_over = self._encounter.question is None
+                if not self._execute(self._screen.ask()):
+                    break
+        except (EOFError, KeyboardInterrupt):
+            self._screen.say("")
+        if not self._is_saved:
+            self._screen.say("The last steps could not be saved. To go on from before them:", "red")
+        else:
+            self._screen.say("To open this fight again:" if is_over else "The fight is saved. To go on:")
+        self._screen.show(Paragraph(command_line("play", "--resume", str(self._encounter.path)), "code"))
+        return self._is_saved
+
+    def _execute(self, line: str) -> bool:
+        """Carries out one line. Returns whether to go on."""
+        command, rest = self._parse(line)
         if command == "quit" or not (self._encounter.question or line):
             return False
         try:
@@ -76,30 +111,28 @@ class TableCommands:
                 self._queries[command]()
             else:
                 self._changes.get(command, self._encounter.answer)(rest)
-                self.is_saved = True
+                self._is_saved = True
         except NotSavedError as error:
-            self.is_saved = False
+            self._is_saved = False
             self._screen.say(f"{error} Type save FILE to save it elsewhere.", "red")
         except QuintainError as error:
-            self._screen.say(str(error) if command else self._pointer(line, error), "red")
+            self._screen.say(str(error) if command else self._explain_refusal(line, error), "red")
         return True
 
-    def _command_in(self, line: str) -> tuple[str, str]:
+    def _parse(self, line: str) -> tuple[str, str]:
         """The command and what follows it; or else no command, and the line, which is an answer."""
         question = self._encounter.question
         options = question.options if isinstance(question, ChoiceQuestion) and not line.startswith("/") else ()
         word, _, rest = line.removeprefix("/").partition(" ")
         word = word.casefold()
         command = _SHORT_FORMS.get(word, word)
-        yields = word in (*_SHORT_FORMS, "damage", "heal")
-        is_option = options_meant(line, options) if yields else any(is_spelled(line, option) for option in options)
+        if word in (*_SHORT_FORMS, "damage", "heal"):
+            is_option = bool(options_meant(line, options))  # these give way even to part of an option's name
+        else:
+            is_option = any(is_spelled(line, option) for option in options)
         return (command, rest.strip()) if command in self._commands and not is_option else ("", line)
 
-    @property
-    def _commands(self) -> list[str]:
-        return [*self._changes, *self._queries, "quit"]
-
-    def _pointer(self, line: str, error: QuintainError) -> str:
+    def _explain_refusal(self, line: str, error: QuintainError) -> str:
         """Why this is no answer, with the command that it may have been meant for."""
         question, word = self._encounter.question, line.removeprefix("/").partition(" ")[0].casefold()
         is_meant = isinstance(question, ChoiceQuestion) and options_meant(line, question.options)
@@ -117,7 +150,7 @@ class TableCommands:
         return [one.name for one in self._encounter.fighters]
 
     def _name_and_words(self, text: str) -> tuple[str, str]:
-        """The name is what stands before a colon, or else as many words as fit a fighter."""
+        """A fighter's name and the rest. The name stands before a colon, or else is as many words as fit a fighter."""
         name, colon, words = text.partition(":")
         if colon:
             return name, words.strip()
@@ -128,7 +161,7 @@ class TableCommands:
         return " ".join(parts[:end]), " ".join(parts[end:])
 
     def _as_settings(self, words: str) -> str:
-        """A pool and a number, with no sign between them, mean what they seem to."""
+        """The words as `set` takes them: "POOL 3" becomes "POOL=3", and "POOL -2" becomes "POOL-=2"."""
         found = re.fullmatch(r"(\w+) +([-+]?) *(\d+)", words)
         is_pool = found and found[1].casefold() in self._encounter.fighters[0].pools
         return f"{found[1]}{found[2]}={found[3]}" if found and is_pool else words
@@ -144,9 +177,8 @@ class TableCommands:
         name, words = self._name_and_words(rest)
         self._encounter.edit(name, self._as_settings(words))
 
-    def _shift_health(self, command: str, sign: str, rest: str) -> None:
-        forms = (r"(?P<amount>\d+) +to +(?P<name>.+)", r"(?P<name>.+?):? +(?:for +|by +)?(?P<amount>\d+)")
-        found = re.fullmatch(forms[0], rest, re.I) or re.fullmatch(forms[1], rest, re.I)
+    def _change_health(self, command: str, sign: str, rest: str) -> None:
+        found = _AMOUNT_THEN_NAME.fullmatch(rest) or _NAME_THEN_AMOUNT.fullmatch(rest)
         if not found:
             raise QuintainError(f"Give the fighter and then the amount: {command} NAME 3")
         for name in several_fighters(found["name"], self._names):
@@ -162,10 +194,10 @@ class TableCommands:
         side, _, description = rest.partition(" ")
         if not description.strip():
             raise QuintainError("Give the side and then the fighter: add b DESCRIPTION")
-        told = {*self._encounter.notes, *self._encounter.warnings}
+        shown = {*self._encounter.notes, *self._encounter.warnings}
         self._encounter.add(side, description.strip().strip('"'))
         lines = remarks(self._encounter.notes, self._encounter.warnings)
-        self._screen.show(*(line for line in lines if line.text not in told))
+        self._screen.show(*(line for line in lines if line.text not in shown))
         self._screen.is_status_due = True
 
     def _remove(self, name: str) -> None:
@@ -182,3 +214,14 @@ class TableCommands:
         chances, question = self._encounter.hint(), self._encounter.question
         assert isinstance(question, ChoiceQuestion)
         self._screen.show(*hint_document(question, chances).blocks)
+
+
+def _greeting(encounter: Encounter) -> list[Paragraph]:
+    unasked = [one.name for one in encounter.fighters if one.plays_itself]
+    choices = f" The usual choices are made for {listed(unasked)}." if unasked else ""
+    return [
+        Paragraph(f"{game_of(encounter).spec.name}, at the table", "heading"),
+        Paragraph(ROLLERS[encounter.dice] + choices),
+        *remarks(encounter.notes, encounter.warnings),
+        Paragraph("Enter takes the usual option, or rolls for you. Type ? for the rest. Every step is saved.", "note"),
+    ]

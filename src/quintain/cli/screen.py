@@ -16,21 +16,23 @@ from quintain.tabletop.log import LogEvent, order_text
 from quintain.tabletop.questions import ChoiceQuestion, RollQuestion
 
 _STYLES = {"choice": "dim", "trait": "dim", "roll": "cyan", "edit": "yellow"}
-_RECAP = 8
+_RECAP = 8  # events shown again when a fight is resumed
 
 
 class TableScreen:
+    """The terminal's view of one fight. It remembers what it has shown, so as not to repeat itself."""
+
     def __init__(self, encounter: Encounter, is_resumed: bool) -> None:
         self.is_status_due = True
         self._encounter = encounter
         self._console = text_console()
-        self._told = max(0, len(encounter.log) - _RECAP) if is_resumed else 0
-        self._posed: ChoiceQuestion | None = None
+        self._events_shown = max(0, len(encounter.log) - _RECAP) if is_resumed else 0
+        self._last_choice: ChoiceQuestion | None = None
         self._explained: set[str] = set()
 
     def ask(self) -> str:
-        """The line that is typed."""
-        self._catch_up()
+        """Shows what is new and the next question, and returns the line that is typed."""
+        self._show_new_events()
         question = self._encounter.question
         if isinstance(question, RollQuestion):
             self.say(roll_text(question), "bold cyan")
@@ -38,7 +40,7 @@ class TableScreen:
             if question.takes_total:
                 self._explain("a total", question.advice)
         elif question:
-            self._pose(question)
+            self._show_choice(question)
             prompt = f"{question.choice} [{question.usual}]"
         else:
             prompt = "The fight is over. Enter leaves"
@@ -47,37 +49,37 @@ class TableScreen:
             self.say(line)
         return line.strip()
 
-    def _catch_up(self) -> None:
+    def _show_new_events(self) -> None:
         log, question = self._encounter.log, self._encounter.question
-        news, self._told = log[self._told :], len(log)
-        self.tell(news)
-        kinds = {event.kind for event in news}
+        events, self._events_shown = log[self._events_shown :], len(log)
+        self.show_events(events)
+        kinds = {event.kind for event in events}
         if "turn" in kinds:
-            self._posed = None
+            self._last_choice = None
         has_turn = question and any(one.has_turn and one.name == question.who for one in self._encounter.fighters)
         if self.is_status_due or "end" in kinds or ("turn" in kinds and has_turn):
-            self._status()
+            self._show_status()
 
-    def _pose(self, question: ChoiceQuestion) -> None:
+    def _show_choice(self, question: ChoiceQuestion) -> None:
         self.say(f"{question.who}, {question.choice}: {options_text(question)}?", "bold green")
         self._explain(question.choice, question.meaning)
-        if question != self._posed and (circumstances := circumstances_text(question)):
+        if question != self._last_choice and (circumstances := circumstances_text(question)):
             self.say(f"Now: {circumstances}.", "dim", indent=2)
-        self._posed = question
+        self._last_choice = question
 
     def _explain(self, subject: str, text: str) -> None:
         if text and subject not in self._explained:
             self._explained.add(subject)
             self.say(text, "dim", indent=2)
 
-    def _status(self) -> None:
+    def _show_status(self) -> None:
         self.is_status_due = False
         self._console.print()
         self.show(fighters_table(self._encounter.fighters))
         self._console.print()
 
     def overview(self) -> None:
-        self._status()
+        self._show_status()
         if order := self._encounter.order:
             self.say(order_text(order))
 
@@ -86,7 +88,7 @@ class TableScreen:
         self.show(commands)
         self._console.print()
 
-    def tell(self, events: Sequence[LogEvent]) -> None:
+    def show_events(self, events: Sequence[LogEvent]) -> None:
         for kind, run in groupby(events, lambda event: event.kind):
             texts = [event.text for event in run]
             if kind in ("turn", "end"):

@@ -1,1 +1,0 @@
-"""A fight in the terminal."""
