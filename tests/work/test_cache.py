@@ -93,7 +93,7 @@ def test_a_cache_that_cannot_be_written_is_still_read(monkeypatch, pragma):
 
 def test_a_locked_cache_is_a_miss_and_is_left_whole(cache_file, monkeypatch):
     fill()
-    monkeypatch.setattr(module, "_PATIENCE", 0.01)
+    monkeypatch.setattr(module, "_LOCK_TIMEOUT", 0.01)
     with closing(sqlite3.connect(cache_file)) as other_run:
         other_run.execute("BEGIN EXCLUSIVE")
         fill({"new": 1})

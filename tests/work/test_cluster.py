@@ -37,7 +37,7 @@ def test_a_killed_worker_changes_no_result(tmp_path, slow_mean):
 
 
 def test_a_cluster_that_fails_us_is_named(tmp_path, monkeypatch, slow_mean):
-    monkeypatch.setattr(module, "PATIENCE", 3)
+    monkeypatch.setattr(module, "_CLUSTER_TIMEOUT", 3)
     with local_cluster(tmp_path, workers=1) as cluster:
 
         def run():
@@ -53,7 +53,7 @@ def test_a_cluster_that_fails_us_is_named(tmp_path, monkeypatch, slow_mean):
 
 
 def test_a_scheduler_without_workers_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "PATIENCE", 2)
+    monkeypatch.setattr(module, "_CLUSTER_TIMEOUT", 2)
     with (
         local_cluster(tmp_path, workers=0) as cluster,
         pytest.raises(QuintainError, match="has no workers"),
@@ -64,7 +64,7 @@ def test_a_scheduler_without_workers_is_named(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("form", ["tcp://{host}:{port}", "nonsense://{host}:{port}", "{host}:port"])
 def test_an_address_without_a_scheduler_is_named(monkeypatch, form):
-    monkeypatch.setattr(module, "PATIENCE", 0.2)
+    monkeypatch.setattr(module, "_CLUSTER_TIMEOUT", 0.2)
     with socket.socket() as deaf:
         deaf.bind((HOST, 0))
         address = form.format(host=HOST, port=deaf.getsockname()[1])

@@ -41,9 +41,8 @@ def odds(
         scenario = attack_scenario(
             me, foe, numbers.get("distance", distance), numbers.get("targets", targets), numbers.get("attacks", attacks)
         )
-        return with_warnings(
-            odds_result(scenario, WorkLimits(max_steps, max_positions), at_least, explain, approximate)
-        )
+        budget = WorkLimits(max_steps, max_positions)
+        return with_warnings(odds_result(scenario, budget, at_least, explain, approximate))
 
     loaded = load_game(game, rule, set)
     return each_variation(loaded, vary, ("attacker", "target"), ("distance", "targets", "attacks"), ask)

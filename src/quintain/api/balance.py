@@ -28,7 +28,7 @@ from quintain.storage import write_whole
 from quintain.work.executors import workers
 from quintain.work.progress import task
 
-IMAGE_KINDS = ("png", "svg")
+_IMAGE_KINDS = ("png", "svg")
 
 
 def study(
@@ -46,7 +46,7 @@ def study(
     `images`, such as "png,svg", also writes each chart as a picture, in a folder beside the report.
     """
     loaded, kinds = load_game(game, rule, set), _image_kinds(images)
-    report = report_path(out, loaded.name)
+    report = _report_path(out, loaded.name)
     with chart_renderer(beside=jobs != 1) as renderer:
         result = write_study(loaded, deep, jobs, on_chart=renderer.start)
         page = render_report(result, renderer)
@@ -63,11 +63,11 @@ def study(
 
 
 def _image_kinds(images: str | Iterable[str]) -> list[str]:
-    typed = images if isinstance(images, str) else ",".join(images)
-    return list(dict.fromkeys(one_of("--images", kind, IMAGE_KINDS) for kind in typed.replace(",", " ").split()))
+    typed = " ".join(_as_list(images)).replace(",", " ").split()
+    return list(dict.fromkeys(one_of("--images", kind, _IMAGE_KINDS) for kind in typed))
 
 
-def report_path(out: str | PathLike[str] | None, game: str) -> Path:
+def _report_path(out: str | PathLike[str] | None, game: str) -> Path:
     if out is None:
         return Path(f"{slug(Path(game).resolve().name) or 'game'}-study.html")
     path = Path(out)
@@ -102,7 +102,7 @@ def diff(
     after = load_game(before if other is None else other, rule, set)
     if other is None and after is before:
         before = base_game(after)
-    page = None if out is None else report_path(out, after.name)
+    page = None if out is None else _report_path(out, after.name)
     with workers(1 if no_duels else jobs) as pool:
         result = worded_difference(compare_games(before, after, None if no_duels else pool), before, after)
     if page is None:
@@ -160,7 +160,9 @@ def tune(
     if out is not None:
         check_folder(Path(out))
     with workers(jobs, cluster) as pool:
-        result = run_tuning(loaded, _each(goal), _each(free), _each(drop), play_named(play), effort_named(effort), pool)
+        result = run_tuning(
+            loaded, _as_list(goal), _as_list(free), _as_list(drop), play_named(play), effort_named(effort), pool
+        )
     result = worded_tuning(result, loaded)
     if out is None:
         return result
@@ -169,5 +171,5 @@ def tune(
     return replace(result, files=write_tuned_variant(Path(out), loaded, result))
 
 
-def _each(texts: str | Iterable[str]) -> list[str]:
+def _as_list(texts: str | Iterable[str]) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)

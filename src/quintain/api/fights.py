@@ -34,9 +34,8 @@ def duel(
     a, b = read_one(a), read_one(b)
 
     def ask(variation: Variation) -> Duel:
-        options = FightOptions(
-            variation.numbers.get("distance", distance), leading_side(first), variation.numbers.get("rounds", rounds)
-        )
+        numbers = {"distance": distance, "rounds": rounds} | variation.numbers
+        options = FightOptions(numbers["distance"], leading_side(first), numbers["rounds"])
         scenario = duel_scenario(variation.fighter("a", a), variation.fighter("b", b), options, best)
         return with_warnings(fight_duel(scenario, WorkLimits(positions=max_positions)))
 

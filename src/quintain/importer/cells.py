@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,35 +15,33 @@ from quintain.rolls.notation import parse_dice
 _LONGEST_CELL = 200
 
 # A column repeats a few values, and is read once to match it and again for its rows.
-remembered = lru_cache(maxsize=4096)
+_cached = lru_cache(maxsize=4096)
 
-_GOLD_A_COIN = {
-    name: Fraction(worth)
-    for worth, names in {"0.01": "cp copper", "0.1": "sp silver", "0.5": "ep", "1": "gp gold", "10": "pp"}.items()
-    for name in names.split()
-}
-_SQUARES_A_UNIT = {
-    name: Fraction(squares)
-    for squares, names in {
+
+def _by_word(groups: Mapping[str, str]) -> dict[str, Fraction]:
+    """Each word's number, from groups of words that share one."""
+    return {word: Fraction(number) for number, words in groups.items() for word in words.split()}
+
+
+_GOLD_PER_COIN = _by_word({"0.01": "cp copper", "0.1": "sp silver", "0.5": "ep", "1": "gp gold", "10": "pp"})
+_SQUARES_PER_UNIT = _by_word(
+    {
         "1/5": "ft feet foot '",
         "2/3": "m meter meters metre metres",
         "3/5": "yd yds yard yards",
         "1": "sq square squares hex hexes space spaces",
-    }.items()
-    for name in names.split()
-}
-_SQUARES_A_BAND = {
-    name: squares
-    for squares, names in {
-        1: "melee touch engaged adjacent close",
-        2: "reach",
-        6: "short near nearby thrown",
-        12: "medium ranged",
-        24: "long far",
-        48: "extreme distant",
-    }.items()
-    for name in names.split()
-}
+    }
+)
+_SQUARES_PER_BAND = _by_word(
+    {
+        "1": "melee touch engaged adjacent close",
+        "2": "reach",
+        "6": "short near nearby thrown",
+        "12": "medium ranged",
+        "24": "long far",
+        "48": "extreme distant",
+    }
+)
 
 _ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|might|brawn|body|agi(?:lity)?|sb|db|mod)(?: (?:mod(?:ifier)?|bonus))?\b"
 _DICE = r"\d*d\d+(?:(?:kh|kl|dh|dl|min|max|ro|rr|cs|!)(?:[<>]=?)?\d*)*"
@@ -56,7 +55,7 @@ _AMOUNT = re.compile(r"[+-]?\d{1,6}|\+?(?:[1-9]\d?)?d[1-9]\d{0,2}(?:[+-]\d{1,3})
 _LONGEST_NAME = 40
 
 
-@remembered
+@_cached
 def plain(cell: str) -> str:
     """A cell in lower case, with typographic signs and wide digits as typed ones; empty if it means nothing.
 
@@ -67,32 +66,32 @@ def plain(cell: str) -> str:
     return "" if text in NOTHING else text
 
 
-def short(cell: str) -> str:
+def _plain_value(cell: str) -> str:
     """`plain`, for a cell that should hold one value."""
     if len(cell) > _LONGEST_CELL:
         raise CellError("is too long to be a value")
     return plain(cell)
 
 
-@remembered
+@_cached
 def read_integer(cell: str) -> int:
     """A whole number; a cell that means nothing is 0."""
-    return read_whole(short(cell) or "0")
+    return read_whole(_plain_value(cell) or "0")
 
 
-@remembered
+@_cached
 def read_price(cell: str) -> tuple[Fraction, str] | None:
     """An amount and its currency. Coins are added up in gold.
 
     >>> read_price("1 gp 5 sp"), read_price("$20")
     ((Fraction(3, 2), 'gp'), (Fraction(20, 1), '$'))
     """
-    text = short(cell)
+    text = _plain_value(cell)
     if not text:
         return None
     coins = re.findall(r"(\d[\d,./ ]*)([a-z]+)[., ]*", text)
-    if re.fullmatch(r"(?:\d[\d,./ ]*[a-z]+[., ]*)+", text) and all(coin in _GOLD_A_COIN for _, coin in coins):
-        return sum((read_number(amount) * _GOLD_A_COIN[coin] for amount, coin in coins), Fraction(0)), "gp"
+    if re.fullmatch(r"(?:\d[\d,./ ]*[a-z]+[., ]*)+", text) and all(coin in _GOLD_PER_COIN for _, coin in coins):
+        return sum((read_number(amount) * _GOLD_PER_COIN[coin] for amount, coin in coins), Fraction(0)), "gp"
     parts = re.fullmatch(r"([$£€¥]?) ?(\d.*?) ?([^\W\d]+|[$£€¥])?\.?", "0" if text == "free" else text)
     if not parts or parts[3] == "k":
         raise CellError("is not a price")
@@ -107,29 +106,31 @@ class DistanceCell(NamedTuple):
 
     def squares(self, usual_unit: str) -> tuple[int, ...]:
         """The lengths in squares of five feet: whole, and at least 1 unless there is no length."""
-        size = _SQUARES_A_UNIT.get(self.unit or usual_unit, 1)
+        size = _SQUARES_PER_UNIT.get(self.unit or usual_unit, 1)
         return tuple(max(1, round(length * size)) for length in self.lengths if length)
 
 
-@remembered
+@_cached
 def read_distance(cell: str, heading: str = "") -> DistanceCell:
     """A reach or a range, in the unit that the cell or its heading gives. Of several steps, the first and the last.
 
     >>> tuple(read_distance(*cell).squares("") for cell in [("20/60 ft.",), ("9", "Range (m)"), ("Far",)])
     ((4, 12), (6,), (24,))
     """
-    text = short(cell).strip("()")
-    if text in _SQUARES_A_BAND:
-        return DistanceCell((Fraction(_SQUARES_A_BAND[text]),), "band")
+    text = _plain_value(cell).strip("()")
+    if text in _SQUARES_PER_BAND:
+        return DistanceCell((_SQUARES_PER_BAND[text],), "band")
     steps = [re.fullmatch(r"(\d[\d.,]*) ?([a-z']*)\.?", step.strip()) for step in text.split("/") if text]
     units = {step[2] if step else "?" for step in steps} - {""}
-    if len(units) > 1 or not units <= _SQUARES_A_UNIT.keys():
+    if len(units) > 1 or not units <= _SQUARES_PER_UNIT.keys():
         raise CellError("is not a distance such as 30 ft, 20/60 or 6 squares")
     lengths = [read_number(step[1]) for step in steps if step]
     if lengths != sorted(lengths):
         raise CellError("has its longer distance first")
-    in_heading = [word for word in re.findall(r"[a-z]+", heading.casefold()) if word in _SQUARES_A_UNIT]
-    return DistanceCell((*lengths[:1], *lengths[1:][-1:]), next(iter([*units, *in_heading]), ""))
+    in_heading = [word for word in re.findall(r"[a-z]+", heading.casefold()) if word in _SQUARES_PER_UNIT]
+    if len(lengths) > 2:
+        lengths = [lengths[0], lengths[-1]]
+    return DistanceCell(tuple(lengths), next(iter([*units, *in_heading]), ""))
 
 
 def read_hands(cell: str) -> int:
@@ -138,7 +139,7 @@ def read_hands(cell: str) -> int:
     >>> read_hands("2H"), read_hands("1 or 2"), read_hands("Two-handed")
     (2, 1, 2)
     """
-    text = short(cell)
+    text = _plain_value(cell)
     if re.fullmatch(r"(2|two|both)[ -]?(h|hands|handed)?", text):
         return 2
     if re.fullmatch(r"|versatile|(1|one)(\+| ?(/|-|or) ?(2|two))?[ -]?(h|hands?|handed)?", text):
@@ -163,7 +164,7 @@ def read_leading_number(cell: str) -> int:
 
 
 class DamageCell(NamedTuple):
-    """`dice` is empty for no damage. `second` is a second roll in the cell, and `ability` a fighter's own bonus."""
+    """A cell's damage. `dice` is empty for none, `second` is a second roll, and `ability` a fighter's own bonus."""
 
     dice: str
     type: str = ""
@@ -171,7 +172,7 @@ class DamageCell(NamedTuple):
     ability: str = ""
 
 
-@remembered
+@_cached
 def read_damage(cell: str) -> DamageCell:
     """The damage in one cell.
 
@@ -180,7 +181,7 @@ def read_damage(cell: str) -> DamageCell:
     >>> read_damage("1d8/1d10 + STR")
     DamageCell(dice='1d8', type='', second='1d10', ability='str')
     """
-    text = short(cell)
+    text = _plain_value(cell)
     if re.fullmatch(r"|[+-]?[\d.,]+(?:e[+-]?\d+)?", text):
         amount = read_integer(cell)
         return DamageCell(str(amount) if text else "")
@@ -190,8 +191,10 @@ def read_damage(cell: str) -> DamageCell:
     text = re.sub(r"(?<=\d) ?[dw] ?(?=\d)", "d", text)
     text = re.sub(r"^\d+ ?\((\d*d\d[^()]*)\)", r"\1", text)  # a stat block gives the average first
     second = re.search(r" ?(?:/ ?(\d*d\d+(?:[+-]\d+)?)|\((\d*d\d+(?:[+-]\d+)?)\))", text)
-    dice, types = _sum(text.replace(second[0], "", 1) if second else text)
-    return DamageCell(dice, types, _sum(second[1] or second[2])[0] if second else "", ability[1] if ability else "")
+    dice, types = _dice_and_types(text.replace(second[0], "", 1) if second else text)
+    return DamageCell(
+        dice, types, _dice_and_types(second[1] or second[2])[0] if second else "", ability[1] if ability else ""
+    )
 
 
 def read_split_damage(count: str, die: str) -> DamageCell:
@@ -200,21 +203,21 @@ def read_split_damage(count: str, die: str) -> DamageCell:
     >>> [read_split_damage(*cells).dice for cells in [("2", "6"), ("3", "d4+1"), ("0", "1"), ("0", "0"), ("", "8")]]
     ['2d6', '3d4+1', '1', '', '1d8']
     """
-    damage, dice = read_damage(die), read_integer(count) if short(count) else 1
+    damage, dice = read_damage(die), read_integer(count) if _plain_value(count) else 1
     if dice < 0:
         raise CellError("has a number of dice below 0")
     if damage.dice in ("", "0"):
         return DamageCell("")
     if damage.dice.isdigit():
         return damage._replace(dice=f"{dice}d{damage.dice}" if dice else damage.dice)
-    if not short(count) or damage.dice.startswith(f"{dice}d"):
+    if not _plain_value(count) or damage.dice.startswith(f"{dice}d"):
         return damage
-    if dice and short(die).startswith("d"):
+    if dice and _plain_value(die).startswith("d"):
         return damage._replace(dice=f"{dice}{damage.dice[1:]}")
     raise CellError(f"does not agree with its number of dice, {dice}")
 
 
-@remembered
+@_cached
 def rollable(damage: DamageCell) -> DamageCell:
     """The same damage, if its dice can be rolled."""
     try:
@@ -226,7 +229,7 @@ def rollable(damage: DamageCell) -> DamageCell:
     return damage
 
 
-def _sum(text: str) -> tuple[str, str]:
+def _dice_and_types(text: str) -> tuple[str, str]:
     if re.match(r"\d+ ?- ?\d+\b", text):
         raise CellError("is a span of numbers; write it as dice, such as 2d4")
     pieces = re.split(r" ?([+-]|plus\b) ?", text if text.startswith(("+", "-")) else f"+{text}")
@@ -265,7 +268,7 @@ def written_traits(cell: str) -> list[WrittenTrait]:
     traits = []
     for piece in _PIECE.findall(_ESCAPED_SEPARATOR.sub(",", cell)):
         if text := plain(piece).removeprefix("and ").rstrip("."):
-            parts = _DETAIL.fullmatch(text) if len(text) < 200 else None
+            parts = _DETAIL.fullmatch(text) if len(text) < _LONGEST_CELL else None
             name, detail = (parts[1], parts[2] or parts[3] or parts[4] or "") if parts and parts[1] else (text, "")
             traits.append(WrittenTrait(trait_name(name), detail.strip(), piece.strip()))
     return traits

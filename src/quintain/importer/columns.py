@@ -51,9 +51,9 @@ class ColumnMapping:
     trait_lists: list[int] = field(default_factory=list)
     single_traits: list[int] = field(default_factory=list)
     unreadable: dict[str, int] = field(default_factory=dict)
-    rivals: dict[str, list[int]] = field(default_factory=dict)
+    ties: dict[str, list[int]] = field(default_factory=dict)
 
-    def free(self) -> list[int]:
+    def unused(self) -> list[int]:
         """The columns that nothing reads."""
         taken = {*self.columns.values(), *self.trait_lists, *self.single_traits}
         return [column for column in range(len(self.table.headings)) if column not in taken]
@@ -65,14 +65,15 @@ class ColumnMapping:
 def match_weapons(table: SheetTable, chosen: Mapping[str, str]) -> ColumnMapping:
     """The columns of a table, if it were one of weapons."""
     mapping = _match(table, WEAPON_FIELDS, chosen)
-    for column in mapping.free():
+    for column in mapping.unused():
         key, cells = heading_key(table.headings[column]), [plain(cell) for cell in table.filled(column)]
         if guess := _guess_field(mapping, key, cells):
             if guess not in mapping.columns and guess not in chosen:
                 mapping.columns[guess] = column
-        elif chosen.get("traits") != "" and _is_single_trait(key, cells):
+        elif chosen.get("traits") != "" and (_is_ticks(cells) or (key in TRAIT_COLUMNS and cells)):
             mapping.single_traits.append(column)
-    if "name" not in mapping.columns and "damage" in mapping.columns and "name" not in chosen and 0 in mapping.free():
+    lacks_name = "name" not in mapping.columns and "name" not in chosen
+    if lacks_name and "damage" in mapping.columns and 0 in mapping.unused():
         names = table.filled(0)
         if len(set(names)) > 0.8 * len(names) and not any(name[0].isdigit() for name in names):
             mapping.columns["name"] = 0
@@ -87,9 +88,9 @@ def match_targets(table: SheetTable, chosen: Mapping[str, str], template: str) -
     return mapping
 
 
-def refuse_rivals(mapping: ColumnMapping, file: str) -> None:
+def refuse_ties(mapping: ColumnMapping, file: str) -> None:
     """Stops at a field that two columns suit equally."""
-    for name, columns in mapping.rivals.items():
+    for name, columns in mapping.ties.items():
         headings = [mapping.table.headings[column] for column in columns]
         quoted = listed((f'"{heading}"' for heading in headings), "or")
         message = f'The {name} could be in {quoted}. Choose one, as in --column "{name}={headings[0]}".'
@@ -116,7 +117,8 @@ def _match(table: SheetTable, fields: Mapping[str, tuple[str, ...]], chosen: Map
     for name, names in fields.items():
         if name in mapping.columns or chosen.get(name) == "":
             continue
-        ranks = {c: found for c in mapping.free() if (found := rank(table.headings[c], names)) is not None}
+        found = {column: rank(table.headings[column], names) for column in mapping.unused()}
+        ranks = {column: place for column, place in found.items() if place is not None}
         if name == "traits":
             mapping.trait_lists += [column for column in ranks if not _is_ticks(table.filled(column))]
         elif ranks:
@@ -127,16 +129,16 @@ def _match(table: SheetTable, fields: Mapping[str, tuple[str, ...]], chosen: Map
 def _take_best(mapping: ColumnMapping, name: str, ranks: dict[int, int]) -> None:
     table = mapping.table
     if name == "damage" and len(ranks) > 1:
-        ranks = {c: found for c, found in ranks.items() if _mostly(table.filled(c), read_damage)} or ranks
-    best = [column for column, found in ranks.items() if found == min(ranks.values())]
+        ranks = {c: place for c, place in ranks.items() if _mostly_readable(table.filled(c), read_damage)} or ranks
+    best = [column for column, place in ranks.items() if place == min(ranks.values())]
     cells = table.filled(best[0])
-    if name in _READERS and cells and not _mostly(cells, _READERS[name]):
+    if name in _READERS and cells and not _mostly_readable(cells, _READERS[name]):
         if not _is_ticks(cells):
             mapping.unreadable[name] = best[0]
         return
     mapping.columns[name] = best[0]
     if len(best) > 1:
-        mapping.rivals[name] = best
+        mapping.ties[name] = best
 
 
 def _guess_field(mapping: ColumnMapping, key: str, cells: list[str]) -> str:
@@ -145,10 +147,10 @@ def _guess_field(mapping: ColumnMapping, key: str, cells: list[str]) -> str:
         for name, pattern in ("kind", _MELEE_OR_RANGED), ("damage_type", _DAMAGE_TYPE):
             if sum(bool(pattern.search(cell)) for cell in cells) > len(cells) / 2:
                 return name
-    if key in ("dice", "damagedice", "count", "number", "#") and "damage" in mapping.columns and cells:
+    if key in ("dice", "damagedice", "count", "number") and "damage" in mapping.columns and cells:
         dice = mapping.table.filled(mapping.columns["damage"])
         one_die = names_one_die(mapping.heading("damage")) or any(plain(cell).startswith("d") for cell in dice)
-        if one_die and _mostly(cells, read_integer) and key != "#":
+        if one_die and _mostly_readable(cells, read_integer):
             return "dice"
     return ""
 
@@ -158,15 +160,11 @@ def names_one_die(heading: str) -> bool:
     return bool(re.search(r"(die|sides|size|type)$", heading_key(heading)))
 
 
-def _is_single_trait(key: str, cells: list[str]) -> bool:
-    return _is_ticks(cells) or (key in TRAIT_COLUMNS and bool(cells))
-
-
 def _is_ticks(cells: list[str]) -> bool:
     return bool(cells) and {plain(cell) for cell in cells} <= YES | NO
 
 
-def _mostly(cells: list[str], read: Callable[[str], object]) -> bool:
+def _mostly_readable(cells: list[str], read: Callable[[str], object]) -> bool:
     failures = 0
     for cell in cells:
         try:

@@ -15,7 +15,7 @@ from quintain.importer.columns import (
     find_heading,
     match_targets,
     match_weapons,
-    refuse_rivals,
+    refuse_ties,
 )
 from quintain.importer.records import ColumnMatch, ImportedSheet, ImportedTarget, ImportedWeapon, ImportNote, SheetTrait
 from quintain.importer.rows import RowError, SheetRow, read_target, read_weapon
@@ -25,15 +25,14 @@ from quintain.packs.grids.reading import read_grids
 from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
 from quintain.packs.spelling import TOTALS, column_key, name_key
 
-_LONGEST = 100
-
 _Imported = TypeVar("_Imported", ImportedWeapon, ImportedTarget)
 
+_LONGEST_NAME = 100
 _MOST_TRAITS = 500
 _SUMMARIES = {*map(heading_key, TOTALS), "sum", "average", "mean"}
 
 
-class UniqueNames:
+class _UniqueNames:
     """Gives out names, each different from those before it and from the words that are taken."""
 
     def __init__(self, taken: Iterable[str]) -> None:
@@ -42,11 +41,11 @@ class UniqueNames:
     def give(self, written: str) -> str:
         """A name as near to the written one as can be.
 
-        >>> names = UniqueNames(["shield"])
+        >>> names = _UniqueNames(["shield"])
         >>> [names.give(name) for name in ("Prod", "prod", "Shield")]
         ['Prod', 'prod 2', 'Shield 2']
         """
-        name = wanted = typeable(written)
+        name = wanted = _typeable(written)
         while name_key(name) in self._counts:
             self._counts[name_key(wanted)] += 1
             name = f"{wanted} {self._counts[name_key(wanted)]}"
@@ -54,13 +53,13 @@ class UniqueNames:
         return name
 
 
-def typeable(written: str) -> str:
+def _typeable(written: str) -> str:
     """A name that a description cannot take for a file, a count, several words or an open bracket.
 
-    >>> typeable("Prod, long"), typeable("2x Prod (small")
+    >>> _typeable("Prod, long"), _typeable("2x Prod (small")
     ('Prod, long', '2-Prod small')
     """
-    name = re.sub(r",[ ,]+", ", ", written[:_LONGEST]).strip(", ").lstrip("@ ")
+    name = re.sub(r",[ ,]+", ", ", written[:_LONGEST_NAME]).strip(", ").lstrip("@ ")
     if name.count(",") > 2:
         name = name.replace(",", " ")
     if not re.fullmatch(r"[^()]*(?:\([^()]*\)[^()]*)*", name):
@@ -84,12 +83,12 @@ def read_sheet(data: bytes, file: str, template: str, columns: Mapping[str, str]
 
     mappings = [mapping for table in tables if (mapping := _mapping(table, columns, template))]
     if not mappings:
-        raise _what_it_lacks(tables, columns, template, file)
+        raise _missing_columns_error(tables, columns, template, file)
     for mapping in mappings:
-        refuse_rivals(mapping, file)
+        refuse_ties(mapping, file)
     of_weapons = [mapping for mapping in mappings if "damage" in mapping.columns]
     of_targets = [mapping for mapping in mappings if "damage" not in mapping.columns]
-    reader = _RowReader(UniqueNames(taken_words(template, weapons=not of_weapons, fighters=not of_targets)))
+    reader = _RowReader(_UniqueNames(taken_words(template, weapons=not of_weapons, fighters=not of_targets)))
     weapons, targets = reader.read(of_weapons, read_weapon), reader.read(of_targets, read_target)
     if not weapons and not targets:
         reasons = "".join(f"\n  line {row.line}, {row.subject}: {row.text}" for row in reader.skipped[:5])
@@ -106,7 +105,9 @@ def read_sheet(data: bytes, file: str, template: str, columns: Mapping[str, str]
         template=template,
         headings=headings,
         matches=tuple(dict.fromkeys(match for mapping in mappings for match in _matches(mapping))),
-        kept=tuple(dict.fromkeys(mapping.table.headings[column] for mapping in mappings for column in mapping.free())),
+        kept=tuple(
+            dict.fromkeys(mapping.table.headings[column] for mapping in mappings for column in mapping.unused())
+        ),
         weapons=weapons,
         targets=targets,
         traits=_traits(weapons, file),
@@ -119,7 +120,7 @@ def read_sheet(data: bytes, file: str, template: str, columns: Mapping[str, str]
 class _RowReader:
     """Reads rows, and keeps what there is to say about them."""
 
-    def __init__(self, names: UniqueNames) -> None:
+    def __init__(self, names: _UniqueNames) -> None:
         self.names = names
         self.skipped: list[ImportNote] = []
         self.notes: list[ImportNote] = []
@@ -145,7 +146,7 @@ class _RowReader:
                 continue
             seen[row.line.cells] = row.line.number
             name = self.names.give(written)
-            if name != typeable(written):
+            if name != _typeable(written):
                 row.notes.append(f'The name is taken, so it is "{name}".')
             elif name != written:
                 row.notes.append("The name is changed so that it can be typed in a description.")
@@ -166,11 +167,10 @@ class _RowReader:
                 self.notes.append(ImportNote(table.grid_title, line.number, section[:60], text))
                 continue
             row = SheetRow(mapping, line, section)
-            for column in mapping.free():
+            for column in mapping.unused():
                 if line.cells[column] and column in table.unnamed:
-                    row.notes.append(
-                        f"{table.headings[column]} has no heading. Check that no cell has slipped into it."
-                    )
+                    heading = table.headings[column]
+                    row.notes.append(f"{heading} has no heading. Check that no cell has slipped into it.")
             yield row
 
     def _units(self, rows: list[SheetRow]) -> dict[str, str]:
@@ -190,21 +190,21 @@ class _RowReader:
 
 
 def _traits(weapons: tuple[ImportedWeapon, ...], file: str) -> tuple[SheetTrait, ...]:
-    bearers: dict[str, list[str]] = {}
+    weapons_with: dict[str, list[str]] = {}
     for weapon in weapons:
         for trait in weapon.traits:
-            bearers.setdefault(trait.name, []).append(weapon.name)
-    if len(bearers) > _MOST_TRAITS:
+            weapons_with.setdefault(trait.name, []).append(weapon.name)
+    if len(weapons_with) > _MOST_TRAITS:
         message = (
-            f"These weapons have {len(bearers):,} different traits, past the limit of {_MOST_TRAITS}. "
+            f"These weapons have {len(weapons_with):,} different traits, past the limit of {_MOST_TRAITS}. "
             "If that column holds descriptions, keep it as text with --column traits="
         )
         raise LimitError(message, FilePlace(file))
-    return tuple(SheetTrait(name, tuple(names), nearest_recipe(name)) for name, names in sorted(bearers.items()))
+    return tuple(SheetTrait(name, tuple(names), nearest_recipe(name)) for name, names in sorted(weapons_with.items()))
 
 
 def _check_name(written: str) -> None:
-    if not plain(typeable(written)):
+    if not plain(_typeable(written)):
         raise RowError("It has no name.")
     if heading_key(written) in _SUMMARIES:
         raise RowError("It sums up other rows.")
@@ -219,7 +219,7 @@ def _check_chosen(columns: Mapping[str, str], headings: tuple[str, ...], file: s
 
 
 def _mapping(table: SheetTable, columns: Mapping[str, str], template: str) -> ColumnMapping | None:
-    """A table of creatures may have a column of damage, and one of weapons may give their own hit points."""
+    """The table's columns as weapons or as creatures, if it lists either. Both may have damage and hit points."""
     weapons, targets = match_weapons(table, columns), match_targets(table, columns, template)
     is_weapons = {"name", "damage"} <= weapons.columns.keys()
     surely_weapons = "damage" in columns or "weapon" in heading_key(weapons.heading("name"))
@@ -235,16 +235,22 @@ def _matches(mapping: ColumnMapping) -> list[ColumnMatch]:
     return [ColumnMatch(name, mapping.table.headings[column]) for name, column in found]
 
 
-def _what_it_lacks(tables: list[SheetTable], columns: Mapping[str, str], template: str, file: str) -> ColumnError:
-    """The message for a file with no usable table, about the table that comes nearest to being one."""
-    attempts = [(match_weapons(table, columns), "weapons", ["name", "damage"]) for table in tables]
-    attempts += [(match_targets(b, columns, template), "creatures", ["name", "health", "defense"]) for b in tables]
-    mapping, kind, needed = max(
-        (attempt for attempt in attempts if not attempt[0].columns.keys() >= set(attempt[2])),
-        key=lambda attempt: (len(attempt[0].columns.keys() & attempt[2]), len(attempt[0].table.headings)),
-    )
+def _missing_columns_error(
+    tables: list[SheetTable], columns: Mapping[str, str], template: str, file: str
+) -> ColumnError:
+    """The error for a file with no usable table, about the table that comes nearest to being one."""
+    needs = {"weapons": ["name", "damage"], "creatures": ["name", "health", "defense"]}
+    attempts = [("weapons", match_weapons(table, columns)) for table in tables]
+    attempts += [("creatures", match_targets(table, columns, template)) for table in tables]
+
+    def nearness(attempt: tuple[str, ColumnMapping]) -> tuple[int, int]:
+        kind, mapping = attempt
+        return len(mapping.columns.keys() & needs[kind]), len(mapping.table.headings)
+
+    incomplete = [(kind, mapping) for kind, mapping in attempts if set(needs[kind]) - mapping.columns.keys()]
+    kind, mapping = max(incomplete, key=nearness)
     headings = mapping.table.headings
-    lacking = [name for name in needed if name not in mapping.columns]
+    lacking = [name for name in needs[kind] if name not in mapping.columns]
     message = (
         f"A table of {kind} needs a column for its {listed(lacking)}. "
         f"The columns here are {listed((heading[:40] for heading in headings), most=25)}. "

@@ -34,7 +34,7 @@ T = TypeVar("T")
 _TWO_HANDS = {"TWO_HANDED", "TWO_HANDS", "TWOHANDED", "X2H", "X2_HANDED", "X2_HANDS"}
 _SHOOTS = {"AMMUNITION", "RANGED", "RANGE"}
 _LONG_REACH = {"reach", "long", "far", "extreme"}
-_USUAL_RANGE = {True: (12, 24), False: (4, 12)}  # shot, thrown
+_SHOT_RANGE, _THROWN_RANGE = (12, 24), (4, 12)
 
 
 class RowError(Exception):
@@ -61,7 +61,9 @@ class SheetRow:
             raise RowError(f'{self.mapping.heading(name)} "{self.cell(name)[:60]}" {error}.') from None
 
     def kept(self) -> dict[str, str]:
-        return {self.mapping.table.headings[column]: self.line.cells[column] for column in self.mapping.free()}
+        """The cells that no rule reads, by heading, and the row's section if it has one."""
+        kept = {self.mapping.table.headings[column]: self.line.cells[column] for column in self.mapping.unused()}
+        return (kept | {"Section": self.section}) if self.section else kept
 
     def traits(self) -> list[WrittenTrait]:
         headings, cells = self.mapping.table.headings, self.line.cells
@@ -106,7 +108,7 @@ def read_target(row: SheetRow, name: str) -> ImportedTarget:
     health, defense, armor = (row.read(column, read_leading_number) for column in ("health", "defense", "armor"))
     if health < 1:
         raise RowError(f"Its {row.mapping.heading('health')} must be at least 1.")
-    return ImportedTarget(name, health, defense, armor, row.kept() | ({"Section": row.section} if row.section else {}))
+    return ImportedTarget(name, health, defense, armor, row.kept())
 
 
 def read_weapon(row: SheetRow, name: str) -> ImportedWeapon:
@@ -122,7 +124,7 @@ def read_weapon(row: SheetRow, name: str) -> ImportedWeapon:
     reach, near, far = _distances(row, names)
     by_section = re.findall(r"(?:one|two)(?=- and|.handed)", plain(row.section)) == ["two"] and not row.cell("hands")
     hands = 2 if names & _TWO_HANDS or by_section else row.read("hands", read_hands)
-    kept = row.kept() | ({"Section": row.section} if row.section else {})
+    kept = row.kept()
     if details := [trait.text for trait in traits if trait.detail and not trait.amount]:
         kept["Trait details"] = "; ".join(details)
     if row.cell("kind") and plain(row.cell("kind")) not in {"melee", "ranged", *YES, *NO}:
@@ -141,7 +143,7 @@ def read_weapon(row: SheetRow, name: str) -> ImportedWeapon:
         range=near,
         long_range=far,
         price=_price(row, kept),
-        traits=_uses([trait for trait in traits if trait.name not in in_columns]),
+        traits=_distinct_traits([trait for trait in traits if trait.name not in in_columns]),
         kept=kept,
     )
 
@@ -181,7 +183,7 @@ def _distances(row: SheetRow, traits: set[str]) -> tuple[int, int, int]:
     if shoots is None:
         shoots = bool(ranges) and "THROWN" not in traits and not squares.get("reach")
     if not ranges and (shoots or "THROWN" in traits):
-        ranges = _USUAL_RANGE["THROWN" not in traits]
+        ranges = _THROWN_RANGE if "THROWN" in traits else _SHOT_RANGE
         row.notes.append(f"No range is given, so it is {ranges[0]} squares, or {ranges[1]} at long range.")
     return 0 if shoots else reach, min(ranges, default=0), max(ranges, default=0)
 
@@ -210,10 +212,10 @@ def _price(row: SheetRow, kept: dict[str, str]) -> Fraction | None:
     return None if amount is None else round(amount, 4)
 
 
-def _uses(traits: list[WrittenTrait]) -> tuple[WeaponTrait, ...]:
-    uses: dict[str, WeaponTrait] = {}
+def _distinct_traits(traits: list[WrittenTrait]) -> tuple[WeaponTrait, ...]:
+    by_name: dict[str, WeaponTrait] = {}
     for trait in traits:
-        first = uses.setdefault(trait.name, WeaponTrait(trait.name, trait.amount, trait.text))
+        first = by_name.setdefault(trait.name, WeaponTrait(trait.name, trait.amount, trait.text))
         if first.amount != trait.amount:
             raise RowError(f'It has both "{first.written}" and "{trait.text}".')
-    return tuple(uses.values())
+    return tuple(by_name.values())

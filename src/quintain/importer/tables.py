@@ -80,9 +80,7 @@ def rank(heading: str, names: tuple[str, ...]) -> int | None:
 
 
 _NAMES = (*WEAPON_FIELDS["name"], *TARGET_FIELDS["name"])
-
 _FIGURES = (*WEAPON_FIELDS["damage"], *TARGET_FIELDS["health"], *TARGET_FIELDS["defense"], *ARMOR_CLASS)
-
 _USUAL = tuple(name for fields in (WEAPON_FIELDS, TARGET_FIELDS) for names in fields.values() for name in names)
 
 
@@ -110,8 +108,7 @@ def is_section(line: GridLine) -> bool:
 def find_tables(grid: Grid, chosen: Collection[str]) -> list[SheetTable]:
     """The tables in a grid. `chosen` are the headings that the user named."""
     keys = frozenset(heading_key(heading) for heading in chosen) - {""}
-
-    starts = [index for index, line in enumerate(grid.lines) if _is_header(line, keys)] or [_widest(grid.lines)]
+    starts = [index for index, line in enumerate(grid.lines) if _is_header(line, keys)] or [_fullest_line(grid.lines)]
     tables = []
     for start, end in zip(starts, [*starts[1:], len(grid.lines)], strict=True):
         rows = grid.lines[start + 1 : end]
@@ -125,21 +122,21 @@ def find_tables(grid: Grid, chosen: Collection[str]) -> list[SheetTable]:
 
 
 def _is_header(line: GridLine, chosen: frozenset[str]) -> bool:
-    """A header names two columns in the usual way, one of them a name or a main figure, and holds no values."""
+    """Whether a line has no values and two usual headings, one of them a name or a main figure."""
     if any(_VALUE.match(cell) for cell in line.cells):
         return False
-    kinds = [_kind(cell, chosen) for cell in set(line.cells) if cell]
+    kinds = [_heading_kind(cell, chosen) for cell in set(line.cells) if cell]
     return "main" in kinds and len(kinds) - kinds.count("") >= 2
 
 
 @lru_cache(maxsize=4096)
-def _kind(cell: str, chosen: frozenset[str]) -> str:
+def _heading_kind(cell: str, chosen: frozenset[str]) -> str:
     if heading_key(cell) in chosen or rank(cell, _NAMES + _FIGURES) is not None:
         return "main"
     return "" if rank(cell, _USUAL) is None else "other"
 
 
-def _widest(lines: list[GridLine]) -> int:
+def _fullest_line(lines: list[GridLine]) -> int:
     return max(range(min(len(lines), 20)), key=lambda index: sum(map(bool, lines[index].cells)))
 
 

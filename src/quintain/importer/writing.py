@@ -61,13 +61,13 @@ def game_files(name: str, template: str, sheet: ImportedSheet | None, traits: Ma
     files = template_files(
         template,
         name=quoted(name),
-        compare=_compare(template, sheet),
+        compare=_compare_section(template, sheet),
         recipes=_comment(f"The recipes are {listed(recipe_texts(), most=100)}."),
         traits=_trait_entries(sheet, settled_traits(sheet, traits)) if sheet else "",
         **{f"{kind}_columns": table.declarations for kind, table in tables.items()},
     )
     files |= {f"{kind}s.csv": table.text for kind, table in tables.items()}
-    if sheet and (notes := _notes(sheet)):
+    if sheet and (notes := _notes_file(sheet)):
         files[NOTES_FILE] = notes
     # Without a byte-order mark, a spreadsheet on Windows garbles accents.
     return {
@@ -78,7 +78,8 @@ def game_files(name: str, template: str, sheet: ImportedSheet | None, traits: Ma
 
 def _weapon_table(weapons: Sequence[ImportedWeapon], template: str) -> _TableFile:
     own = declared(template, "tables", "weapons", "columns")
-    kept = _kept_columns(weapons, ["name", *own, "damage_type", "traits"])
+    header = ["name", *own, "damage_type", "traits"]
+    kept = _kept_columns(weapons, header)
     types = [_damage_types(weapon) for weapon in weapons]
     options = sorted({word for words in types for word in words})
     declaration = 'damage_type = { type = "text" }\n'
@@ -94,7 +95,6 @@ def _weapon_table(weapons: Sequence[ImportedWeapon], template: str) -> _TableFil
         ]
         for weapon, words in zip(weapons, types, strict=True)
     ]
-    header = ["name", *own, "damage_type", "traits"]
     return _TableFile(_csv([[*header, *kept.values()], *rows]), (declaration + _text_columns(kept)).rstrip())
 
 
@@ -139,7 +139,7 @@ def _csv(rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def _compare(template: str, sheet: ImportedSheet | None) -> str:
+def _compare_section(template: str, sheet: ImportedSheet | None) -> str:
     lines = [f"defenses = {{ {_DEFENSES[template]} }}"]
     if not (sheet and sheet.weapons) or any(weapon.price is not None for weapon in sheet.weapons):
         lines.append('price = "price"')
@@ -165,13 +165,13 @@ def _trait_entries(sheet: ImportedSheet, settled: Mapping[str, str]) -> str:
     return "".join(entries)
 
 
-def _notes(sheet: ImportedSheet) -> str:
-    def told(remark: ImportNote) -> str:
-        return f"{', '.join(filter(None, [remark.where, remark.subject]))}: {remark.text}"
+def _notes_file(sheet: ImportedSheet) -> str:
+    def note_line(note: ImportNote) -> str:
+        return f"{', '.join(filter(None, [note.where, note.subject]))}: {note.text}"
 
     parts = {
-        "Rows that are not used": list(map(told, sheet.skipped)),
-        "Notes": list(map(told, sheet.notes)),
+        "Rows that are not used": list(map(note_line, sheet.skipped)),
+        "Notes": list(map(note_line, sheet.notes)),
         "Tables that are passed over": list(sheet.passed_over),
     }
     return "\n".join("\n".join([title, "-" * len(title), *lines, ""]) for title, lines in parts.items() if lines)

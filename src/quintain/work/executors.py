@@ -11,11 +11,11 @@ from quintain.work.cache import source_digest
 P = ParamSpec("P")
 R = TypeVar("R")
 
-PATIENCE = 10  # seconds to wait for the scheduler, and then for its first worker
+_CLUSTER_TIMEOUT = 10  # seconds to wait for the scheduler, and then for its first worker
 
 
 class InProcessExecutor(Executor):
-    """Runs each job as it is submitted. Ctrl-C and cancelling pass straight through."""
+    """An executor that runs each job as it is submitted. Ctrl-C and cancelling pass straight through."""
 
     def submit(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
         future: Future[R] = Future()
@@ -38,7 +38,7 @@ def workers(jobs: int | None = None, cluster: str | None = None) -> AbstractCont
     if jobs is not None and jobs < 1:
         raise QuintainError(f"--jobs is {jobs}, but must be 1 or more. Leave it out to use every core.")
     if cluster:
-        return cluster_pool(cluster)
+        return _cluster_pool(cluster)
     if jobs == 1:
         return nullcontext(InProcessExecutor())
     from quintain.work.processes import process_pool
@@ -47,11 +47,11 @@ def workers(jobs: int | None = None, cluster: str | None = None) -> AbstractCont
 
 
 @contextmanager
-def cluster_pool(address: str) -> Iterator[Executor]:
+def _cluster_pool(address: str) -> Iterator[Executor]:
     """The workers of the scheduler at this address. Jobs that have not started are dropped when the block fails."""
-    dask = _distributed()
+    dask = _import_dask()
     try:
-        client = dask.Client(address, timeout=PATIENCE, set_as_default=False)
+        client = dask.Client(address, timeout=_CLUSTER_TIMEOUT, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise QuintainError(
             f'No Dask scheduler answers at "{address}". Start one with `dask scheduler`, and give the address that it '
@@ -72,7 +72,7 @@ def cluster_pool(address: str) -> Iterator[Executor]:
         client.close()
 
 
-def _distributed() -> Any:
+def _import_dask() -> Any:
     try:
         import distributed
     except ImportError as error:
@@ -84,7 +84,7 @@ def _distributed() -> Any:
 
 def _check_workers(client: Any, address: str) -> None:
     try:
-        client.wait_for_workers(1, timeout=PATIENCE)
+        client.wait_for_workers(1, timeout=_CLUSTER_TIMEOUT)
     except TimeoutError as error:
         raise QuintainError(
             f'The scheduler at "{address}" has no workers. Start some with `dask worker {address}`.'

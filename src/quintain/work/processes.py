@@ -9,11 +9,13 @@ from contextlib import contextmanager
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection, wait
 from threading import Thread
-from typing import Any
+from typing import Any, TypeAlias
 
 from loky import ProcessPoolExecutor, cpu_count
 
 from quintain.errors import QuintainError
+
+PipeEnd: TypeAlias = "Connection[Any, Any]"
 
 # The workers already fill the cores, so threads within each would only fight over them.
 _ONE_THREAD = dict.fromkeys(
@@ -25,9 +27,9 @@ _ONE_THREAD = dict.fromkeys(
 def process_pool(jobs: int | None) -> Iterator[Executor]:
     """That many workers, but never more than there are cores, which end with the block or with this process."""
     processes = min(jobs or cpu_count(), cpu_count())
-    lifeline, our_end = Pipe(duplex=False)
-    with lifeline, our_end:
-        pool = _InterruptSafePool(processes, initializer=_start_worker, initargs=(lifeline,), env=_ONE_THREAD)
+    worker_end, parent_end = Pipe(duplex=False)
+    with worker_end, parent_end:
+        pool = _InterruptSafePool(processes, initializer=_start_worker, initargs=(worker_end,), env=_ONE_THREAD)
         try:
             yield pool
             pool.shutdown()
@@ -42,17 +44,17 @@ def process_pool(jobs: int | None) -> Iterator[Executor]:
 
 class _InterruptSafePool(ProcessPoolExecutor):  # type: ignore[misc]
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        with _interrupts_held():
+        with _sigint_blocked():
             return super().submit(function, *args, **kwargs)
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A worker that starts in this block inherits the hold, so Ctrl-C cannot hit it before it is ready to ignore it."""
+def _sigint_blocked() -> Iterator[None]:
+    """Blocks Ctrl-C. A worker that starts meanwhile inherits that, and so is safe until it is ready to ignore it."""
     if sys.platform == "win32":
         yield
         return
-    resource_tracker.ensure_running()  # starting it later would lift the hold
+    resource_tracker.ensure_running()  # starting it later would unblock the signal
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -60,13 +62,13 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(lifeline: "Connection[Any, Any]") -> None:
+def _start_worker(worker_end: PipeEnd) -> None:
     # A terminal sends Ctrl-C to every process, but only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_die_with_parent, args=[lifeline], daemon=True).start()
+    Thread(target=_exit_with_parent, args=[worker_end], daemon=True).start()
 
 
-def _die_with_parent(lifeline: "Connection[Any, Any]") -> None:
-    """Nothing is ever sent on the lifeline: it stirs only when its other end closes."""
-    wait([lifeline])
+def _exit_with_parent(worker_end: PipeEnd) -> None:
+    """Ends this worker when the parent's end of the pipe closes. Nothing is ever sent on it."""
+    wait([worker_end])
     os._exit(1)
