@@ -9,7 +9,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import quintain
+
 HOST = "127.0.0.1"
+# Workers must run the source under test, which in a second checkout is not the installed one.
+IMPORT_PATH = os.pathsep.join(map(str, [Path(__file__).parent, Path(quintain.__file__).parent.parent]))
 
 
 @dataclass
@@ -61,7 +65,7 @@ def local_cluster(folder, workers=2):
 
 @contextmanager
 def _dask(folder, *arguments):
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
+    environment = os.environ | {"PYTHONPATH": IMPORT_PATH}
     with (folder / "dask.log").open("a") as log:
         command = [sys.executable, "-m", "dask", *arguments]
         with subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log) as process:
