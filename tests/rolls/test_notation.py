@@ -18,6 +18,7 @@ from quintain.rolls.odds import dice_odds
         ("3df", "3dF"),
         ("d8 [fire, hot!] + d4[]", "1d8+1d4"),
         ("5d6DLkh2", "5d6dl1kh2"),
+        ("5D10 !! kh3", "5d10!!kh3"),
         ("d6ro=1", "1d6ro1"),
         ("4dFro-1", "4dFro-1"),
         ("5d10cs≥7", "5d10cs>=7"),
@@ -54,7 +55,9 @@ def test_notation_as_people_type_it(typed, tidy):
         ("3d0", '"3d0" cannot be rolled'),
         ("d4rr>0", "rerolls every face"),
         ("d1!", "explodes on every face"),
-        ("d6!!", "explodes twice"),
+        ("d6!!!", "explodes twice"),
+        ("d6!5!6", "explodes twice"),
+        ("d6!!>0", "explodes on every face"),
         ("3d6cs6!", 'Write "cs" last'),
         ("6/(d3-2)", 'divides by "1d3-2", which can be zero'),
         ("600d6+401d4", "1,001 dice are past the limit of 1,000"),
@@ -76,7 +79,7 @@ def test_the_deepest_nesting_can_be_worked_out():
 
 
 numbers = st.sampled_from(["0", "1", "2", "3", "6", "20", "1000", "99999", "1000000000"])
-modifiers = st.sampled_from(["kh", "kl", "dh", "dl", "min", "max", "ro", "ro<", "rr>", "rr", "!", "!>=", "cs>="])
+modifiers = st.sampled_from(["kh", "kl", "dh", "dl", "min", "max", "ro", "ro<", "rr>", "rr", "!!", "!>=", "cs>="])
 rolls = st.builds("{}d{}{}".format, numbers, numbers, st.lists(st.builds(str.__add__, modifiers, numbers)).map("".join))
 pieces = rolls | numbers | modifiers | st.sampled_from([*"d%F+-*/()[] ", "floor("]) | st.characters()
 sums = st.builds("{}{}{}".format, rolls | numbers, st.sampled_from("+-*/"), rolls | numbers)

@@ -9,7 +9,7 @@ from icepool import d
 from quintain.errors import LimitError, QuintainError
 from quintain.rolls.distribution import Distribution
 from quintain.rolls.notation import parse_dice, single_die
-from quintain.rolls.odds import dice_odds, sorted_faces, totals
+from quintain.rolls.odds import dice_odds, highest, sorted_faces, totals
 from quintain.rolls.options import RollOptions
 from quintain.rolls.tree import is_whole
 
@@ -144,3 +144,19 @@ def test_what_is_too_large_either_way_offers_nothing(text, approximate):
 def test_a_bad_depth_is_refused(depth, words):
     with pytest.raises(QuintainError, match=words):
         dice_odds("d6!", depth)
+
+
+@pytest.mark.parametrize(("dice", "kept"), [(5, 3), (10, 5)])
+def test_compounding_dice_agree_with_icepool(dice, kept):
+    theirs = d(10).explode(depth=4).highest(dice, kept)
+    chances = {outcome: Fraction(weight, theirs.denominator()) for outcome, weight in theirs.items()}
+    assert totals(parse_dice("d10"), RollOptions(times=dice, compound=4, best=kept)).chances == chances
+    assert dice_odds(f"{dice}d10!!kh{kept}", depth=4).distribution == chances
+
+
+def test_the_highest_total_of_a_sum_needs_no_odds():
+    assert highest(parse_dice("900d100000kh800 - 2*(100d100000 - 1)")) == 80_000_000 - 198
+    with pytest.raises(QuintainError, match="may not be a whole number"):
+        highest(parse_dice("d6/2"))
+    with pytest.raises(QuintainError, match="past the limit"):
+        highest(parse_dice("2d1000000000"))

@@ -12,6 +12,8 @@ from quintain.rolls.throwing import throw
         ("2d6+d4-1", RollOptions(), [2, 5, 4], 10, (5, 4, 2), "2, 5, 4"),
         ("3dF", RollOptions(), [1, 2, 3], 0, (1, 0, -1), "-1, 0, 1"),
         ("2d6!", RollOptions(), [6, 6, 6, 1, 2], 21, (6, 6, 6, 2, 1), "6!, 6!, 6!, 1, 2"),
+        ("3d6!!kh2", RollOptions(), [6, 5, 6, 6, 1, 2], 21, (13, 8), "6!+6!+1, (5), 6!+2"),
+        ("d6", RollOptions(times=2, compound=1, worst=1), [6, 6, 6, 1], 7, (7,), "(6!+6), 6!+1"),
         ("2d6rr<3", RollOptions(), [1, 4, 2, 3], 7, (4, 3), "1→2→3, 4"),
         ("3d6", RollOptions(reroll=2, rerolls=1), [2, 1, 5, 1], 8, (5, 2, 1), "2, 1→1, 5"),
         ("2d6", RollOptions(least=3, explode=1), [1, 6, 2], 11, (6, 3, 2), "1→3, 6!, 2"),
@@ -38,6 +40,7 @@ def test_endless_rerolls_are_stopped():
         ("3d6", RollOptions(reroll=2, rerolls=1, least=2), "3d6, reroll 2 or less (up to 1), each at least 2"),
         ("3d6", RollOptions(reroll=2, rerolls=0, explode=5), "3d6, explode up to 5 times"),
         ("3d6", RollOptions(worst=2, count=5), "3d6, worst 2, count 5 or more"),
+        ("d10", RollOptions(times=5, compound=4, best=3), "5d10, compound up to 4 times, best 3"),
         ("4", RollOptions(best=1), "4"),
     ],
 )

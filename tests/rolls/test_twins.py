@@ -13,7 +13,7 @@ from quintain.errors import QuintainError
 from quintain.rolls import distribution as convolution
 from quintain.rolls.distribution import Distribution
 from quintain.rolls.notation import parse_dice
-from quintain.rolls.odds import dice_odds, sorted_faces, totals
+from quintain.rolls.odds import dice_odds, highest, sorted_faces, totals
 from quintain.rolls.options import RollOptions, to_depth
 from quintain.rolls.throwing import throw
 
@@ -22,7 +22,8 @@ seeded = settings(derandomize=True, deadline=None, max_examples=300, suppress_he
 matches = st.builds("{}{}".format, st.sampled_from(["", "<", "<=", ">", ">="]), st.integers(1, 3))
 keeps = st.builds("{}{}".format, st.sampled_from(["kh", "kl", "dh", "dl"]), st.integers(0, 3))
 clamps = st.builds("{}{}".format, st.sampled_from(["min", "max"]), st.integers(0, 4))
-modifiers = keeps | keeps | clamps | matches.map("ro{}".format) | st.just("!") | matches.map("!{}".format)
+explosions = st.builds("{}{}".format, st.sampled_from(["!", "!!"]), st.just("") | matches)
+modifiers = keeps | keeps | clamps | matches.map("ro{}".format) | explosions | explosions
 pools = st.builds(
     "{}d{}{}{}".format,
     st.sampled_from([2, 3, 1, 4, 0]),
@@ -41,7 +42,7 @@ expressions = st.recursive(
 )
 seldom = st.sampled_from([0, 0, 0, 1, 2, 3])
 handlings = st.just(RollOptions()) | st.builds(
-    RollOptions, st.sampled_from([1, 1, 2, 0]), st.integers(0, 3), st.integers(-1, 2), *[seldom] * 5
+    RollOptions, st.sampled_from([1, 1, 2, 0]), st.integers(0, 3), st.integers(-1, 2), *[seldom] * 6
 )
 
 
@@ -120,6 +121,19 @@ def test_the_cut_off_is_the_chance_of_a_highest_face_that_did_not_explode(text, 
     cut = chances_of(every_throw(parsed(text, depth), RollOptions()), was_cut)[True]
     assert dice_odds(text, depth).cut_off == cut
     assert dice_odds(text, depth, approximate=True).cut_off == pytest.approx(float(cut), abs=1e-12)
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2])
+def test_compounding_dice_are_cut_off_when_a_die_s_last_face_is_its_highest(depth):
+    throws = every_throw(parsed("3d3!!kh2", depth), RollOptions())
+    cut = chances_of(throws, lambda thrown: bool(re.search("3(?!!)", thrown.shown)))[True]
+    assert dice_odds("3d3!!kh2", depth).cut_off == cut
+
+
+@seeded
+@given(pools | expressions)
+def test_the_highest_total_is_that_of_the_odds_without_explosions(text):
+    assert highest(parsed(text, depth=5)) == totals(parsed(text, depth=0)).highest
 
 
 @seeded

@@ -42,6 +42,8 @@ def lost(fight):
         ('roll("2d6", least=3)', ["11"], 11),
         ('roll("2d6", explode=2)', ["15"], 15),
         ('roll("d6", times=8, count=5)', ["=0"], 0),
+        ('roll("d6", times=3, compound=2, best=2) + 1', ["6 2 3", "6", "1"], 17),
+        ('roll("2d6!!kh + d4")', ["6 5", "2", "4"], 12),
     ],
 )
 def test_a_total_is_taken_kept_and_undone(at_damage, rolled, answers, damage):

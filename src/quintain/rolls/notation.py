@@ -26,7 +26,7 @@ signed: SIGN* atom
 modifier: KEEP [INTEGER] -> keep
         | CLAMP face -> clamp
         | REROLL match -> reroll
-        | "!" [trigger] -> explode
+        | EXPLODE [trigger] -> explode
         | "cs" match -> count
 match: [COMPARISON] face
 // A bare face has no sign here, as "d6!-1" is a subtraction.
@@ -41,6 +41,7 @@ ROUNDING: "floor" | "ceil"
 KEEP: "kh" | "kl" | "dh" | "dl"
 CLAMP: "min" | "max"
 REROLL: "ro" | "rr"
+EXPLODE: "!!" | "!"
 COMPARISON: "<=" | ">=" | "<" | ">" | "="
 INTEGER: /[0-9]+/
 %ignore /\s+/
@@ -146,8 +147,8 @@ class _TreeBuilder:
     def reroll(self, parts: Sequence[Any]) -> tree.DiceModifier:
         return tree.Reroll(parts[1], repeats=parts[0] == "rr")
 
-    def explode(self, parts: Sequence[tree.FaceTest | None]) -> tree.DiceModifier:
-        return tree.Explode(parts[0])
+    def explode(self, parts: Sequence[Any]) -> tree.DiceModifier:
+        return tree.Explode(parts[1], compounds=parts[0] == "!!")
 
     def count(self, parts: Sequence[tree.FaceTest]) -> tree.DiceModifier:
         return tree.CountSuccesses(parts[0])
@@ -178,7 +179,10 @@ def _checked(pool: tree.DicePool) -> tree.DicePool:
     if len(pool.modifiers) > limits.NESTING:
         raise LimitError(f"{name} has more modifiers than the limit of {limits.NESTING}.")
     if sum(isinstance(modifier, tree.Explode) for modifier in pool.modifiers) > 1:
-        raise QuintainError(f'{name} explodes twice. Write one "!": the dice that it adds explode too.')
+        raise QuintainError(
+            f'{name} explodes twice, but a roll may do so in one way only: "!" adds new dice to the pool, and "!!" '
+            "adds their faces to the die that exploded."
+        )
     for before, after in pairwise(modifier for modifier in pool.modifiers if not isinstance(modifier, tree.KeepOrDrop)):
         if isinstance(before, tree.CountSuccesses):
             raise QuintainError(f'In {name}, "{before}" leaves no faces for "{after}" to act on. Write "cs" last.')

@@ -1,8 +1,10 @@
 """The odds of a whole expression: as weights for the rules, and as the answer to `quintain dice`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product, starmap
 from math import expm1, fsum, lcm, log1p, sqrt
 from typing import cast
 
@@ -42,6 +44,41 @@ def sorted_faces(expression: tree.DiceExpression, options: RollOptions = PLAIN_R
     if not isinstance(pool, tree.DicePool):
         raise QuintainError(f'"{expression}" has no list of faces. Only dice of one kind, such as 3d6, have one.')
     return dict(sorted(PoolOdds(pool, RollBudget()).hands().items()))
+
+
+@lru_cache(maxsize=1024)
+def highest(expression: tree.DiceExpression) -> int:
+    """The highest total of a roll whose outcomes are whole numbers, if no die explodes.
+
+    >>> highest(parse_dice("2d6! - d4 + 3"))
+    14
+    """
+    if not tree.is_whole(expression):
+        raise tree.not_whole(expression)
+    return int(max(_extremes(to_depth(expression, 0), RollBudget())))
+
+
+def _extremes(expression: tree.DiceExpression, budget: RollBudget) -> tuple[tree.Outcome, tree.Outcome]:
+    """The lowest and the highest outcome, without the odds where they follow from those of the parts."""
+    values: Collection[tree.Outcome]
+    match expression:
+        case tree.DicePool(dice, _, modifiers) if all(isinstance(m, tree.KeepOrDrop | tree.Explode) for m in modifiers):
+            for modifier in modifiers:
+                if isinstance(modifier, tree.KeepOrDrop):
+                    dice = len(modifier.ranks(dice))
+            values = [dice * expression.faces[0], dice * expression.faces[-1]]
+        case tree.UnaryOperation(function, inner):
+            values = [tree.FUNCTIONS[function](value) for value in _extremes(inner, budget)]
+        case tree.OperatorChain(first, rest) if all(sign != "/" for sign, _ in rest):
+            values = _extremes(first, budget)
+            for sign, part in rest:
+                corners = product((min(values), max(values)), _extremes(part, budget))
+                values = list(starmap(tree.OPERATIONS[sign], corners))
+                tree.check_values(values, expression)
+        case _:
+            values = outcome_weights(expression, budget)
+    tree.check_values(values, expression)
+    return min(values), max(values)
 
 
 def outcome_weights(expression: tree.DiceExpression, budget: RollBudget) -> OutcomeWeights:

@@ -11,7 +11,10 @@ from quintain.rolls.notation import check_dice
 
 
 class RollOptions(NamedTuple):
-    """How `roll(...)` handles each pool, in this order. The pool's own modifiers come between `explode` and `best`."""
+    """How `roll(...)` handles each pool, in this order, but for `compound`, which comes before `explode`.
+
+    The pool's own modifiers come between `explode` and `best`.
+    """
 
     times: int = 1  # multiplies the number of dice; flat numbers stay
     reroll: int = 0  # a die that shows this or less is rerolled once
@@ -21,6 +24,7 @@ class RollOptions(NamedTuple):
     best: int = 0  # keep this many of the highest
     worst: int = 0  # keep this many of the lowest
     count: int = 0  # type: ignore[assignment]  # the result is the number of dice that show this or more
+    compound: int = 0  # a die on its highest face is rolled again and added to, up to this many times
 
 
 PLAIN_ROLL = RollOptions()
@@ -30,7 +34,7 @@ def with_options(expression: tree.DiceExpression, options: RollOptions) -> tree.
     """The expression with the options written into each pool as modifiers."""
     if options == PLAIN_ROLL:
         return expression
-    _check_depth(options.explode)
+    _check_depth(max(options.explode, options.compound))
     if options.times > 1:
         check_dice(options.times * sum(pool.count for pool in tree.pools_of(expression)))
     return _with_pools(expression, lambda pool: _pool_with_options(pool, options))
@@ -43,7 +47,7 @@ def to_depth(expression: tree.DiceExpression, depth: int) -> tree.DiceExpression
     _check_depth(depth)
 
     def deepened(modifier: tree.DiceModifier) -> tree.DiceModifier:
-        return tree.Explode(modifier.match, depth) if isinstance(modifier, tree.Explode) else modifier
+        return replace(modifier, depth=depth) if isinstance(modifier, tree.Explode) else modifier
 
     return _with_pools(expression, lambda pool: replace(pool, modifiers=tuple(map(deepened, pool.modifiers))))
 
@@ -76,6 +80,8 @@ def _pool_with_options(pool: tree.DicePool, options: RollOptions) -> tree.DicePo
         modifiers.append(tree.Reroll(tree.FaceTest("<=", options.reroll), most=most))
     if options.least > 0:
         modifiers.append(tree.Clamp("min", options.least))
+    if options.compound > 0:
+        modifiers.append(tree.Explode(depth=options.compound, compounds=True))
     if options.explode > 0:
         modifiers.append(tree.Explode(depth=options.explode))
     modifiers += pool.modifiers
@@ -102,6 +108,7 @@ def describe_roll(expression: tree.DiceExpression, options: RollOptions = PLAIN_
         words.append(f"reroll {faces}" + (f" (up to {options.rerolls})" if options.rerolls > 0 else ""))
     phrases = {
         "each at least {}": options.least,
+        "compound once" if options.compound == 1 else "compound up to {} times": options.compound,
         "explode once" if options.explode == 1 else "explode up to {} times": options.explode,
         "best {}": options.best,
         "worst {}": options.worst,

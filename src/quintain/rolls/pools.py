@@ -121,6 +121,8 @@ class PoolOdds:
                     rerolled, standing = _split(faces, match)
                     fresh = _split(self.plain, match)[1] if repeats else self.plain
                     faces = mix([(sum(rerolled.values()), fresh), (sum(standing.values()), standing)], self.budget)
+                case Explode(depth=depth, compounds=True) if depth:
+                    faces = self._exploding(faces, self.pool.trigger(modifier), depth, (), SumAccumulator(self.budget))
                 case Explode(depth=depth) if depth:
                     rest = modifiers[place + 1 :]
                     return self._exploding(faces, self.pool.trigger(modifier), depth, rest, accumulator)
@@ -152,7 +154,9 @@ def _split(faces: Weights, match: FaceTest) -> tuple[Weights, Weights]:
 
 def _changes_the_pool(modifier: DiceModifier) -> bool:
     """Whether the dice are no longer a fixed number of equal, independent ones."""
-    return isinstance(modifier, Explode) or (isinstance(modifier, Reroll) and modifier.most is not None)
+    if isinstance(modifier, Explode):
+        return not modifier.compounds
+    return isinstance(modifier, Reroll) and modifier.most is not None
 
 
 def _score(modifiers: DiceModifiers) -> Callable[[int], int] | None:

@@ -1,7 +1,7 @@
 """Really rolls an expression, die by die, with faces from whoever is asked."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
 from quintain.errors import LimitError
 from quintain.rolls import tree
@@ -12,7 +12,10 @@ MOST_FACES = 100_000  # in one throw, rerolls and explosions included
 
 @dataclass(frozen=True)
 class DiceThrow:
-    """One real roll. In `shown`, 1→5 is a face that changed, 6! one that exploded, and (3) one that was dropped."""
+    """One real roll.
+
+    In `shown`, 1→5 is a face that changed, 6! one that exploded, 6!+2 one that compounded, and (3) a dropped one.
+    """
 
     total: int
     kept: tuple[int, ...]  # the faces, from high to low
@@ -38,23 +41,31 @@ def throw(expression: tree.DiceExpression, options: RollOptions, face: Callable[
 @dataclass(eq=False)
 class _ThrownDie:
     face: int
-    earlier: str = ""
-    exploded: bool = False
     kept: bool = True
     counted: int | None = None
+    history: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.history = str(self.face)
 
     @property
     def worth(self) -> int:
         return self.face if self.counted is None else self.counted
 
     def turn_to(self, face: int) -> None:
-        self.earlier, self.face, self.exploded = f"{self._history()}→", face, False
+        self.face = face
+        self.history += f"→{face}"
 
-    def _history(self) -> str:
-        return f"{self.earlier}{self.face}{'!' if self.exploded else ''}"
+    def explode(self) -> None:
+        self.history = self.history.removesuffix("!") + "!"
+
+    def compound(self, face: int) -> None:
+        self.explode()
+        self.face += face
+        self.history += f"{face:+}"
 
     def __str__(self) -> str:
-        return self._history() if self.kept else f"({self._history()})"
+        return self.history if self.kept else f"({self.history})"
 
 
 class _Thrower:
@@ -115,11 +126,20 @@ class _Thrower:
                     die.turn_to(self._face(pool))
                     while repeats and match(die.face):
                         die.turn_to(self._face(pool))
-            case tree.Explode(depth=depth):
+            case tree.Explode():
                 for die in kept:
-                    for _ in range(depth):
-                        if not pool.trigger(modifier)(die.face):
-                            break
-                        die.exploded = True
-                        die = _ThrownDie(self._face(pool))
-                        dice.append(die)
+                    for face in self._explosions(die.face, modifier, pool):
+                        if modifier.compounds:
+                            die.compound(face)
+                        else:
+                            die.explode()
+                            die = _ThrownDie(face)
+                            dice.append(die)
+
+    def _explosions(self, face: int, explode: tree.Explode, pool: tree.DicePool) -> Iterator[int]:
+        """The further faces that one die sets off."""
+        for _ in range(explode.depth):
+            if not pool.trigger(explode)(face):
+                return
+            face = self._face(pool)
+            yield face

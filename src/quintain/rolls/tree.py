@@ -97,13 +97,17 @@ class Reroll:
 
 @dataclass(frozen=True, slots=True)
 class Explode:
-    """A die that matches (by default, on its highest face) adds a plain die to the pool, which may do the same."""
+    """A die that matches (by default, on its highest face) adds a plain die to the pool, which may do the same.
+
+    If it `compounds`, the new faces are added to that die instead, and the pool keeps its size.
+    """
 
     match: FaceTest | None = None
     depth: int = DEPTH
+    compounds: bool = False
 
     def __str__(self) -> str:
-        return f"!{self.match or ''}"
+        return f"{'!!' if self.compounds else '!'}{self.match or ''}"
 
 
 DiceModifier = KeepOrDrop | Clamp | CountSuccesses | Reroll | Explode
