@@ -7,9 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import quintain
-from quintain.api.balance import diff
+from quintain.api.attacks import odds, table
+from quintain.api.balance import check, diff, rate, tune
+from quintain.api.dice import dice
+from quintain.api.fights import advise, duel, fight
 from quintain.api.play import play
+from quintain.api.reference import show
 from quintain.errors import QuintainError
 from quintain.formats import command_line, fixed, fixed_percentage
 from quintain.lab.attacks import AttackTable, Odds
@@ -38,7 +41,9 @@ from quintain.tabletop.questions import ChoiceQuestion
 from quintain.web.charts import ChartSpecs, chart_specs
 
 _MOST_BARS = 300  # outcomes in a histogram; beyond, the document's own bands serve
-
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    function.__name__: function for function in (show, dice, odds, table, check, rate, tune, duel, advise, fight, play)
+}
 
 OptionValue = bool | int | str | list[str]
 _Chances = Mapping[Any, Fraction | float]
@@ -53,7 +58,7 @@ class CommandCall:
     options: Mapping[str, OptionValue] = field(default_factory=dict)
 
     def run(self) -> Any:
-        return getattr(quintain, self.command)(*self.arguments, **self.options)
+        return _FUNCTIONS[self.command](*self.arguments, **self.options)
 
     @property
     def words(self) -> list[str]:
@@ -107,26 +112,26 @@ def answer(call: CommandCall) -> Answer:
     return replace(shown, command=call.command_line)
 
 
-def hint(fight: Path) -> Answer:
+def hint(saved_fight: Path) -> Answer:
     """Each open option's chance, in a saved fight that waits at a choice."""
-    encounter = play(resume=fight)
+    encounter = play(resume=saved_fight)
     chances, question = encounter.hint(), encounter.question
     assert isinstance(question, ChoiceQuestion)
     return Answer(hint_document(question, chances))
 
 
-def _bar_chart(table: Table) -> Chart | None:
+def _bar_chart(block: Table) -> Chart | None:
     """The column that a terminal would draw as bars."""
-    at = next((at for at, column in enumerate(table.columns) if column.bar), 0)
+    at = next((at for at, column in enumerate(block.columns) if column.bar), 0)
     if at == 0:  # there are no bars, or no column before them to label them
         return None
-    label_columns, column = table.columns[:at], table.columns[at]
+    label_columns, column = block.columns[:at], block.columns[at]
     points = tuple(
         ChartPoint(", ".join(one.show(cell) for one, cell in zip(label_columns, row, strict=False)), float(value))
-        for row in table.rows
+        for row in block.rows
         if isinstance(value := row[at], int | float | Fraction)
     )
-    title = table.title or f"{column.title}, by {label_columns[-1].title.strip().lower()}"
+    title = block.title or f"{column.title}, by {label_columns[-1].title.strip().lower()}"
     chart = Chart("bars", "bars", title, points, label_columns[-1].title, column.title, percent=column.kind == "chance")
     return chart if points else None
 
