@@ -125,7 +125,7 @@ def exact_policy(best_play: BestPlay, tries: int, read_health: bool) -> Policy:
         return round(trial.score - burden * worth_having, 10)
 
     def improved(held: _PolicyTrial, values: DuelValues) -> _PolicyTrial:
-        return max([held, *_RuleSearch(best_play, held, values, read_health).trials(tries)], key=worth)
+        return max([held, *_PolicyRuleSearch(best_play, held, values, read_health).trials(tries)], key=worth)
 
     with task("Finding rules of thumb", _MOST_STEPS) as advance:
         for _ in range(_MOST_STEPS):
@@ -182,7 +182,9 @@ def _values_under(best_play: BestPlay, held: _PolicyTrial) -> DuelValues:
     return DuelValues(best_play.graph, best_play.scenario.options.rounds, fixed=fixed_ports(best_play.graph, places))
 
 
-class _RuleSearch(NamedTuple):
+class _PolicyRuleSearch(NamedTuple):
+    """Looks for one more rule to put before those of the policy that is `held`."""
+
     best_play: BestPlay
     held: _PolicyTrial
     values: DuelValues
