@@ -161,7 +161,9 @@ def test_the_solver_and_the_sampler_agree_with_every_face(seed):
     scenario = scenario_of(pack, rounds=2)
     narrated, fused = (
         by_positions(
-            interpreter_of(scenario, RunMode.SAMPLE, told, not told), scenario, lambda _, ending: ending[0] if ending else 0
+            interpreter_of(scenario, RunMode.SAMPLE, told, not told),
+            scenario,
+            lambda _, ending: ending[0] if ending else 0,
         )
         for told in (True, False)
     )
