@@ -48,3 +48,49 @@ def test_bad_input(capsys, words, message):
     ran = run(capsys, "dice", *words)
     assert (ran.status, ran.out) == (2, "")
     assert message in ran.err
+
+
+@pytest.mark.parametrize(
+    ("expression", "mean"),
+    [
+        ("max(1, d4-2)", Fraction(1 + 1 + 1 + 2, 4)),
+        ("min(d2/2, d3/3)", Fraction(2 + 3 + 3 + 2 + 4 + 6, 36)),
+        ("{d4, 3, d2}dl2", Fraction(13, 4)),
+        ("7d10cs>=8df<=2", 7 * Fraction(3 - 2, 10)),
+        ("d6cs>=5df6", Fraction(1, 6)),
+        ("3d{-2,1,1,8}", 6),
+        ("2d{0,1000000000}kl", 250_000_000),
+        ("((d20+5)>=15)*(d8+3)", Fraction(11, 20) * Fraction(15, 2)),
+    ],
+)
+def test_means_worked_by_hand(expression, mean):
+    odds = dice(expression)
+    assert (odds.mean, odds.chance) == (mean, None)
+    assert dice(expression, approximate=True).mean == pytest.approx(mean)
+
+
+@pytest.mark.parametrize(
+    ("expression", "chance", "shown"),
+    [("(d8)<=2", "1/4", "25.0%"), ("(d6)=(d10)", "1/10", "10.0%"), ("(d6)>6", "0", "0")],
+)
+def test_a_comparison_is_shown_as_a_chance(capsys, expression, chance, shown):
+    out = run(capsys, "dice", expression).out
+    assert f"Chance that this holds: {shown}" in out
+    assert "Mean" not in out
+    assert json.loads(run(capsys, "dice", expression, "--format", "json").out)["chance"] == chance
+
+
+@pytest.mark.parametrize(("sides", "outcomes"), [(66, 36), (88, 64), (666, 216)])
+def test_a_die_that_old_tables_read_by_digits_keeps_its_meaning_with_a_note(capsys, sides, outcomes):
+    odds = dice(f"d{sides}")
+    assert list(odds.distribution) == list(range(1, sides + 1))
+    (note,) = odds.notes
+    assert "tens and units" in note
+    assert note in " ".join(run(capsys, "dice", f"d{sides}").out.split())
+    by_digits = dice(note.split()[-1].removesuffix(".")).distribution
+    assert (len(by_digits), max(by_digits), set(by_digits.values())) == (outcomes, sides, {Fraction(1, outcomes)})
+
+
+@pytest.mark.parametrize("expression", ["d6", "d100", "66d6", "d6+66", "d{66,67}"])
+def test_other_dice_have_no_note(expression):
+    assert dice(expression).notes == ()

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from quintain.report.dice import dice_notes
+from quintain.rolls.notation import parse_dice
 from quintain.rolls.odds import DiceOdds, dice_odds, reaching
 from quintain.rolls.tree import DEPTH
 
@@ -12,5 +14,5 @@ def dice(expression: str, *, depth: int = DEPTH, approximate: bool = False, at_l
     >>> dice("2d20kh", at_least=11).at_least.chance
     Fraction(3, 4)
     """
-    odds = dice_odds(expression, depth, approximate)
+    odds = replace(dice_odds(expression, depth, approximate), notes=dice_notes(parse_dice(expression)))
     return odds if at_least is None else replace(odds, at_least=reaching(odds, at_least))

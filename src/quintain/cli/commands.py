@@ -72,7 +72,8 @@ def dice(
 ) -> None:
     """The exact odds of a roll.
 
-    After the dice: kh kl dh dl (keep, drop), min max, ro rr (reroll), ! (explode), cs (count successes).
+    After the dice: kh kl dh dl (keep, drop), min max, ro rr (reroll), ! (explode), !! (compound), cs (count
+    successes), df (take off failures). Also max(1, d4-2), {2d6, d8}kh, 2d{0,1,1,2} and (d20+5)>=15.
 
     Example: quintain dice "2d20kh + 5" --at-least 15
     """

@@ -1,5 +1,6 @@
 """The odds of a roll, and the chance of each outcome as a table with bars."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Mapping
 from fractions import Fraction
@@ -10,7 +11,7 @@ from quintain import limits
 from quintain.formats import counted, fixed, fixed_percentage
 from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell
 from quintain.rolls.odds import DiceOdds
-from quintain.rolls.tree import Outcome
+from quintain.rolls.tree import DiceExpression, Outcome, pools_of
 
 _TAIL = 0.00005
 
@@ -51,13 +52,14 @@ def _bands(chances: Mapping[Outcome, float]) -> list[list[Outcome]]:
 
 
 def dice_document(odds: DiceOdds) -> Document:
-    outcomes = list(odds.distribution)
-    span = f"From {outcome_text(outcomes[0])} to {outcome_text(outcomes[-1])}. " if odds.exact else ""
-    blocks: list[Block] = [
-        Paragraph(odds.expression, "heading"),
-        Paragraph(f"{span}Mean {fixed(odds.mean)}, standard deviation {fixed(odds.spread)}."),
-        distribution_table("Result", odds.distribution),
-    ]
+    blocks: list[Block] = [Paragraph(odds.expression, "heading")]
+    if odds.chance is None:
+        outcomes = list(odds.distribution)
+        span = f"From {outcome_text(outcomes[0])} to {outcome_text(outcomes[-1])}. " if odds.exact else ""
+        blocks.append(Paragraph(f"{span}Mean {fixed(odds.mean)}, standard deviation {fixed(odds.spread)}."))
+        blocks.append(distribution_table("Result", odds.distribution))
+    else:
+        blocks.append(Paragraph(f"Chance that this holds: {fixed_percentage(odds.chance)}."))
     if asked := odds.at_least:
         blocks.append(Paragraph(f"Chance of {asked.amount:,} or more: {fixed_percentage(asked.chance)}."))
     method = exactness(odds.exact)
@@ -65,7 +67,23 @@ def dice_document(odds: DiceOdds) -> Document:
         method += f" A die explodes at most {counted(odds.depth, 'time')} (--depth). "
         method += f"The chance that this cuts off an explosion is {_small(odds.cut_off)}."
     data = Table([Column("value", "number"), Column("chance", "chance")], list(odds.distribution.items()))
-    return Document([*blocks, Paragraph(method, "note")], data)
+    return Document([*blocks, *(Paragraph(note, "note") for note in (*odds.notes, method))], data)
+
+
+def dice_notes(expression: DiceExpression) -> tuple[str, ...]:
+    """A note for each die, such as a d66, whose name old tables use for a die to each digit."""
+    names = dict.fromkeys(pool.die for pool in pools_of(expression))
+    return tuple(_digits_note(name[1:]) for name in names if re.fullmatch(r"d([3468])\1+", name))
+
+
+def _digits_note(sides: str) -> str:
+    die, places = f"d{sides[0]}", range(len(sides) - 1, 0, -1)
+    digits = {2: "tens and units", 3: "hundreds, tens and units"}.get(len(sides), "the digits of one number")
+    written = "+".join([*(f"{10**place}*{die}" for place in places), die])
+    return (
+        f"A d{sides} here is one die with {int(sides):,} sides. Old tables mean {len(sides)}{die} read as {digits}: "
+        f"one such roll is ({written})."
+    )
 
 
 def _small(chance: Fraction | float) -> str:

@@ -8,6 +8,7 @@ from quintain.errors import LimitError
 STEPS = 10_000_000  # a step is about one entry added to a table; all of them take a few seconds
 DIGITS = 4_000  # Python does not print much longer numbers
 FLOAT_OUTCOMES = 2_000_000
+FRACTION_STEPS = 40  # making, hashing and sorting a Fraction take this much longer than for an int
 
 
 class TooLargeForExactError(LimitError):

@@ -33,6 +33,11 @@ def span(weights: Weights) -> int:
     return max(weights) - min(weights) + 1
 
 
+def has_wide_gaps(weights: Weights) -> bool:
+    """Whether a row with a place for every number from the lowest outcome to the highest would be nearly empty."""
+    return span(weights) > 1000 * len(weights)
+
+
 def is_sparse(first: Weights, second: Weights) -> bool:
     """Whether going through the pairs is less work than laying both rolls out without gaps."""
     return len(first) * len(second) <= 3 * (span(first) + span(second))

@@ -1,7 +1,7 @@
 """Reads dice notation into a tree, and says what is wrong with text that is not notation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from quintain import limits
 from quintain.errors import LimitError, QuintainError
 from quintain.rolls import tree
+from quintain.rolls.hints import hint_at
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -16,18 +17,30 @@ if TYPE_CHECKING:
 LONGEST_TEXT = 10_000
 
 _GRAMMAR = r"""
+// A comparison needs brackets, as rollers disagree on what "2d6>7" and "1+(d20)>7" compare.
+?expression: sum
+           | bracketed COMPARISON (bracketed | signed_number) -> compare
+           | number COMPARISON bracketed -> compare
 ?sum: product (SIGN product)* -> chain
 ?product: signed (TIMES signed)* -> chain
 signed: SIGN* atom
-?atom: INTEGER -> number
-     | [INTEGER] "d" (INTEGER | SIDES) modifier* -> pool
-     | "(" sum ")"
-     | ROUNDING "(" sum ")" -> rounded
-modifier: KEEP [INTEGER] -> keep
+?atom: number
+     | [INTEGER] "d" (INTEGER | SIDES | faces) modifier* -> pool
+     | "{" parts "}" keep* -> group
+     | bracketed
+?bracketed: "(" expression ")"
+          | ROUNDING "(" expression ")" -> rounded
+          | CLAMP "(" parts ")" -> extreme
+parts: expression ("," expression)*
+faces: "{" face ("," face)* "}"
+number: INTEGER
+signed_number: face
+keep: KEEP [INTEGER]
+?modifier: keep
         | CLAMP face -> clamp
         | REROLL match -> reroll
         | EXPLODE [trigger] -> explode
-        | "cs" match -> count
+        | "cs" match ["df" match] -> count
 match: [COMPARISON] face
 // A bare face has no sign here, as "d6!-1" is a subtraction.
 trigger: COMPARISON face -> match
@@ -51,20 +64,7 @@ INTEGER: /[0-9]+/
 # One character for one, so that a place in the plain text is the same place in what was typed.
 _PLAIN = str.maketrans("−–—‐‑‒×✕✖·∗÷∕ABCDEFGHIJKLMNOPQRSTUVWXYZ", "------*****//abcdefghijklmnopqrstuvwxyz")
 
-# What other rollers write, matched where reading stopped.
-_HINTS = {
-    r"(?<=\))d(?![a-z])|(?<=d)\(": "A number of dice or sides cannot be rolled or worked out: write it as in 3d6.",
-    r"r(?![a-z])": 'A bare "r" differs between rollers: write "ro" to reroll once, or "rr" to reroll until it no '
-    "longer matches.",
-    r"k(?![a-z])": 'Write "kh" to keep the highest dice, or "kl" to keep the lowest.',
-    r"d(?![a-z])": 'Write "dl" or "dh" to drop the lowest or highest dice, or "+" to add another roll.',
-    r"x(?![a-z])": 'Write "*" to multiply, or "!" to explode.',
-    r"[<>=]": 'To count the dice that pass a test, write "cs" before it, as in 6d10cs>=8.',
-    r"\.[0-9]": "Numbers are whole: write 3/2 for one and a half.",
-    r"[\[\]]": "A label stands between [ and ], as in 2d6[fire].",
-    r"[()]": 'Brackets come in pairs, with one of + - * / between them and the rest, as in "2*(d6+1)".',
-    r"": "A roll looks like 2d6+3, 4d6dl1 or 6d10cs>=8, and a label like 2d6[fire].",
-}
+_LABEL = re.compile(r"\[[^\[\]]*\]")
 
 
 @lru_cache(maxsize=4096)
@@ -84,14 +84,15 @@ def parse_dice(text: str) -> tree.DiceExpression:
         raise LimitError(f"A roll of {len(text):,} characters is past the limit of {LONGEST_TEXT:,}.")
     if not text.strip():
         raise QuintainError("The roll is empty. Write one such as 2d6+3.")
-    if max(accumulate((mark == "(") - (mark == ")") for mark in text)) > limits.NESTING:
+    unlabelled = _LABEL.sub(" ", text)
+    if max(accumulate((mark in "({") - (mark in ")}") for mark in unlabelled)) > limits.NESTING:
         raise LimitError(f"The roll {_quoted(text)} nests brackets past the limit of {limits.NESTING} deep.")
     text = text.replace("≤", "<=").replace("≥", ">=")
     try:
         expression: Any = _parser().parse(text.translate(_PLAIN))
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-            missing = 'a closing ")"' if "RPAR" in error.expected and text.count("(") > text.count(")") else "a number"
+            missing = _missing(unlabelled, error.expected)
             raise QuintainError(f"The roll {_quoted(text)} ends too soon: {missing} is missing.") from None
         raise _unreadable(text, error.pos_in_stream or 0) from None
     check_dice(sum(pool.count for pool in tree.pools_of(expression)))
@@ -112,7 +113,7 @@ def check_dice(dice: int) -> None:
 def _parser() -> "Lark":
     from lark import Lark
 
-    return Lark(_GRAMMAR, start="sum", parser="lalr", transformer=_TreeBuilder())
+    return Lark(_GRAMMAR, start="expression", parser="lalr", transformer=_TreeBuilder())
 
 
 class _TreeBuilder:
@@ -132,8 +133,30 @@ class _TreeBuilder:
     def number(self, parts: Sequence[str]) -> tree.DiceExpression:
         return tree.FlatNumber(_integer(parts[0]))
 
+    def signed_number(self, parts: Sequence[int]) -> tree.DiceExpression:
+        return tree.FlatNumber(parts[0])
+
+    def compare(self, parts: Sequence[Any]) -> tree.DiceExpression:
+        return tree.TotalComparison(parts[0], parts[1].value, parts[2])
+
+    def parts(self, parts: Sequence[tree.DiceExpression]) -> tuple[tree.DiceExpression, ...]:
+        return tuple(parts)
+
+    def group(self, parts: Sequence[Any]) -> tree.DiceExpression:
+        rolls, *keeps = parts
+        return _checked_group(tree.RollGroup(rolls, tuple(keeps)))
+
+    def extreme(self, parts: Sequence[Any]) -> tree.DiceExpression:
+        function, rolls = parts
+        return _checked_group(tree.RollGroup(rolls, (tree.KeepOrDrop(1, highest=function == "max"),), function.value))
+
+    def faces(self, parts: Sequence[int]) -> tuple[int, ...]:
+        return tuple(sorted(parts))
+
     def pool(self, parts: Sequence[Any]) -> tree.DiceExpression:
         count, sides, *modifiers = parts
+        if isinstance(sides, tuple):
+            return _checked(tree.DicePool(_integer(count or "1"), len(sides), tuple(modifiers), listed=sides))
         number = {"%": 100, "f": 3}.get(sides) or _integer(sides)
         return _checked(tree.DicePool(_integer(count or "1"), number, tuple(modifiers), fudge=sides == "f"))
 
@@ -151,7 +174,7 @@ class _TreeBuilder:
         return tree.Explode(parts[1], compounds=parts[0] == "!!")
 
     def count(self, parts: Sequence[tree.FaceTest]) -> tree.DiceModifier:
-        return tree.CountSuccesses(parts[0])
+        return tree.CountSuccesses(parts[0], parts[1])
 
     def match(self, parts: Sequence[Any]) -> tree.FaceTest:
         comparison, face = parts
@@ -184,6 +207,8 @@ def _checked(pool: tree.DicePool) -> tree.DicePool:
             "adds their faces to the die that exploded."
         )
     for before, after in pairwise(modifier for modifier in pool.modifiers if not isinstance(modifier, tree.KeepOrDrop)):
+        if isinstance(before, tree.CountSuccesses) and isinstance(after, tree.CountSuccesses):
+            raise QuintainError(f'{name} counts twice, but a roll can have only one "cs".')
         if isinstance(before, tree.CountSuccesses):
             raise QuintainError(f'In {name}, "{before}" leaves no faces for "{after}" to act on. Write "cs" last.')
     # A test holds on an unbroken run of faces, so the two ends tell whether it holds on all.
@@ -196,11 +221,36 @@ def _checked(pool: tree.DicePool) -> tree.DicePool:
     return pool
 
 
+def _checked_group(group: tree.RollGroup) -> tree.RollGroup:
+    if len(group.keeps) > limits.NESTING:
+        raise LimitError(f"{_quoted(str(group))} has more modifiers than the limit of {limits.NESTING}.")
+    # Some rollers look at the dice within a lone total, and others at the total.
+    if len(group.parts) == 1 and group.keeps:
+        raise QuintainError(
+            f"{_quoted(str(group))} has only one total to choose from. Put commas between whole totals, as in "
+            '"max(2d6, d8)" or "{2d6, d8}kh". To choose among the dice of one roll, write as in 4d6kh3.'
+        )
+    return group
+
+
+def _missing(text: str, expected: Container[str]) -> str:
+    """What text that ends too soon lacks."""
+    unclosed = []
+    for mark in text:
+        if mark in "({":
+            unclosed.append(mark)
+        elif mark in ")}":
+            unclosed.pop()
+    if unclosed and ("RPAR" in expected or "RBRACE" in expected):
+        return 'a closing ")"' if unclosed[-1] == "(" else 'a closing "}"'
+    return "a number" if "INTEGER" in expected else "a roll in brackets"
+
+
 def _unreadable(text: str, place: int) -> QuintainError:
     plain = text.translate(_PLAIN)
     # The whole word is at fault, though its first letters may have been read as notation: the "d" of "damage".
     word = next(found for found in re.finditer(r"(?s)[^\W\d_]+|\.?\d+|[<>=]+|.", plain) if found.end() > place)
-    hint = next(hint for pattern, hint in _HINTS.items() if re.compile(pattern).match(plain, place))
+    hint = hint_at(_LABEL.sub(lambda label: " " * len(label[0]), plain), place)
     return QuintainError(f"Cannot read {_quoted(text[word.start() : word.end()])} in the roll {_quoted(text)}. {hint}")
 
 

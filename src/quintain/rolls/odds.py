@@ -11,15 +11,12 @@ from typing import cast
 from quintain.errors import LimitError, QuintainError
 from quintain.rolls import tree
 from quintain.rolls.accumulators import Hand, SumAccumulator, mapped
-from quintain.rolls.budget import RollBudget, TooLargeForExactError, digits_of, product_steps
+from quintain.rolls.budget import FRACTION_STEPS, RollBudget, TooLargeForExactError, digits_of, product_steps
 from quintain.rolls.distribution import Distribution, Weights, pair_up
+from quintain.rolls.groups import OutcomeWeights, compared, kept_totals
 from quintain.rolls.notation import parse_dice
 from quintain.rolls.options import PLAIN_ROLL, RollOptions, to_depth, with_options
 from quintain.rolls.pools import PoolOdds
-
-OutcomeWeights = dict[tree.Outcome, int]
-
-_FRACTION_STEPS = 40  # making, hashing and sorting a Fraction take this much longer than for an int
 
 
 @lru_cache(maxsize=1024)
@@ -63,10 +60,11 @@ def _extremes(expression: tree.DiceExpression, budget: RollBudget) -> tuple[tree
     values: Collection[tree.Outcome]
     match expression:
         case tree.DicePool(dice, _, modifiers) if all(isinstance(m, tree.KeepOrDrop | tree.Explode) for m in modifiers):
-            for modifier in modifiers:
-                if isinstance(modifier, tree.KeepOrDrop):
-                    dice = len(modifier.ranks(dice))
-            values = [dice * expression.faces[0], dice * expression.faces[-1]]
+            kept = len(tree.kept_ranks((keep for keep in modifiers if isinstance(keep, tree.KeepOrDrop)), dice))
+            values = [kept * expression.faces[0], kept * expression.faces[-1]]
+        case tree.RollGroup(parts, ranks=ranks):
+            ends = zip(*(_extremes(part, budget) for part in parts), strict=True)
+            values = [sum(sorted(end, reverse=True)[ranks.start : ranks.stop]) for end in ends]
         case tree.UnaryOperation(function, inner):
             values = [tree.FUNCTIONS[function](value) for value in _extremes(inner, budget)]
         case tree.OperatorChain(first, rest) if all(sign != "/" for sign, _ in rest):
@@ -103,6 +101,13 @@ def outcome_weights(expression: tree.DiceExpression, budget: RollBudget) -> Outc
                 values = _added(values, other, sign, budget) if sign in "+-" else _paired(values, other, sign, budget)
                 tree.check_values(values, expression)
             return values
+        case tree.RollGroup(parts):
+            values = kept_totals([outcome_weights(part, budget) for part in parts], expression.ranks, budget)
+            budget.check_size(len(values), digits_of(sum(values.values())))
+            tree.check_values(values, expression)
+            return values
+        case tree.TotalComparison(left, sign, right):
+            return compared(outcome_weights(left, budget), sign, outcome_weights(right, budget), budget)
 
 
 def _added(first: OutcomeWeights, second: OutcomeWeights, sign: str, budget: RollBudget) -> OutcomeWeights:
@@ -117,14 +122,14 @@ def _added(first: OutcomeWeights, second: OutcomeWeights, sign: str, budget: Rol
     )
     if unit == 1:
         return cast(OutcomeWeights, sums)
-    budget.spend(len(sums) * _FRACTION_STEPS)
+    budget.spend(len(sums) * FRACTION_STEPS)
     return {tree.OPERATIONS["/"](value, unit): weight for value, weight in sums.items()}
 
 
 def _paired(first: OutcomeWeights, second: OutcomeWeights, sign: str, budget: RollBudget) -> OutcomeWeights:
     digits = digits_of(sum(first.values()), sum(second.values()))
     whole = sign != "/" and all(isinstance(value, int) for values in (first, second) for value in values)
-    budget.spend(len(first) * len(second) * (product_steps(digits) + (0 if whole else _FRACTION_STEPS)))
+    budget.spend(len(first) * len(second) * (product_steps(digits) + (0 if whole else FRACTION_STEPS)))
     values = pair_up(first, second, tree.OPERATIONS[sign])
     budget.check_size(len(values), digits)
     return values
@@ -148,6 +153,8 @@ class DiceOdds:
     exact: bool
     depth: int
     at_least: AtLeast | None = None
+    chance: Fraction | float | None = None  # that it holds, if the whole roll is a comparison
+    notes: tuple[str, ...] = ()
 
 
 def dice_odds(text: str, depth: int = tree.DEPTH, approximate: bool = False) -> DiceOdds:
@@ -171,7 +178,7 @@ def _odds(expression: tree.DiceExpression, depth: int, budget: RollBudget) -> Di
     mean: Fraction | float
     distribution: dict[tree.Outcome, Fraction | float]
     if budget.approximate:
-        distribution = {value: chance for value, weight in weights.items() if (chance := weight / total)}
+        distribution = {value: share for value, weight in weights.items() if (share := weight / total)}
         mean = fsum(value * chance for value, chance in distribution.items())
     else:
         mean = _mean(weights, budget)
@@ -179,7 +186,8 @@ def _odds(expression: tree.DiceExpression, depth: int, budget: RollBudget) -> Di
     middle = float(mean)
     spread = sqrt(fsum((value - middle) ** 2 * (weight / total) for value, weight in weights.items()))
     cut_off = _cut_off(expression, budget)
-    return DiceOdds(str(expression), mean, distribution, spread, cut_off, not budget.approximate, depth)
+    text, chance = tree.standing_alone(expression), mean if isinstance(expression, tree.TotalComparison) else None
+    return DiceOdds(text, mean, distribution, spread, cut_off, not budget.approximate, depth, chance=chance)
 
 
 def _mean(weights: OutcomeWeights, budget: RollBudget) -> Fraction:

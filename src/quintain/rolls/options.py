@@ -70,6 +70,10 @@ def _with_pools(
         case tree.OperatorChain(first, rest):
             first = _with_pools(first, change)
             return tree.OperatorChain(first, tuple((sign, _with_pools(part, change)) for sign, part in rest))
+        case tree.RollGroup(parts):
+            return replace(expression, parts=tuple(_with_pools(part, change) for part in parts))
+        case tree.TotalComparison(left, sign, right):
+            return tree.TotalComparison(_with_pools(left, change), sign, _with_pools(right, change))
 
 
 def _pool_with_options(pool: tree.DicePool, options: RollOptions) -> tree.DicePool:
@@ -91,7 +95,7 @@ def _pool_with_options(pool: tree.DicePool, options: RollOptions) -> tree.DicePo
         modifiers.append(tree.KeepOrDrop(options.worst, highest=False))
     if options.count > 0:
         modifiers.append(tree.CountSuccesses(tree.FaceTest(">=", options.count)))
-    return tree.DicePool(dice, pool.sides, tuple(modifiers), pool.fudge)
+    return replace(pool, count=dice, modifiers=tuple(modifiers))
 
 
 def describe_roll(expression: tree.DiceExpression, options: RollOptions = PLAIN_ROLL) -> str:
@@ -100,7 +104,7 @@ def describe_roll(expression: tree.DiceExpression, options: RollOptions = PLAIN_
     >>> describe_roll(tree.DicePool(1, 6), RollOptions(times=2, reroll=1, best=1))
     '2d6, reroll 1s, best 1'
     """
-    words = [str(with_options(expression, RollOptions(times=options.times)))]
+    words = [tree.standing_alone(with_options(expression, RollOptions(times=options.times)))]
     if not tree.pools_of(expression):
         return words[0]
     if options.reroll > 0 and options.rerolls != 0:

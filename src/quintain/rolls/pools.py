@@ -8,8 +8,18 @@ from math import comb, sqrt
 from quintain.errors import QuintainError
 from quintain.rolls.accumulators import Accumulator, DropAccumulator, Hand, HandAccumulator, SumAccumulator, mapped, mix
 from quintain.rolls.budget import RollBudget, digits_of
-from quintain.rolls.distribution import K, Weights, bytes_for, unpack
-from quintain.rolls.tree import Clamp, CountSuccesses, DiceModifier, DicePool, Explode, FaceTest, KeepOrDrop, Reroll
+from quintain.rolls.distribution import K, Weights, bytes_for, has_wide_gaps, unpack
+from quintain.rolls.tree import (
+    Clamp,
+    CountSuccesses,
+    DiceModifier,
+    DicePool,
+    Explode,
+    FaceTest,
+    KeepOrDrop,
+    Reroll,
+    kept_ranks,
+)
 
 DiceModifiers = Sequence[DiceModifier]
 
@@ -24,7 +34,7 @@ class PoolOdds:
         budget.spend(pool.sides * (0.5 + len(pool.modifiers)))
         self.pool = pool
         self.budget = budget
-        self.plain = dict.fromkeys(pool.faces, 1)
+        self.plain = dict(Counter(pool.faces)) if pool.listed else dict.fromkeys(pool.faces, 1)
 
     def totals(self) -> Weights:
         """The weights of the sum of the kept dice."""
@@ -37,14 +47,12 @@ class PoolOdds:
         score = _score(after)
         if score and len(before) + len(keeps) + len(after) == len(modifiers):
             if not any(map(_changes_the_pool, before)):
-                ranks = range(self.pool.count)
-                for keep in keeps:
-                    kept = keep.ranks(len(ranks))
-                    ranks = ranks[kept.start : kept.stop]
+                ranks = kept_ranks(keeps, self.pool.count)
                 faces = self._die(self.plain, before, sums)
                 if len(ranks) == self.pool.count:
                     return sums.repeat(mapped(faces, score), self.pool.count)
-                return ranked_sum(faces, self.pool.count, ranks, score, self.budget)
+                if not (self.pool.listed and has_wide_gaps(mapped(faces, score))):
+                    return ranked_sum(faces, self.pool.count, ranks, score, self.budget)
             if len(keeps) == 1 and keeps[0].drops:
                 drops = DropAccumulator(self.budget, keeps[0].number, keeps[0].highest, score)
                 return mapped(self._rolled(before, drops), lambda summary: summary[0])
@@ -88,7 +96,7 @@ class PoolOdds:
         low_hands = {hands.empty: 1}
         branches = []
         for lows in range(dice + 1):
-            if ways := comb(dice, lows) * len(low) ** lows * len(high) ** (dice - lows):
+            if ways := comb(dice, lows) * sum(low.values()) ** lows * sum(high.values()) ** (dice - lows):
                 roll = accumulator.repeat(fresh, min(lows, most))
                 if lows < dice:
                     highs = accumulator.repeat(self._die(high, modifiers, accumulator), dice - lows)

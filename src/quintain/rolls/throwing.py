@@ -24,18 +24,29 @@ class DiceThrow:
 
 
 def throw(expression: tree.DiceExpression, options: RollOptions, face: Callable[[int], int]) -> DiceThrow:
-    """Rolls, asking `face(sides)` for each die: first all the dice of a pool, then its rerolls and explosions.
+    """Rolls, asking `face(sides)` which side of each die is up, counted from 1 in the order of the faces.
 
     >>> faces = iter([1, 3, 5])
     >>> throw(tree.DicePool(2, 6), RollOptions(reroll=1, best=1), lambda sides: next(faces))
     DiceThrow(total=5, kept=(5,), notation='2d6, reroll 1s, best 1', shown='1→5, (3)')
     """
+    return throw_faces(expression, options, lambda pool: _face_on(pool, face(pool.sides)))
+
+
+def throw_faces(
+    expression: tree.DiceExpression, options: RollOptions, face: Callable[[tree.DicePool], int]
+) -> DiceThrow:
+    """Rolls, asking `face(pool)` what each die shows: first all the dice of a pool, then its rerolls and explosions."""
     if not tree.is_whole(expression):
         raise tree.not_whole(expression)
     thrower = _Thrower(face)
     total = thrower.value(with_options(expression, options))
     kept = sorted((die.face for die in thrower.dice if die.kept), reverse=True)
     return DiceThrow(int(total), tuple(kept), describe_roll(expression, options), ", ".join(map(str, thrower.dice)))
+
+
+def _face_on(pool: tree.DicePool, side: int) -> int:
+    return pool.listed[side - 1] if pool.listed else pool.faces[0] + side - 1
 
 
 @dataclass(eq=False)
@@ -71,7 +82,7 @@ class _ThrownDie:
 class _Thrower:
     """The dice that have been thrown so far."""
 
-    def __init__(self, face: Callable[[int], int]) -> None:
+    def __init__(self, face: Callable[[tree.DicePool], int]) -> None:
         self.ask = face
         self.asked = 0
         self.dice: list[_ThrownDie] = []
@@ -99,12 +110,32 @@ class _Thrower:
                     value = tree.OPERATIONS[sign](value, other)
                     tree.check_values([value], expression)
                 return value
+            case tree.RollGroup():
+                return self._group(expression)
+            case tree.TotalComparison(left, sign, right):
+                return int(tree.COMPARISONS[sign](self.value(left), self.value(right)))
+
+    def _group(self, group: tree.RollGroup) -> tree.Outcome:
+        thrown = []
+        for part in group.parts:
+            start = len(self.dice)
+            thrown.append((self.value(part), self.dice[start:]))
+        total: tree.Outcome = 0
+        ranks = group.ranks
+        for rank, (value, dice) in enumerate(sorted(thrown, key=lambda part: part[0], reverse=True)):
+            if rank in ranks:
+                total += value
+            else:
+                for die in dice:
+                    die.kept = False
+        tree.check_values([total], group)
+        return total
 
     def _face(self, pool: tree.DicePool) -> int:
         self.asked += 1
         if self.asked > MOST_FACES:
             raise LimitError(f'"{pool}" rerolled or exploded past the limit of {MOST_FACES:,} dice in one throw.')
-        return self.ask(pool.sides) + pool.faces[0] - 1
+        return self.ask(pool)
 
     def _modify(self, dice: list[_ThrownDie], modifier: tree.DiceModifier, pool: tree.DicePool) -> None:
         kept = [die for die in dice if die.kept]

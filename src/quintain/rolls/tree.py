@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -12,10 +12,15 @@ from quintain.errors import LimitError, QuintainError
 
 DEPTH = 5  # how often a die may explode, unless the user says otherwise
 
-_COMPARISONS = {"": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-
 Outcome = int | Fraction
 
+COMPARISONS: dict[str, Callable[[Outcome, Outcome], bool]] = {
+    "=": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 OPERATIONS: dict[str, Callable[[Outcome, Outcome], Outcome]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -33,7 +38,7 @@ class FaceTest:
     face: int
 
     def __call__(self, face: int) -> bool:
-        return bool(_COMPARISONS[self.comparison](face, self.face))
+        return COMPARISONS[self.comparison or "="](face, self.face)
 
     def __str__(self) -> str:
         return f"{self.comparison}{self.face}"
@@ -56,6 +61,15 @@ class KeepOrDrop:
         return f"{'d' if self.drops else 'k'}{'h' if self.highest else 'l'}{self.number}"
 
 
+def kept_ranks(keeps: Iterable[KeepOrDrop], dice: int) -> range:
+    """The places that stay after each of these in turn, among that many dice sorted from high to low."""
+    ranks = range(dice)
+    for keep in keeps:
+        kept = keep.ranks(len(ranks))
+        ranks = ranks[kept.start : kept.stop]
+    return ranks
+
+
 @dataclass(frozen=True, slots=True)
 class Clamp:
     """A face beyond the bound counts as the bound."""
@@ -72,15 +86,16 @@ class Clamp:
 
 @dataclass(frozen=True, slots=True)
 class CountSuccesses:
-    """A die counts as 1 if it matches, and as 0 if not."""
+    """A die counts as 1 if it matches, and as 0 if not. One that matches `failure` counts 1 less."""
 
     match: FaceTest
+    failure: FaceTest | None = None
 
     def __call__(self, face: int) -> int:
-        return int(self.match(face))
+        return self.match(face) - (self.failure is not None and self.failure(face))
 
     def __str__(self) -> str:
-        return f"cs{self.match}"
+        return f"cs{self.match}" + (f"df{self.failure}" if self.failure else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,17 +136,26 @@ class DicePool:
     sides: int
     modifiers: tuple[DiceModifier, ...] = ()
     fudge: bool = False
+    listed: tuple[int, ...] = ()  # the face on each side, if they are written out
 
     @property
-    def faces(self) -> range:
-        return range(-1, 2) if self.fudge else range(1, self.sides + 1)
+    def faces(self) -> Sequence[int]:
+        """The face on each side, from low to high."""
+        return self.listed or (range(-1, 2) if self.fudge else range(1, self.sides + 1))
+
+    @property
+    def die(self) -> str:
+        """The name of one of these dice."""
+        if self.listed:
+            return f"d{{{','.join(map(str, self.listed))}}}"
+        return "dF" if self.fudge else f"d{self.sides}"
 
     def trigger(self, explode: Explode) -> FaceTest:
         """The faces on which these dice explode."""
         return explode.match or FaceTest("", self.faces[-1])
 
     def __str__(self) -> str:
-        return f"{self.count}d{'F' if self.fudge else self.sides}{''.join(map(str, self.modifiers))}"
+        return f"{self.count}{self.die}{''.join(map(str, self.modifiers))}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,10 +194,49 @@ class UnaryOperation:
 
     def __str__(self) -> str:
         bare = self.function == "-" and isinstance(self.inner, FlatNumber | DicePool)
-        return f"-{self.inner}" if bare else f"{self.function}({self.inner})"
+        return f"-{self.inner}" if bare else f"{self.function}({standing_alone(self.inner)})"
 
 
-DiceExpression = FlatNumber | DicePool | OperatorChain | UnaryOperation
+@dataclass(frozen=True, slots=True)
+class RollGroup:
+    """The sum of those whole totals that the keeps and drops leave. `function` is set if it was written as one."""
+
+    parts: tuple["DiceExpression", ...]
+    keeps: tuple[KeepOrDrop, ...]
+    function: Literal["", "max", "min"] = ""
+
+    @property
+    def ranks(self) -> range:
+        return kept_ranks(self.keeps, len(self.parts))
+
+    def __str__(self) -> str:
+        parts = ",".join(map(standing_alone, self.parts))
+        return f"{self.function}({parts})" if self.function else f"{{{parts}}}{''.join(map(str, self.keeps))}"
+
+
+@dataclass(frozen=True, slots=True)
+class TotalComparison:
+    """1 if the comparison of two totals holds, and 0 if not. It prints in brackets, which arithmetic on it needs."""
+
+    left: "DiceExpression"
+    sign: str
+    right: "DiceExpression"
+
+    def __str__(self) -> str:
+        left, right = (f"({standing_alone(side)})" for side in (self.left, self.right))
+        if isinstance(self.right, FlatNumber):
+            right = str(self.right)
+        elif isinstance(self.left, FlatNumber):
+            left = str(self.left)
+        return f"({left}{self.sign}{right})"
+
+
+DiceExpression = FlatNumber | DicePool | OperatorChain | UnaryOperation | RollGroup | TotalComparison
+
+
+def standing_alone(expression: DiceExpression) -> str:
+    """Tidy notation for an expression that no arithmetic touches."""
+    return str(expression)[1:-1] if isinstance(expression, TotalComparison) else str(expression)
 
 
 def pools_of(expression: DiceExpression) -> list[DicePool]:
@@ -187,13 +250,19 @@ def pools_of(expression: DiceExpression) -> list[DicePool]:
             return pools_of(expression.inner)
         case OperatorChain(first, rest):
             return pools_of(first) + [pool for _, part in rest for pool in pools_of(part)]
+        case RollGroup(parts):
+            return [pool for part in parts for pool in pools_of(part)]
+        case TotalComparison(left, _, right):
+            return pools_of(left) + pools_of(right)
 
 
 def is_whole(expression: DiceExpression) -> bool:
     """Whether every outcome is certainly an integer, which is so when every division is rounded."""
     match expression:
-        case FlatNumber() | DicePool():
+        case FlatNumber() | DicePool() | TotalComparison():
             return True
+        case RollGroup(parts):
+            return all(map(is_whole, parts))
         case UnaryOperation(function, inner):
             return function != "-" or is_whole(inner)
         case OperatorChain(first, rest):

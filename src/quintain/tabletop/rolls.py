@@ -6,10 +6,11 @@ from itertools import takewhile
 from random import Random
 
 from quintain.compiler.ir.program import RollDice
-from quintain.errors import QuintainError
+from quintain.errors import QuintainError, listed, placed
 from quintain.packs.cells import whole_number
 from quintain.rolls.options import describe_roll, with_options
-from quintain.rolls.tree import CountSuccesses, DicePool, Explode, Reroll, pools_of
+from quintain.rolls.throwing import throw_faces
+from quintain.rolls.tree import CountSuccesses, DicePool, Explode, Reroll, TotalComparison, pools_of
 from quintain.runtime.state import FightState, ThrownRoll
 from quintain.tabletop.log import LogEvent
 
@@ -30,12 +31,15 @@ class FaceError(Exception):
     """A `face` that the next `die` cannot show; or, if it is None, the faces have run out."""
 
     def __init__(self, die: DicePool, face: int | None) -> None:
-        super().__init__(f"A {die_name(die)} shows {die.faces[0]} to {die.faces[-1]}, not {face}.")
+        faces = (
+            listed(map(str, dict.fromkeys(die.listed)), "or") if die.listed else f"{die.faces[0]} to {die.faces[-1]}"
+        )
+        super().__init__(f"A {die_name(die)} shows {faces}, not {face}.")
         self.die, self.face = die, face
 
 
 def die_name(pool: DicePool) -> str:
-    return "dF" if pool.fudge else f"d{pool.sides}"
+    return pool.die
 
 
 def _may_roll_more(pool: DicePool) -> bool:
@@ -58,6 +62,7 @@ class PendingRoll:
         self.roller = state.operands[1]
         self.who = state.names[self.roller] if self.roller >= 0 else ""
         ((_, dice, options),) = state.pause.dice(state.asked)
+        self._expression, self._options, self._place = dice, options, message.place
         self.notation = describe_roll(dice, options)
         self.pools = [pool for pool in pools_of(with_options(dice, options)) if pool.count]
         self._gives_list = step.faces
@@ -93,7 +98,8 @@ class PendingRoll:
         numbers = read_faces(text)
         counts = any(isinstance(modifier, CountSuccesses) for pool in self.pools for modifier in pool.modifiers)
         is_sum = self._dice > 1 and not (self._gives_list or counts or faces)
-        return numbers[0] if is_sum and len(numbers) == 1 and numbers[0] > max(p.sides for p in self.pools) else None
+        highest = max(pool.listed[-1] if pool.listed else pool.sides for pool in self.pools)
+        return numbers[0] if is_sum and len(numbers) == 1 and numbers[0] > highest else None
 
     def with_total(self, total: int) -> tuple[int, LogEvent]:
         """The value and the line for a roll whose faces are not told."""
@@ -114,6 +120,8 @@ class PendingRoll:
         if not self.takes_total:
             return f"Type {faces}. The rules add any bonus."
         total = "how many count" if self._counts else f"the total of {self.notation}"
+        if isinstance(self._expression, TotalComparison):
+            total = f"1 if {self.notation} holds and 0 if not"
         value, _ = self.with_random_faces(Random(0), middles)
         return f"Type {faces}, or {total}, as in ={value}. The rules add any other bonus."
 
@@ -131,17 +139,30 @@ class PendingRoll:
     def with_random_faces(self, random: Random, first: Iterable[int] = ()) -> tuple[int, LogEvent]:
         """The value and the line for random faces, after any that have been rolled already."""
         left = iter(first)
-        return self._throw(lambda die: next(left, random.choice(die.faces)))
+
+        def next_face(die: DicePool) -> int:
+            drawn = random.choice(die.faces)
+            given = next(left, drawn)
+            return given if given in die.faces else drawn
+
+        return self._throw(next_face)
 
     def _throw(self, face_of: Callable[[DicePool], int]) -> tuple[int, LogEvent]:
-        faces = []
+        faces, sides_up = [], []
 
-        def face(sides: int) -> int:
-            die = next(pool for pool in self.pools if pool.sides == sides)
+        def face(pool: DicePool) -> int:
+            # Saved fights log a d3 and a dF of one roll with the faces of whichever comes first.
+            die = pool if pool.listed else next(p for p in self.pools if p.sides == pool.sides and not p.listed)
             faces.append(face_of(die))
-            return faces[-1] - die.faces[0] + 1
+            sides_up.append(die.faces.index(faces[-1]))
+            return pool.faces[sides_up[-1]]
 
-        thrown = self._state.throw(face)
+        # The stepper names a die only by its number of sides, so the faces are gathered first.
+        assert self._place
+        with placed(self._place):
+            throw_faces(self._expression, self._options, face)
+        replayed = iter(sides_up)
+        thrown = self._state.throw(lambda sides: next(replayed) + 1)
         return thrown.value, LogEvent("roll", f"{self}: {self._outcome(thrown)}.", tuple(faces))
 
     def _outcome(self, thrown: ThrownRoll) -> str:

@@ -115,8 +115,9 @@ def _dice(visit: PageVisit) -> None:
             form.number("at_least", "At least")
             form.number("depth", "Most explosions", DEPTH)
         form.switch("approximate", "Approximate, for huge answers")
-        notation = "kh kl dh dl keep or drop, min and max clamp, ro and rr reroll, ! explodes, and cs counts successes."
-        plain_text(f"After the dice, {notation}", "note")
+        notation = "kh kl dh dl keep or drop, min and max clamp, ro and rr reroll, ! explodes, !! compounds"
+        plain_text(f"After the dice, {notation}, cs counts successes and df takes off failures.", "note")
+        plain_text("Also max(1, d4-2), {2d6, d8}kh, 2d{0,1,1,2} and (d20+5)>=15.", "note")
     options = ("at_least", "depth", "approximate")
     visit.add_live_panel("Dice", lambda: CommandCall("dice", (roll.value or "",), form.options(*options)))
 

@@ -11,6 +11,8 @@ from quintain.packs.cells import whole_number
 from quintain.report.document import Document, Paragraph, remarks
 from quintain.report.html import as_html
 from quintain.report.play import circumstances_text, fighter_remarks, fighters_table, options_text, roll_text
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.tree import pools_of
 from quintain.tabletop.encounter import Encounter, game_of
 from quintain.tabletop.questions import ChoiceQuestion, RollQuestion
 from quintain.tabletop.status import FighterStatus
@@ -130,7 +132,8 @@ class FightView:
     def _ask_roll(self, roll: RollQuestion) -> None:
         plain_text(roll_text(roll), tag="h2")
         die = roll.dice[0]
-        faces = range(-1, 2) if die == "dF" else range(1, int(die[1:]) + 1)
+        (pool,) = pools_of(parse_dice(die))
+        faces = sorted(set(pool.listed)) or pool.faces
         if len(faces) <= _MOST_BUTTONS:
             with box("faces").props(f'role="group" aria-label="What the {die} shows"'):
                 for face in faces:
