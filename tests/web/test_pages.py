@@ -205,6 +205,14 @@ def test_the_table_is_played_by_keyboard_and_a_second_device_follows(page, profi
     expect(page.get_by_role("button", name="Roll for me")).to_be_focused()
 
 
+def test_a_die_with_listed_faces_has_a_button_for_each(page):
+    visit(page, "/table", a="Ann: Club, weapon.damage=(d{0,0,3,7})", b="Bob: Club", dice="ask", first="a")
+    press(page, "Start the fight")
+    press(page, "15")
+    faces = page.get_by_role("group", name="What the d{0,0,3,7} shows")
+    expect(faces.get_by_role("button")).to_have_text(["0", "3", "7"])
+
+
 def test_a_cell_shows_its_effect_and_its_error_and_becomes_a_variant(page, server, own_pack):
     visit(page, "/design", own_pack.name)
     type_in_cell(page, "Club", "damage", "2d6")
