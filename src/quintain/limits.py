@@ -12,6 +12,9 @@ LOOP_TURNS = 1_000
 PROGRAM_SIZE = 100_000  # instructions, once every function is inlined
 ATTACKS = 1_000
 ROUNDS = 10_000
+ENTRIES = 500  # of one field or state, or in one list of shared rows
+SHARED_ROWS = 2_000
+DAY_STEPS = 30
 
 # Budgets, which a flag can raise.
 STEPS = 5_000_000

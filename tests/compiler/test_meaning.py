@@ -196,7 +196,9 @@ def test_a_pack_hides_a_built_in_only_from_itself():
 def test_a_pack_can_use_any_name_that_the_engine_does(entry):
     trees = [definition.syntax for definition in standard_library().functions.values()]
     names = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    toml = "\n".join(entry.format(name) for name in sorted(names - {"focus"}) if not name.startswith("_"))
+    toml = "\n".join(
+        entry.format(name) for name in sorted(names - {"focus", "kind", "health"}) if not name.startswith("_")
+    )
     game = small("def turn(me):\n    hurt(pick_foe(me, 1, 1), 99)", toml)
     assert said(game, "A: Rod", "B: Rod", "C: Rod", sides=[0, 0, 1], first="a") == ["C falls."]
 

@@ -19,7 +19,7 @@ GAME = 'format = 1\nname = "Plain"\n[fields]\nhealth = { type = "pool", default 
     ("more", "line", "advice"),
     [
         ("", "if foe.health = 0: pass", r"rules:2: .*write == to compare two values\.$"),
-        ("", 'roll("pool d6>=5")', "rules:2: .*times=pool, count=5"),
+        ("", 'roll("pool d6>=5")', "rules:2: .*give the roll times="),
         ("[fields]", "pass", "toml:5: .*Put these lines under that one"),
     ],
 )

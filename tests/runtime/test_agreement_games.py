@@ -1,5 +1,6 @@
 """On the same dice, native code ends every fight as the stepper does: in each bundled game, and at each fault."""
 
+import re
 from random import Random
 
 import pytest
@@ -87,7 +88,7 @@ def test_a_fault_is_the_same_whatever_meets_it(line, kind, message):
     ):
         with pytest.raises(QuintainError) as raised:
             meet()
-        faults.add((raised.type, str(raised.value)))
+        faults.add((raised.type, re.sub(r"Rod \d", "Rod", str(raised.value))))
     ((found_kind, found),) = faults
     assert (found_kind, found[: len(message)]) == (kind, message)
 

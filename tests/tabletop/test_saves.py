@@ -92,7 +92,7 @@ def edited(change):
         (edited(lambda data: data["log"].append({"step": "fly"})), "fly"),
         (edited(lambda data: data["pack"][0]["text"].update({"fight.rules": "def ("})), "fight.rules"),
         (edited(lambda data: data["pack"][0].update(base64={"x.xlsx": "?"})), "file of its pack"),
-        (edited(lambda data: data["pack"][0].pop("text")), "format = 1"),
+        (edited(lambda data: data["pack"][0].pop("text")), "format = 2"),
     ],
 )
 def test_a_damaged_save_names_the_cause_and_is_left_alone(fight, damage, cause):

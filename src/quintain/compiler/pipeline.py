@@ -25,6 +25,7 @@ def compile_rules(rules: CheckedRules, options: CompileOptions, inputs: Sequence
         program.kept = program.shown = (1 << program.layout.size) - 1
     elif options.mode is RunMode.SAMPLE:
         program.kept = regions[endurance_region(rules.vocabulary, options)].mask | regions["_round"].mask
+        program.kept |= regions["_fallen"].mask if rules.has_own_falls else 0
     elif options.mode is RunMode.SOLVE:
         # The solver reads the health that it factors out, so a rule that changes it must not look needless.
         first = regions[rules.vocabulary.health].start

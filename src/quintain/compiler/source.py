@@ -1,28 +1,38 @@
 """Rule text to a syntax tree. The text is only ever parsed."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from keyword import kwlist
 from threading import Lock
 from typing import NamedTuple
+from unicodedata import normalize
 
 from quintain import limits
-from quintain.compiler.types import FIGHTER, NUMBER, LibraryPlace, ValueType
+from quintain.compiler.types import FIGHTER, NUMBER, SIDE, YES_NO, LibraryPlace, ValueType, word_type
 from quintain.compiler.vocabulary import SourceText
 from quintain.errors import FilePlace, LimitError, QuintainError
 
 LONGEST = 1_000_000  # characters, in all the rule files of a pack
 _PARSING = Lock()
-_PARAMETER_TYPES = {"fighter": FIGHTER, "number": NUMBER}
+A_WAY = word_type()  # stands for the ways to fall that a game has
+_STATED_TYPES = {"fighter": FIGHTER, "number": NUMBER, "yes_no": YES_NO, "side": SIDE, "way": A_WAY}
+_KEYWORD_AFTER_DOT = re.compile(rf"(?<=[\w\])]\.)(?=(?:{'|'.join(kwlist)})\b)[a-z]")
+_TO_FULL_WIDTH = 0xFEE0
 
 
 class FunctionSource(NamedTuple):
-    """A function as it is written. `depth` is how many calls of it may be under way at once."""
+    """A function as it is written. `depth` is how many calls of it may be under way at once.
+
+    `format` is that of a pack's function; of a hook in the library, it is the first in which a pack's own replaces it.
+    """
 
     syntax: ast.FunctionDef
     origin: FilePlace  # of its file's first line
-    depth: int
+    depth: int = 0
+    format: int = 0
 
     @property
     def place(self) -> FilePlace:
@@ -36,7 +46,12 @@ class FunctionSource(NamedTuple):
     def parameter_types(self) -> dict[str, ValueType]:
         """The types that a library function states, as in `hurt(who: fighter, amount: number)`."""
         stated = ((one.arg, one.annotation) for one in self.syntax.args.args if one.annotation)
-        return {name: _PARAMETER_TYPES[ast.unparse(annotation)] for name, annotation in stated}
+        return {name: _STATED_TYPES[ast.unparse(annotation)] for name, annotation in stated}
+
+    @property
+    def result_type(self) -> ValueType | None:
+        """The type that a hook must give, if it states one."""
+        return _STATED_TYPES[ast.unparse(self.syntax.returns)] if self.syntax.returns else None
 
 
 class RuleLibrary(NamedTuple):
@@ -44,6 +59,7 @@ class RuleLibrary(NamedTuple):
 
     functions: dict[str, FunctionSource]
     state: dict[str, str]
+    left_out: dict[str, str]  # the functions of the modules that a pack does not use, each with its module
 
 
 def place_of(node: ast.AST, origin: FilePlace) -> FilePlace:
@@ -61,10 +77,11 @@ def parse_statements(source: SourceText) -> list[ast.stmt]:
     _refuse_length(len(source.text), source.place)
     try:
         with parsing():
-            module = ast.parse(source.text)
+            module = _parse_with_keywords(source.text)
     except SyntaxError as error:
         line = source.place.line and source.place.line + (error.lineno or 1) - 1
-        shown = f' in "{error.text.strip()[:80]}"' if error.text and error.text.strip() else ""
+        text = normalize("NFKC", error.text or "").strip()
+        shown = f' in "{text[:80]}"' if text else ""
         raise QuintainError(
             f"This cannot be read{shown}: {_in_plain_words(error.msg)}.", FilePlace(source.place.file, line)
         ) from None
@@ -81,6 +98,25 @@ def _in_plain_words(complaint: str) -> str:
     return "write == to compare two values" if "'=='" in complaint else complaint.rstrip("?.")
 
 
+def _parse_with_keywords(text: str) -> ast.Module:
+    """Lets a field be called `class`: the parser takes a keyword with a full-width letter as the plain name."""
+    marked = _KEYWORD_AFTER_DOT.sub(lambda found: chr(ord(found[0]) + _TO_FULL_WIDTH), text)
+    module = ast.parse(marked)
+    for node in ast.walk(module) if marked != text else ():
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = re.sub(r"(?<=\.)[\uff41-\uff5a]", lambda found: normalize("NFKC", found[0]), node.value)
+    return module
+
+
+def as_function(name: str, parameters: Iterable[str], source: SourceText, gives_value: bool) -> FunctionSource:
+    """Rule text from a cell or from game.toml, as the body of a function."""
+    syntax = ast.parse("def rule(): pass").body[0]
+    assert isinstance(syntax, ast.FunctionDef)
+    syntax.name, syntax.args.args = name, [ast.arg(parameter) for parameter in parameters]
+    syntax.body = [ast.Return(parse_expression(source))] if gives_value else parse_statements(source)
+    return FunctionSource(syntax, source.place)
+
+
 def parse_expression(source: SourceText) -> ast.expr:
     match parse_statements(SourceText(source.text.strip(), source.place)):
         case [ast.Expr(value)]:
@@ -90,7 +126,7 @@ def parse_expression(source: SourceText) -> ast.expr:
     raise QuintainError(f'"{source.text}" must be one test or one value, such as "damage < 3".', source.place)
 
 
-def read_definitions(files: Iterable[SourceText]) -> dict[str, FunctionSource]:
+def read_definitions(files: Iterable[SourceText], format: int = 1) -> dict[str, FunctionSource]:
     """The functions of one pack's rule files, by name."""
     found: dict[str, FunctionSource] = {}
     length = 0
@@ -110,18 +146,20 @@ def read_definitions(files: Iterable[SourceText]) -> dict[str, FunctionSource]:
             plain = node.args
             if plain.vararg or plain.kwarg or plain.kwonlyargs or plain.posonlyargs:
                 raise QuintainError("A function takes only plain names, such as (me, foe).", place)
-            found[node.name] = FunctionSource(node, file.place, _stated_depth(node, place))
+            found[node.name] = FunctionSource(node, file.place, _stated_depth(node, place), format)
     return found
 
 
 def read_library(files: Iterable[SourceText]) -> RuleLibrary:
     """The library's functions, and its state, which a module declares with lines such as `_fallen: per_fighter`."""
-    library = RuleLibrary({}, {})
+    library = RuleLibrary({}, {}, {})
     for file in files:
         for node in parse_statements(file):
             match node:
+                case ast.FunctionDef(name, decorator_list=[ast.Call(ast.Name("hook"), [ast.Constant(int(format))])]):
+                    library.functions[name] = FunctionSource(node, file.place, format=format)
                 case ast.FunctionDef(name):
-                    library.functions[name] = FunctionSource(node, file.place, depth=0)
+                    library.functions[name] = FunctionSource(node, file.place)
                 case ast.AnnAssign(ast.Name(name), ast.Name(scope)):
                     library.state[name] = scope
     return library

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from quintain.errors import FilePlace
 
-MessageKind = Literal["tally", "say", "refusal", "fault", "limit", "fired", "pin", "chose"]
+MessageKind = Literal["tally", "say", "refusal", "fault", "limit", "fired", "pin", "chose", "total"]
 
 
 class ValueKind(Enum):
@@ -23,16 +23,24 @@ class ValueKind(Enum):
     FIGHTER = "a fighter"
     ROW = "a row"
     ROWS = "a list of rows"
+    ROW_NUMBER = "the number of a row"
+    RULE = "a row's rule"
+    SIDE = "a side"
+    FIGHT = "the fight"
+    ENTRIES = "the entries"
+    COUNTS = "the counts of a roll"
+    TUPLE = "several values"
     NOTHING = "nothing"
 
 
 @dataclass(frozen=True, slots=True)
 class ValueType:
-    """A kind, with the words that the value can be, or the table that its row comes from."""
+    """A kind, with the words that the value can be, the table or field that it is from, or its parts."""
 
     kind: ValueKind
     options: tuple[str, ...] = ()
     table: str = ""
+    parts: tuple[ValueType, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.kind.value} of {self.table}" if self.table else self.kind.value
@@ -48,6 +56,9 @@ FACES = ValueType(ValueKind.FACES)
 
 FIGHTER = ValueType(ValueKind.FIGHTER)
 
+FIGHTER_OR_NOBODY = ValueType(ValueKind.FIGHTER, ("nobody",))  # nobody is -1
+SIDE = ValueType(ValueKind.SIDE)
+FIGHT = ValueType(ValueKind.FIGHT)
 NOTHING = ValueType(ValueKind.NOTHING)
 
 
@@ -71,6 +82,11 @@ def common_type(one: ValueType, other: ValueType) -> ValueType | None:
         return NUMBER
     if one.kind is other.kind is ValueKind.WORD:
         return word_type(*dict.fromkeys(one.options + other.options))
+    if one.kind is other.kind is ValueKind.FIGHTER:
+        return FIGHTER_OR_NOBODY
+    if one.parts and len(one.parts) == len(other.parts):
+        parts = tuple(filter(None, map(common_type, one.parts, other.parts)))
+        return ValueType(ValueKind.TUPLE, parts=parts) if len(parts) == len(one.parts) else None
     return None
 
 

@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from string import Template
 
 from quintain.errors import one_of
-from quintain.packs.declarations import EXTRAS, recipes
+from quintain.library import extra_names
+from quintain.packs.declarations import recipes
 from quintain.packs.files import BUNDLED
 from quintain.packs.grids.reading import read_table
 
@@ -38,7 +39,7 @@ def declared(template: str, *path: str) -> list[str]:
 
 def taken_words(template: str, weapons: bool, fighters: bool) -> list[str]:
     """The words that already mean something in a description, with the names in those sample tables that stay."""
-    words = [*EXTRAS, *declared(template, "fields"), *declared(template, "conditions")]
+    words = [*extra_names(), *declared(template, "fields"), *declared(template, "conditions")]
     for file, stays in ("weapons.csv", weapons), ("fighters.csv", fighters):
         if stays:
             words += [row["name"] for _, row in read_table(template_files(template)[file].encode(), file, ()).rows]

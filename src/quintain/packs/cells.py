@@ -64,7 +64,7 @@ def shown_traits(traits: dict[str, TraitAmount]) -> str:
 def split_outside_brackets(text: str, separators: str) -> Iterator[str]:
     depth, start = 0, 0
     for at, letter in enumerate(text):
-        depth = max(0, depth + (letter == "(") - (letter == ")"))
+        depth = max(0, depth + (letter in "({") - (letter in ")}"))
         if letter in separators and not depth:
             yield text[start:at]
             start = at + 1
@@ -133,8 +133,12 @@ def read_value(name: str, text: str, spec: ValueSpec, find_row: RowFinder) -> Ce
             if len(names) > spec.most:
                 raise LimitError(f"{name} lists {len(names)} rows, past its limit of {spec.most}.")
             return tuple(find_row(spec.table or "", part.strip()) for part in names)
+        case "die":
+            return whole_number(name, re.sub(r"^1?[dD](?=\d)", "", text), max(1, spec.min), spec.max)
         case "text":
             return text
+        case "rule" | "formula":
+            return rule_text(text)
     if is_nothing(text):
         return None
     if spec.type == "row":
@@ -144,12 +148,18 @@ def read_value(name: str, text: str, spec: ValueSpec, find_row: RowFinder) -> Ce
     return _number(name, text, read_number, "a number such as 1500, 0.5 or 1/4")
 
 
+def rule_text(text: str) -> str:
+    return "" if is_nothing(text) else text.strip()
+
+
 def default_value(name: str, spec: ValueSpec, find_row: RowFinder) -> CellValue:
-    """The stated default; or else no, nothing, the first word, or the number nearest to 0."""
+    """The stated default; or else no, nothing, the first word, a d6, or the number nearest to 0."""
     if spec.default is not None:
         return read_value(name, shown(spec.default), spec, find_row)
     if spec.type in ("number", "pool"):
         return min(max(0, spec.min), spec.max)
+    if spec.type == "die":
+        return min(max(6, spec.min), spec.max)
     return spec.options[0] if spec.type == "word" else read_value(name, "", spec, find_row)
 
 

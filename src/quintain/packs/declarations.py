@@ -1,41 +1,31 @@
 """The game.toml of a pack and of its variants, merged into one set of declarations."""
 
-import keyword
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
 from quintain import limits
+from quintain.compiler.ir.layout import TARGET
 from quintain.compiler.source import too_deep
-from quintain.errors import FilePlace, LimitError, QuintainError, suggest
+from quintain.compiler.vocabulary import WAYS
+from quintain.errors import FilePlace, LimitError, QuintainError, did_you_mean, suggest
+from quintain.library import OPTIONAL_MODULES, declared_by
 from quintain.packs.files import BUNDLED, PackLayer
 from quintain.packs.schema import FORMAT, GameSpec
+from quintain.packs.spelling import column_key
 from quintain.packs.toml_text import TomlFile, TomlKey, read_toml, validated
 
 MOST_ENTRIES = 1_000
 _ADDED_BY_TRAITS = ("fields", "state", "conditions", "choices")
-_EXTRAS: dict[str, dict[str, Any]] = {
-    "fields": {
-        "ammo": {"default": -1, "min": -1, "source": "ours", "text": "Shots or throws in a fight; -1 is no limit."},
-        "skirmisher": {"type": "yes/no", "source": "ours", "text": "May withdraw from the foe, 30 in all in a fight."},
-    },
-    "choices": {
-        "focus": {
-            "options": ["nearest", "weakest", "random"],
-            "source": "ours",
-            "text": "Which foe to attack in a party fight; usually the nearest. Ties go to the least engaged.",
-        }
-    },
-}
-_SIDEARM = {"type": "row", "source": "ours", "text": "A sidearm, which the action swap takes up."}
-EXTRAS = ("carry", "ammo", "skirmisher", "focus")
+_SHARE_NO_NAMES = ("fields", "state", "derived", "conditions", "choices")
 
 
 @dataclass(frozen=True)
 class Declarations:
     spec: GameSpec
     documents: tuple[TomlFile, ...]
+    extras: tuple[str, ...]  # the fields and choices that the library adds
 
     def place(self, *path: TomlKey) -> FilePlace:
         return place_in(self.documents, *path)
@@ -63,10 +53,14 @@ def read_declarations(layers: tuple[PackLayer, ...]) -> Declarations:
     for section, entries in data.items():
         if section != "set" and isinstance(entries, dict) and len(entries) > MOST_ENTRIES:
             raise LimitError(f"[{section}] passes the limit of {MOST_ENTRIES:,} entries.", place_in(documents, section))
+    data.setdefault("uses", list(OPTIONAL_MODULES) if documents[0].data["format"] == 1 else [])
     _fill_in_recipes(data, documents)
+    _fill_in_word_lists(data, data.get("words"), documents)
     place = partial(place_in, documents)
     spec = validated(GameSpec, data, place)
-    return Declarations(validated(GameSpec, _with_additions(data, spec, documents), place), documents)
+    data = _with_traits_own(data, spec, documents)
+    extras = _add_extras(data, spec, documents)
+    return Declarations(validated(GameSpec, data, place), documents, extras)
 
 
 def place_in(documents: tuple[TomlFile, ...], *path: TomlKey) -> FilePlace:
@@ -83,7 +77,7 @@ def _check_format(document: TomlFile) -> None:
     if isinstance(stated, int) and stated > FORMAT:
         message = f"This pack has format {stated}, and this Quintain reads up to {FORMAT}. Upgrade Quintain."
         raise QuintainError(message, document.place("format"))
-    if stated != FORMAT:
+    if stated not in range(1, FORMAT + 1):
         raise QuintainError(f'game.toml must begin with "format = {FORMAT}".', document.place("format"))
 
 
@@ -124,40 +118,67 @@ def _fill_in_recipes(data: dict[str, Any], documents: tuple[TomlFile, ...]) -> N
             data["traits"][name] = merged_tables(recipes().data[recipe], trait, place)
 
 
-def _with_additions(data: dict[str, Any], spec: GameSpec, documents: tuple[TomlFile, ...]) -> dict[str, Any]:
-    """Adds what traits declare, and the extras that every game has."""
+def _fill_in_word_lists(data: object, lists: object, documents: tuple[TomlFile, ...], *path: TomlKey) -> None:
+    """Replaces each `options = "NAME"` with the words of that list."""
+    if not isinstance(data, dict) or path[:1] in (("words",), ("set",), ("compare",)) or path[-1:] == ("reads",):
+        return
+    known = lists if isinstance(lists, dict) else {}
+    for key, value in data.items():
+        if key == "options" and isinstance(value, str):
+            if value not in known:
+                message = f'options must be a list, or the name of one under [words], which "{value}" is not.'
+                raise QuintainError(message + did_you_mean(value, known), place_in(documents, *path, key))
+            data[key] = known[value]
+        else:
+            _fill_in_word_lists(value, lists, documents, *path, key)
+
+
+def _with_traits_own(data: dict[str, Any], spec: GameSpec, documents: tuple[TomlFile, ...]) -> dict[str, Any]:
+    """Adds the fields, state, conditions, choices and options that traits declare."""
     sections = {section: dict(data.get(section, {})) for section in _ADDED_BY_TRAITS}
     for section, entries in sections.items():
-        for name in set(EXTRAS) & entries.keys():
-            message = f'Every game has "{name}" already. Give this one another name.'
-            raise QuintainError(message, place_in(documents, section, name))
         for trait in data.get("traits", {}).values():
             entries |= {name: entry for name, entry in trait.get(section, {}).items() if name not in entries}
-        entries |= _EXTRAS.get(section, {})
+    choices = sections["choices"]
     for name, trait in spec.traits.items():
         if option := trait.option:
-            if option.choice not in sections["choices"]:
-                message = f'There is no choice called "{option.choice}".{suggest(option.choice, sections["choices"])}'
+            if option.choice not in choices:
+                message = f'There is no choice called "{option.choice}".{suggest(option.choice, choices)}'
                 raise QuintainError(message, place_in(documents, "traits", name, "option"))
-            choice = sections["choices"][option.choice]
-            options = list(dict.fromkeys([*choice.get("options", []), option.name]))
-            sections["choices"][option.choice] = choice | {"options": options}
-    if held := [field.get("table") for field in sections["fields"].values() if field.get("scope") == "held"]:
-        sections["fields"]["carry"] = _SIDEARM | {"table": held[0]}
+            options = list(dict.fromkeys([*choices[option.choice].get("options", []), option.name]))
+            choices[option.choice] = choices[option.choice] | {"options": options}
+    # Rules of thumb speak of options by name, and a fighter has no name that holds from one fight to the next.
+    choices |= {name: choice | {"smart": False} for name, choice in choices.items() if choice.get("type") == "fighter"}
     return data | sections
+
+
+def _add_extras(data: dict[str, Any], spec: GameSpec, documents: tuple[TomlFile, ...]) -> tuple[str, ...]:
+    """Adds what the library's modules declare, and gives its names. A game's own `behind` comes before the line's."""
+    taken = {name: section for section in _SHARE_NO_NAMES for name in data.get(section, {})}
+    held = [field.get("table") for field in data["fields"].values() if field.get("scope") == "held"]
+    modules = ["targets", *(name for name in OPTIONAL_MODULES if name in spec.uses and (held or name != "sidearm"))]
+    extras = []
+    columns = (column for table in spec.tables.values() if table.fighters for column in table.columns)
+    for module in modules if "behind" in (*taken, *columns, *map(column_key, spec.traits)) else [*modules, "line"]:
+        for section, entries in declared_by(module).items():
+            for name, entry in entries.items():
+                if name in taken:
+                    message = f'The library gives this game "{name}" already. Give this one another name.'
+                    raise QuintainError(message, place_in(documents, taken[name], name))
+                data[section][name] = entry | ({"table": held[0]} if module == "sidearm" else {})
+                extras.append(name)
+    return tuple(extras)
 
 
 def check_names(declarations: Declarations) -> None:
     spec, error = declarations.spec, declarations.error
     seen: dict[str, str] = {}
-    for section in ("fields", "state", "derived", "conditions", "choices"):
+    for section in _SHARE_NO_NAMES:
         for name in getattr(spec, section):
             if name in seen and (section != "choices" or seen[name] in ("fields", "conditions")):
                 raise error(f'"{name}" is already one of the {seen[name]}. Rename one.', section, name)
-            if keyword.iskeyword(name) and section != "choices":
-                raise error(f'"{name}" is a word of the rule language. Choose another name.', section, name)
             seen[name] = section
-    if "target" in spec.choices:
+    if TARGET in spec.choices:
         raise error('The table asks for a "target" by itself. Give this another name.', "choices", "target")
     if spec.health not in spec.pools:
         message = f'A game needs a field "{spec.health}" with type = "pool", or health = "NAME" to name another.'
@@ -168,6 +189,12 @@ def check_names(declarations: Declarations) -> None:
         for column in sorted(table.columns.keys() & {"name", "traits"}):
             message = f'Every table has a column "{column}" already. Leave this out.'
             raise error(message, "tables", name, "columns", column)
+    for name in sorted(spec.words.keys() & {*spec.tables, *spec.rulings}):
+        raise error(f'"{name}" is already a table or a ruling. Rename one.', "words", name)
+    for name in sorted({*spec.ways} & {*WAYS, "standing", "absent"}):
+        raise error(f'Every game has "{name}" already. Leave it out.', "ways")
+    for name in sorted(spec.dice.keys() & {"label", "by"}):
+        raise error(f'roll_symbols has its own use for "{name}". Give this die another name.', "dice", name)
     for name, ruling in spec.rulings.items():
         if ruling.default and ruling.default not in ruling.values:
             message = f'"{ruling.default}" is not a value of {name}.{suggest(ruling.default, ruling.values)}'

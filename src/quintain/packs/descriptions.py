@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import cycle
 
-from quintain.compiler.ir.layout import PINNED_TO_USUAL, Pin
-from quintain.compiler.types import NUMBER, YES_NO
+from quintain.compiler.ir.layout import PICKING_RULES, PINNED_BY_RULE, PINNED_TO_USUAL, Pin
+from quintain.compiler.types import FIGHTER, NUMBER, YES_NO
 from quintain.compiler.vocabulary import SourceText
 from quintain.errors import FilePlace, LimitError, QuintainError, did_you_mean, placed, suggest
 from quintain.packs.cells import CellValue, Row, TraitAmount, one_word, read_value, shown, whole_number, yes_or_no
@@ -56,13 +58,21 @@ def describe(game: Game, texts: Sequence[str]) -> Description:
 
 def read_pin(game: Game, word: DescriptionWord) -> Pin:
     choice, option, bars = word.name, word.value, word.sign == "!="
-    type = game.rules.vocabulary.choices[choice].type
+    declared = game.rules.vocabulary.choices[choice]
+    type = declared.type
     if option.casefold() == "usual" and not bars and "usual" not in type.options:
         value, option = PINNED_TO_USUAL, "usual"
     elif type == NUMBER:
         value = whole_number(choice, option)
     elif type == YES_NO:
         value = yes_or_no(choice, option or "?")
+    elif type == FIGHTER or (
+        declared.table and option.casefold() == "random" and "random" not in map(str.casefold, type.options)
+    ):
+        option = one_word(choice, option, PICKING_RULES)
+        value = PINNED_BY_RULE + PICKING_RULES.index(option)
+        if bars and option != "self":
+            raise QuintainError(f'"{word.text}": a way of picking cannot be barred. Pin another, or bar "self".')
     else:
         option = one_word(choice, option, type.options)
         value = game.rules.vocabulary.words.number(option)
@@ -73,6 +83,13 @@ def read_pin(game: Game, word: DescriptionWord) -> Pin:
         text += f" if {condition}"
         game.rules.pin_condition(choice, SourceText(condition, FilePlace(text)))
     return Pin(choice, int(value), bars, condition, text)
+
+
+def condition_value(game: Game, name: str, text: str) -> int:
+    spec = game.spec.conditions[name]
+    if spec.takes and text.strip().casefold() not in ("yes", "no"):
+        return whole_number(name, text, 0, spec.max)
+    return int(yes_or_no(name, text)) if spec.takes else yes_or_no(name, text)
 
 
 def check_length(text: str) -> None:
@@ -92,7 +109,7 @@ class _DescriptionReader:
         for word in words:
             self._word(word)
         row = self.parsed.ready_made
-        return self.parsed.over(self._ready_made(row)) if row else self.parsed
+        return self.described.over(self._ready_made(row)) if row else self.described
 
     def _ready_made(self, row: Row) -> Description:
         if row in self.within or len(self.within) > 10:
@@ -104,7 +121,7 @@ class _DescriptionReader:
                     columns._field(name, str(text))
             columns.parsed.traits = dict(row.traits)
             described = _DescriptionReader(self.game, (*self.within, row)).read(str(row.cells["description"]))
-        return replace(columns.parsed.over(described), name="", ready_made=row)
+        return replace(columns.described.over(described), name="", ready_made=row)
 
     def _word(self, word: DescriptionWord) -> None:
         game, spec = self.game, self.game.spec
@@ -117,7 +134,7 @@ class _DescriptionReader:
             case "field":
                 self._field(word.name, word.value)
             case "condition":
-                self._give(word.name, yes_or_no(word.name, word.value))
+                self._give(word.name, condition_value(game, word.name, word.value))
             case "choice":
                 self.parsed.pins[word.name] = (*self.parsed.pins.get(word.name, ()), read_pin(game, word))
             case "trait":
@@ -172,9 +189,12 @@ class _DescriptionReader:
         self.parsed.edits[rows[column_key(owner)], *path] = word.value
 
     def _field(self, name: str, text: str) -> None:
-        spec = self.game.spec.fields[name]
+        spec = self.game.fields[name]
         if not text:
             raise QuintainError(f'"{name}=" needs a value after it.')
+        if name in self.game.rules.vocabulary.entries:
+            self._entries(name, [part.strip() for part in re.split(r"[;|]", text)])
+            return
         now, slash, most = text.partition("/") if spec.type == "pool" else ("", "", "")
         value = read_value(name, most if slash else text, spec, self.game.find_row)
         earlier = self.parsed.values.get(name)
@@ -184,6 +204,28 @@ class _DescriptionReader:
         self._give(name, value)
         if slash and isinstance(value, int):
             self.parsed.spent[name] = whole_number(f"What is left of {name}", now, min(0, spec.min), value)
+
+    def _entries(self, name: str, texts: list[str]) -> None:
+        """One value for all the entries, or one for each. A word that names a single entry goes before either."""
+        columns = self.game.rules.vocabulary.columns_of(name)
+        if len(texts) not in (1, len(columns)):
+            raise QuintainError(
+                f"{name} has {len(columns)} entries, and is given {len(texts)} values. "
+                f"Give one for all, one for each, or name one, as in {columns[0]}={texts[0]}."
+            )
+        if columns[0] in self.whole.parsed.values:
+            raise QuintainError(f"{name} is given twice. Keep one.")
+        for column, text in zip(columns, cycle(texts)):
+            self.whole._field(column, text)
+
+    @cached_property
+    def whole(self) -> "_DescriptionReader":
+        """What is said of all the entries of a field at once."""
+        return _DescriptionReader(self.game, ())
+
+    @property
+    def described(self) -> Description:
+        return self.parsed.over(self.whole.parsed)
 
     def _give(self, name: str, value: CellValue) -> None:
         earlier = self.parsed.values.setdefault(name, value)
@@ -204,5 +246,7 @@ def _edited(game: Game, row: CellValue, path: Sequence[str], text: str, whole: s
         return replace(row, traits={trait: amount for trait, amount in traits.items() if amount})
     if len(path) > 2:
         return replace(row, cells=row.cells | {name: _edited(game, row.cells[name], path[1:], text, whole)})
+    if columns[name].type in ("rule", "formula"):
+        raise QuintainError(f'"{whole}" is a rule, which a description cannot change. --set can.')
     names = [name, *(other for other in columns[name].overrides if other in columns)]
     return replace(row, cells=row.cells | {n: read_value(whole, text, columns[n], game.find_row) for n in names})

@@ -1,19 +1,21 @@
 """A game: a pack, loaded, with its rulings settled and any cells changed."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from os import PathLike
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from quintain.errors import FilePlace, QuintainError, not_one_of, placed, suggest
 from quintain.packs.cells import CellValue, Row, default_value, one_word, shown
 from quintain.packs.encoding import InputEncoder
 from quintain.packs.files import Pack, PackLayer, read_pack
-from quintain.packs.rulebook import read_rulebook
-from quintain.packs.schema import FieldSpec
+from quintain.packs.rulebook import checked_rules, read_rulebook
+from quintain.packs.schema import FieldSpec, StateSpec
 from quintain.packs.spelling import column_key, name_key
 from quintain.packs.tables import TableLoader
 
+_Spec = TypeVar("_Spec")
 SettingPairs = tuple[tuple[str, str], ...]
 # Either {"name": value}, or "name=value" as on the command line, once or in a list.
 Settings = Mapping[str, object] | Iterable[str] | str
@@ -34,14 +36,15 @@ class Game:
         self.pack, self.given_rules, self.given_sets = pack, rules, sets
         self.rulebook = read_rulebook(pack.layers)
         self.spec = self.rulebook.spec
-        self.rules = self.rulebook.rules
+        self.extras = self.rulebook.declarations.extras  # the fields and choices that the library adds
         self.place = self.rulebook.declarations.place  # of a key of game.toml
         self.rulings = self._rulings(rules)
         loader = TableLoader(self.rulebook, pack.layers, sets)
         self.find_row, self.table_warnings = loader.find, loader.warnings
-        self.tables = {name: tuple(rows.values()) for name, rows in loader.rows.items()}
+        self.rules = checked_rules(self.rulebook, tuple(map(loader.outline, self.spec.shared_tables)))
+        self.tables = loader.tables()
         self.defaults = dict(self._defaults())
-        self.encoder = InputEncoder(self.rulebook, self.tables)
+        self.encoder = InputEncoder(self.rulebook, self.rules.vocabulary, self.tables)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _loaded, (self.pack, self.given_rules, self.given_sets)
@@ -65,6 +68,36 @@ class Game:
     def has_turns(self) -> bool:
         """Whether the rules say how a turn goes, without which there are no fights."""
         return "turn" in self.rules.definitions
+
+    @cached_property
+    def fields(self) -> dict[str, FieldSpec]:
+        """Each field, and each of its entries by a name such as `hp.Head`."""
+        return self._with_entries(self.spec.fields)
+
+    @cached_property
+    def state(self) -> dict[str, StateSpec]:
+        """The same for the state."""
+        return self._with_entries(self.spec.state)
+
+    def _with_entries(self, specs: Mapping[str, _Spec]) -> dict[str, _Spec]:
+        columns_of = self.rules.vocabulary.columns_of
+        return {column: spec for name, spec in specs.items() for column in (name, *columns_of(name))}
+
+    @cached_property
+    def pools(self) -> list[str]:
+        """A fighter's pools that have one level each, health first: the plain ones, and the entries of the others."""
+        columns = self.rules.vocabulary.fighter.columns
+        return [name for pool in self.spec.pools for name in self._with_entries({pool: 0}) if name in columns]
+
+    def entry_named(self, typed: str) -> str | None:
+        """The entry that is meant by `hp.head` or `hp[Head]`, if that field or state has entries."""
+        found = re.fullmatch(r"([^.\[]+)[.\[](.+?)\]?", typed.strip())
+        entries = self.rules.vocabulary.entries.get(column_key(found[1])) if found else None
+        if not (found and entries):
+            return None
+        return entries.columns[
+            entries.keys.index(one_word(f"An entry of {column_key(found[1])}", found[2].strip(), entries.keys))
+        ]
 
     @cached_property
     def fighters(self) -> dict[str, Row]:
@@ -125,10 +158,10 @@ class Game:
         return tuple(rulings.items())
 
     def _defaults(self) -> Iterable[tuple[str, CellValue]]:
-        state = {n: FieldSpec(type=s.type, default=s.default, options=s.options) for n, s in self.spec.state.items()}
-        for section, specs in (("fields", self.spec.fields), ("state", state)):
+        state = {name: spec.as_field for name, spec in self.state.items()}
+        for section, specs in (("fields", self.fields), ("state", state)):
             for name, spec in specs.items():
-                with placed(self.place(section, name, "default")):
+                with placed(self.place(section, name.partition(".")[0], "default")):
                     yield name, default_value(name, spec, self.find_row)
 
 

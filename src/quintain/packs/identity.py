@@ -89,7 +89,9 @@ def same_rows(rows: Iterable[Row]) -> list[int]:
 @lru_cache(maxsize=32)
 def _shared_rules(game: Game) -> tuple[str, set[str]]:
     """A key for the rules, the rulings and the tables that rules look up; and the traits of those tables' rows."""
-    rows = [row for name, table in game.spec.tables.items() if table.lookup for row in game.tables[name]]
+    spec = game.spec
+    read = [name for name, table in spec.tables.items() if table.lookup or spec.base_table(name) in spec.shared_tables]
+    rows = [row for name in read for row in game.tables[name]]
     declared = _declared(game, "fights") | {"traits": None}
     key = _digest(declared, _functions(game), game.rulings, [(row.name, _content(game, row)) for row in rows])
     return key, {trait for row in rows_in(rows) for trait in row.traits}
@@ -104,18 +106,21 @@ def _declared(game: Game, reach: Reach) -> dict[str, object]:
 
 
 def _functions(game: Game) -> dict[str, str]:
-    return {name: ast.dump(function.syntax) for name, function in game.rules.definitions.items()}
+    """Each as it is written, and whether the engine calls it, which can depend on the format."""
+    rules = game.rules
+    return {name: f"{rules.replaces(name)} {ast.dump(one.syntax)}" for name, one in rules.definitions.items()}
 
 
 def _content(game: Game, value: CellValue) -> str:
-    """A value as far as rules can read it: a row without its name, notes and price."""
+    """A value as far as rules can read it: a row without its notes and price, or its name unless it is shared."""
     if isinstance(value, tuple):
         return repr([_content(game, part) for part in value])
     if not isinstance(value, Row):
         return shown(value)
     read = [name for name, spec in game.spec.columns_of(value.table).items() if spec.type not in ("text", "decimal")]
     cells = ", ".join(_content(game, value.cells[name]) for name in read)
-    return f"({cells}; {sorted((name, shown(amount)) for name, amount in value.traits.items())})"
+    name = value.name if game.spec.base_table(value.table) in game.spec.shared_tables else ""
+    return f"{name}({cells}; {sorted((name, shown(amount)) for name, amount in value.traits.items())})"
 
 
 def _digest(*parts: object) -> str:

@@ -10,13 +10,12 @@ from typing import NamedTuple, cast
 
 from quintain.compiler.source import parse_statements
 from quintain.errors import FilePlace
-from quintain.packs.declarations import EXTRAS
 from quintain.packs.game import Game
 from quintain.packs.schema import RuleSource
 from quintain.packs.spelling import trait_key
 
 _MARK = re.compile(r"# (text|core|ours): (.*)")
-_SECTIONS = ("tables", "fields", "state", "derived", "conditions", "choices", "rulings", "traits")
+_SECTIONS = ("dice", "tables", "fields", "state", "derived", "conditions", "choices", "rulings", "traits")
 
 
 class SourcedRule(NamedTuple):
@@ -33,7 +32,7 @@ def sourced_rules(game: Game) -> list[SourcedRule]:
     found = []
     for section in _SECTIONS:
         for name, entry in getattr(game.spec, section).items():
-            if name not in EXTRAS:
+            if name not in game.extras:
                 found.append(SourcedRule(entry.source, name, entry.text, game.place(section, name)))
     for table, spec in game.spec.tables.items():
         for name, column in spec.columns.items():
@@ -81,11 +80,16 @@ def pack_warnings(game: Game) -> list[str]:
     warnings = list(game.table_warnings)
     for name, definition in game.rules.definitions.items():
         if ("function", name) not in used:
-            warnings.append(f'{definition.place}: nothing calls "{name}".')
+            hook = game.rules.library.functions.get(name)
+            hint = (
+                f" With format = {hook.format}, the engine would." if hook and hook.format > definition.format else ""
+            )
+            warnings.append(f'{definition.place}: nothing calls "{name}".{hint}')
     for what in ("ruling", "choice", "measure"):
         for name in getattr(game.spec, f"{what}s"):
-            if (what, name) not in used and name not in (*EXTRAS, *game.rules.vocabulary.hurt_measures):
+            if (what, name) not in used and name not in (*game.extras, *game.rules.vocabulary.hurt_measures):
                 warnings.append(f'{place(f"{what}s", name)}: no rule uses the {what} "{name}".')
+    warnings += [f'{place("dice", die)}: no rule rolls "{die}".' for die in game.spec.dice if ("die", die) not in used]
     return [*warnings, *(f"{place('traits', name)}: {reason}" for name, reason in _unused_traits(game))]
 
 

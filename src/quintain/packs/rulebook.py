@@ -1,4 +1,4 @@
-"""A game apart from the rows of its tables: its declarations, its checked rules, and how its traits are read."""
+"""A game apart from the rows of its tables: its declarations, its functions, and how its traits are read."""
 
 import re
 from collections.abc import Collection, Container, Iterator
@@ -16,13 +16,13 @@ from quintain.packs.declarations import Declarations, check_names, read_declarat
 from quintain.packs.files import PackLayer
 from quintain.packs.schema import GameSpec
 from quintain.packs.spelling import ANY_NO, ANY_YES, column_key, trait_key
-from quintain.packs.vocabulary import vocabulary_of
+from quintain.packs.vocabulary import TableOutline, vocabulary_of
 
 
 @dataclass(frozen=True, eq=False)
 class Rulebook:
     declarations: Declarations
-    rules: CheckedRules
+    definitions: dict[str, FunctionSource]
     rule_files: tuple[SourceText, ...]
     trait_names: dict[str, str]  # by key
 
@@ -41,7 +41,7 @@ class Rulebook:
 
 
 def read_rulebook(layers: tuple[PackLayer, ...]) -> Rulebook:
-    """A pack's rulebook. Games that differ only in their tables share one, and so the programs made from it."""
+    """A pack's rulebook. Games that differ only in their tables share one."""
 
     def is_rules(name: str) -> bool:
         return name.casefold().endswith(".rules") or name.casefold() == "game.toml"
@@ -55,18 +55,27 @@ def _read(layers: tuple[PackLayer, ...]) -> Rulebook:
     check_names(declarations)
     definitions: dict[str, FunctionSource] = {}
     rule_files: list[SourceText] = []
-    for layer in layers:
+    for layer, document in zip(layers, declarations.documents, strict=True):
         files = [SourceText(layer.text(name) or "", layer.place(name, 1)) for name in layer.rule_names]
-        definitions |= read_definitions(files)
+        for name, function in read_definitions(files, document.data["format"]).items():
+            # What is a hook in the base is one in a variant too, whatever that variant's format.
+            definitions[name] = function._replace(format=max(function.format, definitions.get(name, function).format))
         rule_files += files
-    rules = CheckedRules(vocabulary_of(declarations), standard_library(), definitions)
-    vocabulary = rules.vocabulary
-    for name, source in vocabulary.defaults.items():
-        wanted, given = vocabulary.fighter.columns[name].type, rules.entry(f"field {name}").result
-        if common_type(wanted, given) != wanted:
-            raise QuintainError(f'This formula gives {given}, which "{name}" cannot be.', source.place)
+    vocabulary_of(declarations, ())  # The tables cannot be read until their declarations are known to make sense.
     trait_names = {trait_key(name): name for name in declarations.spec.traits}
-    return Rulebook(declarations, rules, tuple(rule_files), trait_names)
+    return Rulebook(declarations, definitions, tuple(rule_files), trait_names)
+
+
+@lru_cache(maxsize=16)
+def checked_rules(rulebook: Rulebook, outlines: tuple[TableOutline, ...]) -> CheckedRules:
+    """Games that differ only in their tables' numbers share these, and so the programs made from them."""
+    vocabulary = vocabulary_of(rulebook.declarations, outlines)
+    rules = CheckedRules(vocabulary, standard_library(tuple(rulebook.spec.uses)), rulebook.definitions)
+    for name, source in vocabulary.defaults.items():
+        wanted = vocabulary.fighter.columns[vocabulary.columns_of(name)[0]].type
+        if common_type(wanted, given := rules.entry(f"field {name}").result) != wanted:
+            raise QuintainError(f'This formula gives {given}, which "{name}" cannot be.', source.place)
+    return rules
 
 
 def split_traits(text: str, keys: Container[str]) -> Iterator[tuple[str, int]]:

@@ -1,13 +1,15 @@
 """What game.toml may hold."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from quintain import limits
-from quintain.compiler.vocabulary import ConditionEnd, TraitScope
+from quintain.compiler.vocabulary import ConditionEnd, Lifetime, Stacking, StateOwner, TraitScope
+from quintain.library import OptionalModule
 
-FORMAT = 1
+FORMAT = 2
 
 _NAME, _WORD = r"^[a-z][a-z0-9_]*$", r"^[^\s,;/=]+( [^\s,;/=]+)*$"
 PATTERNS = {
@@ -18,10 +20,19 @@ PATTERNS = {
 SpecName = Annotated[str, Field(pattern=_NAME, max_length=60)]
 SpecWord = Annotated[str, Field(pattern=_WORD, max_length=60)]
 SpecWords = Annotated[list[SpecWord], Field(max_length=50)]
+# By the time that this is read, the name of a list in [words] has been replaced by its words.
+SpecOptions = Annotated[
+    SpecWords, WithJsonSchema({"anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "string"}]})
+]
+SpecEntries = SpecName | Annotated[int, Field(ge=1, le=limits.ENTRIES)] | Annotated[SpecWords, Field(min_length=1)]
 SpecNumber = Annotated[int, Field(ge=-limits.VALUE, le=limits.VALUE)]
 RuleSource = Literal["text", "core", "ours"]
-CellType = Literal["number", "yes/no", "word", "words", "dice", "row", "rows", "decimal", "text"]
-FieldType = Literal["number", "yes/no", "word", "words", "dice", "row", "rows", "pool"]
+CellType = Literal[
+    "number", "yes/no", "word", "words", "dice", "die", "row", "rows", "decimal", "text", "rule", "formula"
+]
+FieldType = Literal["number", "yes/no", "word", "words", "dice", "die", "row", "rows", "pool"]
+_PER = "One entry for each row of this table, each word of this list, or each number from 1 to this."
+_LASTS = "What puts it back as it was, in a day of fights."
 
 
 class StrictModel(BaseModel):
@@ -45,9 +56,9 @@ class ValueSpec(DocumentedSpec):
     default: SpecNumber | bool | str | None = None
     min: SpecNumber = -limits.VALUE
     max: SpecNumber = limits.VALUE
-    options: SpecWords = Field(default=[], description="The words that it can be.")
+    options: SpecOptions = Field(default=[], description="The words that it can be.")
     table: SpecName | None = Field(default=None, description="Where its row comes from.")
-    most: int = Field(default=4, ge=1, le=20, description="How many rows a list of rows can hold.")
+    most: int = Field(default=4, ge=1, le=limits.ENTRIES, description="How many rows a list of rows can hold.")
     unit: str = ""
 
 
@@ -56,20 +67,37 @@ class ColumnSpec(ValueSpec):
     overrides: list[SpecName] = Field(
         default=[], description="Columns that a description also sets when it sets this one."
     )
+    takes: list[SpecName] = Field(default=["me", "foe"], description="What a rule or a formula is called with.")
 
 
 class FieldSpec(ValueSpec):
     type: FieldType = "number"
     formula: str = Field(default="", description="The default, worked out from other fields.")
     scope: Literal["held", "worn"] | None = Field(default=None, description="Which traits of this row take effect.")
+    per: SpecEntries | None = Field(default=None, description=_PER)
+    lasts: Lifetime | None = Field(default=None, description=_LASTS)
 
 
 class StateSpec(DocumentedSpec):
-    type: Literal["number", "yes/no", "word"] = "number"
+    type: Literal["number", "yes/no", "word", "fighter", "row", "pool"] = "number"
     default: SpecNumber | bool | str | None = None
-    options: SpecWords = []
+    formula: str = Field(default="", description="What it starts as, in place of a default.")
+    options: SpecOptions = []
+    table: SpecName | None = Field(default=None, description="Where its row comes from.")
+    of: StateOwner = Field(default="fighter", description="Whose it is: me.name, me.side.name or fight.name.")
+    per: SpecEntries | None = Field(default=None, description=_PER)
+    lasts: Lifetime = Field(default="fight", description=_LASTS)
     per_foe: bool = Field(default=False, description="Kept for each other fighter, from 0 or no: me.name[foe].")
     stays_with_weapon: bool = Field(default=False, description="Put away with the weapon when a sidearm is taken up.")
+
+    @property
+    def as_field(self) -> FieldSpec:
+        """How its values are typed. Nobody is the number -1."""
+        if self.type == "fighter":
+            return FieldSpec(default=-1)
+        return FieldSpec(
+            type=self.type, default=self.default, options=self.options, table=self.table, formula=self.formula
+        )
 
 
 class DerivedSpec(DocumentedSpec):
@@ -78,6 +106,22 @@ class DerivedSpec(DocumentedSpec):
 
 class ConditionSpec(DocumentedSpec):
     ends: list[ConditionEnd] = []
+    takes: Literal["amount"] | None = Field(default=None, description='It has a value, as in "frightened 2".')
+    max: int = Field(default=limits.VALUE, ge=1, le=limits.VALUE, description="Its highest value.")
+    fades: int = Field(default=0, ge=0, le=limits.VALUE, description="What its value loses as each turn ends.")
+    rounds: int | None = Field(
+        default=None, ge=1, le=limits.ROUNDS, description="It lasts for this many of its bearer's turns."
+    )
+    each_turn: str = Field(default="", description="A rule that runs as its bearer, `me`, starts a turn.")
+    save: str = Field(default="", description="A test as its bearer, `me`, ends a turn. A yes ends the condition.")
+    stacks: Stacking = Field(default="replace", description="What giving it again does.")
+    lasts: Lifetime = Field(default="fight", description="What ends it, in a day of fights.")
+
+
+class DieSpec(DocumentedSpec):
+    faces: list[str] = Field(
+        min_length=2, max_length=100, description='The symbols on each face, such as "success advantage" or "blank".'
+    )
 
 
 class LookupSpec(StrictModel):
@@ -86,7 +130,7 @@ class LookupSpec(StrictModel):
     column: SpecName | None = None
     min: int = Field(default=0, ge=-1000, le=1000)
     max: int = Field(default=0, ge=-1000, le=1000)
-    options: SpecWords = []
+    options: SpecOptions = []
 
 
 class TableSpec(DocumentedSpec):
@@ -94,15 +138,20 @@ class TableSpec(DocumentedSpec):
     like: SpecName | None = Field(default=None, description="Another table, whose columns this one has too.")
     fighters: bool = Field(default=False, description="Its rows are ready-made fighters.")
     lookup: LookupSpec | None = None
+    shared: bool = Field(
+        default=False, description="Rules can name its rows and go over them, and lists of them are cheap."
+    )
 
 
 class ChoiceSpec(DocumentedSpec):
-    type: Literal["word", "number", "yes/no"] = "word"
-    options: SpecWords = []
+    type: Literal["word", "number", "yes/no", "row", "fighter"] = "word"
+    table: SpecName | None = Field(default=None, description="Where its rows come from.")
+    options: SpecOptions = []
     reads: dict[SpecName, str] = Field(
         default={}, description="What a pin's condition may read, as the rules name it there."
     )
     smart: bool = Field(default=True, description="False keeps it as usual in smart play: for moving and waiting.")
+    asked: bool = Field(default=True, description="False leaves it to pins and its usual option, even at the table.")
 
 
 class RulingSpec(DocumentedSpec):
@@ -203,6 +252,12 @@ class GameSpec(StrictModel):
     )
     distance_unit: str = Field(default="steps", description="What distances are counted in.")
     initiative: Literal["once", "every_round"] = "once"
+    uses: list[OptionalModule] = Field(default=[], description="The library's optional modules. Format 1 has them all.")
+    ways: list[SpecName] = Field(default=[], max_length=10, description="Ways to fall, beside down, fled and dead.")
+    words: dict[SpecName, SpecWords] = Field(
+        default={}, description="Lists of words, which `options` and rules can name."
+    )
+    dice: dict[SpecName, DieSpec] = {}
     tables: dict[SpecName, TableSpec] = {}
     fields: dict[SpecName, FieldSpec] = {}
     state: dict[SpecName, StateSpec] = {}
@@ -227,6 +282,17 @@ class GameSpec(StrictModel):
 
     def columns_of(self, table: str) -> dict[str, ColumnSpec]:
         return self.tables[self.base_table(table)].columns
+
+    @cached_property
+    def shared_tables(self) -> tuple[str, ...]:
+        """The tables whose rows stand among the inputs once: those that say so, and those that need it."""
+        named = [field.per for field in self.fields.values()] + [choice.table for choice in self.choices.values()]
+        named += [name for state in self.state.values() for name in (state.per, state.table)]
+        for name, table in self.tables.items():
+            if table.shared or any(column.type in ("rule", "formula") for column in table.columns.values()):
+                named.append(name)
+        bases = {self.base_table(name) for name in named if isinstance(name, str) and name in self.tables}
+        return tuple(name for name, table in self.tables.items() if name in bases and not table.fighters)
 
     @property
     def pools(self) -> list[str]:

@@ -7,8 +7,9 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import TypeVar
 
+from quintain.compiler.vocabulary import SourceText
 from quintain.errors import FilePlace, QuintainError, listed, placed, suggest
-from quintain.packs.cells import CellValue, Row, default_value, read_value, shown
+from quintain.packs.cells import CellValue, Row, default_value, read_value, rule_text, shown
 from quintain.packs.files import PackLayer
 from quintain.packs.grids.reading import SUFFIXES, read_table
 from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
@@ -16,6 +17,7 @@ from quintain.packs.rulebook import Rulebook, read_amount, read_traits, split_tr
 from quintain.packs.schema import ColumnSpec
 from quintain.packs.spelling import TOTALS, column_key, name_key, trait_key
 from quintain.packs.toml_text import TomlFile
+from quintain.packs.vocabulary import TableOutline
 
 FIGHTER_COLUMNS = ("description", "source", "text", "not_modelled", "not_modelled_harm")
 _read_table = lru_cache(maxsize=32)(read_table)
@@ -42,12 +44,12 @@ def _named_row(rows: dict[str, _AnyRow], table: str, name: str) -> _AnyRow:
 
 
 class TableLoader:
-    """Reads a pack's tables, layer by layer. `rows` has each table's rows in order, by the key of their name."""
+    """Reads a pack's tables, layer by layer."""
 
     def __init__(self, rulebook: Rulebook, layers: tuple[PackLayer, ...], sets: Iterable[tuple[str, str]]) -> None:
         self.rulebook = rulebook
         self.warnings: list[str] = []
-        self.rows: dict[str, dict[str, Row]] = {}
+        self._rows: dict[str, dict[str, Row]] = {}
         self._raw: dict[str, dict[str, _RawRow]] = {name: {} for name in rulebook.spec.tables}
         # A base's rows may bear traits that a variant goes on to remove.
         stated = (traits for d in rulebook.declarations.documents if isinstance(traits := d.data.get("traits"), dict))
@@ -64,8 +66,27 @@ class TableLoader:
             raise QuintainError(f'The table "{name}" has no file. Add {name}.csv or {name}.xlsx.', place)
         for path, text in sets:
             self._set(path, text, FilePlace(f"--set {path}={text}"))
-        for name in rulebook.spec.tables:
-            self._typed_rows(name)
+
+    def tables(self) -> dict[str, tuple[Row, ...]]:
+        return {name: tuple(self._typed_rows(name).values()) for name in self.rulebook.spec.tables}
+
+    def outline(self, table: str) -> TableOutline:
+        """Of a shared table, which takes in the rows of any that is like it."""
+        spec, place = self.rulebook.spec, self.rulebook.declarations.place
+        alike = [name for name in spec.tables if spec.base_table(name) == table]
+        rows: dict[str, _RawRow] = {}
+        for key, row in (pair for name in alike for pair in self._raw[name].items()):
+            if rows.setdefault(key, row) is not row:
+                raise QuintainError(f'"{row.name}" is at {rows[key].place} too. Rename or remove one.', row.place)
+        rules = []
+        for name, column in spec.columns_of(table).items():
+            if column.type in ("rule", "formula"):
+                default = shown(column.default), place("tables", table, "columns", name, "default")
+                sources: dict[str, SourceText] = {}
+                for text, at in (row.cells.get(name, default) for row in rows.values()):
+                    sources.setdefault(rule_text(text), SourceText(rule_text(text), at))
+                rules.append((name, tuple(source for source in sources.values() if source.text)))
+        return TableOutline(table, tuple(row.name for row in rows.values()), tuple(rules))
 
     def find(self, table: str, name: str) -> Row:
         return _named_row(self._typed_rows(table), table, name)
@@ -160,15 +181,15 @@ class TableLoader:
                     row.trait_changes.clear()
 
     def _typed_rows(self, table: str) -> dict[str, Row]:
-        if table not in self.rows:
+        if table not in self._rows:
             columns = self._columns(table)
             defaults: dict[str, CellValue] = {}
             for name, spec in columns.items():
-                if spec.default is not None or spec.type not in ("number", "word"):
+                if spec.default is not None or spec.type not in ("number", "word", "die"):
                     with placed(self.rulebook.declarations.place("tables", table, "columns", name)):
                         defaults[name] = default_value(name, spec, self.find)
-            self.rows[table] = {key: self._row(table, row, columns, defaults) for key, row in self._raw[table].items()}
-        return self.rows[table]
+            self._rows[table] = {key: self._row(table, row, columns, defaults) for key, row in self._raw[table].items()}
+        return self._rows[table]
 
     def _row(self, table: str, raw: _RawRow, columns: dict[str, ColumnSpec], defaults: dict[str, CellValue]) -> Row:
         if missing := [name for name in columns if name not in raw.cells and name not in defaults]:

@@ -1,15 +1,36 @@
 """A game's declarations as the vocabulary of its rules."""
 
+import re
 import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from quintain import limits
+from quintain.compiler.ir.layout import TARGET
 from quintain.compiler.source import too_deep
-from quintain.compiler.types import DICE, NUMBER, YES_NO, ValueKind, ValueType
+from quintain.compiler.types import (
+    DICE,
+    FIGHTER,
+    FIGHTER_OR_NOBODY,
+    NUMBER,
+    YES_NO,
+    ValueKind,
+    ValueType,
+    row_type,
+    word_type,
+)
 from quintain.compiler.vocabulary import (
     ROW_ID,
+    ROW_NUMBER,
+    ROW_WORD,
+    WAYS,
     DeclaredChoice,
+    DeclaredCondition,
+    EntriesLayout,
     LookupLayout,
     RecordLayout,
+    RowRules,
+    SharedLayout,
     SourceText,
     TraitEffect,
     TraitOption,
@@ -19,30 +40,46 @@ from quintain.compiler.vocabulary import (
 from quintain.errors import LimitError, suggest
 from quintain.library import standard_library
 from quintain.packs.declarations import Declarations
-from quintain.packs.schema import FieldSpec, StateSpec, TraitSpec, ValueSpec
+from quintain.packs.schema import ConditionSpec, FieldSpec, StateSpec, TraitSpec, ValueSpec
 from quintain.packs.spelling import trait_key
 from quintain.packs.toml_text import TomlKey
 
 _WIDEST_RECORD = 20_000
 _LARGEST_LOOKUPS = 1_000_000
 _MOST_PER_FOE = 20
+_MOST_COPIED_ROWS = 20
+_MOST_SYMBOLS = 8
 
 
-def vocabulary_of(declarations: Declarations) -> Vocabulary:
-    return _VocabularyBuilder(declarations).vocabulary
+class TableOutline(NamedTuple):
+    """All that the rules depend on of a shared table: its rows' names, and each column's different rules."""
+
+    table: str
+    names: tuple[str, ...]
+    rules: tuple[tuple[str, tuple[SourceText, ...]], ...]
+
+
+def vocabulary_of(declarations: Declarations, outlines: Sequence[TableOutline]) -> Vocabulary:
+    return _VocabularyBuilder(declarations, outlines).vocabulary
 
 
 class _VocabularyBuilder:
-    def __init__(self, declarations: Declarations) -> None:
+    def __init__(self, declarations: Declarations, outlines: Sequence[TableOutline]) -> None:
         self.error, self.place = declarations.error, declarations.place
         self.spec = spec = declarations.spec
-        self.vocabulary = vocabulary = Vocabulary(spec.health, spec.endurance or spec.health, standard_library().state)
+        self.outlines = {outline.table: outline for outline in outlines}
+        state = standard_library(tuple(spec.uses)).state
+        self.vocabulary = vocabulary = Vocabulary(spec.health, spec.endurance or spec.health, state)
+        vocabulary.ways = (*WAYS, *spec.ways)
+        vocabulary.behind = "behind" if "behind" in declarations.extras else ""
+        vocabulary.word_lists = {name: tuple(words) for name, words in spec.words.items()}
+        vocabulary.symbol_dice = self._symbol_dice()
         vocabulary.rulings = {name: tuple(ruling.values) for name, ruling in spec.rulings.items()}
         vocabulary.measures = tuple(spec.measures)
         vocabulary.hurt_measures = tuple(name for name, measure in spec.measures.items() if measure.counts_hurt)
         vocabulary.initiative_every_round = spec.initiative == "every_round"
         vocabulary.points = {name: TraitPoint(tuple(p.reads), tuple(p.changes), []) for name, p in spec.points.items()}
-        vocabulary.conditions = {name: tuple(condition.ends) for name, condition in spec.conditions.items()}
+        vocabulary.conditions = {name: self._condition(name, one) for name, one in spec.conditions.items()}
         vocabulary.derived = {n: self._source(d.formula, "derived", n, "formula") for n, d in spec.derived.items()}
         self._choices()
         for name, trait in spec.traits.items():
@@ -53,11 +90,44 @@ class _VocabularyBuilder:
     def _source(self, text: str, *path: TomlKey) -> SourceText:
         return SourceText(textwrap.dedent(text), self.place(*path))
 
+    def _symbol_dice(self) -> dict[str, tuple[tuple[str, ...], ...]]:
+        dice, symbols = {}, set[str]()
+        for name, die in self.spec.dice.items():
+            faces = (re.split(r"[\s,+]+", face.strip().casefold()) for face in die.faces)
+            dice[name] = tuple(tuple(word for word in face if word not in ("", "blank")) for face in faces)
+            symbols.update(*dice[name])
+            for symbol in sorted(symbol for symbol in symbols if not re.fullmatch(r"[a-z][a-z0-9_]*", symbol)):
+                message = f'"{symbol}" cannot be a symbol. Write each as one word, and twice for two: "hit hit".'
+                raise self.error(message, "dice", name, "faces")
+            if not any(dice[name]):
+                raise self.error(f"Every face of {name} is blank.", "dice", name, "faces")
+            if len(symbols) > _MOST_SYMBOLS:
+                raise LimitError(f"These dice pass the limit of {_MOST_SYMBOLS} symbols.", self.place("dice", name))
+        return dice
+
+    def _condition(self, name: str, spec: ConditionSpec) -> DeclaredCondition:
+        if not spec.takes and spec.model_fields_set & {"max", "fades"}:
+            raise self.error(f'"{name}" needs takes = "amount", to have a value.', "conditions", name)
+        each_turn, save = (
+            self._source(text, "conditions", name, key) if text else None
+            for key, text in (("each_turn", spec.each_turn), ("save", spec.save))
+        )
+        most, rounds = spec.max if spec.takes else 1, spec.rounds or -1
+        return DeclaredCondition(
+            tuple(spec.ends), bool(spec.takes), most, rounds, spec.fades, spec.stacks, each_turn, save
+        )
+
     def _choices(self) -> None:
         for name, choice in self.spec.choices.items():
-            type = self._type(choice.type, choice.options, None, "choices", name)
+            type = self._type(choice.type, choice.options, choice.table, "choices", name)
             reads = {key: self._source(text, "choices", name, "reads", key) for key, text in choice.reads.items()}
-            self.vocabulary.choices[name] = DeclaredChoice(type, reads, [])
+            among = word_type(*self._row_names(type.table)) if type.table else type
+            self.vocabulary.choices[name] = DeclaredChoice(among, reads, [], type.table, choice.asked)
+        self.vocabulary.choices[TARGET] = DeclaredChoice(FIGHTER, {}, [])
+
+    def _row_names(self, table: str) -> tuple[str, ...]:
+        """Before the tables are read, one made-up row stands for those of each."""
+        return self.outlines[table].names if self.outlines else ("",)
 
     def _trait(self, name: str, trait: TraitSpec) -> None:
         vocabulary, key = self.vocabulary, trait_key(name)
@@ -89,7 +159,7 @@ class _VocabularyBuilder:
         if name in ("row", "rows"):
             kind = ValueKind.ROW if name == "row" else ValueKind.ROWS
             return ValueType(kind, table=self._known_table(table or "", *path, "table"))
-        return {"yes/no": YES_NO, "dice": DICE}.get(name, NUMBER)
+        return {"yes/no": YES_NO, "dice": DICE, "die": DICE, "fighter": FIGHTER}.get(name, NUMBER)
 
     def _known_table(self, table: str, *path: TomlKey) -> str:
         tables = [name for name, spec in self.spec.tables.items() if not spec.fighters]
@@ -103,13 +173,26 @@ class _VocabularyBuilder:
             raise self.error(f'"{name}" has a min of {spec.min}, above its max of {spec.max}.', *path)
         length = spec.most if type.kind is ValueKind.ROWS else 1
         width = 2 if spec.type in ("pool", "words") else 1
+        if spec.type == "die" and spec.max < 1:
+            raise self.error(f'"{name}" is a die, and so has at least one side.', *path)
         if type.table:
             if type.table in within:
                 raise self.error(f"A row of {type.table} cannot hold another row of {type.table}.", *path)
             if len(within) >= limits.NESTING:
                 raise too_deep(self.place(*path))
             width = self._table(type.table, within).width * length + (type.kind is ValueKind.ROWS)
+            if type.kind is ValueKind.ROWS and type.table in self.spec.shared_tables:
+                width = 1 + length
+            elif length > _MOST_COPIED_ROWS:
+                message = (
+                    f"A list of more than {_MOST_COPIED_ROWS} rows needs shared = true under [tables.{type.table}]."
+                )
+                raise LimitError(message, self.place(*path, "most"))
         record.add(name, type, width, spec.type == "pool", length)
+        if name != self.vocabulary.behind:  # which a game at the limit did not ask for
+            self._check_width(record, *path)
+
+    def _check_width(self, record: RecordLayout, *path: TomlKey) -> None:
         if record.width > _WIDEST_RECORD:
             message = f"With the rows that it holds, this passes the limit of {_WIDEST_RECORD:,} values."
             raise LimitError(message, self.place(*path))
@@ -117,9 +200,16 @@ class _VocabularyBuilder:
     def _table(self, name: str, within: tuple[str, ...] = ()) -> RecordLayout:
         if name not in self.vocabulary.tables:
             record = RecordLayout()
-            record.add(ROW_ID)
+            for own in (ROW_ID, ROW_NUMBER, ROW_WORD) if name in self.spec.shared_tables else (ROW_ID,):
+                record.add(own)
             for column, spec in self.spec.tables[name].columns.items():
-                if spec.type not in ("text", "decimal"):
+                if spec.type in ("rule", "formula"):
+                    sources = dict(self.outlines[name].rules)[column] if name in self.outlines else ()
+                    self.vocabulary.row_rules[name, column] = RowRules(
+                        tuple(spec.takes), spec.type == "formula", sources
+                    )
+                    record.add(column, ValueType(ValueKind.RULE, tuple(source.text for source in sources)))
+                elif spec.type not in ("text", "decimal"):
                     self._add(record, column, spec, (*within, name), "tables", name, "columns", column)
             for trait, type in self.vocabulary.traits.items():
                 record.add(trait, type)
@@ -147,6 +237,12 @@ class _VocabularyBuilder:
                 if vocabulary.lookup_width > _LARGEST_LOOKUPS:
                     message = f"The look-up tables pass the limit of {_LARGEST_LOOKUPS:,} values."
                     raise LimitError(message, self.place("tables", name, "lookup"))
+        for name in self.spec.shared_tables:
+            vocabulary.shared[name] = SharedLayout(vocabulary.lookup_width, self._row_names(name))
+            vocabulary.lookup_width += (1 + len(self._row_names(name))) * records[name].width
+            if len(self._row_names(name)) > limits.SHARED_ROWS or vocabulary.lookup_width > _LARGEST_LOOKUPS:
+                message = f"Shared tables have limits of {limits.SHARED_ROWS:,} rows and {_LARGEST_LOOKUPS:,} values."
+                raise LimitError(message, self.place("tables", name))
 
     def _fighter(self) -> None:
         vocabulary, record = self.vocabulary, self.vocabulary.fighter
@@ -154,11 +250,12 @@ class _VocabularyBuilder:
             self._field(name, field)
         for name, state in self.spec.state.items():
             self._state(name, state)
-        for name in vocabulary.conditions:
-            record.add(name, YES_NO)
+        for name, condition in self.spec.conditions.items():
+            record.add(name, NUMBER if condition.takes else YES_NO)
+            vocabulary.lasts[name] = condition.lasts
         for name, type in vocabulary.traits.items():
             record.add(name, type)
-        for name in ("_side", "_decides", "_absent", "_tries_sidearm"):
+        for name in ("_side", "_decides", "_absent", "_joins", "_tries_sidearm"):
             record.add(name)
         for choice in vocabulary.choices:
             record.add(f"_pin {choice}")
@@ -166,7 +263,12 @@ class _VocabularyBuilder:
         vocabulary.weapon = next(iter(vocabulary.slots.get("held", [])), "")
 
     def _field(self, name: str, field: FieldSpec) -> None:
-        self._add(self.vocabulary.fighter, name, field, (), "fields", name)
+        if field.per and field.type in ("row", "rows", "words"):
+            raise self.error(f'A field with type = "{field.type}" cannot have entries.', "fields", name, "per")
+        for column in self._columns(name, field.per, "fields"):
+            self._add(self.vocabulary.fighter, column, field, (), "fields", name)
+        if field.type not in ("row", "rows", "words"):
+            self.vocabulary.lasts[name] = field.lasts
         if field.scope:
             if field.type != "row":
                 raise self.error(f'Only a field with type = "row" can be {field.scope}.', "fields", name, "scope")
@@ -174,16 +276,56 @@ class _VocabularyBuilder:
         if field.formula:
             self.vocabulary.defaults[name] = self._source(field.formula, "fields", name, "formula")
 
+    def _columns(self, name: str, per: str | int | list[str] | None, section: str) -> list[str]:
+        """The columns of a field or state. Health that has entries also has one for their sum."""
+        if per is None:
+            return [name]
+        if isinstance(per, int):
+            key_type, keys = NUMBER, tuple(map(str, range(1, per + 1)))
+        elif isinstance(per, str) and per not in self.spec.words:
+            table = self._known_table(per, section, name, "per")
+            key_type, keys = row_type(table), self._row_names(table)
+        else:
+            keys = tuple(dict.fromkeys(self.spec.words[per] if isinstance(per, str) else per))
+            key_type = word_type(*keys)
+        if not 1 <= len(keys) <= limits.ENTRIES:
+            message = f'"{name}" would have {len(keys):,} entries. It can have from 1 to the limit of {limits.ENTRIES}.'
+            raise LimitError(message, self.place(section, name, "per"))
+        columns = tuple(f"{name}.{key}" for key in keys)
+        self.vocabulary.entries[name] = EntriesLayout(key_type, keys, columns)
+        return [name, *columns] if name == self.spec.health else [*columns]
+
     def _state(self, name: str, state: StateSpec) -> None:
-        type = self._type(state.type, state.options, None, "state", name)
-        if not state.per_foe:
-            self.vocabulary.fighter.add(name, type)
-            if state.stays_with_weapon:
-                self.vocabulary.stays_with_weapon.append(name)
-        elif state.default or state.type == "word":
+        vocabulary, path = self.vocabulary, ("state", name)
+        type = self._type(state.type, state.options, state.table, *path)
+        if type.kind in (ValueKind.FIGHTER, ValueKind.ROW) and (state.formula or state.default is not None):
+            raise self.error(f'"{name}" starts empty, so it has no default. Set it in fight_start().', *path)
+        if type.table:
+            type = ValueType(ValueKind.ROW_NUMBER, self._row_names(type.table), type.table)
+        if state.type == "pool" and state.of == "fighter":
+            raise self.error("A fighter's own pool belongs under [fields].", *path)
+        if (state.per_foe or state.stays_with_weapon) and (state.per or state.of != "fighter"):
+            raise self.error("What is kept for each foe, or with a weapon, is a fighter's, and has no entries.", *path)
+        vocabulary.lasts[name] = state.lasts
+        if state.per_foe:
+            self._per_foe(name, state, type)
+            return
+        for column in self._columns(name, state.per, "state"):
+            is_pool = state.type == "pool"
+            vocabulary.fighter.add(column, FIGHTER_OR_NOBODY if type == FIGHTER else type, 1 + is_pool, is_pool)
+        if state.per:
+            self._check_width(vocabulary.fighter, *path)
+        if state.stays_with_weapon:
+            vocabulary.stays_with_weapon.append(name)
+        if state.of != "fighter":
+            vocabulary.owners[name] = state.of
+        if state.formula:
+            vocabulary.defaults[name] = self._source(state.formula, *path, "formula")
+
+    def _per_foe(self, name: str, state: StateSpec, type: ValueType) -> None:
+        if state.default or state.formula or state.type not in ("number", "yes/no"):
             raise self.error("What is kept for each foe is a number or a yes or no, from 0 or no.", "state", name)
-        elif len(self.vocabulary.per_foe) == _MOST_PER_FOE:
+        if len(self.vocabulary.per_foe) == _MOST_PER_FOE:
             message = f"This passes the limit of {_MOST_PER_FOE} things kept for each foe."
             raise LimitError(message, self.place("state", name))
-        else:
-            self.vocabulary.per_foe[name] = type
+        self.vocabulary.per_foe[name] = type

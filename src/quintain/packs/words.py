@@ -46,6 +46,9 @@ def parse_word(game: Game, text: str, in_fight: bool = False) -> DescriptionWord
         return DescriptionWord(text, "state", key)
     if key in spec.conditions or (key in spec.fields and spec.fields[key].type == "yes/no"):
         return DescriptionWord(text, _kind_of(game, key), key, value="yes")
+    valued, _, amount = text.rpartition(" ")
+    if amount.isdecimal() and (has := spec.conditions.get(column_key(valued))) and has.takes and "=" not in text:
+        return DescriptionWord(text, "condition", column_key(valued), "=", amount)
     choice, _, condition = text.partition(" if ")
     if (asked := spec.choices.get(column_key(choice))) and asked.type == "yes/no" and key not in game.gear:
         return DescriptionWord(text, "choice", column_key(choice), value="yes", condition=condition)
@@ -56,6 +59,8 @@ def parse_word(game: Game, text: str, in_fight: bool = False) -> DescriptionWord
         return DescriptionWord(text, "fighter", READY_MADE, value=ready_made.name)
     setting = (in_fight and _CHANGE.fullmatch(text)) or _SETTING.fullmatch(text)
     name, sign, value = setting.groups() if setting else (text, "", "")
+    if sign and (entry := game.entry_named(name)) and (in_fight or entry in game.fields):
+        return DescriptionWord(text, "field" if entry in game.fields else "state", entry, sign, value)
     kind = "state" if in_fight and column_key(name) in spec.state else _kind_of(game, name, is_setting=bool(sign))
     if kind == "choice" and (pin := _CONDITIONAL.fullmatch(value)):
         return DescriptionWord(text, kind, column_key(name), sign, pin["option"], pin["condition"] or "")

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from quintain import limits
 from quintain.errors import QuintainError, did_you_mean
 from quintain.packs.cells import Row, shown, shown_traits
-from quintain.packs.declarations import EXTRAS
 from quintain.packs.game import Game
 from quintain.packs.review import SourcedRule, function_lines, sourced_rules
 from quintain.packs.schema import DocumentedSpec, FieldSpec, TraitSpec, ValueSpec
@@ -55,7 +54,7 @@ def declared_sections(game: Game) -> Iterator[ReferenceSection]:
 
     def section(name: str, kind: str, text: str, facts: Mapping[str, dict[str, str]]) -> ReferenceSection:
         entries = (
-            _declared(kind, key, entry, "" if key in EXTRAS else str(game.place(name, key)), facts[key])
+            _declared(kind, key, entry, "" if key in game.extras else str(game.place(name, key)), facts[key])
             for key, entry in getattr(spec, name).items()
         )
         return ReferenceSection(name, text, tuple(entries))

@@ -63,6 +63,8 @@ def fault(op: str, message: Message) -> QuintainError:
     if op == "checked":
         place = message.place if message.is_from_pack else None
         return LimitError(f"A value here passes the limit of ±{limits.VALUE:,}.", place)
+    if op == "index":
+        return QuintainError(message.name, message.place)
     cause = "asks for a die that the list does not have. The first is [0]" if op == "face" else "divides by zero"
     return QuintainError(f"This rule {cause}.", message.place)
 
@@ -115,6 +117,8 @@ class FormulaCompiler:
                 return self._pick(self.reader(test), then, otherwise)
             case FormulaNode("checked", (value, int(site))):
                 return _checked(self.reader(value), self.program.messages[site])
+            case FormulaNode("index", (value, int(size), int(site))):
+                return _in_bounds(self.reader(value), size, self.program.messages[site])
             case FormulaNode("face", (faces, at, int(site))):
                 return _face(self.reader(faces), self.reader(at), self.program.messages[site])
             case FormulaNode("div" | "mod", (left, right, int(site))):
@@ -159,6 +163,15 @@ def _checked(read: CompiledFormula, message: Message) -> CompiledFormula:
         raise fault("checked", message)
 
     return checked
+
+
+def _in_bounds(read: CompiledFormula, size: int, message: Message) -> CompiledFormula:
+    def index(m: Memory) -> int:
+        if 0 <= (value := read(m)) < size:
+            return value
+        raise fault("index", message)
+
+    return index
 
 
 def _face(read_faces: CompiledFormula, read_place: CompiledFormula, message: Message) -> CompiledFormula:

@@ -10,7 +10,6 @@ from quintain.compiler.ir.program import EndRun, FailRun
 from quintain.compiler.vocabulary import SCENARIO_NUMBERS
 from quintain.errors import QuintainError, listed
 from quintain.packs.cells import CellValue, Row, whole_number
-from quintain.packs.declarations import EXTRAS
 from quintain.packs.descriptions import Description, describe
 from quintain.packs.game import Game
 from quintain.packs.identity import fighter_key, rows_in
@@ -100,7 +99,7 @@ class Fighter:
         game, warnings = self.game, []
         if (row := self.description.ready_made) and (harm := row.cells["not_modelled_harm"]):
             warnings.append(f"{self.name} is more dangerous than this shows. Not modelled: {harm}.")
-        for extra in EXTRAS:
+        for extra in game.extras:
             is_given = self.description.values.get(extra, game.defaults.get(extra)) != game.defaults.get(extra)
             if is_given and not any(extra in game.rules.entry(entry).reads for entry in ("_fight", "_attack_run")):
                 warnings.append(f"{extra} does nothing for {self.name}: this game's rules do not use it.")
@@ -111,10 +110,10 @@ def make_fighter(game: Game, described: DescriptionTexts) -> Fighter:
     return _made(game, (described,) if isinstance(described, str) else tuple(filter(None, described)))
 
 
-def run_for_fighter(game: Game, entry: str, numbers: Sequence[int], name: str = "") -> int:
+def run_for_fighter(game: Game, entry: str, numbers: Sequence[int], name: str = "", entry_number: int = 0) -> int:
     """Runs one of the rules that concern a fighter alone, such as `field NAME` for a derived field."""
     interpreter = interpreter_for(game.rules, CompileOptions(entry, RunMode.ODDS, 1, game.rulings))
-    inputs = [*numbers, *game.encoder.lookups, *[1] * len(SCENARIO_NUMBERS), 0]  # the last is the argument `me`
+    inputs = [*numbers, *game.encoder.lookups, *[1] * len(SCENARIO_NUMBERS), 0, entry_number]  # ends with the arguments
     memory = interpreter.memory(inputs, limits.STEPS)
     pause = interpreter.run(memory)
     values = pause.operands(pause.ask(memory))
@@ -137,22 +136,45 @@ def _made(game: Game, texts: tuple[str, ...]) -> Fighter:
     for key, value in description.values.items():
         encoder.write(numbers, columns[key], value)
     encoder.write_traits(numbers, vocabulary.fighter, description.traits)
+    _add_up_health(game, numbers, values)
     for key in vocabulary.defaults:
-        if key not in description.values:
-            spec, number = game.spec.fields[key], run_for_fighter(game, f"field {key}", numbers, name)
-            if spec.type in ("number", "pool"):
-                values[key] = whole_number(f"{key}, which is {spec.formula},", str(number), spec.min, spec.max)
-            encoder.write(numbers, columns[key], number)
+        _work_out(game, key, description, numbers, values, name)
+        _add_up_health(game, numbers, values)
     for pool, level in description.spent.items():
         numbers[columns[pool].offset] = level
+    _add_up_health(game, numbers, values)
     run_for_fighter(game, "_check_fighter", numbers, name)
-    if values.get("carry"):
+    if "carry" in game.extras and values["carry"]:
         swapped = list(numbers)
         encoder.write(swapped, columns[vocabulary.weapon], values["carry"])
         encoder.write(swapped, columns["carry"], None)
         encoder.write(swapped, columns["_tries_sidearm"], True)
         run_for_fighter(game, "_check_fighter", swapped, name)
     return Fighter(game, texts, name, description, values, tuple(numbers))
+
+
+def _work_out(
+    game: Game, key: str, description: Description, numbers: list[int], values: dict[str, CellValue], name: str
+) -> None:
+    """Fills in whatever of a field or state has a formula, and is not described."""
+    vocabulary, spec = game.rules.vocabulary, game.fields.get(key) or game.state[key].as_field
+    for entry, column in enumerate(vocabulary.columns_of(key)):
+        if column not in description.values:
+            number, layout = (
+                run_for_fighter(game, f"field {key}", numbers, name, entry),
+                vocabulary.fighter.columns[column],
+            )
+            if spec.type in ("number", "pool"):
+                values[column] = whole_number(f"{column}, which is {spec.formula},", str(number), spec.min, spec.max)
+            numbers[layout.offset : layout.offset + 1 + layout.pool] = [number] * (1 + layout.pool)
+
+
+def _add_up_health(game: Game, numbers: list[int], values: dict[str, CellValue]) -> None:
+    vocabulary = game.rules.vocabulary
+    if entries := vocabulary.entries.get(vocabulary.health):
+        total, *parts = (vocabulary.fighter.columns[name].offset for name in (vocabulary.health, *entries.columns))
+        numbers[total] = sum(numbers[part] for part in parts)
+        numbers[total + 1] = values[vocabulary.health] = sum(numbers[part + 1] for part in parts)
 
 
 @lru_cache(maxsize=32)

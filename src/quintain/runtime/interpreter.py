@@ -1,5 +1,6 @@
 """Runs a flat program from one pause to the next, and lists the answers that each pause can be given."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from math import gcd
@@ -9,17 +10,19 @@ from typing import NamedTuple
 from quintain import limits
 from quintain.compiler.check.rules import CheckedRules
 from quintain.compiler.ir import program as ir
-from quintain.compiler.ir.faces import packed
+from quintain.compiler.ir.faces import FaceCounts, packed
 from quintain.compiler.ir.layout import CompileOptions
 from quintain.compiler.optimising.dead_code import live_at_exit, live_at_starts, live_before
 from quintain.compiler.optimising.roll_fusion import uses_of_roll
 from quintain.compiler.pipeline import compile_rules
 from quintain.compiler.vocabulary import Vocabulary
 from quintain.errors import LimitError, QuintainError, placed
-from quintain.rolls.distribution import Distribution
+from quintain.rolls.accumulators import mapped
+from quintain.rolls.budget import RollBudget
+from quintain.rolls.distribution import Distribution, pair_up
 from quintain.rolls.odds import sorted_faces, totals
-from quintain.rolls.options import RollOptions
-from quintain.rolls.tree import DiceExpression
+from quintain.rolls.options import RollOptions, with_options
+from quintain.rolls.tree import DiceExpression, DicePool
 from quintain.runtime.closures import MESSAGES, STEPS_LEFT, CompiledFormula, FormulaCompiler, Memory
 
 WeightedOutcomes = tuple[tuple[int, int], ...]  # each value with its weight
@@ -53,8 +56,10 @@ def summed(terms: tuple[SignedDice, ...]) -> Distribution:
     return reduce(add, (part if sign > 0 else -part for sign, part in parts))
 
 
-def outcomes(terms: tuple[SignedDice, ...], faces: bool, plus: int, test: bool) -> WeightedOutcomes:
-    if faces:
+def outcomes(terms: tuple[SignedDice, ...], faces: bool | FaceCounts, plus: int, test: bool) -> WeightedOutcomes:
+    if isinstance(faces, FaceCounts):
+        weights = _counts(terms[0], faces)
+    elif faces:
         weights = {packed(kept): weight for kept, weight in sorted_faces(*terms[0][1:]).items()}
     elif test:
         total = summed(terms)
@@ -68,6 +73,19 @@ def outcomes(terms: tuple[SignedDice, ...], faces: bool, plus: int, test: bool) 
     return tuple((value, weight // common) for value, weight in weights.items() if weight)
 
 
+def _counts(term: SignedDice, counts: FaceCounts) -> dict[int, int]:
+    """Plain dice are added one by one, which spares listing every hand."""
+    pool = with_options(term.expression, term.options)
+    if not isinstance(pool, DicePool) or pool.modifiers:
+        return mapped(sorted_faces(term.expression, term.options), counts.packed)
+    counts.packed([0] * pool.count)  # refuses too many dice before any work is done
+    die, weights, budget = Counter(counts.packed([face]) for face in pool.faces), {0: 1}, RollBudget()
+    for _ in range(pool.count):
+        budget.spend(len(weights) * len(die))
+        weights = pair_up(weights, die, add)
+    return dict(sorted(weights.items()))
+
+
 class Pause:
     """A place where the program waits or ends.
 
@@ -79,6 +97,7 @@ class Pause:
         self.step = step
         self.resume = resume
         self.starts_round = isinstance(step, ir.EmitSignal) and step.name == "round"
+        self.loop = step.loop if isinstance(step, ir.RollDice) else None  # the `while` that it is in
         self.spot = spot  # the block, and the instruction in it
         self.target = step.target if isinstance(step, ir.RollDice | ir.AskChoice) else self.program.registers - 1
         self._operands = step.operands()

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quintain.compiler.ir.faces import unpacked
+from quintain.compiler.ir.faces import FaceCounts, unpacked, unpacked_counts
+from quintain.compiler.ir.program import RollDice
 from quintain.compiler.types import Message, ValueKind, ValueType
 from quintain.errors import ForbiddenError, LimitError, QuintainError
 from quintain.packs.game import Game
+from quintain.rolls.options import describe_roll
+from quintain.runtime.interpreter import Pause, PauseOperands
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,14 @@ class Narrator:
             case ValueKind.FACES:
                 return ", ".join(map(str, unpacked(number)))
             case ValueKind.FIGHTER:
-                return self.names[number]
+                return self.names[number] if number >= 0 else "nobody"
+            case ValueKind.SIDE:
+                return f"side {'AB'[number]}"
+            case ValueKind.ROW_NUMBER:
+                return type.options[number - 1] if number else "nothing"
+            case ValueKind.COUNTS:
+                counts = unpacked_counts(type.options, number).items()
+                return ", ".join(f"{count} {symbol}" for symbol, count in counts if count) or "nothing"
             case ValueKind.ROW:
                 return self.game.encoder.row_names[self.inputs[number]][1] if self.inputs[number] else "nothing"
         return str(int(number))
@@ -41,6 +51,19 @@ class Narrator:
         chosen = self.word(self.game.rules.vocabulary.choices[message.name].type, values[1])
         return f"{self.names[values[0]]} takes {message.name}={chosen}."
 
+    def roll(self, pause: Pause, asked: PauseOperands, who: str) -> str:
+        """Such as "Ann rolls 2d6 (damage)"; with nobody named, "Roll 2d6 (damage)"."""
+        step = pause.step
+        assert isinstance(step, RollDice)
+        message, (_, dice, options) = pause.program.messages[step.site], pause.dice(asked)[0]
+        verb, what = "roll", describe_roll(dice, options)
+        if isinstance(step.faces, FaceCounts) and step.faces.die:
+            what = f"{options.times} {step.faces.die.replace('_', ' ')} {'die' if options.times == 1 else 'dice'}"
+        elif deck := deck_of(message):
+            verb, what = "draw", f"from the {deck.replace('_', ' ')}"
+        lead = f"{who} {verb}s" if who else verb.capitalize()
+        return f"{lead} {what}" + (f" ({message.name})" if message.name else "")
+
     def firing(self, message: Message, values: Sequence[int]) -> str:
         return f"{self.game.rulebook.trait_names[message.name]} applies, for {self.names[values[0]]}."
 
@@ -49,3 +72,8 @@ class Narrator:
         if message.kind == "refusal":
             return ForbiddenError(sentence)
         return (LimitError if message.kind == "limit" else QuintainError)(sentence, message.place)
+
+
+def deck_of(site: Message) -> str:
+    """The deck that a roll draws from, if it does."""
+    return next((part.table for part in site.parts if isinstance(part, ValueType)), "")

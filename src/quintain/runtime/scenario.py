@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quintain import limits
-from quintain.compiler.ir.layout import CompileOptions, PinList, RunMode
+from quintain.compiler.ir.layout import CompileOptions, DayStepKind, PinList, RunMode
 from quintain.errors import ForbiddenError, within
 from quintain.packs.game import Game
 from quintain.runtime.fighters import Fighter, run_for_fighter
@@ -25,6 +25,8 @@ class Scenario:
     deciding: Collection[int] = ()  # the seats that are asked for their choices
     absent: Collection[int] = ()  # the seats that are not yet in the fight
     shared_pin_lists: tuple[PinList, ...] = ()  # for several scenarios that one program is to serve
+    day: tuple[DayStepKind, ...] = ()  # the steps that side A goes through, if there are several
+    joins: Sequence[int] = ()  # in a day, the step at which each foe comes, by seat
 
     def __post_init__(self) -> None:
         options = self.options
@@ -32,6 +34,7 @@ class Scenario:
         within("The distance", options.distance, 1, limits.VALUE)
         within("The number of rounds", options.rounds, 1, limits.ROUNDS)
         within("The frontage", options.frontage, 1, limits.FIGHTERS)
+        within("The number of steps in a day", len(self.day) or 1, 1, limits.DAY_STEPS)
         within("The number of attacks", options.attacks, 1, limits.ATTACKS)
 
     @cached_property
@@ -49,6 +52,7 @@ class Scenario:
             inputs[start + columns["_side"].offset] = self.sides[seat]
             inputs[start + columns["_decides"].offset] = int(seat in self.deciding)
             inputs[start + columns["_absent"].offset] = int(seat in self.absent)
+            inputs[start + columns["_joins"].offset] = self.joins[seat] if self.day else 0
             for choice, pins in fighter.pins.items():
                 if _fits_a_cell(pins):
                     inputs[start + columns[f"_pin {choice}"].offset] = pins[0].value
@@ -97,10 +101,18 @@ class Scenario:
         for seat, fighter in enumerate(() if is_odds else self.fighters):
             if self.health(seat) <= 0:
                 raise ForbiddenError(f"{fighter.name} has no {self.game.spec.health}, so it has fallen already.")
-        swaps = not is_odds and any(fighter.values.get("carry") for fighter in self.fighters)
-        entry, one_attack = ("_attack_run", self.options.attacks == 1) if is_odds else ("_fight", False)
+        swaps = (
+            not is_odds
+            and "carry" in self.game.extras
+            and any(fighter.values.get("carry") for fighter in self.fighters)
+        )
+        entry, one_attack = (
+            ("_attack_run", self.options.attacks == 1) if is_odds else ("_day" if self.day else "_fight", False)
+        )
         count, rulings = len(self.fighters), self.game.rulings
-        return CompileOptions(entry, mode, count, rulings, self.pin_lists, narrated, swaps=swaps, one_attack=one_attack)
+        return CompileOptions(
+            entry, mode, count, rulings, self.pin_lists, narrated, swaps=swaps, one_attack=one_attack, day=self.day
+        )
 
 
 def _fits_a_cell(pins: PinList) -> bool:

@@ -7,7 +7,7 @@ from typing import Self
 
 from quintain import limits
 from quintain.compiler.ir import program as ir
-from quintain.compiler.ir.faces import packed
+from quintain.compiler.ir.faces import FaceCounts, packed
 from quintain.compiler.types import Message
 from quintain.errors import placed
 from quintain.rolls.throwing import DiceThrow, throw
@@ -94,7 +94,8 @@ class FightState:
         with placed(message.place):
             throws = tuple(throw(dice, options, face) for _, dice, options in terms)
             total = plus + sum(term.sign * one.total for term, one in zip(terms, throws, strict=True))
-            value = packed(throws[0].kept) if step.faces else int(total >= 0) if step.test else total
+            pack = step.faces.packed if isinstance(step.faces, FaceCounts) else packed
+            value = pack(throws[0].kept) if step.faces else int(total >= 0) if step.test else total
         return ThrownRoll(roller, message.name, throws, value)
 
     def take_messages(self) -> list[tuple[Message, tuple[int, ...]]]:
@@ -112,11 +113,11 @@ class FightState:
         self.memory[self._address(*key)] = value
 
     def can_change(self, name: str) -> bool:
-        return name in self.program.layout.regions
+        return name in self.program.layout.columns
 
     def column(self, name: str) -> list[int]:
         """Something that the rules can change, for every fighter."""
-        start, size = self.program.layout.regions[name]
+        start, size = self.program.layout.columns[name]
         return self.memory[start : start + size]
 
     def maximum(self, pool: str, seat: int) -> int:
@@ -127,6 +128,12 @@ class FightState:
 
     def set_pin(self, choice: str, seat: int, option: int) -> None:
         self[f"_pin {choice}", seat], self[f"_pin_list {choice}", seat] = option, 0
+
+    def set_condition(self, name: str, seat: int, value: int) -> None:
+        """One that is there already keeps its giver and its length."""
+        self[name, seat] = value
+        for part in () if value else filter(self.can_change, (f"_source {name}", f"_turns_left {name}")):
+            self[part, seat] = 0
 
     def redescribe(self, seat: int, fighter: Fighter, named: Collection[str]) -> None:
         """Writes only what the new description changes or has `named`, so that what has been spent stays spent."""
@@ -140,12 +147,12 @@ class FightState:
                 self[name, seat] = min(levels[name], self.maximum(name, seat))
             elif name in named or before.numbers[column.offset] != fighter.numbers[column.offset]:
                 self[name, seat] = fighter.numbers[column.offset]
-        if "ammo" in named:
+        if "ammo" in named and self.can_change("_shots"):
             self["_shots", seat] = 0
         self.fighters[seat] = fighter
 
     def _address(self, name: str, seat: int) -> int:
-        region = self.program.layout.regions.get(name)
+        region = self.program.layout.columns.get(name)
         return region.start + seat if region else self._input_address(name, seat)
 
     def _input_address(self, name: str, seat: int) -> int:
@@ -174,6 +181,10 @@ class FightState:
     def has_fallen(self, seat: int) -> bool:
         return bool(self["_fallen", seat])
 
+    def way_fallen(self, seat: int) -> str:
+        """Such as "down" or "dead"; "absent" if it is not in the fight; and nothing while it stands."""
+        return self.program.vocabulary.words[self["_fallen", seat]] if self.has_fallen(seat) else ""
+
     def is_absent(self, seat: int) -> bool:
         return bool(self["_absent", seat])
 
@@ -181,11 +192,12 @@ class FightState:
         self["_absent", seat] = int(is_absent)
 
     def holds_sidearm(self, seat: int) -> bool:
-        return bool(self["_swapped", seat])
+        return self.can_change("_swapped") and bool(self["_swapped", seat])
 
     def ammo_left(self, seat: int) -> int | None:
         """None if there is no limit."""
-        return max(0, self["ammo", seat] - self["_shots", seat]) if self["ammo", seat] >= 0 else None
+        is_limited = self.can_change("_shots") and self["ammo", seat] >= 0
+        return max(0, self["ammo", seat] - self["_shots", seat]) if is_limited else None
 
     def call(self, function: str, *arguments: int) -> int:
         """Runs a function of the library, such as `distance`, on the fight as it stands."""

@@ -9,7 +9,7 @@ from typing import Any
 from quintain import limits
 from quintain.compiler.ir.layout import PINNED_TO_USUAL, RunMode
 from quintain.compiler.ir.program import Program
-from quintain.compiler.vocabulary import FIRST_TARGET
+from quintain.compiler.vocabulary import FIRST_FALLS, FIRST_TARGET
 from quintain.errors import ForbiddenError, LimitError, within
 from quintain.packs.game import Game
 from quintain.rolls.distribution import Distribution
@@ -17,6 +17,7 @@ from quintain.runtime.fighters import DescriptionTexts, Fighter, make_fighter
 from quintain.runtime.interpreter import USUAL_LIMITS, WorkLimits, interpreter_for, out_of_steps
 from quintain.runtime.options import FightOptions
 from quintain.runtime.scenario import Scenario
+from quintain.solvers.cycles import cut_circles
 from quintain.solvers.positions import EmittedMessages, PositionGraph, list_positions
 
 _ROUGH_SCALE = 2**200
@@ -36,10 +37,11 @@ class AttackOdds:
     endurance: int  # the damage that fells it, which is more than its health if another pool drains first
     distance: int
     fired: frozenset[str]  # the traits that can act
+    falls: Distribution | None = None  # how often the first target would fall, where the rules say when that is
 
     @property
     def chance_to_fell(self) -> Fraction:
-        return self.hurt.at_least(self.health)
+        return self.falls.at_least(1) if self.falls else self.hurt.at_least(self.health)
 
 
 def attack_scenario(
@@ -84,6 +86,7 @@ def odds_of(
     if not idle_pins:
         _refuse_idle_pins(scenario, {(t.name, min(values[0], 1), values[1]) for t, values in seen if t.kind == "pin"})
     shifts = {messages: _shifts(messages, tallies, len(names)) for messages in all_messages}
+    cut_circles(positions, lambda messages: any(shifts[messages]))
     sums = tallied(positions, shifts, len(names), budget.steps, approximate)
     distributions = [
         Distribution(
@@ -94,16 +97,17 @@ def odds_of(
     fired = frozenset(
         scenario.game.rulebook.trait_names[message.name] for message, _ in seen if message.kind == "fired"
     )
+    falls = distributions.pop() if program.has_own_falls else None
     measures = dict(zip(scenario.game.spec.units, distributions, strict=False))
     return AttackOdds(
-        measures, distributions[-1], scenario.health(1), scenario.endurance(1), scenario.options.distance, fired
+        measures, distributions[-1], scenario.health(1), scenario.endurance(1), scenario.options.distance, fired, falls
     )
 
 
 @lru_cache(maxsize=64)
 def _measures_of(program: Program) -> tuple[list[str], dict[int, int]]:
     """Their names, and the measure that each message adds to."""
-    names = [*program.vocabulary.measures, FIRST_TARGET]
+    names = [*program.vocabulary.measures, FIRST_TARGET, *([FIRST_FALLS] if program.has_own_falls else [])]
     return names, {
         n: names.index(message.name) for n, message in enumerate(program.messages) if message.kind == "tally"
     }
@@ -121,7 +125,7 @@ def _refuse_idle_pins(scenario: Scenario, opened: set[tuple[str, int, int]]) -> 
     for side, fighter in enumerate(scenario.fighters[:2]):
         for choice, pins in fighter.pins.items():
             for pin in pins:
-                is_harmless = pin.bars or pin.value == PINNED_TO_USUAL or choice == "focus"
+                is_harmless = pin.bars or PINNED_TO_USUAL <= pin.value < -limits.VALUE or choice in scenario.game.extras
                 if not is_harmless and (choice, side, pin.value) not in opened:
                     meaning = scenario.game.spec.choices[choice].text
                     raise ForbiddenError(

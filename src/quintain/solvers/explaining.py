@@ -10,11 +10,11 @@ from typing import Literal
 from quintain.compiler.ir.program import RollDice
 from quintain.compiler.types import FACES, NUMBER, Message
 from quintain.packs.spelling import trait_key
-from quintain.rolls.options import describe_roll
-from quintain.runtime.interpreter import WorkLimits
+from quintain.runtime.interpreter import Pause, PauseOperands, WorkLimits
 from quintain.runtime.narration import Narrator
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.attacks import attack_positions
+from quintain.solvers.cycles import components, is_circle, visits
 from quintain.solvers.positions import EmittedMessages
 
 _MOST_WORDINGS = 6
@@ -57,19 +57,18 @@ def explain(scenario: Scenario, budget: WorkLimits) -> Explanation:
 
     count(positions.opening, Fraction(1))
     chances: dict[int, Fraction] = defaultdict(Fraction, {0: Fraction(1)})
-    for position in reversed(positions.last_to_first()):
-        pause, edges = positions.pauses[position], positions.edges[position]
-        if isinstance(pause.step, RollDice):
-            asked = positions.asked[position]
-            roller, (_, dice, options) = pause.operands(asked)[1], pause.dice(asked)[0]
-            label = program.messages[pause.step.site].name
-            text = f"{scenario.names[roller] if roller >= 0 else 'Someone'} rolls {describe_roll(dice, options)}"
-            if options.times > 0 and len(edges) > 1:
-                rolled[pause.step.site, text + (f" ({label})." if label else ".")] += chances[position]
-        total = sum(edge[1] for edge in edges)
-        for _, weight, messages, reached in edges:
-            chances[reached] += chances[position] * weight / total
-            count(messages, chances[position] * weight / total)
+    for group in components(positions):
+        if is_circle(positions, group):
+            met = visits(positions, group)
+            chances |= {one: sum((chances[start] * met[start][one] for start in group), Fraction(0)) for one in group}
+        for position in group:
+            pause, edges = positions.pauses[position], positions.edges[position]
+            if isinstance(pause.step, RollDice) and len(edges) > 1:
+                rolled[pause.step.site, _roll_text(scenario, pause, positions.asked[position])] += chances[position]
+            total = sum(edge[1] for edge in edges)
+            for _, weight, messages, reached in edges:
+                chances[reached] += 0 if reached in group else chances[position] * weight / total
+                count(messages, chances[position] * weight / total)
 
     # Messages are numbered in the order of the rules.
     steps: list[tuple[tuple[int, tuple[int, ...], str], ExplainedStep]] = [
@@ -104,6 +103,11 @@ def explain(scenario: Scenario, budget: WorkLimits) -> Explanation:
                 ExplainedTrait(name, scenario.names[seat], applied, trait.text if trait.modelled else "Not modelled.")
             )
     return Explanation(tuple(step for _, step in sorted(steps, key=lambda pair: pair[0])), tuple(traits))
+
+
+def _roll_text(scenario: Scenario, pause: Pause, asked: PauseOperands) -> str:
+    roller = pause.operands(asked)[1]
+    return f"{scenario.narrator.roll(pause, asked, 'Someone' if roller < 0 else scenario.names[roller])}."
 
 
 def _events(

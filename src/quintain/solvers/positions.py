@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from quintain import limits
 from quintain.compiler.ir.program import AskChoice, FailRun
+from quintain.errors import LimitError
 from quintain.runtime.closures import MESSAGES, STEPS_LEFT, Memory
 from quintain.runtime.interpreter import Interpreter, Pause, PauseOperands, TooManyPositionsError, out_of_steps
 from quintain.runtime.narration import Narrator
@@ -12,6 +14,8 @@ EmittedMessages = tuple[tuple[int, tuple[int, ...]], ...]
 PositionEdge = tuple[int, int, EmittedMessages, int]  # the answer, its weight, the messages, the position reached
 ProgressCallback = Callable[[int], None]
 _REPORT_EVERY = 4096
+_DEEPEST_IN_LOOP = 10 * limits.LOOP_TURNS
+BOUND_IT = 'Give it a limit of its own, as in "while more and turns < 10".'
 
 
 @dataclass
@@ -54,11 +58,12 @@ def list_positions(
     found = PositionGraph()
     pauses, questions, all_edges = found.pauses, found.asked, found.edges
     numbers: dict[object, int] = {}
+    turns: dict[int, int] = {}  # how many rolls in a `while`, one after another, first led to a position
     waiting: list[tuple[int, Memory]] = []
     next_round: list[tuple[int, Memory]] = []
     size, run, emitted = interpreter.program.registers, interpreter.run, memory[MESSAGES]
 
-    def settle(at: int) -> int:
+    def settle(at: int, source: int = -1) -> int:
         pause = run(memory, at)
         asked = pause.ask(memory)
         while type(pause.step) is AskChoice and len(answers := pause.answers(asked)) == 1:
@@ -75,6 +80,10 @@ def list_positions(
                 )
             if advance and not number % _REPORT_EVERY:
                 advance(_REPORT_EVERY if number else 0)
+            if pause.loop:
+                turns[number] = turns.get(source, 0) + 1
+                if turns[number] > _DEEPEST_IN_LOOP:
+                    raise LimitError(f"This loop can go on without end. {BOUND_IT}", pause.loop)
             pauses.append(pause)
             questions.append(asked)
             all_edges.append([])
@@ -92,7 +101,7 @@ def list_positions(
         for answer, weight in pause.answers(questions[number]):
             memory[:size] = saved
             memory[pause.target] = answer
-            reached = settle(pause.resume)
+            reached = settle(pause.resume, number)
             edges.append((answer, weight, tuple(emitted), reached))
             emitted.clear()
         memory[STEPS_LEFT] -= len(edges)

@@ -14,7 +14,7 @@ from quintain.compiler.ir.program import AskChoice
 from quintain.compiler.pipeline import compile_rules
 from quintain.runtime.interpreter import Interpreter
 from quintain.runtime.narration import Narrator
-from quintain.runtime.native.assembly import Assembler, OutputSlot
+from quintain.runtime.native.assembly import Assembler, OutputSlot, totals_start
 from quintain.runtime.native.kernel import Kernel, KernelRunner
 from quintain.runtime.scenario import Scenario
 from quintain.runtime.state import FightState
@@ -50,7 +50,10 @@ class FightSampler:
             self._play_on_threads(advance)
         by_runner = (runner.totals[OutputSlot.RESULTS :] for runner in self._runners)
         sums = [sum(column) for column in zip(*by_runner, strict=True)]
-        return FightTotals(tuple(sums[:3]), sums[3], tuple(sums[4::2]), tuple(sums[5::2]))
+        program = self._runners[0].kernel.program
+        own = totals_start(program) - OutputSlot.RESULTS
+        details = {name: tuple(sums[own + start :][:size]) for name, (start, size) in program.totals.items()}
+        return FightTotals(tuple(sums[:3]), sums[3], tuple(sums[4:own:2]), tuple(sums[5:own:2]), details)
 
     def _play_on_threads(self, advance: ProgressCallback | None) -> None:
         with ThreadPoolExecutor(len(self._runners)) as threads:
@@ -86,9 +89,12 @@ class FightSampler:
                 advance(stop - first)
 
 
-def sampler_for(scenario: Scenario, seed: int, expected_fights: int, jobs: int | None = None) -> FightSampler:
+def sampler_for(
+    scenario: Scenario, seed: int, expected_fights: int, jobs: int | None = None, detailed: bool = False
+) -> FightSampler:
     """With code made for this one match-up."""
-    program = compile_rules(scenario.game.rules, scenario.compile_options(RunMode.SAMPLE), scenario.inputs)
+    options = scenario.compile_options(RunMode.SAMPLE)._replace(detailed=detailed)
+    program = compile_rules(scenario.game.rules, options, scenario.inputs)
     start = program.starting_registers(scenario.inputs)
     kernel = Kernel(Assembler(program, start), expected_fights * len(scenario.fighters) >= _WORTH_OPTIMISING)
     return FightSampler(kernel, start, scenario.narrator, seed, jobs)

@@ -1,6 +1,6 @@
 """What a fight is worth to a side, and how sure a sample of fights is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -15,12 +15,18 @@ def score_of(wins: float, draws: float) -> float:
 
 
 class FightTotals(NamedTuple):
-    """Sums over the fights played. `results` counts wins for A, wins for B and draws; the last two go by seat."""
+    """Sums over the fights played. `results` counts wins for A, wins for B and draws; the next two go by seat.
+
+    `details` has the sums of a detailed program, each in the order of the steps of the day, if there is one:
+    "result" and "rounds" count each value of those; "measure NAME", "pool NAME" and "end WAY" go by seat; and
+    "choice NAME" goes by seat and then by option.
+    """
 
     results: Sequence[int]
     rounds: int
     falls: Sequence[int]
     health_left: Sequence[int]
+    details: Mapping[str, Sequence[int]] = {}
 
     @property
     def fights(self) -> int:

@@ -6,7 +6,7 @@ from random import Random, randrange
 
 from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.ir.program import RollDice
-from quintain.compiler.vocabulary import FIRST_TARGET
+from quintain.compiler.vocabulary import FIRST_FALLS, FIRST_TARGET
 from quintain.errors import LimitError, QuintainError
 from quintain.formats import counted
 from quintain.runtime.interpreter import interpreter_for
@@ -51,7 +51,7 @@ def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -
     state = FightState(interpreter_for(scenario.game.rules, options), scenario, start=False)
     before = Snapshot(state)
     state.run_from(0)
-    tallies = dict.fromkeys([*spec.measures, FIRST_TARGET], 0)
+    tallies = dict.fromkeys([*spec.measures, FIRST_TARGET, FIRST_FALLS], 0)
     log: list[LogEvent] = []
     used: list[int] = []
     while True:
@@ -78,7 +78,7 @@ def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -
         spec.distance_unit,
         dict(zip(spec.units, tallies.values(), strict=False)),
         spec.units,
-        tallies[FIRST_TARGET] >= scenario.health(1),
+        tallies[FIRST_FALLS] > 0 if state.program.has_own_falls else tallies[FIRST_TARGET] >= scenario.health(1),
         tuple(Snapshot(state).since(before)),
         tuple(log),
         tuple(used),

@@ -41,7 +41,7 @@ class Snapshot:
 
     def __init__(self, state: FightState) -> None:
         self._names = state.names
-        self._pools = {name: state.column(name) for name in state.game.spec.pools if state.can_change(name)}
+        self._pools = {name: state.column(name) for name in state.game.pools if state.can_change(name)}
         self._conditions = {name: state.column(name) for name in state.game.spec.conditions}
 
     def since(self, earlier: "Snapshot") -> Iterator[FighterChange]:

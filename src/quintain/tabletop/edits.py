@@ -6,7 +6,7 @@ from quintain import limits
 from quintain.compiler.ir.layout import PINNED_TO_USUAL, UNPINNED
 from quintain.errors import QuintainError, suggest, within
 from quintain.packs.cells import one_word, whole_number, yes_or_no
-from quintain.packs.descriptions import read_pin
+from quintain.packs.descriptions import condition_value, read_pin
 from quintain.packs.words import DescriptionWord, parse_word, split_words
 from quintain.runtime.options import SIDES
 from quintain.runtime.state import FightState
@@ -73,10 +73,8 @@ def _set_live(state: FightState, seat: int, word: DescriptionWord) -> str | None
     """Says what the word has changed; or None, if it is one for the description."""
     spec, name = state.game.spec, word.name
     if word.kind == "condition" and word.sign in ("", "="):
-        is_on = yes_or_no(name, word.value or "yes")
-        # 1 is a condition without a source. One that is there already keeps its source, and so its end.
-        state[name, seat] = (state[name, seat] or 1) if is_on else 0
-        return condition_text(name, is_on)
+        state.set_condition(name, seat, int(condition_value(state.game, name, word.value or "yes")))
+        return condition_text(name, bool(state[name, seat]))
     if word.kind == "choice" and word.sign == "=":
         return _pin(state, seat, word)
     is_pool = word.kind == "field" and name in spec.pools

@@ -49,7 +49,7 @@ def statuses(
             SIDES[side],
             "removed" if state.is_absent(seat) else "fallen" if has_fallen else "standing",
             str(state.fighters[seat].values.get(in_hand) or ""),
-            {pool: PoolLevel(state[pool, seat], state.maximum(pool, seat)) for pool in state.game.spec.pools},
+            {pool: PoolLevel(state[pool, seat], state.maximum(pool, seat)) for pool in state.game.pools},
             () if has_fallen else tuple(_conditions(state, seat)),
             places[seat],
             gaps[seat] if has_foes[side] and not has_fallen else None,

@@ -1,32 +1,57 @@
-"""Checks the built-in calls that do something and give no value: at, require, say, tally, give and lift."""
+"""Checks the built-in calls that do something and give no value: at, require, say, tally, hurt and heal."""
 
 import ast
+from collections.abc import Iterable
 
 from quintain.compiler.check import tree
-from quintain.compiler.check.calls import ACTIONS, CallChecker
-from quintain.compiler.check.tree import YES, both, compute, number, test_of
-from quintain.compiler.types import FIGHTER, NUMBER, Message, MessageKind, ValueKind, ValueType
-from quintain.compiler.vocabulary import FIRST_TARGET
+from quintain.compiler.check.calls import BuiltInActions
+from quintain.compiler.check.conditions import ConditionChecker
+from quintain.compiler.check.tree import compute, number, test_of
+from quintain.compiler.types import NUMBER, YES_NO, Message, MessageKind, ValueKind, ValueType
 from quintain.errors import LimitError
 
-_SAYABLE = tuple(kind for kind in ValueKind if kind not in (ValueKind.WORDS, ValueKind.ROWS, ValueKind.NOTHING))
+_UNSAYABLE = (
+    ValueKind.WORDS,
+    ValueKind.ROWS,
+    ValueKind.RULE,
+    ValueKind.ENTRIES,
+    ValueKind.FIGHT,
+    ValueKind.TUPLE,
+    ValueKind.NOTHING,
+)
+_SAYABLE = tuple(kind for kind in ValueKind if kind not in _UNSAYABLE)
 _MOST_VALUES = 50
-_IS_PARTY = test_of("not", tree.OptionExpr(NUMBER, "_is_duel"))
+DETAILED = tree.OptionExpr(YES_NO, "_detailed")
 
 
-class ActionChecker(CallChecker):
+class ActionChecker(ConditionChecker):
     """Adds the built-in calls that do something, and give no value."""
+
+    def built_in_actions(self) -> BuiltInActions:
+        own = {"at": self._at, "require": self._require, "say": self._say, "tally": self._tally}
+        return super().built_in_actions() | own | dict.fromkeys(("hurt", "heal"), self._hurt_or_heal)
 
     def action(self, node: ast.Call) -> list[tree.Statement] | None:
         """The statements for a built-in action, or None if the call is not one."""
-        name = ast.unparse(node.func)
-        if name in self.symbols.definitions and not self.scope.in_library:
+        name = node.func.id if isinstance(node.func, ast.Name) else ""
+        if not self.scope.in_library and (name in self.symbols.definitions or name.startswith("_")):
             return None
-        if name.startswith("_"):
-            return self._library_action(node, name) if self.scope.in_library else None
-        checks = {"at": self._at, "require": self._require, "say": self._say, "tally": self._tally}
-        checks |= {"give": self._give, "lift": self._lift}
-        return checks[name](node) if name in ACTIONS else None
+        check = self.built_in_actions().get(name)
+        return check(node) if check else None
+
+    def _hurt_or_heal(self, node: ast.Call) -> list[tree.Statement]:
+        name, health = ast.unparse(node.func), self.vocabulary.health
+        has_entries = health in self.vocabulary.entries
+        if has_entries and len(node.args) + len(node.keywords) == 2:
+            raise self.error(node, f"{health} has entries, so say which, as in {name}(foe, 3, at=where).")
+        given = self.arguments(
+            node, ["who", "amount", *(["at"] if has_entries else [])], ["by"] if name == "hurt" else []
+        )
+        values = [self.fighter(given["who"]), self.number(given["amount"])]
+        values.append(self.entry_number(given["at"], health) if has_entries else number(0))
+        if "by" in given:
+            return [tree.ExprStmt(self.library_call("_hurt_by", self.fighter(given["by"]), *values))]
+        return [tree.ExprStmt(self.library_call(f"_{name}", *values))]
 
     def _at(self, node: ast.Call) -> list[tree.Statement]:
         point = self.named(self.arguments(node, ["point"])["point"], "point", self.vocabulary.points)
@@ -57,73 +82,21 @@ class ActionChecker(CallChecker):
         return [self._message(self.arguments(node, ["message"])["message"], "say")]
 
     def _tally(self, node: ast.Call) -> list[tree.Statement]:
-        given = self.arguments(node, ["measure", "amount"])
+        given = self.arguments(node, ["measure", "amount"], ["by"])
         name = self.named(given["measure"], "measure", self.vocabulary.measures)
-        return [tree.MessageStmt(Message("tally", name), (self.number(given["amount"]),))]
+        dealer = self.fighter(given["by"]) if "by" in given else tree.DealerExpr(NUMBER, None)
+        keep, amount = self.scope.once(self.number(given["amount"]))
+        return [tree.MessageStmt(Message("tally", name), (keep,)), self.credit([name], dealer, amount)]
 
-    def _give(self, node: ast.Call) -> list[tree.Statement]:
-        """A condition is held as 0 if absent, 1 if it has no source, and otherwise 2 more than its source."""
-        given = self.arguments(node, ["who", "condition"], ["by"])
-        who = self.fighter(given["who"])
-        name = self.named(given["condition"], "condition", self.vocabulary.conditions)
-        ends_by_source = any(ending.startswith("source") for ending in self.vocabulary.conditions[name])
-        if "by" not in given:
-            if ends_by_source:
-                raise self.error(node, f'When "{name}" ends depends on who gave it. Add by=me.')
-            return [tree.StoreStmt(name, who, number(1))]
-        source, later = self.scope.once(self.fighter(given["by"]))
-        statements: list[tree.Statement] = [tree.StoreStmt(name, who, compute("add", source, number(2)))]
-        if ends_by_source:
-            statements.append(tree.IfStmt(_IS_PARTY, [tree.StoreStmt(f"_gave {name}", later, YES)]))
-        return statements
+    def credit(self, measures: Iterable[str], dealer: tree.Expr, amount: tree.Expr) -> tree.Statement:
+        """Adds to a fighter's own measures, in a fight whose details are wanted."""
+        keep, who = self.scope.hold(dealer)
+        totals: list[tree.Statement] = [per_seat_total(f"measure {name}", who, amount) for name in measures]
+        return tree.IfStmt(DETAILED, [keep, tree.IfStmt(test_of("le", number(0), who), totals)])
 
-    def _lift(self, node: ast.Call) -> list[tree.Statement]:
-        given = self.arguments(node, ["who", "condition"])
-        name = self.named(given["condition"], "condition", self.vocabulary.conditions)
-        return [tree.StoreStmt(name, self.fighter(given["who"]), number(0))]
 
-    def _library_action(self, node: ast.Call, name: str) -> list[tree.Statement] | None:
-        vocabulary = self.vocabulary
-        match name:
-            case "_signal_hurt" | "_signal_round" | "_signal_turn" | "_signal_end":
-                return [tree.SignalStmt(name, tuple(map(self.value, node.args)))]
-            case "_leave":
-                return [tree.ReturnStmt(None, self.text(node.args[0]))]
-            case "_tally_first":
-                return [tree.MessageStmt(Message("tally", FIRST_TARGET), (self.number(node.args[0]),))]
-            case "_tally_hurt":
-                amount = self.number(node.args[0])
-                return [tree.MessageStmt(Message("tally", measure), (amount,)) for measure in vocabulary.hurt_measures]
-            case "_expire":
-                return self._expiry(self.fighter(node.args[0]), self.text(node.args[1]))
-            case "_swap_state":
-                return self._swap_state(self.fighter(node.args[0]))
-        return None
-
-    def _expiry(self, who: tree.Expr, moment: str) -> list[tree.Statement]:
-        """Lifts the conditions that end at this moment of a fighter's: its own, and those that it gave."""
-        statements: list[tree.Statement] = []
-        for name, endings in self.vocabulary.conditions.items():
-            if moment in endings:
-                statements.append(tree.StoreStmt(name, who, number(0)))
-            if f"source_{moment}" in endings:
-                other = tree.LocalExpr(FIGHTER, self.scope.new_variable())
-                is_mine = test_of("eq", tree.StateExpr(NUMBER, name, other), compute("add", who, number(2)))
-                lift_mine = tree.IfStmt(is_mine, [tree.StoreStmt(name, other, number(0))])
-                search = tree.LoopStmt(other.name, None, [lift_mine])
-                # In a party, remembering who gave nothing spares a search of everyone on every turn.
-                gave_none = both(_IS_PARTY, test_of("not", tree.StateExpr(NUMBER, f"_gave {name}", who)))
-                statements.append(tree.IfStmt(gave_none, [], [search, tree.StoreStmt(f"_gave {name}", who, number(0))]))
-        return statements
-
-    def _swap_state(self, who: tree.Expr) -> list[tree.Statement]:
-        statements: list[tree.Statement] = []
-        for name in self.vocabulary.stays_with_weapon:
-            self.symbols.changed.add(name)
-            held = tree.LocalExpr(NUMBER, self.scope.new_variable())
-            statements += [
-                tree.AssignStmt(held.name, tree.StateExpr(NUMBER, name, who)),
-                tree.StoreStmt(name, who, tree.StateExpr(NUMBER, f"_stowed {name}", who)),
-                tree.StoreStmt(f"_stowed {name}", who, held),
-            ]
-        return statements
+def per_seat_total(name: str, who: tree.Expr, amount: tree.Expr) -> tree.Statement:
+    """Adds to a sum that is kept for each step of a day, and within that for each fighter."""
+    size = compute("mul", tree.OptionExpr(NUMBER, "_steps"), tree.COUNT)
+    index = compute("add", compute("mul", tree.StateExpr(NUMBER, "_step", number(0)), tree.COUNT), who)
+    return tree.TotalStmt(name, size, index, amount)

@@ -1,26 +1,48 @@
-"""Checks calls that give a value: the game's own functions, and roll, choose, min and their like."""
+"""Checks calls of functions, hooks and the rules in rows, and the simplest built-in calls."""
 
 import ast
 from collections.abc import Callable, Sequence
-from functools import reduce
+from dataclasses import replace
 
 from quintain.compiler.check import tree
-from quintain.compiler.check.expressions import NO_ROW, row_count
+from quintain.compiler.check.records import NO_ROW
 from quintain.compiler.check.scope import Scope
 from quintain.compiler.check.traits import TraitChecker
-from quintain.compiler.check.tree import NO, YES, any_of, compute, number, retyped, test_of
-from quintain.compiler.source import FunctionSource
-from quintain.compiler.types import DICE, FACES, FIGHTER, NUMBER, YES_NO, ValueKind, ValueType, row_type, word_type
+from quintain.compiler.check.tree import compute, number, retyped, test_of
+from quintain.compiler.source import A_WAY, FunctionSource
+from quintain.compiler.types import (
+    DICE,
+    FIGHTER,
+    NOTHING,
+    NUMBER,
+    ValueKind,
+    ValueType,
+    common_type,
+    row_type,
+    word_type,
+)
+from quintain.compiler.vocabulary import HIGHEST_UNIT
 from quintain.errors import QuintainError, listed, suggest
-from quintain.rolls.options import RollOptions
 
-ACTIONS = ("at", "give", "lift", "require", "say", "tally")
-
-_HOOK_RESULTS = {"usual_distance": NUMBER, "initiative": NUMBER, "first_side_leads": YES_NO}
+BuiltInValues = dict[str, Callable[[ast.Call], tree.Expr]]
+BuiltInActions = dict[str, Callable[[ast.Call], list[tree.Statement]]]
+_JUDGING_HOOKS = ("defeated", "victorious")
 
 
 class CallChecker(TraitChecker):
-    """Adds calls that give a value."""
+    """Adds calls. Each later layer adds its own to `built_in_values` and `built_in_actions`."""
+
+    def built_in_values(self) -> BuiltInValues:
+        return {
+            "abs": self._absolute,
+            "divide_up": self._divide_up,
+            "maximum": self._maximum,
+            "first": self._first_word,
+            "nothing": self._nothing,
+        }
+
+    def built_in_actions(self) -> BuiltInActions:
+        return {}
 
     def arguments(self, node: ast.Call, needed: Sequence[str], optional: Sequence[str] = ()) -> dict[str, ast.expr]:
         """The arguments of a call by name, however they were given."""
@@ -44,22 +66,55 @@ class CallChecker(TraitChecker):
         return value
 
     def any_call(self, node: ast.Call) -> tree.Expr:
+        if isinstance(node.func, ast.Attribute):
+            return self.call_part(node, self.value(node.func.value), node.func.attr)
         if not isinstance(node.func, ast.Name):
             raise self.error(node, "Only a function can be called, by its plain name.")
         name = node.func.id
         if definition := self.symbols.find(name, self.scope.in_library):
             return self._call(node, definition)
-        if name in _BUILT_IN and (self.scope.in_library or not name.startswith("_")):
-            return _BUILT_IN[name](self, node)
-        if name in ACTIONS:
+        values, actions = self.built_in_values(), self.built_in_actions()
+        if name in values and (self.scope.in_library or not name.startswith("_")):
+            return values[name](node)
+        if name in actions and not name.startswith("_"):
             raise self.error(node, f"{name}() gives no value. Put it on a line of its own.")
-        known = [*self.symbols.function_names(), *(name for name in _BUILT_IN if not name.startswith("_")), *ACTIONS]
+        if module := self.symbols.library.left_out.get(name):
+            raise self.error(node, f'{name}() is part of the module "{module}". Add that to uses = [...] in game.toml.')
+        known = [one for one in (*self.symbols.function_names(), *values, *actions) if not one.startswith("_")]
         raise self.error(node, f'There is no function called "{name}".{suggest(name, known)}')
+
+    def call_part(self, node: ast.Call, owner: tree.Expr, name: str) -> tree.Expr:
+        """A call after a dot. A row's rule is run by testing which of its column's texts the row has."""
+        rules = self.vocabulary.row_rules.get((owner.type.table, name))
+        if not rules or owner.type.kind is not ValueKind.ROW:
+            raise self.error(node, 'Only a function, by its plain name, or a column with type = "rule" can be called.')
+        given = self.arguments(node, rules.takes)
+        held = [self.scope.hold(value) for value in (owner, *(self._argument(given[name]) for name in rules.takes))]
+        statements, values = [statement for statement, _ in held], [value for _, value in held]
+        start, result = self.scope.hold(number(0))
+        which = self.field_value(values[0], name)
+        for at, source in enumerate(rules.sources, start=1):
+            call = self.invoke(self.symbols.embedded(name, ("this", *rules.takes), source, rules.gives_value), values)
+            if call.function.yields or (rules.gives_value and common_type(call.type, NUMBER) != NUMBER):
+                raise QuintainError(f"This gives {call.type}, which a cell of {name} cannot.", source.place)
+            done = self.scope.change(result, call) if rules.gives_value else tree.ExprStmt(call)
+            statements.append(tree.IfStmt(test_of("eq", which, number(at)), [done]))
+        return tree.BlockExpr(NUMBER if rules.gives_value else NOTHING, [start, *statements], result)
+
+    def invoke(self, definition: FunctionSource, values: Sequence[tree.Expr]) -> tree.CallExpr:
+        function = self.function(definition, [value.type for value in values])
+        self.scope.function.reads |= function.reads
+        return tree.CallExpr(function.result, function, tuple(values))
+
+    def library_call(self, name: str, *values: tree.Expr) -> tree.CallExpr:
+        return self.invoke(self.symbols.library.functions[name], values)
 
     def function(self, definition: FunctionSource, types: Sequence[ValueType]) -> tree.CheckedFunction:
         """The function, checked once for each list of argument types."""
         symbols, syntax, place = self.symbols, definition.syntax, definition.place
-        if known := symbols.functions.get((syntax, *types)):
+        known = symbols.functions.get((syntax, *types))
+        # A circle of calls through the library is followed on, to the pack's function that is part of it.
+        if known and (known.checked or not definition.in_library):
             if not known.checked and not known.depth:
                 raise QuintainError(
                     f'"{syntax.name}" can end up calling itself. Put @depth(2) on the line above it to say how many '
@@ -69,6 +124,7 @@ class CallChecker(TraitChecker):
             return known
         names = tuple(parameter.arg for parameter in syntax.args.args)
         function = symbols.functions[syntax, *types] = tree.CheckedFunction(syntax.name, names, definition.depth)
+        function.has_me = ("me", FIGHTER) in zip(names, types, strict=True)
         with symbols.checking(definition):
             scope = Scope(function, definition.origin)
             for name, type in zip(names, types, strict=True):
@@ -77,112 +133,57 @@ class CallChecker(TraitChecker):
         return function
 
     def _call(self, node: ast.Call, definition: FunctionSource) -> tree.Expr:
+        if self.scope.in_library and not definition.in_library:
+            return self._call_hook(node, definition)
+        return self.invoke(definition, self._values_for(node, definition))
+
+    def _call_hook(self, node: ast.Call, definition: FunctionSource) -> tree.Expr:
+        """A pack's own may leave out the arguments that have a default in the library's."""
+        name, signature, place = definition.syntax.name, definition.syntax.args, definition.place
+        usual = self.symbols.library.functions[name]
+        given, fewest = node.args[: len(signature.args)], len(node.args) - len(usual.syntax.args.defaults)
+        if len(given) < max(fewest, len(signature.args) - len(signature.defaults)):
+            wanted = ", ".join(parameter.arg for parameter in usual.syntax.args.args)
+            raise QuintainError(f"The engine calls this as {name}({wanted}).", place)
+        call = self.invoke(definition, self._values_for(ast.Call(node.func, given, []), definition))
+        if call.function.yields:
+            raise QuintainError(f"The engine calls {name}, so it cannot yield.", place)
+        if usual.result_type not in (None, call.type):
+            raise QuintainError(f"{name} must return {usual.result_type}.", place)
+        if name in _JUDGING_HOOKS and tree.ASKS in call.function.reads:
+            message = f"The engine asks {name} at any moment, so it cannot roll or choose. Do that in another hook."
+            raise QuintainError(message, place)
+        return call
+
+    def _values_for(self, node: ast.Call, definition: FunctionSource) -> list[tree.Expr]:
         signature = definition.syntax.args
         names = [parameter.arg for parameter in signature.args]
         needed = len(names) - len(signature.defaults)
-        place = definition.place
-        is_hook = self.scope.in_library and not definition.in_library
-        if is_hook and not needed <= len(node.args) <= len(names):
-            wanted = ", ".join(["me", "foe"][: len(node.args)])
-            raise QuintainError(f"The engine calls this as {definition.syntax.name}({wanted}).", place)
         given = self.arguments(node, names[:needed], names[needed:])
         for name, default in zip(names[needed:], signature.defaults, strict=True):
             if name not in given and not _is_plain(default):
-                raise QuintainError(f'The default for "{name}" must be a plain number, word, True or False.', place)
+                message = f'The default for "{name}" must be a plain number, word, True or False.'
+                raise QuintainError(message, definition.place)
             given.setdefault(name, default)
-        values = []
-        for name in names:
-            values.append(self.value(given[name]))
-            if values[-1].type.kind is ValueKind.NOTHING:
-                raise self.error(node, f'"{ast.unparse(given[name])}" gives no value.')
-            if definition.in_library and not self.scope.in_library:
-                self.fits(given[name], values[-1], definition.parameter_types[name])
-        function = self.function(definition, [value.type for value in values])
-        self.scope.function.reads |= function.reads
-        if is_hook and function.yields:
-            raise QuintainError(f"The engine calls {function.name}, so it cannot yield.", place)
-        if is_hook and function.result != _HOOK_RESULTS.get(function.name, function.result):
-            raise QuintainError(f"{function.name} must return {_HOOK_RESULTS[function.name]}.", place)
-        return tree.CallExpr(function.result, function, tuple(values))
+        if self.scope.in_library or not definition.in_library:
+            return [self._argument(given[name]) for name in names]
+        stated = {
+            name: word_type(*self.vocabulary.ways) if one is A_WAY else one
+            for name, one in definition.parameter_types.items()
+        }
+        return [self.fits(given[name], self._argument(given[name]), stated[name]) for name in names]
 
-    def _roll(self, node: ast.Call, type: ValueType = NUMBER) -> tree.Expr:
-        given = self.arguments(node, ["dice"], ["label", "by", *RollOptions._fields])
-        dice = self.dice(given["dice"])
-        options = tuple(
-            self.number(given[name]) if name in given else number(default)
-            for name, default in RollOptions()._asdict().items()
-        )
-        if type == FACES and "count" in given:
-            raise self.error(node, "roll_each gives the dice themselves, so it cannot count them. Use roll.")
-        me = self.scope.known("me")
-        roller = self.fighter(given["by"]) if "by" in given else me if me and me.type == FIGHTER else number(-1)
-        label = self.text(given["label"]) if "label" in given else ""
-        return tree.RollExpr(type, dice, options, roller, label, self.scope.place(node))
+    def _argument(self, node: ast.expr) -> tree.Expr:
+        value = self.value(node)
+        if value.type.kind is ValueKind.NOTHING:
+            raise self.error(node, f'"{ast.unparse(node)}" gives no value.')
+        return value
 
-    def _choose(self, node: ast.Call) -> tree.Expr:
-        given = self.arguments(node, ["who", "choice"], ["options", "usual"])
-        chooser = self.fighter(given["who"])
-        name = self.named(given["choice"], "choice", self.vocabulary.choices)
-        type = self.vocabulary.choices[name].type
-        listing = given.get("options")
-        span, opens = None, {}
-        if type == NUMBER:
-            if not (isinstance(listing, ast.Call) and ast.unparse(listing.func) == "range"):
-                raise self.error(node, f'"{name}" is a number: give its options as range(LOW, HIGH + 1).')
-            low, beyond = self.ends_of_range(listing)
-            span = (low, compute("sub", beyond, number(1)))
-        else:
-            opens = self._options(listing, type)
-            for option, test in self.trait_options(node, name, chooser):
-                opens[option] = any_of([opens[option], test]) if option in opens else test
-            if not opens:
-                raise self.error(node, f'The choice "{name}" has no options here. Give it one that is always open.')
-        usual = None
-        if "usual" in given and ast.unparse(given["usual"]) != "None":
-            usual = self.test(given["usual"]) if type == YES_NO else self.value(given["usual"])
-            self.fits(given["usual"], usual, type)
-        reads = self.readings(name)
-        return tree.ChooseExpr(type, name, chooser, tuple(opens.items()), span, usual, reads, self.scope.place(node))
-
-    def _options(self, listing: ast.expr | None, type: ValueType) -> dict[int, tree.Expr]:
-        number_of = self.vocabulary.words.number
-
-        def option(node: ast.expr | None) -> int:
-            value = node and self.fits(node, self.value(node), type)
-            if not isinstance(value, tree.ConstantExpr):
-                raise self.error(node or listing or ast.Pass(), "An option must be a word in quotes, True or False.")
-            return value.number
-
-        match listing:
-            case None:
-                return {1: YES, 0: YES} if type == YES_NO else {number_of(word): YES for word in type.options}
-            case ast.List(elements) | ast.Tuple(elements):
-                return {option(element): YES for element in elements}
-            case ast.Dict(keys, tests):
-                return {option(key): self.test(test) for key, test in zip(keys, tests, strict=True)}
-        words = self.of_kind(listing, ValueKind.WORDS)
-        if not tree.is_pure(words):
-            raise self.error(listing, "Give this list of words a name first.")
-        self.fits(listing, retyped(words, word_type(*words.type.options)), type)
-        return {number_of(word): test_of("bit", words, number(bit)) for bit, word in enumerate(words.type.options)}
-
-    def ends_of_range(self, node: ast.Call) -> tuple[tree.Expr, tree.Expr]:
-        if not 1 <= len(node.args) <= 2 or node.keywords:
-            raise self.error(node, "Write range(COUNT), or range(FIRST, LAST + 1).")
-        ends = [self.number(end) for end in node.args]
-        return (ends[0], ends[1]) if len(ends) == 2 else (number(0), ends[0])
-
-    def _only(self, node: ast.Call) -> ast.expr:
+    def only(self, node: ast.Call) -> ast.expr:
         return self.arguments(node, ["one value"])["one value"]
 
-    def _extreme(self, node: ast.Call) -> tree.Expr:
-        name = ast.unparse(node.func)
-        if not 2 <= len(node.args) <= 50 or node.keywords:
-            raise self.error(node, f"{name} takes from 2 to 50 numbers.")
-        return reduce(lambda one, other: compute(name, one, other), map(self.number, node.args))
-
     def _absolute(self, node: ast.Call) -> tree.Expr:
-        first, later = self.scope.once(self.number(self._only(node)))
+        first, later = self.scope.once(self.number(self.only(node)))
         return compute("max", first, compute("sub", number(0), later))
 
     def _divide_up(self, node: ast.Call) -> tree.Expr:
@@ -192,42 +193,30 @@ class CallChecker(TraitChecker):
             "sub", number(0), compute("div", negated, self.number(given["by"]), place=self.scope.place(node))
         )
 
-    def _length(self, node: ast.Call) -> tree.Expr:
-        value = self.of_kind(self._only(node), ValueKind.FACES, ValueKind.ROWS)
-        return compute("faces", value) if value.type == FACES else row_count(value)
-
     def _maximum(self, node: ast.Call) -> tree.Expr:
-        value = self.value(self._only(node))
-        columns = self.vocabulary.fighter.columns
-        if not (isinstance(value, tree.StateExpr) and value.region in columns and columns[value.region].pool):
-            pools = listed(name for name, column in columns.items() if column.pool)
-            raise self.error(node, f"maximum() takes a fighter's pool. This game's pools are {pools}.")
-        return tree.InputExpr(NUMBER, "", columns[value.region].offset + 1, value.index)
+        argument = self.only(node)
+        value = self.value(argument) if self.known_text(argument) is None else self.dice(argument)
+        if value.type == DICE:
+            self.vocabulary.reads_highest = True
+            first, later = self.scope.once(value)
+            written = compute("div", later, number(HIGHEST_UNIT), place=self.scope.place(node))
+            return compute("max", compute("sub", number(0), first), written)
+        if not (isinstance(value, tree.StateExpr) and self.is_pool(value.region.removesuffix("[]"))):
+            names = dict.fromkeys(name.partition(".")[0] for name in self.vocabulary.fighter.columns)
+            pools = listed(name for name in names if self.is_pool(name))
+            raise self.error(node, f"maximum() takes a fighter's pool, or dice. This game's pools are {pools}.")
+        return replace(value, part="most")
 
-    def _die(self, node: ast.Call) -> tree.Expr:
-        """A die whose size is worked out is held as minus its sides; written dice have positive numbers."""
-        return compute("sub", number(0), compute("max", self.number(self._only(node)), number(0)), type=DICE)
+    def is_pool(self, name: str) -> bool:
+        column = self.vocabulary.fighter.columns.get(self.vocabulary.columns_of(name)[0])
+        return bool(column and column.pool)
 
     def _nothing(self, node: ast.Call) -> tree.Expr:
         tables = self.vocabulary.base_tables
-        return retyped(NO_ROW, row_type(tables[self.named(self._only(node), "table", tables)]))
-
-    def _giver(self, node: ast.Call) -> tree.Expr:
-        given = self.arguments(node, ["who", "condition"])
-        who, later = self.scope.once(self.fighter(given["who"]))
-        name = self.named(given["condition"], "condition", self.vocabulary.conditions)
-        source = compute("sub", tree.StateExpr(NUMBER, name, later), number(2))
-        has_source = test_of("lt", number(1), tree.StateExpr(NUMBER, name, who))
-        return compute("pick", has_source, source, later, type=FIGHTER)
-
-    def _ask_target(self, node: ast.Call) -> tree.Expr:
-        return tree.TargetExpr(FIGHTER, *map(self.fighter, node.args))
-
-    def _has_sidearm(self, node: ast.Call) -> tree.Expr:
-        return self.test(ast.Attribute(node.args[0], "carry")) if self.vocabulary.weapon else NO
+        return retyped(NO_ROW, row_type(tables[self.named(self.only(node), "table", tables)]))
 
     def _first_word(self, call: ast.Call) -> tree.Expr:
-        node = self._only(call)
+        node = self.only(call)
         words = self.of_kind(node, ValueKind.WORDS)
         if not isinstance(words, tree.InputExpr):
             raise self.error(node, "first() needs a column or a field, such as first(weapon.types).")
@@ -239,26 +228,3 @@ def _is_plain(node: ast.expr) -> bool:
         case ast.Constant(int() | str() | None) | ast.UnaryOp(ast.USub(), ast.Constant(int())):
             return True
     return False
-
-
-_BUILT_IN: dict[str, Callable[[CallChecker, ast.Call], tree.Expr]] = {
-    "roll": CallChecker._roll,
-    "roll_each": lambda checker, node: checker._roll(node, FACES),
-    "choose": CallChecker._choose,
-    "min": CallChecker._extreme,
-    "max": CallChecker._extreme,
-    "abs": CallChecker._absolute,
-    "divide_up": CallChecker._divide_up,
-    "len": CallChecker._length,
-    "maximum": CallChecker._maximum,
-    "d": CallChecker._die,
-    "dice": lambda checker, node: checker.dice(checker._only(node)),
-    "first": CallChecker._first_word,
-    "giver": CallChecker._giver,
-    "nothing": CallChecker._nothing,
-    "_fighter": lambda checker, node: retyped(checker.number(node.args[0]), FIGHTER),
-    "_index": lambda checker, node: retyped(checker.fighter(node.args[0]), NUMBER),
-    "_checked": lambda checker, node: compute("checked", checker.number(node.args[0]), place=checker.scope.place(node)),
-    "_ask_target": CallChecker._ask_target,
-    "_has_sidearm": CallChecker._has_sidearm,
-}

@@ -1,39 +1,51 @@
 """Checks expressions: resolves their names, and sees that their types fit."""
 
 import ast
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Self
 
 from quintain.compiler.check import tree
 from quintain.compiler.check.scope import Scope, Symbols
 from quintain.compiler.check.tree import NO, YES, all_of, any_of, both, compute, number, test_of
+from quintain.compiler.ir.layout import MOST_RESULTS
 from quintain.compiler.source import parse_expression
 from quintain.compiler.types import (
     DICE,
+    FIGHT,
     FIGHTER,
+    FIGHTER_OR_NOBODY,
     NUMBER,
     YES_NO,
     ValueKind,
     ValueType,
     common_type,
-    row_type,
     word_type,
 )
-from quintain.compiler.vocabulary import ROW_ID, SCENARIO_NUMBERS, FieldLayout, SourceText, Vocabulary
-from quintain.errors import LimitError, QuintainError, suggest
+from quintain.compiler.vocabulary import ROW_ID, SCENARIO_NUMBERS, SourceText, Vocabulary
+from quintain.errors import QuintainError, suggest
 from quintain.rolls.notation import parse_dice
 from quintain.rolls.tree import is_whole
 
 _ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "div", ast.Mod: "mod"}
 _ORDER = {ast.Lt: ("lt", False), ast.LtE: ("le", False), ast.Gt: ("lt", True), ast.GtE: ("le", True)}
 
-_COUNT = tree.OptionExpr(NUMBER, "_count")
-NO_ROW = tree.OptionExpr(ValueType(ValueKind.ROW), "_lookups")
+_TESTABLE = (
+    ValueKind.YES_NO,
+    ValueKind.NUMBER,
+    ValueKind.DICE,
+    ValueKind.ROW,
+    ValueKind.ROWS,
+    ValueKind.WORDS,
+    ValueKind.RULE,
+)
+_INCOMPARABLE = (ValueKind.NOTHING, ValueKind.ROWS, ValueKind.ENTRIES, ValueKind.TUPLE)
+RESULTS = "_results"  # the region through which several values pass at once
 
 
 class ExpressionChecker(ABC):
-    """The checker of names, attributes, subscripts and operators. With `bare_fields`, `might` means `me.might`."""
+    """The checker of names and operators. With `bare_fields`, `might` means `me.might`."""
 
     def __init__(self, symbols: Symbols, scope: Scope, bare_fields: bool = False) -> None:
         self.symbols = symbols
@@ -50,6 +62,24 @@ class ExpressionChecker(ABC):
     @abstractmethod
     def function_body(self, syntax: ast.FunctionDef) -> None: ...
 
+    @abstractmethod
+    def attribute(self, node: ast.expr, owner: tree.Expr, name: str) -> tree.Expr: ...
+
+    @abstractmethod
+    def subscript(self, node: ast.Subscript) -> tree.Expr: ...
+
+    @abstractmethod
+    def field_value(self, owner: tree.Expr, name: str) -> tree.Expr: ...
+
+    @abstractmethod
+    def row_named(self, node: ast.AST, table: str, name: str) -> tree.Expr: ...
+
+    @abstractmethod
+    def key_of(self, name: str, entry: tree.Expr) -> tree.Expr: ...
+
+    @abstractmethod
+    def is_among(self, node: ast.expr, item: tree.Expr, container: ast.expr) -> tree.Expr: ...
+
     def error(self, node: ast.AST, message: str) -> QuintainError:
         return self.scope.error(node, message)
 
@@ -58,15 +88,23 @@ class ExpressionChecker(ABC):
         return type(self)(self.symbols, scope, bare_fields)
 
     def formula(self, name: str, source: SourceText) -> tree.CheckedFunction:
-        """A field's formula, as a function of the fighter. It names the fighter's other fields bare, or as `me.x`."""
+        """A field's formula, as a function of the fighter. It names the fighter's other fields bare, or as `me.x`.
+
+        That of a field with entries is also given the number of an entry, and calls its key `this`.
+        """
         if known := self.symbols.functions.get((name,)):
             if not known.checked:
                 raise QuintainError(f'The value of "{name}" depends on itself.', source.place)
             return known
-        function = self.symbols.functions[name,] = tree.CheckedFunction(name, ("me",))
+        is_own = name not in self.vocabulary.owners
+        parameters = ("me" if is_own else "#me", *(["#entry"] if name in self.vocabulary.entries else []))
+        function = self.symbols.functions[name,] = tree.CheckedFunction(name, parameters)
         scope, syntax = Scope(function, source.place), parse_expression(source)
-        scope.set(syntax, "me", FIGHTER)
-        value = self.inside(scope, bare_fields=True).value(syntax)
+        checker = self.inside(scope, bare_fields=is_own)
+        scope.set(syntax, parameters[0], FIGHTER)
+        if name in self.vocabulary.entries:
+            scope.fixed["this"] = checker.key_of(name, tree.LocalExpr(NUMBER, scope.set(syntax, "#entry", NUMBER)))
+        value = checker.value(syntax)
         if value.type.kind not in (ValueKind.NUMBER, ValueKind.YES_NO, ValueKind.WORD, ValueKind.DICE):
             raise QuintainError(f'"{name}" must be a number, a yes or no, a word or dice.', source.place)
         function.body, function.result, function.checked = [tree.ReturnStmt(value)], value.type, True
@@ -97,47 +135,100 @@ class ExpressionChecker(ABC):
                 return self._either_way(node, self.test(test), self.value(then), self.value(otherwise))
             case ast.Call():
                 return self.call_value(node)
-        raise self.error(node, f'Rules cannot use "{_text(node)}" here.')
+            case ast.Tuple(elements) if 2 <= len(elements) <= MOST_RESULTS:
+                return self._several(elements)
+            case ast.ListComp() | ast.GeneratorExp() | ast.List():
+                raise self.error(node, 'A list cannot be kept. Put it straight into a "for", choose, sum, len or any.')
+        raise self.error(node, f'Rules cannot use "{excerpt(node)}" here.')
 
     def of_kind(self, node: ast.expr, *kinds: ValueKind) -> tree.Expr:
         value = self.value(node)
         if value.type.kind not in kinds:
-            raise self.error(node, f'"{_text(node)}" is {value.type}, where {kinds[0].value} is needed.')
+            raise self.error(node, f'"{excerpt(node)}" is {value.type}, where {kinds[0].value} is needed.')
         return value
 
     def number(self, node: ast.expr) -> tree.Expr:
         return self.of_kind(node, ValueKind.NUMBER, ValueKind.YES_NO)
 
     def fighter(self, node: ast.expr) -> tree.Expr:
-        return self.of_kind(node, ValueKind.FIGHTER)
+        return self.somebody(node, self.of_kind(node, ValueKind.FIGHTER))
+
+    def somebody(self, node: ast.AST, who: tree.Expr) -> tree.Expr:
+        """A fighter that might be nobody, where it must not be."""
+        if who.type != FIGHTER_OR_NOBODY:
+            return who
+        fault = 'This rule needs a fighter, and is given nobody. Test for that with "if" first.'
+        return tree.in_bounds(who, tree.COUNT, self.scope.place(node), fault, FIGHTER)
 
     def test(self, node: ast.expr) -> tree.Expr:
-        """A yes or no. A number, dice or a row count as yes unless they are 0 or absent."""
-        value = self.of_kind(
-            node, ValueKind.YES_NO, ValueKind.NUMBER, ValueKind.DICE, ValueKind.ROW, ValueKind.ROWS, ValueKind.WORDS
-        )
+        """A yes or no. A number, dice, a row or a fighter count as yes unless they are 0 or absent."""
+        return self.truth(node, self.value(node))
+
+    def truth(self, node: ast.expr, value: tree.Expr) -> tree.Expr:
+        if value.type == FIGHTER_OR_NOBODY:
+            return test_of("le", number(0), value)
+        if value.type.kind not in _TESTABLE:
+            raise self.error(node, f'"{excerpt(node)}" is {value.type}, where a yes or no is needed.')
         return value if value.type == YES_NO else test_of("ne", self._identity(value), number(0))
 
     def dice(self, node: ast.expr) -> tree.Expr:
-        if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
+        if (text := self.known_text(node)) is None:
             return self.of_kind(node, ValueKind.DICE)
         try:
-            expression = parse_dice(node.value)
+            expression = parse_dice(text)
         except QuintainError as error:
-            hint = ' For a number of dice that varies, write roll("d6", times=pool, count=5).'
-            message = error.message if isinstance(error, LimitError) else error.message + hint
-            raise type(error)(message, self.scope.place(node)) from None
+            hint = " For a number of dice that varies, write one die, and give the roll times=."
+            names_a_variable = set(re.findall(r"[a-z_]{3,}", text)) - {"floor", "ceil", "min", "max"}
+            raise type(error)(error.message + (hint if names_a_variable else ""), self.scope.place(node)) from None
         if not is_whole(expression):
-            raise self.error(node, f'"{node.value}" can give a fraction. Put it inside floor() or ceil().')
+            raise self.error(node, f'"{text}" can give a fraction. Put it inside floor() or ceil().')
         return tree.ConstantExpr(DICE, self.vocabulary.dice.number(expression))
 
     def word(self, text: str) -> tree.Expr:
         return tree.ConstantExpr(word_type(text), self.vocabulary.words.number(text))
 
+    def known_text(self, node: ast.expr) -> str | None:
+        """Text in quotes, here or where this function was called."""
+        match node:
+            case ast.Constant(str(text)):
+                return text
+            case ast.Name(name) if (known := self.scope.known(name)) and known.type.kind is ValueKind.WORD:
+                return known.type.options[0] if len(known.type.options) == 1 else None
+        return None
+
     def text(self, node: ast.expr) -> str:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            return node.value
-        raise self.error(node, f'"{_text(node)}" must be text in quotes.')
+        if (text := self.known_text(node)) is None:
+            raise self.error(node, f'"{excerpt(node)}" must be text in quotes.')
+        return text
+
+    def elements(self, node: ast.expr) -> list[tree.Expr] | None:
+        """The values of a list that is written out here, or that game.toml names."""
+        match node:
+            case ast.List(elements) | ast.Tuple(elements) | ast.Set(elements):
+                return [self.value(element) for element in elements]
+            case ast.Name(name) if name in self.vocabulary.word_lists and not self.scope.known(name):
+                return [self.word(word) for word in self.vocabulary.word_lists[name]]
+        return None
+
+    def type_of_all(self, node: ast.expr, values: Sequence[tree.Expr]) -> ValueType:
+        if not values:
+            raise self.error(node, "This list is empty.")
+        type = values[0].type
+        for value in values:
+            if (merged := common_type(type, value.type)) is None or merged.kind is ValueKind.NOTHING:
+                raise self.error(node, f"This list holds both {type} and {value.type}.")
+            type = merged
+        return type
+
+    def _several(self, elements: list[ast.expr]) -> tree.Expr:
+        values = [self.value(element) for element in elements]
+        for element, value in zip(elements, values, strict=True):
+            if value.type.kind in (ValueKind.NOTHING, ValueKind.TUPLE):
+                raise self.error(element, f'"{excerpt(element)}" gives {value.type}, where one value is needed.')
+        held = [self.scope.hold(value) for value in values]
+        stores = [tree.StoreStmt(RESULTS, number(at), value) for at, (_, value) in enumerate(held)]
+        type = ValueType(ValueKind.TUPLE, parts=tuple(value.type for value in values))
+        return tree.BlockExpr(type, [*(statement for statement, _ in held), *stores], number(0))
 
     def named(self, node: ast.expr, what: str, names: Collection[str]) -> str:
         """Text in quotes that must name something that the game declares."""
@@ -152,16 +243,22 @@ class ExpressionChecker(ABC):
 
     def fits(self, node: ast.expr, value: tree.Expr, wanted: ValueType) -> tree.Expr:
         """The value, if it can stand where that type is wanted."""
+        if wanted == FIGHTER and value.type == FIGHTER_OR_NOBODY:
+            return self.somebody(node, value)
+        if wanted.kind is ValueKind.ROW and wanted.table in self.vocabulary.shared and _is_one_word(value):
+            return self.row_named(node, wanted.table, value.type.options[0])
         if wanted.kind is value.type.kind is ValueKind.WORD:
             for word in value.type.options:
                 if word not in wanted.options:
                     raise self.error(node, f'"{word}" is not possible here.{suggest(word, wanted.options)}')
         elif common_type(value.type, wanted) != wanted:
-            raise self.error(node, f'"{_text(node)}" is {value.type}, where {wanted} is needed.')
+            raise self.error(node, f'"{excerpt(node)}" is {value.type}, where {wanted} is needed.')
         return value
 
     def equal(self, node: ast.AST, left: tree.Expr, right: tree.Expr) -> tree.Expr:
-        if common_type(left.type, right.type) is None or left.type.kind in (ValueKind.NOTHING, ValueKind.ROWS):
+        if left.type.kind is ValueKind.ROW and left.type.table in self.vocabulary.shared and _is_one_word(right):
+            right = self.row_named(node, left.type.table, right.type.options[0])
+        if common_type(left.type, right.type) is None or left.type.kind in _INCOMPARABLE:
             raise self.error(node, f"This compares {left.type} with {right.type}, which are never equal.")
         if left.type.kind is ValueKind.WORD:
             self._share_a_word(node, left.type, right.type)
@@ -197,7 +294,7 @@ class ExpressionChecker(ABC):
             return known
         if name in scope.types:
             raise scope.error(node, f'"{name}" may have no value here. Give it one before the "if" or "for" above.')
-        if name in vocabulary.rulings:
+        if name in vocabulary.rulings and not scope.in_library:
             self.symbols.used.add(("ruling", name))
             return tree.OptionExpr(word_type(*vocabulary.rulings[name]), f"ruling {name}")
         fields = fighter_names(vocabulary) if self.bare_fields else []
@@ -205,8 +302,12 @@ class ExpressionChecker(ABC):
             return self.attribute(node, self._name(node, "me"), name)
         if name in ("yes", "no"):
             return YES if name == "yes" else NO
+        if name in ("nobody", "fight"):
+            return tree.NOBODY if name == "nobody" else tree.ConstantExpr(FIGHT, 0)
         if scope.in_library and name.startswith("_"):
             return self._library_value(name)
+        if name in vocabulary.word_lists or name in vocabulary.shared:
+            raise scope.error(node, f'"{name}" is a list. Put it after "in", or into choose, sum, len or any.')
         near = suggest(name, [*scope.certain, *scope.fixed, *vocabulary.rulings, *fields])
         raise scope.error(node, f'Nothing here is called "{name}".{near}{scope.hint}')
 
@@ -276,12 +377,13 @@ class ExpressionChecker(ABC):
         return test_of(name, left, right)
 
     def _member(self, node: ast.expr, item: tree.Expr, container: ast.expr) -> tree.Expr:
-        if isinstance(container, ast.List | ast.Tuple | ast.Set):
-            options = [self.value(element) for element in container.elts]
+        if (options := self.elements(container)) is not None:
             first, later = self.scope.once(item, *options)
             return any_of([self.equal(node, later if n else first, option) for n, option in enumerate(options)])
+        if item.type.kind is not ValueKind.WORD:
+            return self.is_among(node, item, container)
         words = self.of_kind(container, ValueKind.WORDS)
-        if item.type.kind is not ValueKind.WORD or not tree.is_pure(words):
+        if not tree.is_pure(words):
             raise self.error(node, '"in" needs a word on its left, and a list on its right.')
         self._share_a_word(node, item.type, words.type)
         first, later = self.scope.once(item)
@@ -292,118 +394,19 @@ class ExpressionChecker(ABC):
             tests.append(both(is_word, test_of("bit", words, number(bit))))
         return any_of(tests)
 
-    def attribute(self, node: ast.expr, owner: tree.Expr, name: str) -> tree.Expr:
-        vocabulary = self.vocabulary
-        if name in vocabulary.traits:
-            self.symbols.used.add(("trait", name))
-        hidden = name.startswith("_") and not self.scope.in_library
-        if owner.type.kind is ValueKind.ROW:
-            columns = [one for one in vocabulary.tables[owner.type.table].columns if not one.startswith("_")]
-            if name not in columns:
-                message = f'A row of {owner.type.table} has no "{name}" that rules can read.{suggest(name, columns)}'
-                raise self.error(node, message)
-            return self.field_value(owner, name)
-        if owner.type.kind is not ValueKind.FIGHTER:
-            raise self.error(node, f'Only a fighter or a row has parts such as ".{name}", and this is {owner.type}.')
-        if self.scope.in_library and name in self.vocabulary.library_state:
-            return tree.StateExpr(NUMBER, name, owner)
-        if not hidden:
-            name = {"_health": vocabulary.health, "_endurance": vocabulary.endurance}.get(name, name)
-        if name in vocabulary.derived:
-            function = self.formula(name, vocabulary.derived[name])
-            self.scope.function.reads |= function.reads
-            return tree.CallExpr(function.result, function, (owner,))
-        if name in vocabulary.per_foe:
-            raise self.error(node, f'"{name}" is kept for each foe. Say which, as in me.{name}[foe].')
-        if hidden or name not in vocabulary.fighter.columns:
-            raise self.error(node, f'A fighter has no "{name}".{suggest(name, fighter_names(vocabulary))}')
-        if name in vocabulary.conditions:
-            return test_of("ne", tree.StateExpr(NUMBER, name, owner), number(0))
-        return self.field_value(owner, name)
-
-    def field_value(self, owner: tree.Expr, name: str) -> tree.Expr:
-        """A value in the record of a fighter or a row."""
-        vocabulary = self.vocabulary
-        if owner.type.kind is ValueKind.ROW:
-            found = vocabulary.tables[owner.type.table].columns[name]
-            if found.type.kind in (ValueKind.ROW, ValueKind.ROWS):
-                return _row_at(owner, found)
-            return tree.InputExpr(found.type, owner.type.table, found.offset, owner)
-        found = vocabulary.fighter.columns[name]
-        self.scope.function.reads.add(name)
-        if found.type.kind is ValueKind.WORDS or name in vocabulary.traits:
-            return tree.InputExpr(found.type, "", found.offset, owner)
-        if found.type.kind not in (ValueKind.ROW, ValueKind.ROWS):
-            return tree.StateExpr(found.type, name, owner)
-        owner, later = self.scope.once(owner)
-        start = compute("mul", owner, number(vocabulary.fighter.width))
-        if not vocabulary.weapon or name not in (vocabulary.weapon, "carry"):
-            return _row_at(start, found)
-        other = vocabulary.fighter.columns["carry" if name == vocabulary.weapon else vocabulary.weapon]
-        swapped = both(tree.OptionExpr(YES_NO, "_swaps"), tree.StateExpr(YES_NO, "_swapped", later))
-        offset = compute("pick", swapped, number(other.offset), number(found.offset))
-        return compute("add", start, offset, type=found.type)
-
-    def subscript(self, node: ast.Subscript) -> tree.Expr:
-        vocabulary = self.vocabulary
-        match node.value:
-            case ast.Name(name) if name in vocabulary.lookups and not self.scope.known(name):
-                return self._lookup(node, name)
-            case ast.Name(name) if self.scope.in_library and name in self.vocabulary.library_state:
-                return tree.StateExpr(NUMBER, name, self.number(node.slice))
-            case ast.Attribute(owner, name) if name in vocabulary.per_foe or (
-                self.scope.in_library and vocabulary.library_state.get(name) == "per_pair"
-            ):
-                index = pair(self.fighter(owner), self.fighter(node.slice))
-                return tree.StateExpr(vocabulary.per_foe.get(name, NUMBER), name, index)
-        listed = self.of_kind(node.value, ValueKind.FACES, ValueKind.ROWS)
-        if listed.type.kind is ValueKind.FACES:
-            return compute("face", listed, self.number(node.slice), place=self.scope.place(node))
-        (rows, same_rows), (index, same_index) = self.scope.once(listed), self.scope.once(self.number(node.slice))
-        is_there = both(test_of("lt", index, row_count(rows)), test_of("le", number(0), same_index))
-        row = nth_row(vocabulary, same_rows, same_index)
-        return compute("pick", is_there, row, NO_ROW, type=row.type)
-
-    def _lookup(self, node: ast.Subscript, name: str) -> tree.Expr:
-        lookup = self.vocabulary.lookups[name]
-        width = self.vocabulary.tables[lookup.table].width
-        index: tree.Expr
-        if isinstance(lookup.keys, range):
-            at_least = compute("max", self.number(node.slice), number(lookup.keys[0]))
-            index = compute("sub", compute("min", at_least, number(lookup.keys[-1])), number(lookup.keys[0]))
-        else:
-            key = self.fits(node.slice, self.value(node.slice), word_type(*lookup.keys))
-            first, later = self.scope.once(key)
-            index = number(0)
-            for position, word in reversed(list(enumerate(lookup.keys))):
-                is_key = test_of("eq", later if position else first, self.word(word))
-                index = compute("pick", is_key, number(position), index)
-        start = compute("add", tree.OptionExpr(NUMBER, "_lookups"), number(lookup.offset))
-        return compute("add", start, compute("mul", index, number(width)), type=row_type(lookup.table))
-
 
 def fighter_names(vocabulary: Vocabulary) -> list[str]:
-    names = [*vocabulary.fighter.columns, *vocabulary.derived, *vocabulary.per_foe]
-    return [name for name in names if not name.startswith("_")]
-
-
-def _row_at(start: tree.Expr, found: FieldLayout) -> tree.Expr:
-    return compute("add", start, number(found.offset), type=found.type)
+    names = [*vocabulary.fighter.columns, *vocabulary.entries, *vocabulary.derived, *vocabulary.per_foe]
+    return [name for name in names if not (name.startswith("_") or "." in name or name in vocabulary.owners)]
 
 
 def row_count(rows: tree.Expr) -> tree.Expr:
     return tree.InputExpr(NUMBER, "_anywhere", 0, rows)
 
 
-def nth_row(vocabulary: Vocabulary, rows: tree.Expr, index: tree.Expr) -> tree.Expr:
-    table = rows.type.table
-    offset = compute("add", compute("mul", index, number(vocabulary.tables[table].width)), number(1))
-    return compute("add", rows, offset, type=row_type(table))
-
-
-def pair(one: tree.Expr, other: tree.Expr) -> tree.Expr:
-    return compute("add", compute("mul", one, _COUNT), other)
-
-
-def _text(node: ast.AST) -> str:
+def excerpt(node: ast.AST) -> str:
     return ast.unparse(node)[:80]
+
+
+def _is_one_word(value: tree.Expr) -> bool:
+    return value.type.kind is ValueKind.WORD and len(value.type.options) == 1

@@ -13,8 +13,9 @@ from quintain.compiler.types import NOTHING
 from quintain.compiler.vocabulary import SourceText, Vocabulary
 from quintain.errors import FilePlace, QuintainError, did_you_mean, listed
 
-# These reach all of a pack's rules, so checking them finds every fault in it.
+# With the day, these reach all of a pack's rules, so checking them finds every fault in it.
 _PACK_ENTRIES = ("_attack_run", "_fight", "_check_fighter", "_usual_distance")
+_DAY_HOOKS = ("fight_end", "short_rest", "long_rest")
 
 
 class CheckedRules(Symbols):
@@ -26,7 +27,7 @@ class CheckedRules(Symbols):
         self._entries: dict[str, tree.CheckedFunction] = {}
         self._lock = Lock()
         try:
-            for name in _PACK_ENTRIES:
+            for name in (*_PACK_ENTRIES, *(["_day"] if any(map(self.replaces, _DAY_HOOKS)) else [])):
                 self.entry(name)
             for name, source in (vocabulary.derived | vocabulary.defaults).items():
                 self._entries[f"field {name}"] = self._checker.formula(name, source)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from quintain import limits
 from quintain.compiler.check import tree
-from quintain.compiler.source import FunctionSource, RuleLibrary, place_of, program_too_large, too_deep
-from quintain.compiler.types import LibraryPlace, ValueType, common_type
-from quintain.compiler.vocabulary import Vocabulary
+from quintain.compiler.source import FunctionSource, RuleLibrary, as_function, place_of, program_too_large, too_deep
+from quintain.compiler.types import LibraryPlace, ValueKind, ValueType, common_type
+from quintain.compiler.vocabulary import SourceText, Vocabulary
 from quintain.errors import FilePlace, LimitError, QuintainError
 
-HOOKS = ("legal", "one_attack", "between_attacks", "usual_distance", "initiative", "first_side_leads", "turn")
 _MOST_FUNCTIONS = 2_000
+_Loop = TypeVar("_Loop", tree.LoopStmt, tree.WhileStmt)
 
 
 class Symbols:
@@ -30,6 +31,7 @@ class Symbols:
         self.used: set[tuple[str, str]] = set()  # such as ("point", "hit") or ("trait", "BRUTAL")
         self.readings: dict[str, dict[str, ValueType]] = {}  # what each choice's pins may read
         self.is_loaded = False
+        self._embedded: dict[tuple[str, SourceText], FunctionSource] = {}
         self._depth = self._parts = self._own_functions = 0
 
     def spend(self, parts: int = 1) -> None:
@@ -54,10 +56,29 @@ class Symbols:
 
     def find(self, name: str, from_library: bool) -> FunctionSource | None:
         """A function by its name. The library sees a pack's own only where it is a hook."""
-        if name in self.definitions and (not from_library or name in HOOKS):
+        if name in self.definitions and (not from_library or self.replaces(name)):
             self.used.add(("function", name))
             return self.definitions[name]
+        if not from_library and name in self.library.functions:
+            self.used.add(("library function", name))
         return self.library.functions.get(name) if from_library or not name.startswith("_") else None
+
+    def replaces(self, hook: str) -> bool:
+        """Whether the pack has its own version of a hook. In an earlier format, that name meant nothing special."""
+        own, usual = self.definitions.get(hook), self.library.functions.get(hook)
+        return bool(own and usual and 0 < usual.format <= own.format)
+
+    @property
+    def has_own_falls(self) -> bool:
+        """Whether a fighter can be fallen with health left, or standing with none."""
+        calls = ("library function", "fall") in self.used
+        return calls or self.replaces("at_zero") or self.replaces("on_heal")
+
+    def embedded(self, name: str, parameters: Iterable[str], source: SourceText, gives_value: bool) -> FunctionSource:
+        """Rule text from outside the rule files, as a function that is the same one each time."""
+        if (name, source) not in self._embedded:
+            self._embedded[name, source] = as_function(name, parameters, source, gives_value)
+        return self._embedded[name, source]
 
     def function_names(self) -> list[str]:
         return [*self.definitions, *(name for name in self.library.functions if not name.startswith("_"))]
@@ -77,6 +98,7 @@ class Scope:
     prefix: str = ""
     hint: str = ""  # said of a name that is not known here
     loops: int = 0
+    breaks: list[set[str]] = field(default_factory=list)  # what is certain at each `break` of the innermost loop
 
     @property
     def in_library(self) -> bool:
@@ -100,6 +122,8 @@ class Scope:
         """Records that a variable is given a value, and returns its name in the function."""
         if name in self.fixed:
             raise self.error(node, f'"{name}" cannot be changed here.{self.hint}')
+        if type.kind is ValueKind.TUPLE:
+            raise self.error(node, f"This gives {len(type.parts)} values. Give each a name, as in: a, b = ...")
         merged = common_type(self.types.get(name, type), type)
         if merged is None:
             raise self.error(node, f'"{name}" holds {self.types[name]}, so it cannot be given {type}.')
@@ -114,21 +138,46 @@ class Scope:
         self.function.assignments[name] = 1
         return name
 
-    def loop(self, make: Callable[[], tree.LoopStmt]) -> tree.LoopStmt:
-        """Checks a loop, noting what it changes. What it alone sets is not certain after it."""
-        before, certain = dict(self.function.assignments), set(self.certain)
+    def loop(self, make: Callable[[], _Loop]) -> _Loop:
+        """Checks a loop, noting what it changes. What it alone sets is certain after it only if it must `break`."""
+        before, certain, outer_breaks = dict(self.function.assignments), set(self.certain), self.breaks
         self.loops += 1
         while True:
-            types = {name: self.types[name] for name in certain}
+            types, self.breaks = {name: self.types[name] for name in certain}, []
             loop = make()
             self.certain = set(certain)
             if types.items() <= self.types.items():
                 break
             # A variable can hold more on a later turn than it did on the first, so the body is checked for that.
             self.function.assignments = dict(before)
-        self.loops -= 1
+        if isinstance(loop, tree.WhileStmt) and loop.test == tree.YES:
+            loop.is_endless = not self.breaks
+            self.certain = set.intersection(*self.breaks or [certain])
+        self.loops, self.breaks = self.loops - 1, outer_breaks
         loop.changes = [name for name, count in self.function.assignments.items() if count != before.get(name)]
         return loop
+
+    @contextmanager
+    def own_name(self, name: str) -> Iterator[None]:
+        """Lends a name to a comprehension, whatever it means outside."""
+        outer = self.types.pop(name, None), self.fixed.pop(name, None), dict(self.borrowed), set(self.certain)
+        self.borrowed[name] = f"{self.new_variable()} {name}"
+        self.certain.discard(name)
+        yield
+        self.types.pop(name, None)
+        type, fixed, self.borrowed, self.certain = outer
+        self.types |= {name: type} if type else {}
+        self.fixed |= {name: fixed} if fixed else {}
+
+    def hold(self, value: tree.Expr) -> tuple[tree.Statement, tree.LocalExpr]:
+        """A statement that keeps a value in a new variable, and that variable."""
+        held = tree.LocalExpr(value.type, self.new_variable())
+        return tree.AssignStmt(held.name, value), held
+
+    def change(self, variable: tree.LocalExpr, value: tree.Expr) -> tree.Statement:
+        """A statement that gives such a variable another value."""
+        self.function.assignments[variable.name] += 1
+        return tree.AssignStmt(variable.name, value)
 
     def once(self, value: tree.Expr, *between: tree.Expr) -> tuple[tree.Expr, tree.Expr]:
         """A value for its first use and for its later ones: its dice are rolled once, and `between` cannot alter it."""

@@ -1,22 +1,28 @@
 """Checks the statements of one function."""
 
 import ast
+from collections.abc import Mapping
 
 from quintain.compiler.check import tree
-from quintain.compiler.check.actions import ActionChecker
-from quintain.compiler.check.expressions import nth_row, row_count
-from quintain.compiler.check.tree import compute, number
+from quintain.compiler.check.expressions import RESULTS, excerpt
+from quintain.compiler.check.intrinsics import IntrinsicChecker
+from quintain.compiler.check.tree import YES, number
 from quintain.compiler.source import is_docstring, next_elif
-from quintain.compiler.types import FIGHTER, NOTHING, NUMBER, ValueKind, ValueType, common_type
+from quintain.compiler.types import NOTHING, ValueKind, common_type, row_type
+from quintain.compiler.vocabulary import ROW_NUMBER
+from quintain.formats import counted
 
 
-class StatementChecker(ActionChecker):
+class StatementChecker(IntrinsicChecker):
     """Adds statements, and so checks the whole language."""
 
     _bare_return: ast.Return | None = None
+    _counted_faces: Mapping[str, list[int]] = {}
 
     def function_body(self, syntax: ast.FunctionDef) -> None:
         function = self.scope.function
+        if not self.scope.in_library and "roll_each" not in self.symbols.definitions:
+            self._counted_faces = self.only_counted(syntax)
         function.body = self.block(syntax.body)
         gives_value = function.result != NOTHING and not function.yields
         if gives_value and (self._bare_return or not _leaves(function.body)):
@@ -37,6 +43,10 @@ class StatementChecker(ActionChecker):
         match node:
             case ast.Pass():
                 return []
+            case ast.Assign([ast.Name(name) as target], ast.Call() as roll) if name in self._counted_faces:
+                return [self._assign(target, roll, self.counted_roll(roll, self._counted_faces[name]))]
+            case ast.Assign([ast.Tuple(targets)], value):
+                return self._unpack(targets, value)
             case ast.Assign([target], value):
                 return [self._assign(target, value, self.value(value))]
             case ast.AugAssign(target, operator, operand):
@@ -46,10 +56,14 @@ class StatementChecker(ActionChecker):
                 result = self.arithmetic(node, operator, current, self.number(operand))
                 return [self._assign(target, target, self.within_limit(node, result))]
             case ast.If():
-                return [self._if(node)]
+                return self._if(node)
             case ast.For(ast.Name(name), source, body, []):
                 return self._for(node, name, source, body)
+            case ast.While(test, body, []):
+                place = self.scope.place(node)
+                return [self.scope.loop(lambda: tree.WhileStmt(self.test(test), self.block(body), place))]
             case ast.Break() | ast.Continue() if self.scope.loops:
+                self.scope.breaks += [set(self.scope.certain)] if isinstance(node, ast.Break) else []
                 return [tree.BreakStmt(isinstance(node, ast.Break))]
             case ast.Return() if not self.scope.prefix:
                 return [self._return(node)]
@@ -60,30 +74,54 @@ class StatementChecker(ActionChecker):
                 return [tree.ExprStmt(self.call_value(call))] if done is None else done
             case ast.Expr():
                 raise self.error(node, "This line works something out and does nothing with it. Is == meant as =?")
-            case ast.While():
-                raise self.error(node, 'A loop must have an end in sight. Use "for step in range(N)" and "break".')
         raise self.error(node, f'Rules cannot use "{ast.unparse(node).splitlines()[0][:60]}" here.')
 
     def _assign(self, target: ast.expr, source: ast.expr, value: tree.Expr) -> tree.Statement:
-        vocabulary = self.vocabulary
+        vocabulary, in_library = self.vocabulary, self.scope.in_library
         if value.type == NOTHING:
             raise self.error(source, f'"{ast.unparse(source)}" gives no value.')
-        if isinstance(target, ast.Name) and not (self.scope.in_library and target.id in self.vocabulary.library_state):
-            if target.id in vocabulary.rulings and not self.scope.in_library:
+        if isinstance(target, ast.Name) and not (in_library and target.id in vocabulary.library_state):
+            if target.id in vocabulary.rulings and not in_library:
                 raise self.error(target, f'"{target.id}" is a ruling. Give this variable another name.')
             return tree.AssignStmt(self.scope.set(target, target.id, value.type), value)
         if isinstance(target, ast.Attribute) and target.attr in vocabulary.conditions:
             name = target.attr
             raise self.error(target, f'"{name}" is a condition: use give(foe, "{name}") or lift(foe, "{name}").')
-        stored = self.value(target) if isinstance(target, ast.Attribute | ast.Subscript | ast.Name) else None
-        if not isinstance(stored, tree.StateExpr):
+        stored = self._stored_at(target)
+        if not isinstance(stored, tree.StateExpr) or stored.part != "now":
             raise self.error(target, f'"{ast.unparse(target)}" cannot change during a fight.')
-        if stored.region == vocabulary.health and not self.scope.in_library:
-            raise self.error(target, f"Change {stored.region} with hurt(foe, N) or heal(foe, N), which see a fall.")
-        self.symbols.changed.add(stored.region)
-        return tree.StoreStmt(stored.region, stored.index, self.fits(source, value, stored.type))
+        if stored.region.removesuffix("[]") == vocabulary.health and not in_library:
+            raise self.error(target, f"Change {vocabulary.health} with hurt(foe, N) or heal(foe, N), which see a fall.")
+        if not stored.region.startswith("_"):
+            self.symbols.changed.add(stored.region)
+        if stored.type.kind is ValueKind.ROW_NUMBER:
+            value = self.field_value(self.fits(source, value, row_type(stored.type.table)), ROW_NUMBER)
+        else:
+            value = self.fits(source, value, stored.type)
+        return tree.StoreStmt(stored.region, stored.index, value, stored.entry)
 
-    def _if(self, node: ast.If) -> tree.Statement:
+    def _stored_at(self, target: ast.expr) -> tree.Expr | None:
+        match target:
+            case ast.Attribute(owner, name) if (whose := self.value(owner)).type.kind is not ValueKind.ROW:
+                return self.stored_attribute(target, whose, name)
+            case ast.Subscript():
+                return self.stored_subscript(target)
+        return self.value(target) if isinstance(target, ast.Attribute | ast.Name) else None
+
+    def _unpack(self, targets: list[ast.expr], source: ast.expr) -> list[tree.Statement]:
+        value = self.value(source)
+        if len(value.type.parts) != len(targets):
+            gives = counted(len(value.type.parts), "value") if value.type.parts else value.type
+            raise self.error(source, f'"{excerpt(source)}" gives {gives}, for {counted(len(targets), "name")}.')
+        held = [self.scope.hold(tree.StateExpr(type, RESULTS, number(at))) for at, type in enumerate(value.type.parts)]
+        assigned = [self._assign(target, source, part) for target, (_, part) in zip(targets, held, strict=True)]
+        return [tree.ExprStmt(value), *(statement for statement, _ in held), *assigned]
+
+    def _if(self, node: ast.If) -> list[tree.Statement]:
+        match node.test:
+            case ast.Call(ast.Name("_own" | "_setting" | "_health_has_entries")) if self.scope.in_library:
+                # What a game has no use for need not even make sense in it.
+                return self.block(node.body if self.test(node.test) == YES else node.orelse)
         before, outcomes = self.scope.certain, list[set[str]]()
 
         def branch(body: list[ast.stmt]) -> list[tree.Statement]:
@@ -103,41 +141,14 @@ class StatementChecker(ActionChecker):
             last.otherwise, last = [later], later
         last.otherwise = branch(node.orelse)
         self.scope.certain = set.intersection(*outcomes) if outcomes else before
-        return whole
+        return [whole]
 
     def _for(self, node: ast.For, name: str, source: ast.expr, body: list[ast.stmt]) -> list[tree.Statement]:
-        def loop(over: tuple[tree.Expr, tree.Expr] | tree.CallExpr | None, type: ValueType) -> tree.LoopStmt:
-            return self.scope.loop(lambda: tree.LoopStmt(self.scope.set(node, name, type), over, self.block(body)))
-
-        match source:
-            case ast.Call(ast.Name("range")):
-                counted = loop(self.ends_of_range(source), NUMBER)
-                counted.place = None if self.scope.in_library else self.scope.place(node)
-                return [counted]
-            case ast.Call(ast.Name("_seats")) if self.scope.in_library:
-                return [loop(None, FIGHTER)]
-        value = self.any_call(source) if isinstance(source, ast.Call) else self.value(source)
-        if isinstance(value, tree.CallExpr) and value.function.yields:
-            return [loop(value, value.type)]
-        if value.type.kind not in (ValueKind.FACES, ValueKind.ROWS):
-            raise self.error(node, 'A "for" goes over range(N), foes(me), rolled dice or a list of rows.')
-        return self._for_each_in_list(node, name, value, body)
-
-    def _for_each_in_list(
-        self, node: ast.For, name: str, value: tree.Expr, body: list[ast.stmt]
-    ) -> list[tree.Statement]:
-        held = tree.LocalExpr(value.type, self.scope.new_variable())
-        index = tree.LocalExpr(NUMBER, self.scope.new_variable())
-        if value.type.kind is ValueKind.FACES:
-            count, item = compute("faces", held), compute("face", held, index, place=self.scope.place(node))
-        else:
-            count, item = row_count(held), nth_row(self.vocabulary, held, index)
-
-        def make() -> tree.LoopStmt:
-            named = tree.AssignStmt(self.scope.set(node, name, item.type), item)
-            return tree.LoopStmt(index.name, (number(0), count), [named, *self.block(body)])
-
-        return [tree.AssignStmt(held.name, value), self.scope.loop(make)]
+        if isinstance(source, ast.ListComp | ast.GeneratorExp):
+            raise self.error(node, 'Go over the plain list, and put the "if" inside the loop.')
+        return self.for_each(
+            source, lambda item: [tree.AssignStmt(self.scope.set(node, name, item.type), item), *self.block(body)]
+        )
 
     def _return(self, node: ast.Return) -> tree.Statement:
         if node.value is None:
@@ -162,6 +173,7 @@ def _leaves(block: list[tree.Statement]) -> bool:
     """Whether nothing after the block can be reached through it."""
     return any(
         isinstance(statement, tree.ReturnStmt | tree.BreakStmt)
+        or (isinstance(statement, tree.WhileStmt) and statement.is_endless)
         or (isinstance(statement, tree.IfStmt) and _every_branch_leaves(statement))
         for statement in block
     )

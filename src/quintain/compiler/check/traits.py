@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from quintain.compiler.check import tree
-from quintain.compiler.check.expressions import ExpressionChecker
+from quintain.compiler.check.records import RecordChecker
 from quintain.compiler.check.scope import Scope
 from quintain.compiler.check.tree import YES, both, compute, number, test_of
 from quintain.compiler.source import parse_expression, parse_statements
-from quintain.compiler.types import FIGHTER, NUMBER, YES_NO, Message, ValueKind, common_type
+from quintain.compiler.types import FIGHTER, FIGHTER_OR_NOBODY, NUMBER, YES_NO, Message, ValueKind, common_type
 from quintain.compiler.vocabulary import SourceText, TraitEffect, TraitPoint, TraitScope
 from quintain.errors import QuintainError, listed
 
@@ -19,7 +19,7 @@ _PARTS_AN_EFFECT = 10
 _parsed = lru_cache(maxsize=256)(parse_statements)
 
 
-class TraitChecker(ExpressionChecker):
+class TraitChecker(RecordChecker):
     """Adds what game.toml declares to the rules that are checked."""
 
     def traits_at(self, node: ast.Call, name: str) -> list[tree.Statement]:
@@ -54,7 +54,11 @@ class TraitChecker(ExpressionChecker):
             if not (isinstance(part, ast.Attribute) and part.attr in self.vocabulary.traits):
                 continue
             seat = bearer = self.value(part.value)
-            if tree.is_pure(bearer) and all(one.trait != part.attr for point in points for one in point.effects):
+            if (
+                tree.is_pure(bearer)
+                and bearer.type != FIGHTER_OR_NOBODY
+                and all(one.trait != part.attr for point in points for one in point.effects)
+            ):
                 if bearer.type != FIGHTER:
                     seat = compute("div", bearer, number(self.vocabulary.fighter.width), place=self.scope.place(part))
                 last = compute("sub", tree.OptionExpr(NUMBER, "_count"), number(1))
@@ -88,9 +92,9 @@ class TraitChecker(ExpressionChecker):
 
     def _fighter_named(self, node: ast.Call, name: str, trait: str) -> tree.Expr:
         found = self.scope.known(name)
-        if not found or found.type != FIGHTER:
+        if not found or found.type.kind is not ValueKind.FIGHTER:
             raise self.error(node, f'The trait {trait} acts here for a fighter called "{name}", and there is none.')
-        return found
+        return self.somebody(node, found)
 
     def _bearers(
         self, trait: str, scope: TraitScope, owner: tree.Expr

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from quintain.compiler.types import NOTHING, NUMBER, YES_NO, Message, ValueType
+from quintain.compiler.ir.faces import FaceCounts
+from quintain.compiler.types import FIGHTER_OR_NOBODY, NOTHING, NUMBER, YES_NO, Message, ValueType
 from quintain.errors import FilePlace
 
 
@@ -34,11 +35,12 @@ class OptionExpr(Expr):
 
 @dataclass(slots=True)
 class OperationExpr(Expr):
-    """Arithmetic or a test. `place` is given where it can fail."""
+    """Arithmetic or a test. `place` is given where it can fail, and `fault` says how."""
 
     name: str
     operands: tuple[Expr, ...]
     place: FilePlace | None = None
+    fault: str = ""
     pure: bool = field(init=False)
 
     def __post_init__(self) -> None:
@@ -56,10 +58,30 @@ class InputExpr(Expr):
 
 @dataclass(slots=True)
 class StateExpr(Expr):
-    """One entry of a region of the state. A fighter's field that no rule changes is read from the inputs."""
+    """One value in a region of the state. A fighter's field that no rule changes is read from the inputs.
+
+    `entry` is given for a region of entries. `part` can ask instead for the value as described, or for its maximum.
+    """
 
     region: str
     index: Expr
+    entry: Expr | None = None
+    part: Literal["now", "start", "most"] = "now"
+
+
+@dataclass(slots=True)
+class BlockExpr(Expr):
+    """Runs statements, and then works out a value."""
+
+    statements: list[Statement]
+    value: Expr
+
+
+@dataclass(slots=True)
+class DealerExpr(Expr):
+    """The nearest `me` among the calls under way that is a foe of `victim`, if there is one; or else -1."""
+
+    victim: Expr | None
 
 
 @dataclass(slots=True)
@@ -83,11 +105,16 @@ class RollExpr(Expr):
     roller: Expr
     label: str
     place: FilePlace
+    counts: FaceCounts | None = None
+    deck: str = ""  # what the roll draws a card from
 
 
 @dataclass(slots=True)
 class ChooseExpr(Expr):
-    """A choice among named options, each with the test that opens it, or among the numbers of `span`, ends included."""
+    """A choice among named options, each with the test that opens it, or among the numbers of `span`, ends included.
+
+    Or else among the rows or fighters that `offers` yield; then `usual` is what a pin would hold.
+    """
 
     choice: str
     chooser: Expr
@@ -96,14 +123,7 @@ class ChooseExpr(Expr):
     usual: Expr | None
     reads: dict[str, Expr]
     place: FilePlace
-
-
-@dataclass(slots=True)
-class TargetExpr(Expr):
-    """The question, at the table, of which fighter to attack among those marked in the region `_open`."""
-
-    chooser: Expr
-    usual: Expr
+    offers: list[Statement] | None = None
 
 
 def is_pure(value: Expr) -> bool:
@@ -114,7 +134,7 @@ def is_pure(value: Expr) -> bool:
         case InputExpr():
             return is_pure(value.owner)
         case StateExpr():
-            return is_pure(value.index)
+            return is_pure(value.index) and (value.entry is None or is_pure(value.entry))
         case CallExpr():
             return value.function.formula is not None and all(map(is_pure, value.arguments))
     return isinstance(value, ConstantExpr | LocalExpr | OptionExpr)
@@ -132,9 +152,22 @@ class AssignStmt(Statement):
 
 @dataclass(slots=True)
 class StoreStmt(Statement):
+    """Sets one value of the state. It does nothing to a region that no rule of the pack has a use for."""
+
     region: str
     index: Expr
     value: Expr
+    entry: Expr | None = None
+
+
+@dataclass(slots=True)
+class TotalStmt(Statement):
+    """Adds to one of the `size` sums of that name that are kept over all sampled fights."""
+
+    name: str
+    size: Expr
+    index: Expr
+    amount: Expr
 
 
 @dataclass(slots=True)
@@ -171,6 +204,15 @@ class LoopStmt(Statement):
 
 
 @dataclass(slots=True)
+class WhileStmt(Statement):
+    test: Expr
+    body: list[Statement]
+    place: FilePlace
+    changes: Iterable[str] = ()
+    is_endless: bool = False  # only a return leaves it
+
+
+@dataclass(slots=True)
 class YieldStmt(Statement):
     value: Expr
 
@@ -198,7 +240,7 @@ class MessageStmt(Statement):
 
 @dataclass(slots=True)
 class SignalStmt(Statement):
-    name: Literal["_signal_hurt", "_signal_round", "_signal_turn", "_signal_end"]
+    name: str  # "hurt", "round" or "turn"; or "end", which ends the run
     values: tuple[Expr, ...]
 
 
@@ -216,11 +258,15 @@ class CheckedFunction:
     reads: set[str] = field(default_factory=set)  # the fighters' fields that it names, or that its calls do
     formula: Expr | None = None  # the result, if the body is only one pure return
     checked: bool = False
+    has_me: bool = False  # whether it is given a fighter called `me`
 
 
 YES = ConstantExpr(YES_NO, 1)
 
 NO = ConstantExpr(YES_NO, 0)
+NOBODY = ConstantExpr(FIGHTER_OR_NOBODY, -1)
+COUNT = OptionExpr(NUMBER, "_count")
+ASKS = "_asks"  # among a function's `reads`, if it rolls or chooses
 
 
 def number(value: int) -> Expr:
@@ -256,3 +302,17 @@ def all_of(tests: Sequence[Expr]) -> Expr:
 
 def retyped(value: Expr, type: ValueType) -> Expr:
     return OperationExpr(type, "same", (value,))
+
+
+def in_bounds(index: Expr, size: Expr, place: FilePlace, fault: str, type: ValueType = NUMBER) -> Expr:
+    """The index, which is an error unless it is from 0 to below the size."""
+    return OperationExpr(type, "index", (index, size), place, fault)
+
+
+def nth_of(values: Sequence[Expr], index: Expr, type: ValueType, first: int = 0) -> Expr:
+    """The value at an index, which must be pure and in bounds."""
+    if len(values) == 1:
+        return retyped(values[0], type)
+    half = len(values) // 2
+    halves = nth_of(values[:half], index, type, first), nth_of(values[half:], index, type, first + half)
+    return compute("pick", test_of("lt", index, number(first + half)), *halves, type=type)

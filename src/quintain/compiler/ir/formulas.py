@@ -21,7 +21,8 @@ class FormulaNode(NamedTuple):
 
     Besides arithmetic, `op` is `reg` (a register), `at` (start, size and index in a region of registers), `cell` (a
     place among the inputs), `pick` (test, then, otherwise), `bit`, and `face` and `faces` (of a list of dice).
-    `checked`, `div`, `mod` and `face` can fail, and end with the number of the site.
+    `checked`, `index` (a value, and the size that it is below), `div`, `mod` and `face` can fail,
+    and end with the number of the site.
     """
 
     op: str
@@ -33,7 +34,7 @@ class FormulaNode(NamedTuple):
 
 Formula = int | FormulaNode
 
-CAN_FAIL = ("checked", "div", "mod", "face")
+CAN_FAIL = ("checked", "index", "div", "mod", "face")
 PURE_OPERATIONS: Mapping[str, Callable[..., int]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -131,6 +132,8 @@ def _simplified(op: str, args: tuple[Formula, ...]) -> Formula | None:
             return number
         case "checked", (FormulaNode("reg" | "at" | "cell" | "checked" | "div" | "mod") as value, _):
             return value
+        case "index", (int(number), int(size), _) if 0 <= number < size:
+            return number
         case "div" | "mod", (int(number), int(divisor), _) if divisor:
             return number // divisor if op == "div" else number % divisor
     return None

@@ -2,13 +2,20 @@
 
 from collections.abc import Collection
 from enum import Enum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from quintain.compiler.vocabulary import Vocabulary
+from quintain.compiler.types import FIGHTER
+from quintain.compiler.vocabulary import Vocabulary, entries_region
 
 FOREVER = 2**62
+MOST_RESULTS = 8  # that a function can give at once
 UNPINNED = -(2**40)
 PINNED_TO_USUAL = UNPINNED + 1
+PINNED_BY_RULE = UNPINNED + 2  # plus the rule's place in PICKING_RULES, by which the library's `_is_preferred` knows it
+PICKING_RULES = ("self", "random", "weakest", "strongest", "most_hurt", "nearest", "farthest")
+TARGET = "target"  # the library's choice of whom to attack
+COUNTED_NUMBERS = range(-10, 101)  # the options of a choice of numbers that are counted apart; the ends take the rest
+DayStepKind = Literal["fight", "short rest", "long rest"]
 
 
 class RunMode(Enum):
@@ -46,10 +53,16 @@ class CompileOptions(NamedTuple):
     one_attack: bool = False
     health_factored: tuple[bool, bool] = (False, False)  # whose health the solver keeps out of the position
     reads: frozenset[tuple[str, str]] = frozenset()  # what each choice shows of its circumstances
+    detailed: bool = False  # sampled fights add up what each fighter does, and has left
+    day: tuple[DayStepKind, ...] = ()  # the steps, if there is more than one fight to play
 
     @property
     def makes_every_roll(self) -> bool:
         return self.narrated or self.as_written
+
+    @property
+    def merges_positions(self) -> bool:
+        return self.mode in (RunMode.ODDS, RunMode.SOLVE) and not self.keeps_state
 
 
 def endurance_region(vocabulary: Vocabulary, options: CompileOptions) -> str:
@@ -68,28 +81,55 @@ class StateRegion(NamedTuple):
 
 
 class StateLayout:
-    """Where the state stands: in the first registers, with one region for each thing that can change."""
+    """Where the state stands: in the first registers, with one region for each thing that can change.
 
-    def __init__(self, vocabulary: Vocabulary, changed: Collection[str], count: int) -> None:
-        fields = vocabulary.fighter.columns
-        sizes = {name: count for name in fields if name in changed or name in vocabulary.conditions}
-        sizes |= {f"_gave {name}": count for name in vocabulary.conditions}
-        sizes |= {f"_stowed {name}": count for name in vocabulary.stays_with_weapon}
-        entries = {"per_fight": 1, "per_side": 2, "per_fighter": count, "per_pair": count * count}
-        sizes |= {name: entries[scope] for name, scope in vocabulary.library_state.items()}
-        sizes |= dict.fromkeys(vocabulary.per_foe, entries["per_pair"])
+    `columns` also has the part of a region of entries that holds each of them, as `hp.Head`.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, changed: Collection[str], options: CompileOptions) -> None:
         self.regions: dict[str, StateRegion] = {}
         self.size = 0
-        for name, size in sizes.items():
+        for name, size in _region_sizes(vocabulary, changed, options).items():
             self.regions[name] = StateRegion(self.size, size)
             self.size += size
-        width = vocabulary.fighter.width
+        count, fields, width = options.count, vocabulary.fighter.columns, vocabulary.fighter.width
+        self.columns = self.regions | {
+            column: StateRegion(self.regions[entries_region(name)].start + at * count, count)
+            for name, entries in vocabulary.entries.items()
+            if entries_region(name) in self.regions
+            for at, column in enumerate(entries.columns)
+        }
         self.lookups = count * width
         self.scenario = self.lookups + vocabulary.lookup_width
         # Which cell of the inputs each register starts from; the others start at 0.
         self.starts = [
             (region.start + seat, seat * width + fields[field].offset)
-            for name, region in self.regions.items()
+            for name, region in self.columns.items()
             if (field := name.removeprefix("_stowed ")) in fields
             for seat in range(count)
         ]
+
+
+def _region_sizes(vocabulary: Vocabulary, changed: Collection[str], options: CompileOptions) -> dict[str, int]:
+    count, at_table = options.count, options.mode is RunMode.TABLE
+    sizes = {name: count for name in vocabulary.fighter.columns if name in changed or name in vocabulary.conditions}
+    for name, entries in vocabulary.entries.items():
+        if entries_region(name) in changed:
+            sizes[entries_region(name)] = count * len(entries.keys)
+    # A game master can give any condition a length.
+    parts = (f"{part} {name}" for name in vocabulary.conditions for part in ("_source", "_gave", "_turns_left"))
+    sizes |= {name: count for name in parts if name in changed or (at_table and name.startswith("_turns_left"))}
+    sizes |= {f"_stowed {name}": count for name in vocabulary.stays_with_weapon}
+    scopes = {
+        "per_fight": 1,
+        "per_side": 2,
+        "per_fighter": count,
+        "per_pair": count * count,
+        "per_result": MOST_RESULTS,
+    }
+    sizes |= {name: scopes[scope] for name, scope in vocabulary.library_state.items()}
+    sizes |= dict.fromkeys(vocabulary.per_foe, scopes["per_pair"])
+    for name, choice in vocabulary.choices.items() if at_table or options.mode is RunMode.SOLVE else ():
+        if choice.table or choice.type == FIGHTER:
+            sizes[f"_open {name}"] = len(choice.type.options) if choice.table else count
+    return sizes

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from quintain.compiler.ir.faces import FaceCounts
 from quintain.compiler.ir.formulas import Formula
 from quintain.compiler.ir.layout import CompileOptions, StateLayout, StateRegion
 from quintain.compiler.types import Message
 from quintain.compiler.vocabulary import Vocabulary
+from quintain.errors import FilePlace
 
 
 class RollTerm(NamedTuple):
@@ -51,16 +53,18 @@ class EmitMessage:
 class RollDice:
     """A roll. It sets the target to the sum of the terms and `plus`; with `test`, to whether that is 0 or more.
 
-    With `faces`, it is set to the packed list of one term's dice. `site` says where in the rules it is.
+    With `faces`, it is set to the packed list of one term's dice, or to their counts. `site` says where in the rules
+    it is, and `loop` where the innermost `while` around it is.
     """
 
     target: int
     terms: tuple[RollTerm, ...]
     site: int
     roller: Formula = -1
-    faces: bool = False
+    faces: bool | FaceCounts = False
     plus: Formula = 0
     test: bool = False
+    loop: FilePlace | None = None
 
     def operands(self) -> tuple[Formula, ...]:
         return self.plus, self.roller, *(part for term in self.terms for part in (term.dice, *term.options))
@@ -152,7 +156,8 @@ class BasicBlock:
 class Program:
     """A game's rules, compiled for one kind of question. It starts at block 0, and never uses its last register.
 
-    `kept` are the registers that must be right at its end; `shown`, at every pause too.
+    `kept` are the registers that must be right at its end; `shown`, at every pause too. A message of the kind "total"
+    gives a place among the `totals`, and what to add there.
     """
 
     vocabulary: Vocabulary
@@ -163,6 +168,8 @@ class Program:
     registers: int
     kept: int = 0
     shown: int = 0
+    totals: dict[str, StateRegion] = field(default_factory=dict)
+    has_own_falls: bool = False
 
     def starting_registers(self, inputs: Sequence[int]) -> list[int]:
         registers = [0] * self.registers

@@ -1,25 +1,27 @@
 """Turns reads of the state and the inputs into formulas, and into plain numbers wherever the inputs are known."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from quintain.compiler.check.rules import CheckedRules
 from quintain.compiler.ir.formulas import Formula, FormulaNode, build, region_entry
 from quintain.compiler.ir.layout import StateLayout
-from quintain.compiler.vocabulary import SCENARIO_NUMBERS, Vocabulary
+from quintain.compiler.vocabulary import SCENARIO_NUMBERS
 
 
 class Addressing:
     """Makes the formula that reads a piece of the state or of the inputs."""
 
     def __init__(
-        self, vocabulary: Vocabulary, layout: StateLayout, count: int, inputs: Sequence[int | None] | None
+        self, rules: CheckedRules, layout: StateLayout, count: int, inputs: Sequence[int | None] | None
     ) -> None:
-        self.vocabulary = vocabulary
+        self.vocabulary = rules.vocabulary
         self.layout = layout
         self.count = count
         self.inputs = inputs
         self.slots: dict[int, int] = {}  # registers that point to the same place in some fighter's record
+        self._used = rules.used
 
     def slot_of(self, address: Formula) -> int | None:
         """Where in a fighter's record an address points, if that is known although the fighter is not."""
@@ -32,10 +34,25 @@ class Addressing:
                 return self.slots.get(number)
         return None
 
-    def stored(self, region: str, index: Formula) -> Formula:
-        if region in self.layout.regions:
-            return region_entry(self.layout.regions[region], index)
-        return self.cell("", self.vocabulary.fighter.columns[region].offset, index)
+    def stored(self, region: str, index: Formula, entry: Formula = 0, part: str = "now") -> Formula:
+        """One value of the state. What the library keeps beside a condition is 0 where no rule can set it."""
+        if region in self.layout.regions and part == "now":
+            return region_entry(self.layout.regions[region], self.index(index, entry) if entry else index)
+        name = region.removesuffix("[]")
+        column = self.vocabulary.fighter.columns.get(self.vocabulary.columns_of(name)[0] if name != region else name)
+        if not column:
+            return 0
+        offset = build("add", build("mul", entry, 1 + column.pool), column.offset + (part == "most"))
+        if isinstance(offset, int):
+            return self.cell("", offset, index)
+        return build("cell", build("add", build("mul", index, self.vocabulary.fighter.width), offset))
+
+    def index(self, seat: Formula, entry: Formula) -> Formula:
+        return build("add", build("mul", entry, self.count), seat)
+
+    def possible(self, table: str, offset: int) -> set[int | None]:
+        """What a column holds in the rows that this program can meet. None is anything."""
+        return {self.inputs[start + offset] for start in self._records[table]} if self.inputs else {None}
 
     def argument(self, number: int) -> Formula:
         """An argument of the function that the program starts from. These are the last of the inputs."""
@@ -58,17 +75,35 @@ class Addressing:
 
     @cached_property
     def _records(self) -> dict[str, list[int]]:
-        """Where every record of each table stands among the inputs."""
+        """Where every record of each table that the program can meet stands among the inputs."""
         vocabulary = self.vocabulary
-        records = defaultdict(list)
+        records: dict[str, list[int]] = defaultdict(list)
         roots = [("", seat * vocabulary.fighter.width) for seat in range(self.count)]
         for lookup in vocabulary.lookups.values():
             start, width = self.layout.lookups + lookup.offset, vocabulary.tables[lookup.table].width
             roots += [(lookup.table, start + key * width) for key in range(len(lookup.keys))]
         roots += [(table, self.layout.lookups) for table in vocabulary.tables]
-        for table, start in roots:
-            records[table].append(start)
-            record = vocabulary.tables[table] if table else vocabulary.fighter
-            for inner, offset in vocabulary.rows_within(record, start):
+        for table in vocabulary.shared:
+            roots += self._shared_rows(table, None) if ("table", table) in self._used else []
+        for table, start in dict.fromkeys(roots):
+            for inner, offset in self._rows_from(table, start, records):
                 records[inner].append(offset)
         return records
+
+    def _rows_from(self, table: str, start: int, found: dict[str, list[int]]) -> Iterator[tuple[str, int]]:
+        """A record, the rows that are copied into it, and the shared rows that any of those name."""
+        vocabulary = self.vocabulary
+        record = vocabulary.tables[table] if table else vocabulary.fighter
+        for inner, offset in [(table, start), *vocabulary.rows_within(record, start)]:
+            yield inner, offset
+            columns = (vocabulary.tables[inner] if inner else vocabulary.fighter).columns if vocabulary.shared else {}
+            for column in filter(vocabulary.holds_numbers, columns.values()):
+                numbers = (self.inputs or [])[offset + column.offset + 1 :][: column.length]
+                for shared, row in self._shared_rows(column.type.table, None if None in numbers else numbers):
+                    if row not in found[shared]:
+                        yield from self._rows_from(shared, row, found)
+
+    def _shared_rows(self, table: str, numbers: Iterable[int | None] | None) -> list[tuple[str, int]]:
+        offset, names = self.vocabulary.shared[table]
+        start, width = self.layout.lookups + offset, self.vocabulary.tables[table].width
+        return [(table, start + (at or 0) * width) for at in (range(len(names) + 1) if numbers is None else numbers)]

@@ -4,8 +4,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from quintain import limits
-from quintain.compiler.ir.formulas import Formula, is_atom, register
-from quintain.compiler.ir.program import BasicBlock, Branch, FailRun, Instruction, Jump, SetRegister, Terminator
+from quintain.compiler.ir.formulas import Formula, build, is_atom, register
+from quintain.compiler.ir.layout import StateRegion
+from quintain.compiler.ir.program import (
+    AskChoice,
+    BasicBlock,
+    Branch,
+    EmitMessage,
+    EmitSignal,
+    FailRun,
+    Instruction,
+    Jump,
+    RollDice,
+    SetIndexed,
+    SetRegister,
+    Terminator,
+)
 from quintain.compiler.source import program_too_large
 from quintain.compiler.types import Message
 from quintain.errors import FilePlace
@@ -28,6 +42,8 @@ class BlockBuilder:
         self.known: dict[int, int] = {}
         self.messages: dict[Message, int] = {}
         self.free = self.registers = first_register
+        self.totals: dict[str, StateRegion] = {}
+        self.turn_counters: list[int] = []  # registers that start again from 0 after every pause
         self._work = self._emitted = 0
 
     def spend(self, parts: int = 1) -> None:
@@ -55,6 +71,17 @@ class BlockBuilder:
             self._emitted += 1
             if self._emitted > limits.PROGRAM_SIZE:
                 raise program_too_large()
+            if isinstance(instruction, RollDice | AskChoice | EmitSignal):
+                self.block.instructions += [SetRegister(counter, 0) for counter in self.turn_counters]
+
+    def store(self, region: StateRegion, index: Formula, value: Formula) -> None:
+        self.emit(
+            SetRegister(region.start + index, value) if isinstance(index, int) else SetIndexed(region, index, value)
+        )
+
+    def add_to_total(self, name: str, size: int, index: Formula, amount: Formula) -> None:
+        region = self.totals.setdefault(name, StateRegion(sum(one.size for one in self.totals.values()), size))
+        self.emit(EmitMessage(self.message(Message("total", name)), (build("add", index, region.start), amount)))
 
     def set(self, target: int, value: Formula) -> None:
         self.emit(SetRegister(target, value))
@@ -94,12 +121,12 @@ class BlockBuilder:
         self._arrive(no, "no")
         self.finish(Branch(test, -1, -1))
 
-    def insist(self, test: Formula, otherwise: Message) -> None:
+    def insist(self, test: Formula, otherwise: Message, *values: Formula) -> None:
         """The run ends with that fault unless the test passes."""
         passed, failed = JumpLabel(), JumpLabel()
         self.branch(test, passed, failed)
         self.enter(failed)
-        self.finish(FailRun(self.message(otherwise), ()))
+        self.finish(FailRun(self.message(otherwise), values))
         self.enter(passed)
 
     def enter(self, label: JumpLabel) -> bool:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from quintain import limits
 from quintain.compiler.check import tree
 from quintain.compiler.check.rules import CheckedRules
 from quintain.compiler.ir import program as ir
-from quintain.compiler.ir.formulas import Formula, build, region_entry, register
-from quintain.compiler.ir.layout import FOREVER, CompileOptions, Pin, RunMode, StateLayout, endurance_region
+from quintain.compiler.ir.formulas import Formula, build, register
+from quintain.compiler.ir.layout import FOREVER, CompileOptions, Pin, RunMode, StateLayout
 from quintain.compiler.lowering.addressing import Addressing
 from quintain.compiler.lowering.builder import BlockBuilder, JumpLabel
 from quintain.compiler.lowering.choices import ChoiceLowering
-from quintain.compiler.types import FACES, NOTHING, Message
+from quintain.compiler.lowering.listed_choices import ListedChoiceLowering
+from quintain.compiler.lowering.settings import compile_settings
+from quintain.compiler.types import DICE, FACES, FIGHTER, NOTHING, Message, ValueKind, ValueType
 from quintain.compiler.vocabulary import SourceText
 from quintain.errors import FilePlace, LimitError
 
@@ -53,40 +55,29 @@ class Lowering:
         vocabulary = rules.vocabulary
         self.rules = rules
         self.options = options
-        self.layout = StateLayout(vocabulary, rules.changed, options.count)
-        self.memory = Addressing(vocabulary, self.layout, options.count, inputs)
+        self.layout = StateLayout(vocabulary, rules.changed, options)
+        self.memory = Addressing(rules, self.layout, options.count, inputs)
         self.code = BlockBuilder(self.layout.size)
-        self.settings = {f"ruling {name}": vocabulary.words.number(value) for name, value in options.rulings} | {
-            "_count": options.count,
-            "_is_duel": options.count <= 2 and options.mode is not RunMode.TABLE,
-            "_odds": options.mode is RunMode.ODDS,
-            "_solving": options.mode is RunMode.SOLVE,
-            "_table": options.mode is RunMode.TABLE,
-            "_counts_endurance": endurance_region(vocabulary, options) == "_endurance_left",
-            "_swaps": options.swaps,
-            "_one_attack": options.one_attack,
-            "_a_factored": options.health_factored[0],
-            "_b_factored": options.health_factored[1],
-            "_every_round": vocabulary.initiative_every_round,
-            "_by_sides": "first_side_leads" in rules.definitions,
-            "_lookups": self.layout.lookups,
-            "_forever": FOREVER,
-        }
+        self.settings = compile_settings(rules, options, self.layout)
+        self._while_places: list[FilePlace] = []
 
     def program(self) -> ir.Program:
-        function = self.rules.entry(self.options.entry)
+        rules, code = self.rules, self.code
+        function = rules.entry(self.options.entry)
         result = self.call(function, [self.memory.argument(at) for at in range(len(function.parameters))], None)
-        code = self.code
         code.finish(ir.EndRun(() if function.result == NOTHING else (result,)))
-        return ir.Program(
-            self.rules.vocabulary, self.options, self.layout, code.blocks, [*code.messages], code.registers + 1
+        program = ir.Program(
+            rules.vocabulary, self.options, self.layout, code.blocks, [*code.messages], code.registers + 1
         )
+        program.totals, program.has_own_falls = code.totals, rules.has_own_falls
+        return program
 
     def value(self, node: tree.Expr, frame: CallFrame) -> Formula:
         self.code.spend()
         match node:
             case tree.ConstantExpr():
-                return node.number
+                vocabulary = self.rules.vocabulary
+                return vocabulary.number_of_dice(vocabulary.dice[node.number]) if node.type is DICE else node.number
             case tree.LocalExpr():
                 bound = frame.bound.get(node.name)
                 return self.code.read(frame.registers[node.name]) if bound is None else bound
@@ -99,7 +90,10 @@ class Lowering:
             case tree.InputExpr():
                 return self.memory.cell(node.table, node.offset, self.value(node.owner, frame))
             case tree.StateExpr():
-                return self.memory.stored(node.region, self.value(node.index, frame))
+                place = (
+                    self.values((node.index, node.entry), frame) if node.entry else [self.value(node.index, frame), 0]
+                )
+                return self.memory.stored(node.region, place[0], place[1], node.part)
             case tree.OptionExpr():
                 return int(self.settings[node.name])
             case tree.CallExpr():
@@ -109,8 +103,11 @@ class Lowering:
                 return frame.bound[node.name]
             case tree.RollExpr():
                 return self._roll(node, frame)
-            case tree.TargetExpr():
-                return self._target(*self.values((node.chooser, node.usual), frame))
+            case tree.BlockExpr():
+                self.block(node.statements, frame)
+                return self.value(node.value, frame)
+            case tree.DealerExpr():
+                return self._dealer(node, frame)
         assert isinstance(node, tree.ChooseExpr)
         return self._choice(node, frame)
 
@@ -119,14 +116,26 @@ class Lowering:
             test = self.rules.pin_condition(pin.choice, SourceText(pin.condition, FilePlace(pin.text)))
             return self.value(test, CallFrame(frame.function, frame, readings))
 
-        value = partial(self.value, frame=frame)
-        return ChoiceLowering(node, self.code, self.memory, self.options, value, condition).result()
+        def each_offer(offer: Callable[[Formula], None], changed: Sequence[int]) -> None:
+            self.block(node.offers or (), replace(frame, on_yield=offer, changed_by_yield=changed))
 
-    def _target(self, chooser: Formula, usual: Formula) -> Formula:
-        marks, target = self.layout.regions["_open"], self.code.new_register()
-        options = tuple((seat, region_entry(marks, seat)) for seat in range(marks.size))
-        self.code.emit(ir.AskChoice(target, "target", chooser, usual, options))
-        return register(target)
+        def call(name: str, arguments: Sequence[Formula]) -> Formula:
+            return self.call(self.rules.entry(name), arguments, frame)
+
+        parts = node, self.code, self.memory, self.options, partial(self.value, frame=frame), condition
+        return (
+            ChoiceLowering(*parts) if node.offers is None else ListedChoiceLowering(*parts, each_offer, call)
+        ).result()
+
+    def _dealer(self, node: tree.DealerExpr, frame: CallFrame) -> Formula:
+        """Where no call has a fitting `me`, as at the end of a side's turns, it is whoever acted last."""
+        me, side_of = tree.LocalExpr(FIGHTER, "me"), partial(self.memory.stored, "_side")
+        nearest_first = [self.value(me, call) for call in frame.calls() if call.function.has_me]
+        dealer: Formula = -1
+        for who in reversed(dict.fromkeys([*nearest_first, self.memory.stored("_active", 0)])):
+            fits = build("ne", side_of(who), side_of(self.value(node.victim, frame))) if node.victim else 1
+            dealer = build("pick", fits, who, dealer)
+        return dealer
 
     def values(self, nodes: Sequence[tree.Expr], frame: CallFrame) -> list[Formula]:
         """From left to right: a value is held if working out a later one could change it."""
@@ -141,8 +150,17 @@ class Lowering:
             return self.value(node.operands[0], frame)
         if node.name == "pick":
             return self._pick(node, frame)
+        match node.name, node.operands:
+            case "eq", (tree.InputExpr(type, table, offset), tree.ConstantExpr(_, rule)) if type.kind is ValueKind.RULE:
+                # A rule that no row of these fighters has is left out.
+                if not self.memory.possible(table, offset) & {rule, None}:
+                    return 0
         operands = [self.value(o, frame) for o in node.operands] if node.pure else self.values(node.operands, frame)
-        return build(node.name, *operands, self.code.site(node.place)) if node.place else build(node.name, *operands)
+        return (
+            build(node.name, *operands, self.code.site(node.place, node.fault))
+            if node.place
+            else build(node.name, *operands)
+        )
 
     def _pick(self, node: tree.OperationExpr, frame: CallFrame) -> Formula:
         code = self.code
@@ -164,9 +182,13 @@ class Lowering:
     def _roll(self, node: tree.RollExpr, frame: CallFrame) -> Formula:
         dice, roller, *options = self.values((node.dice, node.roller, *node.options), frame)
         target = self.code.new_register()
-        term = ir.RollTerm(1, dice, tuple(options))
-        site = self.code.site(node.place, name=node.label)
-        self.code.emit(ir.RollDice(target, (term,), site, roller if self.options.narrated else -1, node.type == FACES))
+        deck = (ValueType(ValueKind.ENTRIES, table=node.deck),) if node.deck else ()
+        site = self.code.message(Message("fault", node.label, deck, node.place))
+        roll = ir.RollDice(
+            target, (ir.RollTerm(1, dice, tuple(options)),), site, roller if self.options.narrated else -1
+        )
+        roll.faces, roll.loop = node.counts or node.type == FACES, next(reversed(self._while_places), None)
+        self.code.emit(roll)
         return register(target)
 
     def call(
@@ -230,12 +252,15 @@ class Lowering:
             case tree.IfStmt():
                 self._if(node, frame)
             case tree.StoreStmt():
-                value, index = self.values((node.value, node.index), frame)
-                region = self.layout.regions[node.region]
-                if isinstance(index, int):
-                    code.emit(ir.SetRegister(region.start + index, value))
-                else:
-                    code.emit(ir.SetIndexed(region, index, value))
+                if region := self.layout.regions.get(node.region):
+                    value, seat, *entry = self.values([*filter(None, (node.value, node.index, node.entry))], frame)
+                    code.store(region, self.memory.index(seat, *entry) if entry else seat, value)
+            case tree.TotalStmt():
+                size, index, amount = self.values((node.size, node.index, node.amount), frame)
+                assert isinstance(size, int)
+                code.add_to_total(node.name, size, index, amount)
+            case tree.WhileStmt():
+                self._while(node, frame)
             case tree.ExprStmt():
                 self.value(node.value, frame)
             case tree.MessageStmt():
@@ -253,15 +278,15 @@ class Lowering:
             case tree.YieldStmt():
                 assert frame.on_yield
                 frame.on_yield(self.value(node.value, frame))
-            case tree.SignalStmt("_signal_end"):
+            case tree.SignalStmt("end"):
                 code.finish(ir.EndRun(tuple(self.values(node.values, frame))))
             case tree.SignalStmt():
-                code.emit(ir.EmitSignal(node.name.removeprefix("_signal_"), tuple(self.values(node.values, frame))))
+                code.emit(ir.EmitSignal(node.name, tuple(self.values(node.values, frame))))
 
     def _message(self, node: tree.MessageStmt, frame: CallFrame) -> None:
         """A message that nobody will read is left out, but any dice in its values are still rolled."""
         kind, mode = node.message.kind, self.options.mode
-        if kind == "refusal":
+        if kind in ("refusal", "fault"):
             self.code.finish(ir.FailRun(self.code.message(node.message), tuple(self.values(node.values, frame))))
             return
         is_read = {"tally": mode is RunMode.ODDS, "fired": mode is not RunMode.SAMPLE}.get(kind, self.options.narrated)
@@ -308,6 +333,27 @@ class Lowering:
                 one_turn(seat)
         else:
             self._count(0, count, one_turn, done, changed, None)
+        code.enter(done)
+
+    def _while(self, node: tree.WhileStmt, frame: CallFrame) -> None:
+        """Where positions merge, only the turns since the last pause are counted, so the count is part of none."""
+        code, body, onward, done = self.code, JumpLabel(), JumpLabel(), JumpLabel()
+        counter, outer_counters = code.new_register(), code.turn_counters
+        code.set(counter, 0)
+        top = code.start_loop([counter, *(frame.registers[name] for name in node.changes), *frame.changed_by_yield])
+        code.turn_counters = [*outer_counters, counter] if self.options.merges_positions else []
+        self._while_places.append(node.place)
+        code.branch(self.value(node.test, frame), body, done)
+        code.enter(body)
+        code.insist(build("lt", register(counter), limits.LOOP_TURNS), Message("limit", "", (_TOO_LONG,), node.place))
+        frame.loops.append((onward, done))
+        self.block(node.body, frame)
+        frame.loops.pop()
+        code.enter(onward)
+        code.set(counter, build("add", register(counter), 1))
+        code.finish(ir.Jump(top, counted=True))
+        code.turn_counters = outer_counters
+        self._while_places.pop()
         code.enter(done)
 
     def _count(

@@ -57,7 +57,8 @@ def matters(program: ir.Program, instruction: ir.Instruction, after: int) -> boo
     if isinstance(instruction, ir.SetIndexed):
         return bool(after & instruction.region.mask)
     if isinstance(instruction, ir.RollDice):
-        return program.options.makes_every_roll or bool(after >> instruction.target & 1)
+        # A roll in a `while` is the pause at which the solvers see that the loop has come round.
+        return program.options.makes_every_roll or bool(instruction.loop or after >> instruction.target & 1)
     return not (isinstance(instruction, ir.EmitMessage) and instruction.when == 0)
 
 

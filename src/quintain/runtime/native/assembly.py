@@ -4,7 +4,7 @@
 
 `start` holds the registers that each fight starts from, and `work` is room for the regions that are indexed by a
 fighter. Each fight draws from its own stream, made from the seed and its number, so results do not depend on how the
-fights are shared out. Totals are added to `out` only when a fight ends, so one that stops early can be played again.
+fights are shared out. Results are added to `out` only when a fight ends, but the program's own totals as it goes.
 """
 
 from collections.abc import Sequence
@@ -13,18 +13,25 @@ from typing import NamedTuple
 
 from quintain import limits
 from quintain.compiler.ir import program as ir
-from quintain.compiler.ir.formulas import Formula, FormulaNode
+from quintain.compiler.ir.formulas import Formula, FormulaNode, build, region_entry
 from quintain.compiler.ir.layout import StateRegion, endurance_region
 from quintain.runtime.native.rolls import AliasTables, RollEmitter
 from quintain.runtime.native.writer import DETAILS, FIGHT_NUMBER, FormulaEmitter, KernelStatus, LlvmWriter
 
 
 class OutputSlot(IntEnum):
-    """Places in `out`. After `FIGHTERS` come each fighter's falls and health left; the details of a stop come first."""
+    """Places in `out`. After `FIGHTERS` come each fighter's falls and health left, then the program's totals.
+
+    The details of a stop come first.
+    """
 
     RESULTS = DETAILS + 1_000
     ROUNDS = RESULTS + 3
     FIGHTERS = ROUNDS + 1
+
+
+def totals_start(program: ir.Program) -> int:
+    return OutputSlot.FIGHTERS + 2 * program.options.count
 
 
 class LlvmModule(NamedTuple):
@@ -74,6 +81,8 @@ class Assembler:
                 code.store(self.rolls.roll(instruction), code.register(instruction.target))
             case ir.AskChoice():
                 code.store(value(instruction.usual), code.register(instruction.target))
+            case ir.EmitMessage(message, (place, amount)) if self.program.messages[message].kind == "total":
+                code.add_to(code.element("%out", value(place), totals_start(self.program)), value(amount))
 
     def _exit(self, exit: ir.Terminator) -> None:
         code = self.code
@@ -100,7 +109,9 @@ class Assembler:
         health = regions[endurance_region(self.program.vocabulary, self.program.options)]
         for seat in range(health.size):
             left = code.load(code.register(health.start + seat))
-            fell = code.compute(f"zext i1 {code.compute(f'icmp sle i64 {left}, 0')} to i64")
+            has_fallen = build("ne", region_entry(regions["_fallen"], seat), 0)
+            has_none_left = build("le", region_entry(health, seat), 0)
+            fell = self.formulas.value(has_fallen if self.program.has_own_falls else has_none_left)
             code.add_to(code.element("%out", OutputSlot.FIGHTERS + 2 * seat), fell)
             code.add_to(code.element("%out", OutputSlot.FIGHTERS + 2 * seat + 1), left)
         code.add_to(FIGHT_NUMBER, "1")

@@ -13,7 +13,7 @@ from quintain.errors import LimitError, QuintainError
 from quintain.runtime.closures import fault
 from quintain.runtime.interpreter import out_of_steps
 from quintain.runtime.narration import Narrator
-from quintain.runtime.native.assembly import Assembler, OutputSlot
+from quintain.runtime.native.assembly import Assembler, OutputSlot, totals_start
 from quintain.runtime.native.rolls import MOST_VARYING, signed
 from quintain.runtime.native.writer import DETAILS, KernelStatus
 
@@ -60,19 +60,21 @@ class KernelRunner:
     def begin(self, start: Sequence[int], narrator: Narrator) -> None:
         """Turns to another match-up, keeping the tables of the rolls that it has met."""
         self.narrator = narrator
-        self.totals = [0] * (OutputSlot.FIGHTERS + 2 * self.kernel.program.options.count)
+        program = self.kernel.program
+        self.totals = [0] * (totals_start(program) + sum(region.size for region in program.totals.values()))
         self._memory = [array("q", numbers) for numbers in (start, narrator.inputs, start)]
 
     def play(self, first: int, stop: int) -> None:
         out, emptied_at = array("q", bytes(8 * len(self.totals))), None
         while True:
-            addresses = [numbers.buffer_info()[0] for numbers in (*self._memory, self._tables.numbers, out)]
-            status = KernelStatus(self.kernel.function(*addresses, self._seed, first, stop, self._entry))
+            status = self._run(out, first, stop)
             if status is KernelStatus.DONE:
                 break
             first, details = out[0], out[DETAILS : OutputSlot.RESULTS]
             if status is not KernelStatus.NEEDS_TABLE:
                 raise self._error(status, details)
+            if self.kernel.program.totals:
+                self._take_back(first)
             if self._tables.is_full:
                 if emptied_at == first:
                     raise LimitError(f"One fight passes the limit of {MOST_VARYING:,} different rolls.")
@@ -80,6 +82,17 @@ class KernelRunner:
             self._tables.add_varying(details)
         for place in range(OutputSlot.RESULTS, len(out)):
             self.totals[place] += out[place]
+
+    def _run(self, out: "array[int]", first: int, stop: int) -> KernelStatus:
+        addresses = [numbers.buffer_info()[0] for numbers in (*self._memory, self._tables.numbers, out)]
+        return KernelStatus(self.kernel.function(*addresses, self._seed, first, stop, self._entry))
+
+    def _take_back(self, fight: int) -> None:
+        """A fight that stopped for a table is played again from its start, so what it had added must not count."""
+        added = array("q", bytes(8 * len(self.totals)))
+        self._run(added, fight, fight + 1)
+        for place in range(OutputSlot.RESULTS, len(added)):
+            self.totals[place] -= added[place]
 
     def _error(self, status: KernelStatus, details: Sequence[int]) -> QuintainError:
         if status is KernelStatus.OUT_OF_STEPS:

@@ -23,6 +23,7 @@ class KernelStatus(IntEnum):
     DIV = 5
     MOD = 6
     FACE = 7
+    INDEX = 8
 
 
 class LlvmWriter:
@@ -153,6 +154,9 @@ class FormulaEmitter:
                 return code.select(code.compute(f"icmp {_COMPARISONS[op]} i64 {left}, {right}"), left, right)
             case "checked":
                 return self.within_limit(left, right)
+            case "index":
+                code.stop_if(code.compute(f"icmp uge i64 {left}, {right}"), KernelStatus.INDEX, [site])
+                return left
             case "bit":
                 return self._bits(left, right, "1")
             case "faces":
