@@ -105,7 +105,7 @@ def test_vary_is_the_question_asked_again(vary, same_as):
 @pytest.mark.parametrize(
     ("options", "error", "words"),
     [
-        ({"vary": "health_dc=2..3"}, QuintainError, "target.health_dc"),
+        ({"vary": "helth_dc=2..3"}, QuintainError, '"health_dc"'),
         ({"vary": "attacks=1..1001"}, LimitError, "1,000"),
         ({"vary": "distance=1..2"}, ForbiddenError, "With distance=2"),
         ({"targets": 200}, LimitError, "199"),
