@@ -14,6 +14,13 @@ def score_of(wins: float, draws: float) -> float:
     return wins + draws / 2
 
 
+def wilson_interval(share: float, count: int, errors: float = Z95) -> tuple[float, float]:
+    """The interval of a share of so many tries, which stays honest near 0 and 1."""
+    centre, weight = share * count + errors**2 / 2, count + errors**2
+    reach = errors * sqrt(count * share * (1 - share) + errors**2 / 4)
+    return (centre - reach) / weight if share > 0 else 0.0, (centre + reach) / weight if share < 1 else 1.0
+
+
 class FightTotals(NamedTuple):
     """Sums over the fights played. `results` counts wins for A, wins for B and draws; the next two go by seat.
 
