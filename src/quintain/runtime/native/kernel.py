@@ -4,6 +4,7 @@ import ctypes
 from array import array
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress, count
 from threading import Lock
 from typing import Any
 
@@ -19,6 +20,7 @@ from quintain.runtime.native.writer import DETAILS, KernelStatus
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 5, *[ctypes.c_int64] * 4)
 _COMPILING = Lock()
+_FIGHTS_IN_64_BITS = 100_000  # sums move to Python's integers this often, long before they could overflow
 
 
 @cache
@@ -49,7 +51,7 @@ class Kernel:
 
 
 class KernelRunner:
-    """One thread's memory. `totals` adds up over its calls, and is laid out as `OutputSlot` says."""
+    """One thread's memory."""
 
     def __init__(self, kernel: Kernel, start: Sequence[int], narrator: Narrator, seed: int, entry: int = 0) -> None:
         self.kernel = kernel
@@ -61,11 +63,33 @@ class KernelRunner:
         """Turns to another match-up, keeping the tables of the rolls that it has met."""
         self.narrator = narrator
         program = self.kernel.program
-        self.totals = [0] * (totals_start(program) + sum(region.size for region in program.totals.values()))
+        self._totals = [0] * (totals_start(program) + sum(region.size for region in program.totals.values()))
+        self._out, self._fights_in_out = self._blank(), 0
         self._memory = [array("q", numbers) for numbers in (start, narrator.inputs, start)]
 
+    @property
+    def totals(self) -> Sequence[int]:
+        """The sums over all its calls, laid out as `OutputSlot` says."""
+        self._empty_out()
+        return self._totals
+
+    def _blank(self) -> "array[int]":
+        return array("q", bytes(8 * len(self._totals)))
+
+    def _empty_out(self) -> None:
+        """Not after every call: a long day has so many totals that this takes longer than a batch of fights."""
+        self._add(self._out, 1)
+        self._out, self._fights_in_out = self._blank(), 0
+
+    def _add(self, out: "array[int]", sign: int) -> None:
+        for place in compress(count(OutputSlot.RESULTS), out[OutputSlot.RESULTS :]):
+            self._totals[place] += sign * out[place]
+
     def play(self, first: int, stop: int) -> None:
-        out, emptied_at = array("q", bytes(8 * len(self.totals))), None
+        if self._fights_in_out >= _FIGHTS_IN_64_BITS:
+            self._empty_out()
+        self._fights_in_out += stop - first
+        out, emptied_at = self._out, None
         while True:
             status = self._run(out, first, stop)
             if status is KernelStatus.DONE:
@@ -80,8 +104,6 @@ class KernelRunner:
                     raise LimitError(f"One fight passes the limit of {MOST_VARYING:,} different rolls.")
                 self._tables, emptied_at = self.kernel.tables.for_one_thread(), first
             self._tables.add_varying(details)
-        for place in range(OutputSlot.RESULTS, len(out)):
-            self.totals[place] += out[place]
 
     def _run(self, out: "array[int]", first: int, stop: int) -> KernelStatus:
         addresses = [numbers.buffer_info()[0] for numbers in (*self._memory, self._tables.numbers, out)]
@@ -89,10 +111,9 @@ class KernelRunner:
 
     def _take_back(self, fight: int) -> None:
         """A fight that stopped for a table is played again from its start, so what it had added must not count."""
-        added = array("q", bytes(8 * len(self.totals)))
+        added = self._blank()
         self._run(added, fight, fight + 1)
-        for place in range(OutputSlot.RESULTS, len(added)):
-            self.totals[place] -= added[place]
+        self._add(added, -1)
 
     def _error(self, status: KernelStatus, details: Sequence[int]) -> QuintainError:
         if status is KernelStatus.OUT_OF_STEPS:
