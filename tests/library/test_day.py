@@ -75,3 +75,20 @@ def test_totals_count_a_fight_once_although_it_stops_for_new_tables():
     totals = sampled(scenario(game(rules, f"{DECLARED}\n    [measures]\n    turns = {{}}"), [""], [""]), 500)
     assert totals.details["measure turns"][0] == totals.rounds
     assert sum(rounds * count for rounds, count in enumerate(totals.details["rounds"])) == totals.rounds
+
+
+def test_what_is_kept_counts_only_the_days_that_go_on_and_comes_after_the_fight_s_end():
+    rules = "def turn(me):\n    hurt(nearest_foe(me), roll('d6'))\n"
+    rules += "def fight_end():\n    for who in everyone():\n        heal(who, 10)"
+    details = sampled(day(game(rules), [""], [""]), 500).details
+    wins = details["result"][0]
+    assert 0 < wins < 500
+    assert details["pool health"][0] < details["kept pool health"][0] == 10 * wins
+    assert (details["end down"][0], details["kept end down"][0]) == (500 - wins, 0)
+
+
+@pytest.mark.parametrize(("defeat", "unfinished"), [("round_number() == 2", 0), ("False", 7)])
+def test_a_draw_is_unfinished_only_if_the_limit_made_it(defeat, unfinished):
+    rules = game(f"def turn(me):\n    pass\ndef defeated(side):\n    return {defeat}")
+    totals = sampled(scenario(rules, [""], [""], rounds=2), 7)
+    assert (totals.results[2], sum(totals.details.get("unfinished", ()))) == (7, unfinished)

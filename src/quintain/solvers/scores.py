@@ -26,7 +26,8 @@ class FightTotals(NamedTuple):
 
     `details` has the sums of a detailed program, each in the order of the steps of the day, if there is one:
     "result" and "rounds" count each value of those; "measure NAME", "pool NAME" and "end WAY" go by seat; and
-    "choice NAME" goes by seat and then by option.
+    "choice NAME" goes by seat and then by option. "unfinished" counts the draws that the limit on rounds made.
+    In a day, "kept pool NAME" and "kept end WAY" are what goes on from a step, and count only the days that do.
     """
 
     results: Sequence[int]

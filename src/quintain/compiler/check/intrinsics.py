@@ -69,15 +69,15 @@ class IntrinsicChecker(ActionChecker):
         return [self.credit(measures, tree.DealerExpr(NUMBER, self.fighter(node.args[0])), self.number(node.args[1]))]
 
     def _total_fighter(self, node: ast.Call) -> list[tree.Statement]:
-        """What a fighter has left of each pool, and how it has fallen."""
-        vocabulary, who = self.vocabulary, self.fighter(node.args[0])
+        """What a fighter has left of each pool, and how it has fallen. The second argument starts the totals' names."""
+        vocabulary, who, lead = self.vocabulary, self.fighter(node.args[0]), self.text(node.args[1])
         levels = {vocabulary.health: self.field_value(who, vocabulary.health)}
         for name in filter(self.is_pool, vocabulary.lasts.keys() - vocabulary.owners.keys()):
             levels |= {column: self._stored(name, who, at) for at, column in enumerate(vocabulary.columns_of(name))}
-        totals = [per_seat_total(f"pool {name}", who, level) for name, level in sorted(levels.items())]
+        totals = [per_seat_total(f"{lead}pool {name}", who, level) for name, level in sorted(levels.items())]
         way = tree.StateExpr(NUMBER, "_fallen", who)
         return totals + [
-            per_seat_total(f"end {one}", who, test_of("eq", way, self.word(one))) for one in vocabulary.ways
+            per_seat_total(f"{lead}end {one}", who, test_of("eq", way, self.word(one))) for one in vocabulary.ways
         ]
 
     def _stored(self, name: str, who: tree.Expr, entry: int | tree.Expr) -> tree.StateExpr:
