@@ -49,12 +49,16 @@ class PolicyRule(NamedTuple):
 
 
 class Policy(NamedTuple):
-    """Rules in the order that they are tried, with the score by none, by all, and by all but each one."""
+    """Rules in the order that they are tried, with the score by none, by all, and by all but each one.
+
+    `draws` are the chances of a draw by none and by all.
+    """
 
     rules: tuple[PolicyRule, ...]
     usual: float
     score: float
     without: Sequence[float]
+    draws: tuple[float, float]
 
 
 def all_but_each(rules: tuple[PolicyRule, ...]) -> list[tuple[PolicyRule, ...]]:

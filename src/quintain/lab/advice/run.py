@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from quintain.lab.duel import duel_scenario
+from quintain.lab.stalls import DrawChance
+from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
 from quintain.runtime.options import Effort, FightOptions
@@ -63,6 +65,7 @@ class Advice:
     fights: int | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+    draws: Unpublished[dict[str, DrawChance]]  # by the way to play: "usual", and where they differ "rules" and "best"
 
 
 def give_advice(
@@ -86,6 +89,10 @@ def give_advice(
     losses = zip(policy.rules, policy.without, strict=True)
     met = {best_play.choice_point(position).choice for position in best_play.graph.choices} if best_play else set()
     gain = best_play.best_score - usual if best_play else 0
+    draws = {"usual": policy.draws[0]} | ({"rules": policy.draws[1]} if policy.rules else {})
+    if best_play and best_play.best_score - score > 1e-9 and not spare_health:
+        draws["best"] = best_play.draw()
+    fights = 0 if best_play else CONFIRMING_FIGHTS
     return Advice(
         scenario.fighters[0].text,
         scenario.fighters[1].text,
@@ -98,9 +105,10 @@ def give_advice(
         score,
         best_play.best_score if best_play else None,
         min(1.0, (score - usual) / gain) if gain > 1e-9 else None,
-        None if best_play else CONFIRMING_FIGHTS,
+        fights or None,
         scenario.notes,
         scenario.warnings,
+        {play: DrawChance(chance, scenario.options.rounds, fights) for play, chance in draws.items()},
     )
 
 

@@ -52,7 +52,8 @@ def sampled_policy(scenario: Scenario, tries: int) -> Policy:
             advance(1)
     confirmed = _play(scenario, [(), held, *all_but_each(held)], CONFIRMING_FIGHTS, 0)
     usual, score, *without = (one.score for one in confirmed)
-    return Policy(held, usual, score, without)
+    as_usual, by_rules = (one.results[2] / one.fights for one in confirmed[:2])
+    return Policy(held, usual, score, without, (as_usual, by_rules))
 
 
 def _spread(tests: list[RuleTest], most: int) -> list[RuleTest]:

@@ -102,6 +102,9 @@ class BestPlay:
                 heapq.heappush(waiting, (cost * (weight / total), reached, to_go, healths[0], healths[1]))
         return None
 
+    def draw(self) -> float:
+        return propagate(self.graph, self.scenario.options.rounds, self.values if self.graph.choices else None).draw
+
     def ports(self, position: int) -> list[int]:
         first = self.graph.first_ports[self.graph.choices[position]]
         return list(range(first, first + len(self.listing.positions.edges[position])))
@@ -111,6 +114,7 @@ class _PolicyTrial(NamedTuple):
     rules: tuple[PolicyRule, ...]
     score: float
     visits: dict[int, FloatArray]  # by position
+    draw: float
 
 
 def exact_policy(best_play: BestPlay, tries: int, read_health: bool) -> Policy:
@@ -142,7 +146,7 @@ def exact_policy(best_play: BestPlay, tries: int, read_health: bool) -> Policy:
                 held, without = best, [_try(best_play, fewer) for fewer in all_but_each(best.rules)]
                 best = max([held, *without], key=worth)
             advance(1)
-    return Policy(held.rules, usual.score, held.score, [trial.score for trial in without])
+    return Policy(held.rules, usual.score, held.score, [trial.score for trial in without], (usual.draw, held.draw))
 
 
 def _taken(rules: Sequence[PolicyRule], choice_point: ChoicePoint) -> Any:
@@ -173,7 +177,7 @@ def _try(best_play: BestPlay, rules: tuple[PolicyRule, ...]) -> _PolicyTrial:
     outcome = propagate(graph, best_play.scenario.options.rounds, chosen, count_visits=True)
     assert outcome.visits is not None
     visits = {position: outcome.visits[node] for position, node in graph.choices.items()}
-    return _PolicyTrial(rules, outcome.score, visits)
+    return _PolicyTrial(rules, outcome.score, visits, outcome.draw)
 
 
 def _values_under(best_play: BestPlay, held: _PolicyTrial) -> DuelValues:
