@@ -80,7 +80,8 @@ def placed(place: FilePlace, lead: str = "") -> Iterator[None]:
     except QuintainError as error:
         if error.place:
             raise
-        raise type(error)(lead + error.message, place) from None
+        error.args = error.message, error.place = lead + error.message, place
+        raise
 
 
 @contextmanager

@@ -3,13 +3,14 @@ from typing import get_args
 import pytest
 
 from quintain.lab.caveats import Caveat, CaveatKind
+from quintain.lab.stalls import DrawChance
 from quintain.report.caveats import sentences
 
 # For each kind, the values that the lab gives it, and words that its sentence must have.
 EXAMPLES = {
     "no weapon": (("Ann",), "Ann has no weapon."),
     "cannot win": (("Ann",), "Ann has no weapon, so it cannot win."),
-    "stalls": ((50,), "draws that last 50 rounds"),
+    "stalls": (("duel", DrawChance(0.25, 50), 1, 1), "This duel reaches the limit of 50 rounds 25% of the time."),
     "idle pin": (("Ann", "dodge=yes"), "Ann can never take dodge=yes"),
     "idle trait": (("Ann", "REACH", 1, 12), "From distance 1, Ann's REACH never acts. Try --distance 12."),
     "wasted reach": (("Ann", 6, 1), "from 6 or more away, so starting at distance 1"),
@@ -21,7 +22,11 @@ EXAMPLES = {
     "no turns": ((), "do not say how a turn goes"),
     "breaks a claim": (({"evens": "miss"}, ["fair"]), "add --drop fair."),
     "uses ratings": (("smart", "normal", "quick"), "--effort normal`. Each change was first screened at"),
-    "not proved": ((True, False), "Every smaller combination was tried, but some were turned down because"),
+    "not proved": ((True, False, False), "Every smaller combination was tried, but some were turned down because"),
+    "claims need samples": (("fair",), "need sampled fights are not tested: fair."),
+    "uses samples": ((), "only where its intervals settle that it holds"),
+    "unsettled change": (({"evens": "miss"}, ["fair"]), "With evens=miss, sampling cannot settle whether fair would"),
+    "unsettled claims": (("fair",), "did not have to hold: fair."),
     "not exhaustive": (("quick",), "Free fewer things, or raise --effort,"),
 }
 

@@ -10,7 +10,7 @@ from quintain.lab.varying import Variation, Varied, each_variation
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_counts, read_one
 from quintain.report.caveats import with_warnings
-from quintain.report.fights import worded_fight
+from quintain.report.fights import worded_advice, worded_fight
 from quintain.runtime.fighters import make_fighter
 from quintain.runtime.interpreter import WorkLimits
 from quintain.runtime.options import USUAL, FightOptions, effort_named, leading_side, play_named
@@ -58,7 +58,7 @@ def advise(
     """The best next move against a foe that plays as usual, and a few rules of thumb. `first="a"` makes it my turn."""
     loaded, options = load_game(game, rule, set), FightOptions(distance, leading_side(first), rounds)
     scenario = duel_scenario(make_fighter(loaded, read_one(me)), make_fighter(loaded, read_one(foe)), options)
-    return give_advice(scenario, effort_named(effort), max_positions)
+    return worded_advice(give_advice(scenario, effort_named(effort), max_positions))
 
 
 def fight(

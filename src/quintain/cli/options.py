@@ -34,7 +34,12 @@ FormatOption = Annotated[
 RuleOption = Annotated[list[str] | None, option("NAME=VALUE", "Set a ruling.")]
 SetOption = Annotated[list[str] | None, option("TABLE.ROW.COLUMN=VALUE", "Change one cell or trait, for this run.")]
 VaryOption = Annotated[
-    list[str] | None, option("NAME[,NAME]=1..5", "Ask again for each value of a field, number, ruling or cell. Names joined by commas move together; a bare field is every fighter's.")
+    list[str] | None,
+    option(
+        "NAME[,NAME]=1..5",
+        "Ask again for each value of a field, number, ruling or cell. "
+        "Names joined by commas move together; a bare field is every fighter's.",
+    ),
 ]
 MaxStepsOption = Annotated[int, option("N", "Raise the limit on work.", min=1)]
 MaxPositionsOption = Annotated[int, option("N", "Raise the limit on positions.", min=1)]

@@ -30,7 +30,10 @@ def emit(
     if format is OutputFormat.JSON:
         sys.stdout.write(json.dumps(data(result), indent=2) + "\n")
     elif format is OutputFormat.CSV:
-        sys.stdout.write(as_csv(document(result).main_table))
+        shown = document(result)
+        sys.stdout.write(as_csv(shown.main_table))
+        for warning in shown.draw_warnings:
+            print(printable(f"Warning: {warning}"), file=sys.stderr)
     elif format is OutputFormat.MARKDOWN:
         sys.stdout.write(as_markdown(document(result)))
     else:

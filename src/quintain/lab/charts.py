@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from quintain import limits
 from quintain.formats import slug
 from quintain.lab.picking import grouped, in_order
+from quintain.lab.samples import Sample
+from quintain.lab.stalls import DrawChance
 from quintain.packs.study_file import ChartKind
 from quintain.records import Unpublished
 
@@ -26,6 +28,8 @@ class ChartPoint:
     | distribution | an outcome, whose chance is `y` | the row | a headed group of rows |
     | lines | a number | the line | one of several small charts |
     | scatter | a number | the colour (`note` names the dot) | one of several small charts |
+
+    A sampled `y` has its 95% interval, from `low` to `high`.
     """
 
     x: str | float
@@ -33,6 +37,16 @@ class ChartPoint:
     series: str = ""
     panel: str = ""
     note: str = ""
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return (self.y, self.y) if self.low is None or self.high is None else (self.low, self.high)
+
+    @property
+    def margin(self) -> float:
+        return max(abs(end - self.y) for end in self.ends)
 
 
 @dataclass(frozen=True)
@@ -53,6 +67,9 @@ class Chart:
     low_is_good: Unpublished[bool] = False
     # Rows that are never left out; in a chart of many lines, the ones in colour.
     focus: Unpublished[tuple[str, ...]] = ()
+    samples: tuple[Sample, ...] = ()
+    warnings: tuple[str, ...] = ()
+    draws: Unpublished[tuple[DrawChance, ...]] = ()
 
     def row(self, point: ChartPoint) -> str:
         """The name of the row, line or dot that a point belongs to."""

@@ -20,6 +20,7 @@ from quintain.lab.caveats import Caveat
 from quintain.lab.expressions.values import UndefinedError, as_number
 from quintain.lab.matchups import DuelResult, Matchup, MatchupRunner
 from quintain.lab.picking import in_order, thinned
+from quintain.lab.stalls import DrawChance
 from quintain.lab.study.attacks import AttackMode
 from quintain.lab.study.claims import Verdict
 from quintain.lab.study.context import StudyContext
@@ -31,7 +32,7 @@ from quintain.packs.game import Game, load_game
 from quintain.packs.identity import Edit, edits, rules_key
 from quintain.packs.spelling import name_key
 from quintain.records import Unpublished
-from quintain.runtime.options import FightOptions
+from quintain.runtime.options import USUAL, FightOptions
 from quintain.solvers.scores import PLACES, Z95
 from quintain.work.progress import tracked
 
@@ -44,6 +45,7 @@ _AT_ONCE = 8
 _SEED = 1
 
 NamePair = tuple[str, str]
+BothDraws = tuple[tuple[DrawChance, ...], ...]  # in the game before, and in the game after
 
 # An editor compares one game with each new draft, so that game's attacks are kept.
 _context = lru_cache(maxsize=4)(StudyContext)
@@ -51,7 +53,7 @@ _context = lru_cache(maxsize=4)(StudyContext)
 
 @dataclass(frozen=True)
 class ClaimFlip:
-    """Whether a claim holds in each game. None means that the game cannot test it."""
+    """Whether a claim holds in each game. None means that the game cannot test it, or that it is unsettled there."""
 
     before: bool | None
     after: bool | None
@@ -63,6 +65,10 @@ class VerdictChange:
 
     before: Verdict
     after: Verdict
+
+    @property
+    def differs(self) -> bool:
+        return (self.before.holds, self.before.unsettled) != (self.after.holds, self.after.unsettled)
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,7 @@ class DuelChanges:
     fights: int  # in each duel; 0 if exact
     fighter: str
     distance: int
+    draws: Unpublished[BothDraws]
 
 
 @dataclass(frozen=True)
@@ -112,6 +119,9 @@ class Difference:
     claims: dict[str, ClaimFlip]
     evidence: dict[str, VerdictChange]
     claims_tested: int
+    sampled: tuple[str, ...]  # the claims that rest on samples
+    unsettled: tuple[str, ...]  # those of them that sampling settles in neither game
+    claim_draws: Unpublished[BothDraws]
     damage: tuple[FigureChange, ...]
     efficiency: tuple[FigureChange, ...]
     duels: tuple[DuelChanges, ...]
@@ -129,6 +139,7 @@ class Difference:
 class _DuelScore(NamedTuple):
     score: float
     error: float
+    draws: float
 
 
 _PairScores = dict[NamePair, _DuelScore]
@@ -156,7 +167,9 @@ def duel_changes(
 ) -> tuple[DuelChanges, ...]:
     """From near and, where that shows something else, from far. `names` go by their keys."""
     near, far = (_from_one_start(*_touched(old, new, names, is_far), names, runner) for is_far in (False, True))
-    return (near,) if replace(far, distance=near.distance) == near else (near, far)
+    if replace(far, distance=near.distance, draws=near.draws) != near:
+        return near, far
+    return (replace(near, draws=tuple(one + other for one, other in zip(near.draws, far.draws, strict=True))),)
 
 
 def _touched(
@@ -183,11 +196,21 @@ def _from_one_start(
     pairs = list({frozenset((a, b)): (a, b) for a in reversed(fought) for b in foes if a != b}.values())
     exact = _small_duels(fields, pairs, runner)
     fights = 0 if exact else min(MOST_FIGHTS_A_DUEL, FIGHTS // len(pairs))
-    was, now = map(_from_either_side, exact or _samples(fields, pairs, fights, runner))
+    found = exact or _samples(fields, pairs, fights, runner)
+    draws = tuple(
+        tuple(
+            DrawChance(one.draws, USUAL.rounds, fights, (names[a], names[b]), side.distance)
+            for (a, b), one in own.items()
+        )
+        for side, own in zip(fields, found, strict=True)
+    )
+    was, now = map(_from_either_side, found)
     scores = largest_first(_mean_change(names[a], "", [(a, b) for b in foes if a != b], was, now) for a in fought)
     moves = {(a, b): _mean_change(names[a], names[b], [(a, b)], was, now) for a, b in pairs if (a, b) in was}
     singles = largest_first(moves.values() if exact else _leaders_solved(fields, moves, runner))
-    return DuelChanges(scores, singles, len(touched), len(fought), len(foes), fights, after.description, after.distance)
+    return DuelChanges(
+        scores, singles, len(touched), len(fought), len(foes), fights, after.description, after.distance, draws
+    )
 
 
 def _small_duels(
@@ -202,7 +225,7 @@ def _small_duels(
         for pair, result in zip(some, runner.solve((field.duel(one), SMALL_POSITIONS) for one in some), strict=True):
             if not isinstance(result, DuelResult):
                 return None
-            found[pair] = _DuelScore(result.score, 0.0)
+            found[pair] = _DuelScore(result.score, 0.0, result.draws)
     return scores
 
 
@@ -212,7 +235,7 @@ def _samples(
     """For each game, the sample of each pair that it has."""
     duels = [{pair: field.duel(pair) for pair in pairs if pair[0] in field.fighters} for field in fields]
     totals = runner.sample([duel for own in duels for duel in own.values()], fights, _SEED, "Sampling duels")
-    samples = (_DuelScore(one.score, one.score_error) for one in totals)
+    samples = (_DuelScore(one.score, one.score_error, one.results[2] / one.fights) for one in totals)
     return [{pair: next(samples) for pair in own} for own in duels]
 
 
@@ -230,7 +253,7 @@ def _leaders_solved(
 
 
 def _from_either_side(samples: _PairScores) -> _PairScores:
-    return samples | {(b, a): _DuelScore(1 - one.score, one.error) for (a, b), one in samples.items()}
+    return samples | {(b, a): one._replace(score=1 - one.score) for (a, b), one in samples.items()}
 
 
 def _mean_change(name: str, against: str, pairs: list[NamePair], was: _PairScores, now: _PairScores) -> FigureChange:
@@ -293,17 +316,20 @@ def compare_games(before: Game, after: Game, pool: Executor | None) -> Differenc
     old, new = _context(before), _context(after)
     shared = [name for name in new.claims if name in old.claims]
     waiting = [] if pool else [name for name in shared if any(s.needs_duels(s.claims[name]) for s in (old, new))]
-    tested = [name for name in shared if name not in waiting]
+    sampled = [name for name in shared if name not in waiting and any(s.is_sampled(s.claims[name]) for s in (old, new))]
+    tested = [name for name in shared if name not in waiting and (pool or name not in sampled)]
     if pool:
         for side in (old, new):
             with side.runner.on(pool):
                 side.runner.solve(side.duels_needed(side.claims[name] for name in tested))
-    evidence = _flipped(old, new, tested)
+    verdicts = {name: _verdicts(old, new, name) for name in tracked(tested, "Testing claims")}
+    evidence = {name: one for name, one in verdicts.items() if one.differs}
     was, now = _names(old), _names(new)
     damage, efficiency = attack_changes(old, new, now)
     caveats = [Caveat("claims need duels", tuple(waiting))] if waiting else []
     duels: tuple[DuelChanges, ...] = ()
     if not pool:
+        caveats += [Caveat("claims need samples", tuple(sampled))] if sampled else []
         caveats.append(Caveat("duels not wanted"))
     elif not (before.has_turns and after.has_turns):
         caveats.append(Caveat("no turns"))
@@ -316,9 +342,18 @@ def compare_games(before: Game, after: Game, pool: Executor | None) -> Differenc
         after=after.name,
         noun=after.spec.compare.noun,
         changes=tuple(edits(before, after)),
-        claims={name: ClaimFlip(one.before.holds, one.after.holds) for name, one in evidence.items()},
+        claims={
+            name: ClaimFlip(one.before.holds, one.after.holds)
+            for name, one in evidence.items()
+        },
         evidence=evidence,
         claims_tested=len(tested),
+        sampled=tuple(name for name, one in verdicts.items() if one.before.samples or one.after.samples),
+        unsettled=tuple(name for name, one in verdicts.items() if one.before.unsettled and one.after.unsettled),
+        claim_draws=(
+            tuple(draw for one in verdicts.values() for draw in one.before.draws),
+            tuple(draw for one in verdicts.values() for draw in one.after.draws),
+        ),
         damage=damage,
         efficiency=efficiency,
         duels=duels,
@@ -337,10 +372,8 @@ def _names(side: StudyContext) -> dict[str, str]:
     return {name_key(one.name): side.attacks.values.entrant(one).label for one in side.game.entrants}
 
 
-def _flipped(old: StudyContext, new: StudyContext, names: list[str]) -> dict[str, VerdictChange]:
-    evidence = {}
-    for name in tracked(names, "Testing claims"):
-        was, now = old.claims[name], new.claims[name]
-        if old.holds(was) != new.holds(now):
-            evidence[name] = VerdictChange(old.verdict(was), new.verdict(now))
-    return evidence
+def _verdicts(old: StudyContext, new: StudyContext, name: str) -> VerdictChange:
+    """With their figures only if they differ."""
+    was, now = old.claims[name], new.claims[name]
+    bare = VerdictChange(old.verdict(was, figures=False), new.verdict(now, figures=False))
+    return VerdictChange(old.verdict(was), new.verdict(now)) if bare.differs else bare

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import sqrt
 from typing import NamedTuple
 
 from quintain import limits
@@ -11,12 +10,13 @@ from quintain.errors import QuintainError, within
 from quintain.lab.caveats import Caveat
 from quintain.lab.matchups import Matchup, MatchupRunner
 from quintain.lab.picking import in_order
+from quintain.lab.stalls import DrawChance, stalls
 from quintain.packs.game import Game
 from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.options import SIDES, Effort, FightOptions, Play
 from quintain.runtime.scenario import Scenario
-from quintain.solvers.scores import Z95, FightTotals
+from quintain.solvers.scores import FightTotals, wilson_interval
 from quintain.work.executors import workers
 from quintain.work.progress import task, tracked
 
@@ -124,15 +124,12 @@ def _rules_of_thumb(
 
 
 def estimate(count: int, fights: int) -> EstimatedChance:
-    """A chance with Wilson's interval, which stays honest near 0 and 1.
+    """A chance with Wilson's interval.
 
     >>> round(estimate(0, 1000).high, 4)
     0.0038
     """
-    centre, weight = (count + Z95**2 / 2), fights + Z95**2
-    reach = Z95 * sqrt(count * (fights - count) / fights + Z95**2 / 4)
-    low, high = (centre - reach) / weight, (centre + reach) / weight
-    return EstimatedChance(count / fights, low if count else 0.0, high if count < fights else 1.0)
+    return EstimatedChance(count / fights, *wilson_interval(count / fights, fights))
 
 
 def fight_parties(
@@ -211,7 +208,7 @@ def _fight(described: Scenario, rules: Sequence[tuple[str, ...]], sampling: Samp
         first=options.first,
         notes=described.notes,
         warnings=described.warnings,
-        caveats=tuple(_harmless(described, results)),
+        caveats=(*stalls([DrawChance(draw.chance, options.rounds, fights)], "fight"), *_harmless(described, results)),
     )
 
 

@@ -184,7 +184,9 @@ def _variation(game: Game, values: dict[str, str], fighters: Sequence[str], numb
         elif rest and owner in game.tables:
             game = game.changed(sets={name: value})
         else:
-            valid = [f"{fighter}.{rest}" for fighter in fighters] if rest else [*_words(game), *numbers, *game.spec.rulings]
+            valid = (
+                [f"{fighter}.{rest}" for fighter in fighters] if rest else [*_words(game), *numbers, *game.spec.rulings]
+            )
             forms = ["FIELD", *(f"{fighter}.FIELD" for fighter in fighters), *numbers, "a ruling", "TABLE.ROW.COLUMN"]
             raise QuintainError(f'--vary cannot vary "{name}".{suggest(name, valid)} It takes {listed(forms, "or")}.')
     return Variation(game, {fighter: ", ".join(said) for fighter, said in words.items()}, varied_numbers)

@@ -83,6 +83,10 @@ class StudySpec(StrictModel):
     charts: dict[str, ChartSpec] = Field(default={})
     claims: dict[str, ClaimSpec] = Field(default={})
 
+    @property
+    def defined_names(self) -> set[str]:
+        return {heading.partition("(")[0].strip() for heading in self.define}
+
 
 @dataclass(frozen=True)
 class StudyPlan:

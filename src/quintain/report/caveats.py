@@ -1,14 +1,18 @@
 """The lab's caveats, as the sentences of a result's warnings and notes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from quintain.errors import listed
+from quintain.formats import counted, percentage
 from quintain.lab.caveats import Caveat
+from quintain.lab.stalls import LEAST_TOLD, DrawChance, stalls
 from quintain.packs.cells import shown
+from quintain.report.document import DrawWarning
 
 _Result = TypeVar("_Result", bound=Any)
+_LONGEST = 80  # letters of a party's description, so that the chance after it still fits under a chart's title
 
 
 def with_warnings(result: _Result) -> _Result:
@@ -20,14 +24,40 @@ def sentences(caveats: Iterable[Caveat]) -> tuple[str, ...]:
     return tuple(map(_sentence, caveats))
 
 
+def draw_warnings(draws: Iterable[DrawChance], noun: str, lead: str = "") -> tuple[str, ...]:
+    """The warning about these fights, if they need one. `lead` says which part of a result they belong to."""
+    return tuple(led_by(lead, warning) for warning in sentences(stalls(draws, noun)))
+
+
+def led_by(lead: str, warning: str) -> str:
+    return type(warning)(f"{lead}: {warning}") if lead else warning
+
+
+def _stalls(noun: str, worst: DrawChance, often: int, every: int) -> DrawWarning:
+    sides = " against ".join(side if len(side) <= _LONGEST else f"{side[:_LONGEST]}…" for side in worst.sides)
+    subject = f"The {noun} of {sides} from distance {worst.distance}" if sides else f"This {noun}"
+    share = percentage(worst.chance)
+    how_often = f"in {share} of {worst.fights:,} sampled fights" if worst.fights else f"{share} of the time"
+    text = f"{subject} reaches the limit of {counted(worst.rounds, 'round')} {how_often}."
+    if every > 1:
+        count = f"Of {counted(every, noun)}, {often:,} {'have' if often > 1 else 'has'}"
+        text = f"At worst, t{text[1:]}" if often > 1 else text
+        text = f"{count} a chance of {percentage(LEAST_TOLD)} or more of not ending. {text}"
+    return DrawWarning(f"{text} That is a draw, which scores as half a win.")
+
+
+def _settings(settings: Mapping[str, Any]) -> str:
+    return listed(f"{name}={shown(value)}" for name, value in settings.items())
+
+
 def _sentence(caveat: Caveat) -> str:
     match caveat:
         case Caveat("no weapon", (name,)):
             return f"{name} has no weapon."
         case Caveat("cannot win", (name,)):
             return f"{name} has no weapon, so it cannot win. Add one to its description."
-        case Caveat("stalls", (rounds,)):
-            return f"Many of these duels stall, and count as draws that last {rounds} rounds (--rounds)."
+        case Caveat("stalls", values):
+            return _stalls(*values)
         case Caveat("idle pin", (name, pin)):
             return f"{name} can never take {pin} in this duel, so that pin does nothing."
         case Caveat("idle trait", (name, trait, start, other_start)):
@@ -44,19 +74,29 @@ def _sentence(caveat: Caveat) -> str:
             return f'No {noun} is legal on the body "{body}".'
         case Caveat("claims need duels", claims):
             return f"Claims that need duels are not tested: {listed(claims)}."
+        case Caveat("claims need samples", claims):
+            return f"Claims that need sampled fights are not tested: {listed(claims)}."
         case Caveat("duels not wanted"):
             return "Duels are left out."
         case Caveat("no turns"):
             return "There are no duels, since the rules do not say how a turn goes."
         case Caveat("breaks a claim", (settings, claims)):
-            changes = listed(f"{name}={shown(value)}" for name, value in settings.items())
-            drops = " ".join(f"--drop {name}" for name in claims)
+            changes, drops = _settings(settings), " ".join(f"--drop {name}" for name in claims)
             return f"With {changes} the goals are met, but a claim that holds now fails. To allow that, add {drops}."
         case Caveat("uses ratings", (play, effort, screening)):
             screened = "" if effort == screening else f" Each change was first screened at --effort {screening}."
             return f"Ratings are those of `rate --play {play} --effort {effort}`.{screened}"
-        case Caveat("not proved", (is_met, uses_ratings)):
-            why = "by ratings, which are partly sampled" if uses_ratings else "because they pass a limit"
+        case Caveat("uses samples"):
+            return "A sampled goal or claim counts as met only where its intervals settle that it holds."
+        case Caveat("unsettled change", (settings, claims)):
+            where = f"With {_settings(settings)}" if settings else "As the game stands"
+            what = f"{listed(claims)} would still hold" if claims else "the goals are met"
+            return f"{where}, sampling cannot settle whether {what}, so that is not taken as an answer."
+        case Caveat("unsettled claims", claims):
+            return f"Claims that sampling cannot settle now did not have to hold: {listed(claims)}."
+        case Caveat("not proved", (is_met, uses_ratings, is_sampled)):
+            why = "by sampled fights" if is_sampled else "because they pass a limit"
+            why = "by ratings, which are partly sampled" if uses_ratings else why
             return f"Every {'smaller ' if is_met else ''}combination was tried, but some were turned down {why}."
         case Caveat("not exhaustive", (effort,)):
             return f"Free fewer things{'' if effort == 'thorough' else ', or raise --effort,'} to try a larger share."

@@ -8,6 +8,8 @@ from quintain.errors import listed
 from quintain.formats import spoken
 from quintain.lab.difference import VerdictChange
 from quintain.lab.study.claims import ClaimFigure, Verdict
+from quintain.report.caveats import draw_warnings
+from quintain.report.samples import sampling_text
 
 MOST_READINGS = 8
 
@@ -21,10 +23,12 @@ _SUMMARIES = {
     "best": "leaders in",
     "worst": "last in",
 }
-_PARTS = {"fell": "chance to fell", "to_fell": "attacks to fell"}
+_PARTS = {"fell": "chance to fell", "to_fell": "attacks to fell", "falls": "chance of falling"}
 
 
 def verdict_word(verdict: Verdict) -> str:
+    if verdict.unsettled:
+        return "unsettled"
     return "untested" if verdict.holds is None else "holds" if verdict.holds else "fails"
 
 
@@ -34,6 +38,12 @@ def grounds(verdict: Verdict, stop: str = "") -> Iterator[str]:
     yield from (_figure_text(one) + stop for one in verdict.figures)
     if verdict.exceptions:
         yield f"Not true of {listed(verdict.exceptions, most=MOST_READINGS)}."
+    yield from filter(None, [sampling_text(verdict.samples)])
+
+
+def claim_warnings(verdicts: Mapping[str, Verdict]) -> Iterator[str]:
+    for name, verdict in verdicts.items():
+        yield from draw_warnings(verdict.draws, "fight" if verdict.samples else "duel", f"In the claim {name}")
 
 
 def _figure_text(figure: ClaimFigure) -> str:
@@ -72,9 +82,14 @@ def _words(node: ast.expr, each: frozenset[str]) -> str:
                 f"({_words(one, each)})" if isinstance(one, ast.BinOp) else _words(one, each) for one in (left, right)
             )
             return f" {_SIGNS[type(sign)]} ".join(sides)
-        case ast.Call(func=ast.Name("attack" | "duel"), args=[_] | [_, _] as sides, keywords=keywords):
+        case ast.Call(
+            func=ast.Name("attack" | "duel" | "fight" as name), args=[_] | [_, _] as sides, keywords=keywords
+        ):
+            words = _party if name == "fight" else _words
             terms = ", ".join(f"{one.arg} {_words(one.value, each)}" for one in keywords)
-            return " against ".join(_words(side, each) for side in sides) + (f" ({terms})" if terms else "")
+            return " against ".join(words(side, each) for side in sides) + (f" ({terms})" if terms else "")
+        case ast.Call(func=ast.Attribute(value=owner, attr="fighter"), args=[who], keywords=[]):
+            return f"{_words(who, each)} in {_words(owner, each)}"
         case ast.Call(func=ast.Name(name), args=[only], keywords=[]) if name in _SUMMARIES:
             return f"{_SUMMARIES[name]} {_words(only, each)}"
         case ast.Call(func=ast.Name("percent"), args=[only]):
@@ -82,8 +97,23 @@ def _words(node: ast.expr, each: frozenset[str]) -> str:
     return ast.unparse(node)
 
 
+def _party(node: ast.expr, each: frozenset[str]) -> str:
+    """
+    >>> _party(ast.parse('["Adze", f"{n}x Golem"]', mode="eval").body, frozenset())
+    'Adze | {n}x Golem'
+    """
+    if isinstance(node, ast.List | ast.Tuple):
+        return " | ".join(_party(one, each) for one in node.elts)
+    return (
+        "".join(_words(part, each) for part in node.values) if isinstance(node, ast.JoinedStr) else _words(node, each)
+    )
+
+
 def worded_verdict(verdict: Verdict) -> Verdict:
-    """The verdict with a name in words for each figure."""
+    """The verdict with a name in words for each figure and, if it is unsettled, the reason."""
+    if verdict.unsettled:
+        close = f" Too close to call: {listed(verdict.close, most=MOST_READINGS)}." if verdict.close else ""
+        verdict = replace(verdict, problem=f"Sampling cannot settle this: its intervals allow either answer.{close}")
     flips = tuple(replace(flip, figures=_named(flip.figures)) for flip in verdict.flips)
     return replace(verdict, figures=_named(verdict.figures), flips=flips)
 

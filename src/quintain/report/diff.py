@@ -8,10 +8,10 @@ from typing import NamedTuple
 from quintain.errors import listed
 from quintain.formats import counted, fixed
 from quintain.lab.charts import Chart, ChartPoint
-from quintain.lab.difference import Difference, DuelChanges, FigureChange, VerdictChange
+from quintain.lab.difference import BothDraws, Difference, DuelChanges, FigureChange, VerdictChange
 from quintain.packs.game import Game
 from quintain.packs.identity import Edit
-from quintain.report.caveats import sentences
+from quintain.report.caveats import draw_warnings, sentences
 from quintain.report.claims import grounds, verdict_word, worded_changes
 from quintain.report.document import Block, Column, Document, Paragraph, Table, number_columns, remarks, text_columns
 from quintain.report.html import render_report
@@ -34,6 +34,7 @@ class ChangeGroup(NamedTuple):
     moves: Sequence[FigureChange]
     how: str
     is_score: bool = False
+    warnings: tuple[str, ...] = ()
 
     def figures(self, move: FigureChange) -> tuple[str, str, str]:
         """Before, after and the change, with as many places as it takes to show one."""
@@ -61,9 +62,30 @@ def worded_difference(result: Difference, before: Game, after: Game) -> Differen
         before=_game_label(before),
         after=_game_label(after),
         evidence=worded_changes(result.evidence),
-        notes=sentences(result.caveats),
-        warnings=(*unmodelled_warning(after), *left_out_warnings(result.left_out)),
+        notes=(*sentences(result.caveats), *_sampled_claims(result)),
+        warnings=(
+            *unmodelled_warning(after),
+            *left_out_warnings(result.left_out),
+            *draws_in_both([duels.draws for duels in result.duels], "duel"),
+            *draws_in_both([result.claim_draws], "fight", "In the claims"),
+        ),
     )
+
+
+def _sampled_claims(result: Difference) -> Iterator[str]:
+    if result.sampled:
+        yield f"These claims are sampled: {listed(result.sampled)}."
+    if result.unsettled:
+        yield f"Sampling settles these in neither game, so they may have flipped: {listed(result.unsettled)}."
+
+
+def draws_in_both(parts: Sequence[BothDraws], noun: str, where: str = "") -> tuple[str, ...]:
+    """The warning of draws for each game, or one for both if they are alike in that."""
+    was, now = ([draw for part in parts for draw in part[side]] for side in (0, 1))
+    is_alike = draw_warnings(was, noun) == draw_warnings(now, noun)
+    games = {"before and after": now} if is_alike else {"before the change": was, "after the change": now}
+    leads = {when: f"{where}, {when}" if where else when.capitalize() for when in games}
+    return tuple(warning for when, draws in games.items() for warning in draw_warnings(draws, noun, leads[when]))
 
 
 def _game_label(game: Game) -> str:
@@ -85,10 +107,10 @@ def change_groups(result: Difference) -> list[ChangeGroup]:
         start, mark = f" from distance {duels.distance}", "" if duels is result.duels[0] else "-far"
         solved = "The duels that moved most in the sample, then solved exactly unless a margin (95%) is given."
         solved = solved if duels.fights else "Exact."
-        how = _sampling(duels, result.noun)
+        how, draws = _sampling(duels, result.noun), draws_in_both([duels.draws], "duel")
         found += [
-            ChangeGroup(f"scores{mark}", f"Mean score in duels{start}", "Mean score", duels.scores, how, True),
-            ChangeGroup(f"duels{mark}", f"Single duels{start}", "Score", duels.pairs, solved, True),
+            ChangeGroup(f"scores{mark}", f"Mean score in duels{start}", "Mean score", duels.scores, how, True, draws),
+            ChangeGroup(f"duels{mark}", f"Single duels{start}", "Score", duels.pairs, solved, True, draws),
         ]
     return [group for group in found if group.moves]
 
@@ -104,7 +126,7 @@ def _sampling(duels: DuelChanges, noun: str) -> str:
 def unchanged_lines(result: Difference) -> Iterator[str]:
     """What was looked at and did not move."""
     if result.claims_tested and not result.claims:
-        yield f"No claim flips, of {result.claims_tested} tested."
+        yield f"No claim {'is seen to flip' if result.unsettled else 'flips'}, of {result.claims_tested} tested."
     if not result.damage:
         yield f"No {result.noun}'s standard attack changes in damage."
     if result.duels and not any(duels.fought for duels in result.duels):
@@ -143,7 +165,9 @@ def diff_charts(result: Difference) -> Iterator[Chart]:
             points.append(ChartPoint(row, float(move.after or 0), "After", panel))
         if moves:
             title, noun = f"{group.title}: {group.sentence(moves[0])}", result.noun.capitalize()
-            chart = Chart(group.name, "change", title, tuple(points), noun, group.unit, caption=group.how)
+            chart = Chart(
+                group.name, "change", title, tuple(points), noun, group.unit, caption=group.how, warnings=group.warnings
+            )
             yield replace(chart, percent=True, guides=(0.5,)) if group.is_score else chart
 
 
@@ -179,7 +203,18 @@ def diff_document(result: Difference) -> Document:
     blocks += [Paragraph(f"The charts are in {file}") for file in result.files]
     rows = [
         *(("change", edit.what, "", edit.before, edit.after, None) for edit in result.changes),
-        *(("claim", name, "", one.before, one.after, None) for name, one in result.claims.items()),
+        *(
+            (
+                "claim",
+                name,
+                "",
+                *("unsettled" if side.unsettled else side.holds for side in (one.before, one.after)),
+                None,
+            )
+            for name, one in result.evidence.items()
+        ),
+        *(("claim", name, "", "unsettled", "unsettled", None) for name in result.unsettled),
+        *(("sampled claim", name, "", None, None, None) for name in result.sampled),
         *(
             (group.name, move.name, move.against, move.before, move.after, move.margin)
             for group in change_groups(result)

@@ -10,6 +10,12 @@ from quintain.formats import Number, fixed, fixed_percentage
 TableCell = str | bool | Number | None
 
 
+class DrawWarning(str):
+    """A warning that fights do not end. The figures mislead without it, so even CSV carries it."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Paragraph:
     """A piece of text. `code` is never wrapped; `note` is small print, such as how a result was got."""
@@ -58,7 +64,21 @@ class Document:
     def main_table(self) -> Table:
         tables = [block for block in self.blocks if isinstance(block, Table)]
         lines = Table([Column("text")], [[block.text] for block in self.blocks if isinstance(block, Paragraph)])
-        return self.data or (tables[0] if tables else lines)
+        return with_warning_column(self.data or (tables[0] if tables else lines), self.draw_warnings)
+
+    @property
+    def draw_warnings(self) -> list[str]:
+        texts = (block.text for block in self.blocks if isinstance(block, Paragraph))
+        return [text for text in texts if isinstance(text, DrawWarning)]
+
+
+def with_warning_column(table: Table, warnings: Sequence[str]) -> Table:
+    """If there are warnings, a last column that has them in its first row."""
+    if not warnings:
+        return table
+    first, *rest = table.rows or [[None] * len(table.columns)]
+    rows = [[*first, " ".join(warnings)], *([*row, None] for row in rest)]
+    return Table([*table.columns, Column("warning")], rows, table.title)
 
 
 def printable(text: str) -> str:

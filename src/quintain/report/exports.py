@@ -11,7 +11,7 @@ from typing import Any
 
 from quintain.lab.charts import Chart
 from quintain.records import published
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell, printable
+from quintain.report.document import Column, Document, Paragraph, Table, TableCell, printable, with_warning_column
 from quintain.rolls.distribution import Distribution
 
 
@@ -81,8 +81,10 @@ def to_csv(chart: Chart) -> str:
         "x": chart.x_title,
         "series": chart.series_title or "Series",
         "y": chart.y_title,
+        "low": "Sampled: from (95%)",
+        "high": "Sampled: to (95%)",
         "note": "Note",
     }
-    used = [part for part in headings if any(getattr(point, part) != "" for point in chart.points)]
+    used = [part for part in headings if any(getattr(point, part) not in ("", None) for point in chart.points)]
     rows = [[getattr(point, part) for part in used] for point in chart.points]
-    return as_csv(Table([Column(headings[part]) for part in used], rows))
+    return as_csv(with_warning_column(Table([Column(headings[part]) for part in used], rows), chart.warnings))

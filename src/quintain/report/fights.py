@@ -1,7 +1,7 @@
 """Whole fights: a solved duel, a sampled fight between parties, and advice for a player."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, compress
 
@@ -11,14 +11,25 @@ from quintain.lab.advice.run import Advice, NextChoice
 from quintain.lab.duel import Duel, Duelist
 from quintain.lab.parties import SAFE, EncounterSizing, SampledFight
 from quintain.lab.varying import Varied
-from quintain.report.caveats import with_warnings
-from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell, remarks, text_columns
-from quintain.report.varied import left_out, varied_table
+from quintain.report.caveats import draw_warnings, led_by, with_warnings
+from quintain.report.document import (
+    Block,
+    Column,
+    Document,
+    DrawWarning,
+    Paragraph,
+    Table,
+    TableCell,
+    remarks,
+    text_columns,
+)
+from quintain.report.varied import case_label, left_out, varied_table
 
 _OUTCOMES = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
 _ROUNDS = Column("Rounds", "number", 1)
 _SUMMARY = [*_OUTCOMES, Column("± points", "number", 1), _ROUNDS]
 _MOST_NAMED = 8
+_PLAYS = {"usual": "With the usual choices", "rules": "By the rules of thumb", "best": "With best play"}
 
 
 def duel_document(result: Duel | Varied[Duel]) -> Document:
@@ -30,7 +41,8 @@ def _varied_duels(varied: Varied[Duel]) -> Iterator[Block]:
     yield varied_table(varied, [*_OUTCOMES, _ROUNDS], lambda duel: [duel.a, duel.b, duel.draw, duel.mean_rounds])
     for side, one in zip("AB", duels[0].fighters, strict=True):
         yield Paragraph(f"{side} {_how_it_plays(one, with_pins=False)}.")
-    yield from remarks(duels[0].notes, [*_shared_warnings(duels), *left_out(varied)])
+    stalled = _stalled({case_label(case): case.result for case in varied.cases})
+    yield from remarks(duels[0].notes, [*stalled, *_shared_warnings(duels), *left_out(varied)])
     yield Paragraph("Exact.", "note")
 
 
@@ -51,6 +63,26 @@ def _one_duel(duel: Duel) -> Iterator[Block]:
 
 def _shared_warnings(results: Sequence[Duel] | Sequence[SampledFight]) -> list[str]:
     return [warning for warning in results[0].warnings if all(warning in one.warnings for one in results)]
+
+
+def _stalled(results: Mapping[str, Duel | SampledFight]) -> list[str]:
+    """The warning of draws for the worst of several results, each under its label, unless they all have that one."""
+    warned = {
+        label: one for label, result in results.items() for one in result.warnings if isinstance(one, DrawWarning)
+    }
+    if not warned or (len(warned) == len(results) and len(set(warned.values())) == 1):
+        return []
+    draws = {label: one.draw if isinstance(one, Duel) else one.draw.chance for label, one in results.items()}
+    worst = max(warned, key=draws.__getitem__)
+    others = [label for label in warned if label != worst]
+    more = f" There are draws with {listed(others, most=_MOST_NAMED)} too." if others else ""
+    return [DrawWarning(led_by(f"With {worst}", warned[worst]) + more)]
+
+
+def _by_count(result: SampledFight | EncounterSizing, lead: str = "") -> dict[str, SampledFight]:
+    if isinstance(result, SampledFight):
+        return {lead: result}
+    return {f"{lead}{lead and ' at '}a count of {row.count}": row.fight for row in result.counts}
 
 
 def _leader(first: str | None) -> str:
@@ -89,7 +121,9 @@ def fight_document(result: SampledFight | EncounterSizing | Varied[SampledFight 
             return [*([one.fair] if isinstance(one, EncounterSizing) else []), *_summary(_fairest(one))]
 
         table = varied_table(result, [*fair, *_SUMMARY], cells)
-        return Document([table, *remarks((), left_out(result)), *_footer(fights)])
+        every = {label: one for case in result.cases for label, one in _by_count(case.result, case_label(case)).items()}
+        warnings = [*_stalled(every), *left_out(result)]
+        return Document([table, *remarks((), warnings), *_footer(fights)])
     return _sizing(result) if isinstance(result, EncounterSizing) else _one_fight(result)
 
 
@@ -134,7 +168,7 @@ def _sizing(sizing: EncounterSizing) -> Document:
         blocks.append(Paragraph(f"The most that {other} beats {safely} is {sizing.safe}."))
     blocks += [Table([count, *who], risks, "Chance of falling")] if named else []
     data = Table([count, *_SUMMARY, *who], [[*one, *other[1:]] for one, other in zip(chances, risks, strict=True)])
-    return Document([*blocks, *_footer(fights)], data)
+    return Document([*blocks, *remarks((), _stalled(_by_count(sizing))), *_footer(fights)], data)
 
 
 def _fairest(result: SampledFight | EncounterSizing) -> SampledFight:
@@ -161,6 +195,11 @@ def _footer(fights: Sequence[SampledFight]) -> Iterator[Paragraph]:
     count = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
     of_each = " each" if len(fights) > 1 else ""
     yield Paragraph(f"Sampled: {count} fights{of_each}, seed {fight.seed}. Intervals are 95%.", "note")
+
+
+def worded_advice(advice: Advice) -> Advice:
+    told = (one for play, draw in advice.draws.items() for one in draw_warnings([draw], "duel", _PLAYS[play]))
+    return replace(advice, warnings=(*advice.warnings, *told))
 
 
 def advice_document(advice: Advice) -> Document:

@@ -19,6 +19,7 @@ from quintain.lab.charts import Chart
 from quintain.report.claims import MOST_READINGS, verdict_word
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell, bar_size, printable
 from quintain.report.exports import to_csv
+from quintain.report.samples import sampling_text
 from quintain.report.study.records import Study
 from quintain.work.cache import ResultCache
 from quintain.work.executors import InProcessExecutor
@@ -160,7 +161,13 @@ def _download(chart: Chart) -> str:
     return "data:text/csv;base64," + b64encode(to_csv(chart).encode("utf-8-sig")).decode()
 
 
-_TEMPLATES.filters |= {"prose": prose, "download": _download, "listed": listed, "verdict": verdict_word}
+_TEMPLATES.filters |= {
+    "prose": prose,
+    "download": _download,
+    "listed": listed,
+    "verdict": verdict_word,
+    "sampling": sampling_text,
+}
 
 
 def render_report(study: Study, renderer: ChartRenderer | None = None) -> str:

@@ -12,6 +12,7 @@ from quintain.report.document import (
     Block,
     Column,
     Document,
+    DrawWarning,
     Paragraph,
     Table,
     TableCell,
@@ -232,6 +233,11 @@ def method_paragraphs(rating: Rating) -> Iterator[str]:
 
 
 def rating_charts(rating: Rating) -> Iterator[Chart]:
+    warnings = tuple(one for one in rating.warnings if isinstance(one, DrawWarning))
+    return (replace(chart, warnings=warnings) for chart in _score_charts(rating))
+
+
+def _score_charts(rating: Rating) -> Iterator[Chart]:
     noun, weapons = rating.noun.capitalize(), rating.weapons
     (first, _), (last, worst) = next(iter(weapons.items())), next(reversed(weapons.items()))
     scores = [

@@ -10,16 +10,30 @@ from quintain.lab.tuning.parameters import with_changes
 from quintain.lab.tuning.run import MOST_COUNTED, Tuning
 from quintain.packs.editing.new_packs import write_variant
 from quintain.packs.game import Game
-from quintain.report.caveats import sentences
+from quintain.report.caveats import draw_warnings, sentences
 from quintain.report.claims import worded_changes
-from quintain.report.diff import MOST_ROWS, diff_blocks, edits_table, reasons, verdict_change, worded_difference
+from quintain.report.diff import (
+    MOST_ROWS,
+    diff_blocks,
+    draws_in_both,
+    edits_table,
+    reasons,
+    verdict_change,
+    worded_difference,
+)
 from quintain.report.document import Block, Column, Document, Paragraph, Table, remarks, text_columns
+from quintain.report.samples import sampling_text
 
 
 def worded_tuning(result: Tuning, game: Game) -> Tuning:
     """The lab's answer for a game, with its goals' figures, its notes and its difference in words."""
     diff = result.diff and worded_difference(result.diff, game, with_changes(game, result.changes.items()))
-    return replace(result, goals=worded_changes(result.goals), notes=sentences(result.caveats), diff=diff)
+    goals, notes = worded_changes(result.goals), sentences(result.caveats)
+    if result.changes:
+        warnings = draws_in_both([result.draws], "fight", "In the goals")
+    else:
+        warnings = draw_warnings(result.draws[0], "fight", "In the goals")
+    return replace(result, goals=goals, notes=notes, warnings=warnings, diff=diff)
 
 
 def write_tuned_variant(folder: Path, game: Game, tuning: Tuning) -> tuple[str, ...]:
@@ -44,13 +58,16 @@ def tune_document(result: Tuning) -> Document:
             (m.name, m.before, m.after, f"±{fixed_percentage(m.margin)}" if m.margin else "exact") for m in lowest
         ]
         blocks.append(Table(columns, scores, "The lowest scores against the equilibrium mix"))
-    blocks += remarks(result.notes, ())
+    blocks += remarks(result.notes, result.warnings)
     if result.diff:
         blocks += [Paragraph("What that does", "heading"), *diff_blocks(result.diff)]
     if result.files:
         blocks.append(Paragraph(f"The variant is in {listed(result.files)}"))
     data = [(edit.what, edit.before, edit.after, result.met) for edit in edits]
-    return Document(blocks, Table(text_columns("what", "before", "after", "met"), data))
+    table = Table(text_columns("what", "before", "after", "met"), data)
+    if sampled := sampling_text([sample for one in result.goals.values() for sample in one.after.samples]):
+        table = Table([*table.columns, Column("method")], [(*row, sampled) for row in data])
+    return Document(blocks, table)
 
 
 def _headline(result: Tuning) -> str:
@@ -73,6 +90,10 @@ def _certainty(result: Tuning) -> Iterator[str]:
     else:
         yield tried if result.changes else f"{tried} None comes nearer than the game as it stands."
     if result.broken:
-        yield f"The nearest miss breaks {listed(result.broken)}."
+        evidence = result.diff.evidence if result.diff else {}
+        close = [name for name in result.broken if name in evidence and evidence[name].after.unsettled]
+        broken = [name for name in result.broken if name not in close]
+        harms = [broken and f"breaks {listed(broken)}", close and f"leaves {listed(close)} unsettled"]
+        yield f"The nearest miss {', and '.join(map(str, filter(None, harms)))}."
     elif result.kept and result.changes:
         yield f"It keeps the {counted(len(result.kept), 'claim')} that had to hold."

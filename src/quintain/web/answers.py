@@ -99,7 +99,8 @@ class Answer:
         if self.export_chart:
             return self.export_chart
         tables = [block for block in self.document.blocks if isinstance(block, Table)]
-        return next(filter(None, map(_bar_chart, tables)), None)
+        chart = next(filter(None, map(_bar_chart, tables)), None)
+        return chart and replace(chart, warnings=tuple(self.document.draw_warnings))
 
 
 def answer(call: CommandCall) -> Answer:
@@ -213,10 +214,13 @@ def _duel(result: Duel | Varied[Duel]) -> Answer:
 def _fight(result: SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]) -> Answer:
     document = fight_document(result)
     if isinstance(result, EncounterSizing):
-        points = tuple(ChartPoint(row.count, row.fight.a.chance) for row in result.counts)
+        points = tuple(
+            ChartPoint(row.count, row.fight.a.chance, low=row.fight.a.low, high=row.fight.a.high)
+            for row in result.counts
+        )
         title = f"A's chance, by the count of {result.group}"
         chart = Chart("counts", "lines", title, points, "Count", "A wins", percent=True, guides=(0.5,))
-        return Answer(document, charts=chart_specs(chart))
+        return Answer(document, charts=chart_specs(replace(chart, warnings=tuple(document.draw_warnings))))
     if isinstance(result, SampledFight):
         return Answer(document, _outcome_headlines(result.a.chance, result.b.chance, result.mean_rounds))
     return Answer(document)

@@ -1,27 +1,45 @@
-"""Works out checked expressions, exactly, within a budget of steps."""
+"""Works out checked expressions, within a budget of steps: exactly, or with intervals where they read a sample."""
 
 import ast
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import cast
 
 from quintain.errors import LimitError, QuintainError, placed, suggest
 from quintain.formats import spoken
+from quintain.lab.expressions.estimates import (
+    Doubt,
+    Estimate,
+    Quantity,
+    Truth,
+    all_of,
+    any_of,
+    at_most,
+    below,
+    by_ends,
+    difference,
+    negated,
+    turning_at_zero,
+)
 from quintain.lab.expressions.syntax import ClaimExpression, Namespace, SentenceTemplate, call_fault
 from quintain.lab.expressions.values import (
+    ESTIMATE_PARTS,
     ClaimFunction,
     ClaimValue,
-    ExactNumber,
     ListValue,
     RecordValue,
     UndefinedError,
+    UnsettledError,
     as_list,
-    as_number,
+    as_quantity,
     as_truth,
     as_whole,
     divide,
     equal,
+    estimate_parts,
+    truth_of,
     value_in_error,
     value_text,
 )
@@ -34,26 +52,31 @@ HIGHEST_POWER = 100
 Bindings = Mapping[str, ClaimValue]
 
 
-def _power(base: ExactNumber, exponent: ExactNumber) -> ExactNumber:
+def _power(base: Quantity, exponent: Quantity) -> Quantity:
     if abs(power := as_whole(exponent)) > HIGHEST_POWER:
         raise LimitError(f"A power is beyond the limit of {HIGHEST_POWER}.")
-    return Fraction(base) ** power if power >= 0 else divide(1, Fraction(base) ** -power)
+    raised = turning_at_zero(lambda one: Fraction(one) ** abs(power), base)
+    return raised if power >= 0 else divide(1, raised)
 
 
-_ARITHMETIC: dict[type[ast.operator], Callable[[ExactNumber, ExactNumber], ExactNumber]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
+def _floor_divide(top: Quantity, bottom: Quantity) -> Quantity:
+    return by_ends(operator.floordiv, divide(top, bottom), 1)
+
+
+_ARITHMETIC: dict[type[ast.operator], Callable[[Quantity, Quantity], Quantity]] = {
+    ast.Add: partial(by_ends, operator.add),
+    ast.Sub: difference,
+    ast.Mult: partial(by_ends, operator.mul),
     ast.Div: divide,
-    ast.FloorDiv: lambda top, bottom: divide(top, bottom) // 1,
-    ast.Mod: lambda top, bottom: divide(top, bottom) % 1 * bottom,
+    ast.FloorDiv: _floor_divide,
+    ast.Mod: lambda top, bottom: difference(top, by_ends(operator.mul, _floor_divide(top, bottom), bottom)),
     ast.Pow: _power,
 }
-_ORDER: dict[type[ast.cmpop], Callable[[ExactNumber, ExactNumber], bool]] = {
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+_ORDER: dict[type[ast.cmpop], Callable[[Quantity, Quantity], Truth]] = {
+    ast.Lt: below,
+    ast.LtE: at_most,
+    ast.Gt: lambda left, right: below(right, left),
+    ast.GtE: lambda left, right: at_most(right, left),
 }
 
 
@@ -74,6 +97,11 @@ class Evaluator:
     def refill(self) -> None:
         """Start a new question with the whole budget."""
         self._left = self._budget
+
+    def forget(self, names: Iterable[str]) -> None:
+        """These definitions are worked out again when they are next used."""
+        for name in names:
+            self._known.pop(name, None)
 
     def spend(self, steps: int) -> None:
         self._left -= steps
@@ -97,8 +125,14 @@ class Evaluator:
         return values
 
     def sentence(self, template: SentenceTemplate, scope: Bindings | None = None) -> str:
-        text = "".join(part if isinstance(part, str) else value_text(self.value(part, scope)) for part in template)
+        text = "".join(part if isinstance(part, str) else self._spoken(part, scope) for part in template)
         return " ".join(text.split())
+
+    def _spoken(self, expression: ClaimExpression, scope: Bindings | None) -> str:
+        try:
+            return value_text(self.value(expression, scope))
+        except UnsettledError as error:
+            return error.text
 
     def scopes(self, loop: ClaimExpression, scope: Bindings) -> list[Bindings]:
         """One scope for each turn of the loops that `Namespace.parse_loop` gave."""
@@ -135,21 +169,18 @@ class Evaluator:
                 return self._call(cast(ast.Name, node.func).id, arguments, keywords)
             case ast.Compare():
                 left = value(node.left)
-                for test, child in zip(node.ops, node.comparators, strict=True):
-                    if not self._compare(test, left, left := value(child)):
-                        return False
-                return True
+                links = zip(node.ops, node.comparators, strict=True)
+                return _until(False, (self._compare(test, left, left := value(child)) for test, child in links))
             case ast.BoolOp():
-                for child in node.values:
-                    if as_truth(result := value(child)) == isinstance(node.op, ast.Or):
-                        break
-                return result
+                return _until(isinstance(node.op, ast.Or), map(value, node.values))
             case ast.BinOp():
                 return self._combine(node.op, value(node.left), value(node.right))
             case ast.UnaryOp(op=ast.Not()):
-                return not as_truth(value(node.operand))
+                return negated(truth_of(value(node.operand)))
             case ast.UnaryOp():
-                return as_number(value(node.operand)) * (-1 if isinstance(node.op, ast.USub) else 1)
+                return by_ends(
+                    operator.mul, as_quantity(value(node.operand)), -1 if isinstance(node.op, ast.USub) else 1
+                )
             case ast.IfExp():
                 return value(node.body if as_truth(value(node.test)) else node.orelse)
             case ast.List() | ast.Tuple():
@@ -171,6 +202,9 @@ class Evaluator:
             self.spend(len(value.values))
             for item in value.values:
                 self._sized(item)
+        elif isinstance(value, Estimate):
+            for figure in estimate_parts(value).values():
+                self._sized(figure)
         elif isinstance(value, str):
             self.spend(len(value) // 8)
         elif isinstance(value, int | Fraction):
@@ -196,6 +230,8 @@ class Evaluator:
         return self._sized(self.namespace.functions[name](*arguments, **keywords))
 
     def _part(self, owner: ClaimValue, name: str) -> "ClaimValue | ClaimFunction":
+        if name in ESTIMATE_PARTS and isinstance(owner, int | Fraction | Estimate):
+            return estimate_parts(owner)[name]
         if not isinstance(owner, RecordValue):
             hint = " Loop over it with `for`, or take one item with [0]." if isinstance(owner, ListValue) else ""
             raise QuintainError(f'"{name}" cannot be read from {value_in_error(owner)}.{hint}')
@@ -217,16 +253,17 @@ class Evaluator:
         if isinstance(sign, ast.Add) and isinstance(left, ListValue) and isinstance(right, ListValue):
             origins = (left.sources + right.sources, left.labels + right.labels) if left.labels and right.labels else ()
             return self._sized(ListValue(left.values + right.values, *origins))
-        return self._sized(_ARITHMETIC[type(sign)](as_number(left), as_number(right)))
+        return self._sized(_ARITHMETIC[type(sign)](as_quantity(left), as_quantity(right)))
 
-    def _compare(self, test: ast.cmpop, left: ClaimValue, right: ClaimValue) -> bool:
+    def _compare(self, test: ast.cmpop, left: ClaimValue, right: ClaimValue) -> Truth:
         if isinstance(test, ast.Eq | ast.NotEq):
-            return equal(self._sized(left), right) == isinstance(test, ast.Eq)
+            is_equal = equal(self._sized(left), right)
+            return is_equal if isinstance(test, ast.Eq) else negated(is_equal)
         if isinstance(test, ast.In | ast.NotIn):
             # Every item is compared, so that a misspelt one is found even after a match.
             matches = [equal(left, item) for item in as_list(self._sized(right)).values]
-            return any(matches) == isinstance(test, ast.In)
-        return _ORDER[type(test)](as_number(left), as_number(right))
+            return any_of(matches) if isinstance(test, ast.In) else negated(any_of(matches))
+        return _ORDER[type(test)](as_quantity(left), as_quantity(right))
 
     def _turns(
         self, clauses: Sequence[ast.comprehension], within: ClaimExpression, scope: Bindings
@@ -249,6 +286,27 @@ class Evaluator:
             sources.append(turn[names[0]])
             labels.append(": ".join(_label(name, turn[name]) for name in names))
         return ListValue(tuple(values), tuple(sources), tuple(labels))
+
+
+def _until(decisive: bool, operands: Iterable[ClaimValue]) -> ClaimValue:
+    """`or`, which stops at a yes, or `and`, which stops at a no. Either goes on past an operand that is in doubt."""
+    doubts: list[Doubt] = []
+    try:
+        for operand in operands:
+            if isinstance(operand, Doubt):
+                doubts.append(operand)
+            elif as_truth(operand) == decisive:
+                break
+    except UndefinedError as error:
+        # An operand may have a value only if those before it pass.
+        if not doubts:
+            raise
+        operand = error.doubt if isinstance(error, UnsettledError) else doubts[-1]
+    if not doubts:
+        return operand
+    if not isinstance(operand, bool | Doubt):
+        raise UnsettledError(doubts[0])
+    return (any_of if decisive else all_of)([*doubts, operand])
 
 
 def _label(name: str, item: ClaimValue) -> str:

@@ -1,7 +1,7 @@
 """One round robin: every pair is screened, and those on which the ranks turn are sampled closely, then solved."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from itertools import combinations, product
 
@@ -12,8 +12,9 @@ from quintain.lab.rating.entries import LeagueEntry, Lineup, enter, in_body, lin
 from quintain.lab.rating.nash import Matrix, equilibrium
 from quintain.lab.rating.pairs import RATING_EFFORTS, Build, PairScore, PairScorer
 from quintain.lab.rating.records import Standing
+from quintain.lab.stalls import DrawChance
 from quintain.packs.game import Game
-from quintain.runtime.options import Effort, Play
+from quintain.runtime.options import USUAL, Effort, Play
 from quintain.solvers.scores import Z95
 
 PlayerPair = tuple[int, int]
@@ -45,6 +46,7 @@ class League:
         self.variances = np.zeros_like(self.table)
         self.fights = np.zeros((count, count), dtype=int)
         self.too_large: set[PlayerPair] = set()
+        self._draws: dict[PlayerPair, tuple[float, ...]] = {}
         self._close: set[PlayerPair] = set()
         self._tried_exactly: set[PlayerPair] = set()
         self._sample(list(combinations(range(count), 2)), scorer.effort.screening_fights, "Screening every pair")
@@ -82,6 +84,17 @@ class League:
 
     def share(self, entry: LeagueEntry) -> float:
         return round(float(sum(self.mix[self.number[build]] for build in entry.builds.values())), _PLACES)
+
+    def draws(self, body: str = "") -> Iterator[DrawChance]:
+        """The chance of a draw for each pair, from each start. A `body` is added to their names."""
+        names = {
+            self.number[build]: ", ".join(filter(None, (entry.name, loadout, body)))
+            for entry in reversed(self.entries)
+            for loadout, build in reversed(entry.builds.items())
+        }
+        for (a, b), chances in self._draws.items():
+            for distance, chance in zip(self.scorer.distances, chances, strict=True):
+                yield DrawChance(chance, USUAL.rounds, int(self.fights[a, b]), (names[a], names[b]), distance)
 
     def _finalists(self) -> list[int]:
         """The players that are in the mix, or that may belong there."""
@@ -129,6 +142,7 @@ class League:
         self.table[:, a, b], self.table[:, b, a] = result.scores, result.reversed().scores
         self.variances[:, a, b] = self.variances[:, b, a] = result.variances
         self.fights[a, b] = self.fights[b, a] = result.fights
+        self._draws[pair] = result.draws
 
 
 def _new(pairs: Iterable[PlayerPair], done: set[PlayerPair]) -> list[PlayerPair]:
@@ -138,9 +152,13 @@ def _new(pairs: Iterable[PlayerPair], done: set[PlayerPair]) -> list[PlayerPair]
 
 def standings(game: Game, pool: Executor, play: Play = "smart", effort: Effort = "quick") -> dict[str, Standing]:
     """The very ranks and scores that `rate` gives at this effort, best first, without the rest of its work."""
+    return ranked(game_league(game, pool, play, effort))
+
+
+def game_league(game: Game, pool: Executor, play: Play, effort: Effort) -> League:
     scorer = PairScorer(game, play, RATING_EFFORTS[effort], pool)
     entries, _ = enter(game, line_up(game))
-    return ranked(usual_league(scorer, entries))
+    return usual_league(scorer, entries)
 
 
 def usual_league(scorer: PairScorer, entries: list[LeagueEntry]) -> League:

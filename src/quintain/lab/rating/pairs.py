@@ -57,6 +57,7 @@ class PairScore(NamedTuple):
     scores: tuple[float, ...]
     fights: int = 0
     checksum: int = 0
+    draws: tuple[float, ...] = ()  # from each distance
 
     @property
     def score(self) -> float:
@@ -103,7 +104,8 @@ class PairScorer:
             both_ways = [(next(totals), next(totals)) for _ in self.distances]
             scores = tuple(round((1 + first.score - second.score) / 2, PLACES) for first, second in both_ways)
             checksum = sum(one.rounds + sum(one.health_left) for both in both_ways for one in both)
-            result = PairScore(scores, fights, checksum)
+            draws = tuple((one.results[2] + other.results[2]) / (one.fights + other.fights) for one, other in both_ways)
+            result = PairScore(scores, fights, checksum, draws)
             results.append(result if a <= b else result.reversed())
         return results
 
@@ -122,6 +124,7 @@ class PairScorer:
         results: list[PairScore | None] = []
         for at, (a, b) in enumerate(pairs):
             own = solved[at * len(self.distances) : (at + 1) * len(self.distances)]
-            result = PairScore(tuple(one.score for one in own if isinstance(one, DuelResult)))
+            exact = [one for one in own if isinstance(one, DuelResult)]
+            result = PairScore(tuple(one.score for one in exact), draws=tuple(one.draws for one in exact))
             results.append(None if len(result.scores) < len(own) else result if a <= b else result.reversed())
         return results

@@ -16,6 +16,7 @@ from quintain.lab.rating.league import League, body_league, ranked, usual_league
 from quintain.lab.rating.pairs import RATING_EFFORTS, SEED, PairScorer
 from quintain.lab.rating.records import FeatureWorth, RatedEntrant, Rating, RatingMethod
 from quintain.lab.rating.worth import fair_prices, fit_prices, run_trials, trial_foes, worths
+from quintain.lab.stalls import stalls
 from quintain.packs.game import Game
 from quintain.packs.spelling import name_key, trait_key
 from quintain.runtime.options import Effort, Play
@@ -35,6 +36,11 @@ def rate_lineup(
     price_list, gaps = fit_prices(made_of, list(map(league.score, entries)), trials) or (None, [])
     by_body = _by_body(league, lineup, {} if lineup.whole_builds else _on_paper(game, entries, made_of, worth))
     fighters = [build.fighter for build in league.builds]
+    draws = (
+        draw
+        for body, one in by_body.items()
+        for draw in one.league.draws("" if one.league is league else lineup.bodies[body])
+    )
     return Rating(
         game=game.name,
         noun=lineup.noun,
@@ -48,6 +54,7 @@ def rate_lineup(
         notes=tuple(sorted({note for fighter in fighters for note in fighter.notes})),
         warnings=tuple(sorted({warning for fighter in fighters for warning in fighter.warnings})),
         caveats=(
+            *stalls(draws, "duel"),
             *(Caveat("not rated", pair) for pair in refused.items()),
             *(Caveat("no legal body", (lineup.noun, body)) for body in lineup.bodies if body not in by_body),
         ),

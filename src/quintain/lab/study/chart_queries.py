@@ -7,16 +7,17 @@ from fractions import Fraction
 from quintain.errors import LimitError, QuintainError, placed
 from quintain.formats import slug
 from quintain.lab.charts import Chart, ChartPoint, sorted_rows
+from quintain.lab.expressions.estimates import Estimate, Quantity, by_ends, middle
 from quintain.lab.expressions.evaluator import Bindings, Evaluator
 from quintain.lab.expressions.syntax import ClaimExpression, SentenceTemplate
 from quintain.lab.expressions.values import (
     FUNCTIONS,
-    ExactNumber,
     ListValue,
     Percent,
     RecordValue,
     UndefinedError,
-    as_number,
+    as_percent,
+    as_quantity,
     value_text,
 )
 from quintain.lab.picking import in_order
@@ -25,7 +26,7 @@ from quintain.packs.study_file import ChartSpec
 POINT_PARTS = ("x", "y", "series", "panel")
 MOST_PANELS = 12
 
-_PointKey = tuple[str | ExactNumber, str, str, str]
+_PointKey = tuple[str | Quantity, str, str, str]
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ def _chart(name: str, query: ChartQuery, evaluator: Evaluator, scope: Bindings) 
         name,
         spec.kind,
         "",
-        tuple(ChartPoint(x if isinstance(x, str) else float(x), float(y), *rest) for (x, *rest), y in figures.items()),
+        tuple(_point(key, y) for key, y in figures.items()),
         spec.x_title,
         spec.y_title,
         spec.series_title,
-        percent=spec.kind == "distribution" or all(isinstance(y, Percent) for y in figures.values()),
+        percent=spec.kind == "distribution" or all(map(_is_percent, figures.values())),
         guides=tuple(sorted(spec.guides)),
         low_is_good=spec.low_is_good,
     )
@@ -93,13 +94,23 @@ def _chart(name: str, query: ChartQuery, evaluator: Evaluator, scope: Bindings) 
     return chart, said["finding"]
 
 
-def _figures(query: ChartQuery, evaluator: Evaluator, scope: Bindings) -> dict[_PointKey, ExactNumber]:
-    def number(expression: ClaimExpression, turn: Bindings) -> ExactNumber:
+def _point(key: _PointKey, y: Quantity) -> ChartPoint:
+    x, series, panel, note = key
+    point = ChartPoint(x if isinstance(x, str) else float(middle(x)), float(middle(y)), series, panel, note)
+    return replace(point, low=float(y.low), high=float(y.high)) if isinstance(y, Estimate) else point
+
+
+def _is_percent(y: Quantity) -> bool:
+    return y.is_percent if isinstance(y, Estimate) else isinstance(y, Percent)
+
+
+def _figures(query: ChartQuery, evaluator: Evaluator, scope: Bindings) -> dict[_PointKey, Quantity]:
+    def number(expression: ClaimExpression, turn: Bindings) -> Quantity:
         with placed(expression.place):
-            return as_number(evaluator.value(expression, turn))
+            return as_quantity(evaluator.value(expression, turn))
 
     spec, x = query.spec, query.parts["x"]
-    found: dict[_PointKey, list[ExactNumber]] = {}
+    found: dict[_PointKey, list[Quantity]] = {}
     for turn in evaluator.scopes(query.loop, scope):
         where = value_text(evaluator.value(x, turn)) if spec.kind in ("bars", "heat", "change") else number(x, turn)
         series, panel, note = (
@@ -114,10 +125,10 @@ def _figures(query: ChartQuery, evaluator: Evaluator, scope: Bindings) -> dict[_
     return {key: _combined(key, values, query) for key, values in found.items()}
 
 
-def _combined(key: _PointKey, values: list[ExactNumber], query: ChartQuery) -> ExactNumber:
+def _combined(key: _PointKey, values: list[Quantity], query: ChartQuery) -> Quantity:
     if combine := query.spec.combine:
-        result = Fraction(as_number(FUNCTIONS[combine](ListValue(tuple(values)))))
-        return Percent(result) if isinstance(values[0], Percent) else result
+        result = as_quantity(FUNCTIONS[combine](ListValue(tuple(values))))
+        return as_percent(result) if _is_percent(values[0]) else by_ends(Fraction, result)
     if len(set(values)) > 1:
         where = ", ".join(filter(None, map(value_text, key)))
         raise QuintainError(

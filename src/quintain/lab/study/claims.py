@@ -2,31 +2,42 @@
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from quintain.errors import QuintainError
+from quintain.lab.expressions.estimates import Doubt, Estimate, Truth
 from quintain.lab.expressions.evaluator import Bindings, Evaluator
 from quintain.lab.expressions.syntax import ClaimExpression
 from quintain.lab.expressions.values import (
     ClaimValue,
     ListValue,
     RecordValue,
+    UndefinedError,
+    UnsettledError,
     as_list,
-    as_truth,
+    truth_of,
     value_in_error,
     value_text,
 )
+from quintain.lab.samples import Sample
+from quintain.lab.stalls import DrawChance
 from quintain.records import Unpublished
 
 
 @dataclass(frozen=True)
 class FigureValue:
-    """One exact value, what it is the value of (if there are several), and how it reads when rounded."""
+    """One value, what it is the value of (if there are several), and how it reads when rounded.
+
+    It is exact unless it has an interval, from `low` to `high`.
+    """
 
     of: str
     value: Fraction | bool | str
     text: str
+    low: float | None = None
+    high: float | None = None
 
 
 @dataclass(frozen=True)
@@ -49,7 +60,10 @@ class RulingFlip:
 
 @dataclass(frozen=True)
 class Verdict:
-    """A design claim, tested. Where the game as it stands cannot test it, `holds` is None and `problem` says why."""
+    """A design claim, tested. Where the game as it stands cannot test it, `holds` is None and `problem` says why.
+
+    So too if it is `unsettled`: the intervals of its `samples` allow either answer. `close` are the items in doubt.
+    """
 
     says: str
     holds: bool | None
@@ -61,6 +75,10 @@ class Verdict:
     problem: str = ""
     test: Unpublished[str] = ""
     chart: str = ""
+    unsettled: bool = False
+    samples: tuple[Sample, ...] = ()
+    close: Unpublished[tuple[str, ...]] = ()
+    draws: Unpublished[tuple[DrawChance, ...]] = ()
 
     @property
     def as_expected(self) -> bool:
@@ -89,35 +107,56 @@ class Claim:
         return [self.test, *self.let.values(), *self.figures.values()]
 
 
-def holds(claim: Claim, evaluator: Evaluator) -> bool:
+def holds(claim: Claim, evaluator: Evaluator) -> Truth:
     """The verdict alone, which costs less than its figures."""
     evaluator.refill()
-    return _passes(claim, evaluator, evaluator.bind(claim.let))
+    try:
+        return _passes(claim, evaluator, evaluator.bind(claim.let))
+    except UnsettledError as error:
+        return error.doubt
 
 
 def judge(claim: Claim, evaluator: Evaluator) -> Verdict:
     """The verdict with its figures: those that the claim names or else the values that its test compares."""
     evaluator.refill()
-    scope = evaluator.bind(claim.let)
+    try:
+        scope = evaluator.bind(claim.let)
+    except UnsettledError as error:
+        return bare_verdict(claim, error.doubt)
     passed = _passes(claim, evaluator, scope)
-    figures = [ClaimFigure(name, _readings(evaluator.value(one, scope))) for name, one in claim.figures.items()]
-    for node in () if figures else _compared(claim.test.tree):
-        figures.append(ClaimFigure(ast.unparse(node), _readings(evaluator.value(claim.test, scope, node)), node))
-    return Verdict(
-        claim.says,
-        passed,
-        claim.expected,
+    figures = [ClaimFigure(name, _readings(evaluator, one, scope)) for name, one in claim.figures.items()]
+    is_open = isinstance(passed, Doubt)
+    for node in () if figures else _compared(claim.test.tree, every_part=is_open):
+        with suppress(UndefinedError) if is_open else nullcontext():
+            figures.append(ClaimFigure(ast.unparse(node), _readings(evaluator, claim.test, scope, node), node))
+    items = [] if passed is True else _items(claim.test, evaluator, scope)
+    return replace(
+        bare_verdict(claim, passed),
         figures=tuple(figures),
-        exceptions=() if passed else _exceptions(claim.test, evaluator, scope),
-        note=claim.note,
-        test=claim.text,
-        chart=claim.chart,
+        exceptions=tuple(label for label, truth in items if truth is False),
+        close=tuple(label for label, truth in items if is_open and isinstance(truth, Doubt)),
     )
 
 
-def _passes(claim: Claim, evaluator: Evaluator, scope: Bindings) -> bool:
-    result = evaluator.value(claim.test, scope)
-    if not isinstance(result, bool):
+def bare_verdict(claim: Claim, passed: Truth) -> Verdict:
+    settled = None if isinstance(passed, Doubt) else passed
+    return Verdict(
+        claim.says,
+        settled,
+        claim.expected,
+        note=claim.note,
+        test=claim.text,
+        chart=claim.chart,
+        unsettled=settled is None,
+    )
+
+
+def _passes(claim: Claim, evaluator: Evaluator, scope: Bindings) -> Truth:
+    try:
+        result = evaluator.value(claim.test, scope)
+    except UnsettledError as error:
+        return error.doubt
+    if not isinstance(result, bool | Doubt):
         hint = "Put all(...) or any(...) around it." if isinstance(result, ListValue) else "Compare it with something."
         raise QuintainError(
             f"A test must come out yes or no, but this gives {value_in_error(result)}. {hint}", claim.test.place
@@ -125,7 +164,7 @@ def _passes(claim: Claim, evaluator: Evaluator, scope: Bindings) -> bool:
     return result
 
 
-def _compared(test: ast.expr) -> list[ast.expr]:
+def _compared(test: ast.expr, every_part: bool) -> list[ast.expr]:
     """Expressions for what a test turns on. Within all() or any(), that is each side for every turn of the loop."""
     match test:
         case ast.Compare():
@@ -133,26 +172,34 @@ def _compared(test: ast.expr) -> list[ast.expr]:
             return [side for side in sides if any(isinstance(node, ast.Name) for node in ast.walk(side))]
         case ast.BoolOp():
             # Later parts may have a value only because the first one passed.
-            return _compared(test.values[0])
+            return [node for part in test.values[: None if every_part else 1] for node in _compared(part, every_part)]
         case ast.UnaryOp():
-            return _compared(test.operand)
+            return _compared(test.operand, every_part)
         case ast.Call(func=ast.Name("all" | "any"), args=[ast.GeneratorExp() | ast.ListComp() as loop]):
-            sides = _compared(loop.elt)
+            sides = _compared(loop.elt, every_part)
             return [ast.copy_location(ast.GeneratorExp(side, loop.generators), loop) for side in sides]
         case ast.Call():
             return [argument for argument in test.args if not isinstance(argument, ast.Constant)]
     return [test]
 
 
-def _exceptions(test: ClaimExpression, evaluator: Evaluator, scope: Bindings) -> tuple[str, ...]:
+def _items(test: ClaimExpression, evaluator: Evaluator, scope: Bindings) -> list[tuple[str, Truth]]:
+    """For a test of the form all(... for ...), each turn's label and answer."""
     match test.tree:
         case ast.Call(func=ast.Name("all"), args=[ast.GeneratorExp() | ast.ListComp() as loop]):
-            results = as_list(evaluator.value(test, scope, loop))
-            return tuple(label for label, ok in zip(results.labels, results.values, strict=True) if not as_truth(ok))
-    return ()
+            with suppress(UnsettledError):
+                results = as_list(evaluator.value(test, scope, loop))
+                return list(zip(results.labels, map(truth_of, results.values), strict=True))
+    return []
 
 
-def _readings(value: ClaimValue) -> tuple[FigureValue, ...]:
+def _readings(
+    evaluator: Evaluator, expression: ClaimExpression, scope: Bindings, node: ast.expr | None = None
+) -> tuple[FigureValue, ...]:
+    try:
+        value = evaluator.value(expression, scope, node)
+    except UnsettledError as error:
+        value = error.text
     if not isinstance(value, ListValue):
         return (_reading("", value),)
     return tuple(map(_reading, value.labels or [""] * len(value.values), value.values))
@@ -160,6 +207,8 @@ def _readings(value: ClaimValue) -> tuple[FigureValue, ...]:
 
 def _reading(label: str, value: ClaimValue) -> FigureValue:
     text = value_text(value)
-    if isinstance(value, ListValue | RecordValue | str):
+    if isinstance(value, ListValue | RecordValue | str | Doubt):
         return FigureValue("" if label == text else label, text, text)
+    if isinstance(value, Estimate):
+        return FigureValue(label, Fraction(value.value), text, float(value.low), float(value.high))
     return FigureValue(label, value if isinstance(value, bool) else Fraction(value), text)

@@ -6,13 +6,26 @@ from dataclasses import replace
 
 from quintain.errors import FilePlace, ForbiddenError, LimitError, QuintainError, suggest
 from quintain.formats import slug
+from quintain.lab.charts import Chart
+from quintain.lab.expressions.estimates import Doubt, Truth
 from quintain.lab.expressions.evaluator import STEPS, Evaluator
 from quintain.lab.expressions.syntax import ClaimExpression, Namespace
-from quintain.lab.expressions.values import ClaimFunction, ClaimValue, ListValue, UndefinedError
+from quintain.lab.expressions.values import (
+    ESTIMATE_PARTS,
+    ClaimFunction,
+    ClaimValue,
+    ListValue,
+    UndefinedError,
+    UnsettledError,
+)
 from quintain.lab.matchups import LimitedDuel, MatchupRunner
+from quintain.lab.picking import in_order
+from quintain.lab.stalls import DrawChance
 from quintain.lab.study.attacks import AttackCache
 from quintain.lab.study.chart_queries import POINT_PARTS, ChartQuery, run_chart_query
-from quintain.lab.study.claims import Claim, RulingFlip, Verdict, holds, judge
+from quintain.lab.study.claims import Claim, RulingFlip, Verdict, bare_verdict, holds, judge
+from quintain.lab.study.fights import FIGHT_PARTS, FightFunction
+from quintain.lab.study.sampler import FOR_CHARTS, FOR_CLAIMS, StudySampler
 from quintain.lab.study.values import known_words
 from quintain.lab.study.vocabulary import ATTACK_PARTS, DUEL_PARTS, AttackFunctions, DuelFunction
 from quintain.packs.game import Game
@@ -39,21 +52,30 @@ class StudyContext:
         self.game, self.plan = game, read_plan(game)
         self.attacks = attacks = AttackCache(game, self.plan, roster_from)
         self.runner = MatchupRunner()
-        self.duels = DuelFunction(attacks, self.runner)
+        self._sampler, self._draws = StudySampler(), list[DrawChance]()
+        self.duels = DuelFunction(attacks, self.runner, self._draws)
         spec, compare = self.plan.spec, game.spec.compare
         self._values: dict[str, ClaimValue] = {
             "targets": known_words(game.targets),
             "weapons": ListValue(tuple(map(attacks.values.entrant, game.entrants))),
         }
         known = {*attacks.values.parts(), *game.spec.measures, *game.spec.choices}
-        known.update(ATTACK_PARTS, DUEL_PARTS, POINT_PARTS, parts)
+        known.update(ATTACK_PARTS, DUEL_PARTS, FIGHT_PARTS, ESTIMATE_PARTS, POINT_PARTS, parts)
         asking = AttackFunctions(attacks)
         calls: dict[str, ClaimFunction] = {"attack": asking.attack, "attacks": asking.attacks, "duel": self.duels.duel}
-        self.namespace = Namespace(self._values, {**calls, **(functions or {})}, known)
+        sampled: dict[str, ClaimFunction] = {"fight": FightFunction(attacks, self._sampler, self._draws).fight}
+        # A study that gave one of these names a meaning of its own keeps that.
+        self._sampled = {name: one for name, one in sampled.items() if name not in spec.defined_names}
+        self.namespace = Namespace(self._values, {**calls, **self._sampled, **(functions or {})}, known)
         usual = f"a.{compare.damage} / a.{compare.cost}" if compare.cost else f"a.{compare.damage}"
         own = ((heading, text, self.plan.place("define", heading)) for heading, text in spec.define.items())
         self.namespace.define([("efficiency(a)", usual, game.place("compare")), *own])
         self.evaluator = self._fresh_evaluator()
+        self._fought = [
+            name
+            for name, body in self.namespace.definitions.items()
+            if any(self.namespace.reaches([body], function) for function in ("duel", *self._sampled))
+        ]
         self.claims = {name: self._claim(name, one) for name, one in spec.claims.items() if name not in spec.hide}
         self.charts = [self._chart_query(name, one) for name, one in spec.charts.items() if name not in spec.hide]
 
@@ -65,6 +87,9 @@ class StudyContext:
 
     def needs_duels(self, asker: ChartQuery | Claim) -> bool:
         return self.namespace.reaches(asker.expressions, "duel")
+
+    def is_sampled(self, asker: ChartQuery | Claim) -> bool:
+        return any(self.namespace.reaches(asker.expressions, name) for name in self._sampled)
 
     def duels_needed(self, askers: Iterable[ChartQuery | Claim]) -> list[LimitedDuel]:
         """The duels that charts and claims will ask for, as far as that can be told without solving any."""
@@ -87,20 +112,50 @@ class StudyContext:
             raise QuintainError(f'There is no claim called "{text}".{suggest(text, self.claims)}', place)
         return Claim(text, self.namespace.parse(text, place))
 
-    def holds(self, claim: Claim) -> bool | None:
-        """The verdict without its figures; None if the game as it stands cannot test the claim."""
-        try:
-            return holds(claim, self.evaluator)
-        except QuintainError as error:
-            self.excuse(error, claim.inherited)
-            return None
+    def _new_try(self) -> None:
+        """Definitions that fight are worked out again, so that the samples and draws of each try are all noted."""
+        self.evaluator.forget(self._fought)
+        self._sampler.taken.clear()
+        self._draws.clear()
 
-    def verdict(self, claim: Claim) -> Verdict:
+    def settle(self, claim: Claim) -> Truth:
+        """Whether it holds. While that is in doubt, the samples that the doubt rests on grow, if they can."""
+        self._sampler.begin(FOR_CLAIMS)
+        while True:
+            self._new_try()
+            truth = holds(claim, self.evaluator)
+            if not (isinstance(truth, Doubt) and self._sampler.grow(truth.samples)):
+                return truth
+
+    def holds(self, claim: Claim) -> bool | None:
+        """None if the game as it stands cannot test the claim, or sampling cannot settle it."""
+        return self.verdict(claim, figures=False).holds
+
+    def verdict(self, claim: Claim, figures: bool = True) -> Verdict:
         try:
-            return judge(claim, self.evaluator)
+            self._new_try()
+            if self.is_sampled(claim) or not figures:
+                verdict = bare_verdict(claim, self.settle(claim))
+            if figures:
+                verdict = judge(claim, self.evaluator)
         except QuintainError as error:
             problem = self.excuse(error, claim.inherited)
             return Verdict(claim.says, None, claim.expected, note=claim.note, problem=problem, test=claim.text)
+        return replace(verdict, samples=tuple(in_order(self._sampler.taken)), draws=tuple(self._draws))
+
+    def charts_of(self, query: ChartQuery) -> list[tuple[Chart, str]]:
+        """A query's charts, each with its finding. Samples grow only if a doubt stands in the way of the points."""
+        self._sampler.begin(FOR_CHARTS)
+        while True:
+            self._new_try()
+            try:
+                charts = list(run_chart_query(query, self.evaluator))
+            except UnsettledError as error:
+                if not self._sampler.grow(error.doubt.samples):
+                    raise
+            else:
+                samples, draws = tuple(in_order(self._sampler.taken)), tuple(self._draws)
+                return [(replace(chart, samples=samples, draws=draws), finding) for chart, finding in charts]
 
     def verdicts(self, flips: bool = True) -> dict[str, Verdict]:
         """Every claim's verdict and, with `flips`, the rulings that would turn it."""

@@ -8,7 +8,7 @@ from quintain.errors import QuintainError
 from quintain.lab.charts import RATING_CHARTS, Chart
 from quintain.lab.rating.entries import line_up
 from quintain.lab.rating.records import Rating
-from quintain.lab.study.chart_queries import ChartQuery, run_chart_query
+from quintain.lab.study.chart_queries import ChartQuery
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.dominance import Dominated, find_dominated
 from quintain.lab.study.felling import AttacksToFell, attacks_to_fell, with_paces
@@ -66,7 +66,7 @@ def run_study(context: StudyContext, deep: bool = False, jobs: int | None = None
 def _answers(queries: list[ChartQuery], context: StudyContext) -> Iterator[ChartAnswer]:
     for query in tracked(queries, "Working out charts"):
         try:
-            answer = ChartAnswer(query, list(run_chart_query(query, context.evaluator)))
+            answer = ChartAnswer(query, context.charts_of(query))
         except QuintainError as error:
             answer = ChartAnswer(query, [], context.excuse(error, query.inherited))
         yield answer

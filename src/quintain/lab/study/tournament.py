@@ -9,6 +9,7 @@ from quintain import limits
 from quintain.errors import QuintainError, placed
 from quintain.lab.matchups import DuelResult, LimitedDuel, Matchup
 from quintain.lab.picking import in_order, spanning
+from quintain.lab.stalls import DrawChance
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.dominance import Advantage, Dominated
 from quintain.lab.study.profiles import EntrantProfile
@@ -121,6 +122,17 @@ class Tournament:
         return [
             (duel, result.draws) for duel, result in solved if not duel.best and duel.options.rounds == USUAL.rounds
         ]
+
+    def field_draws(self, start: int) -> Iterator[DrawChance]:
+        return self._draws(((a, b), self._pair(a, b, start)) for a, b in combinations(self.field, 2))
+
+    def chooser_draws(self) -> Iterator[DrawChance]:
+        return self._draws(((f"{name} in best play", name), self._mirror(name)) for name in self.choosers)
+
+    def _draws(self, duels: Iterable[tuple[tuple[str, str], LimitedDuel]]) -> Iterator[DrawChance]:
+        for sides, duel in duels:
+            if result := self._result(duel):
+                yield DrawChance(result.draws, USUAL.rounds, 0, sides, duel[0].options.distance)
 
     def _pair(self, a: str, b: str, distance: int) -> LimitedDuel:
         return Matchup.duel(self.fighters[a], self.fighters[b], FightOptions(distance)), self.positions

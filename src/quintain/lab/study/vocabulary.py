@@ -20,6 +20,7 @@ from quintain.lab.expressions.values import (
     as_whole,
 )
 from quintain.lab.matchups import DuelResult, LimitedDuel, Matchup, MatchupRunner
+from quintain.lab.stalls import DrawChance
 from quintain.lab.study.attacks import AttackCache, AttackMode, AttackSetup, to_fell
 from quintain.lab.study.values import MARK, odds_record
 from quintain.packs.cells import Row, whole_number, yes_or_no
@@ -51,7 +52,7 @@ def _plain_option(pins: tuple[Pin, ...]) -> str:
     return pins[0].text.partition("=")[2]
 
 
-def _under(game: Game, rule: ClaimValue) -> Game:
+def under_rulings(game: Game, rule: ClaimValue) -> Game:
     """The game under the rulings that a call's `rule` gives."""
     return game.changed(rules=tuple(filter(None, map(str.strip, as_text(rule).split(",")))))
 
@@ -125,7 +126,7 @@ class AttackValue(RecordValue):
         attacks: ClaimValue | None = None,
         rule: ClaimValue = "",
     ) -> "AttackValue":
-        game = _under(self._setup.attacker.game, rule)
+        game = under_rulings(self._setup.attacker.game, rule)
         setup = _changed(self._setup, game, words, target, distance=distance, targets=targets, attacks=attacks)
         return AttackValue(self._cache, setup, self.label, self._entrant)
 
@@ -157,7 +158,7 @@ class AttackFunctions:
         attacks: ClaimValue | None = None,
         rule: ClaimValue = "",
     ) -> AttackValue:
-        game = _under(self._cache.game, rule)
+        game = under_rulings(self._cache.game, rule)
         me = make_fighter(game, (self._cache.attacker, description(attacker)))
         foe = make_fighter(game, self._cache.target if target is None else description(target))
         setup = AttackSetup(me, foe, **_whole({"distance": distance, "targets": targets, "attacks": attacks}))
@@ -174,7 +175,7 @@ class AttackFunctions:
         of: ClaimValue | None = None,
     ) -> ListValue:
         """The roster with these words added, less the attacks that the rules then forbid."""
-        wanted, game = self._pinned(description(words)), _under(self._cache.game, rule)
+        wanted, game = self._pinned(description(words)), under_rulings(self._cache.game, rule)
         numbers, found = {"distance": distance, "targets": targets, "attacks": attacks}, []
         for mode in self._modes(of):
             self._cache.spend(1)
@@ -198,14 +199,17 @@ class AttackFunctions:
 
 
 class DuelFunction:
-    """`duel(...)` in an expression. `fighter` describes each side beside its entrant; `distance` is the usual start."""
+    """`duel(...)` in an expression. `fighter` describes each side beside its entrant; `distance` is the usual start.
 
-    def __init__(self, attacks: AttackCache, runner: MatchupRunner) -> None:
+    It adds the chance of a draw in each duel that is asked for to `draws`.
+    """
+
+    def __init__(self, attacks: AttackCache, runner: MatchupRunner, draws: list[DrawChance]) -> None:
         spec, compare = attacks.plan.spec.duels, attacks.game.spec.compare
         usual = ", ".join(filter(None, (compare.usual_body, compare.trained)))
         self.fighter = usual if spec.fighter is None else spec.fighter
         self.distance = spec.distance or compare.near
-        self._attacks, self._runner = attacks, runner
+        self._attacks, self._runner, self._draws = attacks, runner, draws
         self._asked: list[LimitedDuel] | None = None
         with placed(attacks.plan.place("duels", "fighter")), suppress(ForbiddenError):
             make_fighter(attacks.game, self.fighter)
@@ -238,7 +242,7 @@ class DuelFunction:
         self._attacks.spend(STEPS_A_DUEL)
         numbers = {"distance": self.distance, "rounds": USUAL.rounds} | _whole({"distance": distance, "rounds": rounds})
         options = FightOptions(numbers["distance"], leading_side(as_text(first)), numbers["rounds"])
-        game = _under(self._attacks.game, rule)
+        game = under_rulings(self._attacks.game, rule)
         me, foe = (make_fighter(game, (self.fighter, description(side))) for side in (a, b))
         matchup = Matchup.duel(me, foe, options, as_text(best) or None)
         duel_scenario(me, foe, options, matchup.best)  # so that a fault is found here, and not in a worker
@@ -247,6 +251,7 @@ class DuelFunction:
         result = self._runner.solve_one(matchup, limits.POSITIONS) if self._asked is None else _EVEN
         if isinstance(result, QuintainError):
             raise UndefinedError(result.message)
+        self._draws.append(DrawChance(result.draws, options.rounds, 0, (as_text(a), as_text(b)), options.distance))
         figures = (result.score, result.wins, result.losses, result.draws, result.rounds)
         *chances, length = (round(Fraction(figure), PLACES) for figure in figures)
         parts = dict[str, ClaimValue](zip(DUEL_PARTS, (*map(Percent, chances), length), strict=True))

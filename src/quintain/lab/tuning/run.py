@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quintain.errors import FilePlace, QuintainError, suggest
 from quintain.lab.caveats import Caveat
-from quintain.lab.difference import Difference, FigureChange, VerdictChange, compare_games
+from quintain.lab.difference import BothDraws, Difference, FigureChange, VerdictChange, compare_games
 from quintain.lab.study.claims import Verdict
 from quintain.lab.tuning.parameters import read_parameters, with_changes
 from quintain.lab.tuning.search import Candidate, CandidateSearch, SearchSpace
@@ -45,7 +45,9 @@ class Tuning:
     ratings: tuple[FigureChange, ...]
     diff: Difference | None
     notes: tuple[str, ...]
+    warnings: tuple[str, ...]
     caveats: Unpublished[tuple[Caveat, ...]]
+    draws: Unpublished[BothDraws]  # of the fights behind the goals
     files: tuple[str, ...] = ()
 
 
@@ -80,18 +82,26 @@ def run_tuning(
         raise QuintainError("Say what may change with --free: a ruling, or a cell as TABLE.ROW.COLUMN.")
     wanted = TuningGoals(tuple(dict.fromkeys(goal.strip() for goal in goals)), (), play, effort)
     before, space = GoalTester(game, wanted, effort, pool), SearchSpace(read_parameters(game, free))
-    wanted = wanted._replace(kept=_kept(before, drop, pool))
+    others = _other_claims(before, drop, pool)
+    wanted = wanted._replace(kept=tuple(name for name, verdict in others.items() if verdict.holds))
     start = _start(before, wanted, pool)
     budget = work.rated_trials if before.reads_ratings else work.trials
     search = _search(game, space, wanted._replace(start=start.miss), start, budget, work.batch, pool)
     changes = space.settings(search.best)
     after = GoalTester(with_changes(game, changes.items()), wanted, effort, pool) if changes else before
+    verdicts = {text: VerdictChange(_verdict(before, text), _verdict(after, text)) for text in wanted.goals}
+    is_sampled = any(map(before.context.is_sampled, before.goals.values())) or any(
+        others[name].samples for name in wanted.kept
+    )
+    not_kept = tuple(name for name, verdict in others.items() if verdict.unsettled)
+    was = (*before.rating_draws, *(draw for one in verdicts.values() for draw in one.before.draws))
+    now = (*after.rating_draws, *(draw for one in verdicts.values() for draw in one.after.draws))
     return Tuning(
         game=game.name,
         met=search.is_met,
         changes=changes,
         proved=search.is_proved,
-        goals={text: VerdictChange(_verdict(before, text), _verdict(after, text)) for text in wanted.goals},
+        goals=verdicts,
         kept=wanted.kept,
         broken=tuple(search.tried[search.best].broken),
         free={parameter.name: parameter.values for parameter in space.parameters},
@@ -100,11 +110,14 @@ def run_tuning(
         ratings=_ratings(before, after),
         diff=compare_games(game, after.game, pool) if changes else None,
         notes=(),
-        caveats=tuple(_caveats(search, wanted, before.reads_ratings)),
+        warnings=(),
+        caveats=tuple(_caveats(search, wanted, before.reads_ratings, is_sampled, not_kept)),
+        draws=(was, now),
     )
 
 
-def _kept(tester: GoalTester, drop: Iterable[str], pool: Executor) -> tuple[str, ...]:
+def _other_claims(tester: GoalTester, drop: Iterable[str], pool: Executor) -> dict[str, Verdict]:
+    """The verdict on each claim that is neither a goal nor dropped."""
     context = tester.context
     claims = dict(context.claims)
     for name in map(str.strip, drop):
@@ -116,7 +129,7 @@ def _kept(tester: GoalTester, drop: Iterable[str], pool: Executor) -> tuple[str,
         claims.pop(name, None)
     with context.runner.on(pool):
         context.runner.solve(context.duels_needed(claims.values()))
-    return tuple(name for name, claim in claims.items() if name not in tester.goals and context.holds(claim))
+    return {name: context.verdict(one, figures=False) for name, one in claims.items() if name not in tester.goals}
 
 
 def _start(before: GoalTester, wanted: TuningGoals, pool: Executor) -> CandidateTrial:
@@ -160,15 +173,27 @@ def _ratings(before: GoalTester, after: GoalTester) -> tuple[FigureChange, ...]:
     return tuple(sorted(moves, key=lambda move: move.after or 0))
 
 
-def _caveats(search: CandidateSearch, wanted: TuningGoals, reads_ratings: bool) -> Iterator[Caveat]:
+def _caveats(
+    search: CandidateSearch, wanted: TuningGoals, reads_ratings: bool, is_sampled: bool, not_kept: tuple[str, ...]
+) -> Iterator[Caveat]:
     space = search.space
-    if blocked := [one for one, trial in search.tried.items() if trial.meets_goals and trial.broken]:
+    if blocked := [
+        one for one, trial in search.tried.items() if trial.meets_goals and trial.broken and not trial.is_unsettled
+    ]:
         smallest = min(blocked, key=lambda one: (len(search.tried[one].broken), space.rank(one)))
         if not search.is_met or space.cost(smallest) < space.cost(search.best):
             yield Caveat("breaks a claim", (space.settings(smallest), search.tried[smallest].broken))
+    if close := [one for one, trial in search.tried.items() if trial.is_unsettled]:
+        smallest = min(close, key=space.rank)
+        if not search.is_met or space.cost(smallest) < space.cost(search.best):
+            yield Caveat("unsettled change", (space.settings(smallest), search.tried[smallest].broken))
+    if not_kept:
+        yield Caveat("unsettled claims", not_kept)
+    if is_sampled:
+        yield Caveat("uses samples")
     if reads_ratings:
         yield Caveat("uses ratings", (wanted.play, wanted.effort, SCREENING))
     if not search.is_exhaustive:
         yield Caveat("not exhaustive", (wanted.effort,))
     elif not search.is_proved:
-        yield Caveat("not proved", (search.is_met, reads_ratings))
+        yield Caveat("not proved", (search.is_met, reads_ratings, is_sampled))

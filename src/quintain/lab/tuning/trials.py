@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise, product
 from math import inf
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from quintain.errors import FilePlace, ForbiddenError, LimitError, QuintainError
+from quintain.lab.expressions.estimates import Doubt, Quantity, ends, middle
 from quintain.lab.expressions.evaluator import Bindings, Evaluator
 from quintain.lab.expressions.syntax import ClaimExpression
 from quintain.lab.expressions.values import (
@@ -19,16 +19,18 @@ from quintain.lab.expressions.values import (
     Percent,
     RecordValue,
     UndefinedError,
+    UnsettledError,
     as_list,
-    as_number,
+    as_quantity,
     as_text,
-    as_truth,
+    truth_of,
     value_text,
 )
 from quintain.lab.matchups import IN_PROCESS
 from quintain.lab.picking import in_order
 from quintain.lab.rating.records import Standing
-from quintain.lab.study.claims import Claim, holds
+from quintain.lab.stalls import DrawChance
+from quintain.lab.study.claims import Claim
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.vocabulary import description
 from quintain.lab.tuning.parameters import with_changes
@@ -37,6 +39,9 @@ from quintain.packs.game import Game
 from quintain.packs.study_file import read_plan
 from quintain.runtime.options import Effort, Play
 from quintain.work.progress import reporting
+
+if TYPE_CHECKING:
+    from quintain.lab.rating.league import League
 
 _TIE = 1e-6  # the gap between equal numbers, where one had to be greater
 
@@ -49,20 +54,26 @@ class Shortfall(NamedTuple):
 
     gap: float
     culprits: tuple[str, ...] = ()
+    is_unsettled: bool = False
 
 
 def shortfall(claim: Claim, evaluator: Evaluator) -> Shortfall:
     """Comparisons count by the share that they miss by, added up over `all` and `and`; any other failure counts 1."""
     evaluator.refill()
-    return _ShortfallMeter(claim.test, evaluator).measure(claim.test.tree, evaluator.bind(claim.let))
+    try:
+        scope = evaluator.bind(claim.let)
+    except UnsettledError:
+        return Shortfall(1)
+    return _ShortfallMeter(claim.test, evaluator).measure(claim.test.tree, scope)
 
 
-def gap_below(low: int | Fraction, high: int | Fraction) -> float:
-    """How far `low` is from being the lower one.
+def gap_below(lower: Quantity, higher: Quantity) -> float:
+    """How far the first is from being surely the lower one.
 
     >>> gap_below(1, 2), gap_below(4, 3), gap_below(1, -1)
     (0.0, 0.25, 1.02)
     """
+    low, high = ends(lower)[1], ends(higher)[0]
     if low <= high:
         return _TIE if low == high else 0.0
     # A share means nothing across zero, so there it is whole, and the difference only adds a slope.
@@ -80,7 +91,7 @@ class _ShortfallMeter:
 
     def measure(self, node: ast.expr, scope: Bindings) -> Shortfall:
         try:
-            if as_truth(self._value(node, scope)):
+            if truth_of(self._value(node, scope)) is True:
                 return Shortfall(0)
             found = self._failing(node, scope)
         except QuintainError:  # A later part of a test may have a value only where the earlier parts pass.
@@ -105,15 +116,15 @@ class _ShortfallMeter:
                     parts.append(Shortfall(self.measure(loop.elt, turn).gap, tuple(items)))
                 return _total(parts) if name == "all" else min(parts)
             case ast.Call(ast.Name("rising" | "falling" as name), [items]):
-                numbers = [as_number(value) for value in as_list(self._value(items, scope)).values]
+                numbers = [as_quantity(value) for value in as_list(self._value(items, scope)).values]
                 return Shortfall(sum(gap_below(*pair) for pair in pairwise(numbers[:: 1 if name == "rising" else -1])))
         return Shortfall(1)
 
     def _link(self, left: ast.expr, sign: ast.cmpop, right: ast.expr, scope: Bindings) -> Shortfall:
-        if self._value(ast.copy_location(ast.Compare(left, [sign], [right]), left), scope):
+        if self._value(ast.copy_location(ast.Compare(left, [sign], [right]), left), scope) is True:
             return Shortfall(0)
         if isinstance(sign, ast.Eq):
-            low, high = sorted(as_number(self._value(side, scope)) for side in (left, right))
+            low, high = sorted((as_quantity(self._value(side, scope)) for side in (left, right)), key=middle)
             return Shortfall(gap_below(high, low))
         if not isinstance(sign, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
             return Shortfall(1)
@@ -121,13 +132,13 @@ class _ShortfallMeter:
         pairs = product(self._spread(below, "max", scope), self._spread(above, "min", scope))
         return _total(Shortfall(gap_below(a, b), (*of_a, *of_b)) for (a, of_a), (b, of_b) in pairs)
 
-    def _spread(self, node: ast.expr, extreme: str, scope: Bindings) -> list[tuple[int | Fraction, tuple[str, ...]]]:
+    def _spread(self, node: ast.expr, extreme: str, scope: Bindings) -> list[tuple[Quantity, tuple[str, ...]]]:
         """A side's value with its label. For `min(list) >= 1`, every item, so that mending any of them is progress."""
         match node:
             case ast.Call(ast.Name(name), [items]) if name == extreme:
                 if isinstance(series := self._value(items, scope), ListValue):
-                    return [(as_number(one), series.labels[at : at + 1]) for at, one in enumerate(series.values)]
-        return [(as_number(self._value(node, scope)), ())]
+                    return [(as_quantity(one), series.labels[at : at + 1]) for at, one in enumerate(series.values)]
+        return [(as_quantity(self._value(node, scope)), ())]
 
 
 class TuningGoals(NamedTuple):
@@ -150,7 +161,8 @@ class CandidateTrial(NamedTuple):
     meets_goals: bool
     broken: list[str]
     culprits: list[str]
-    is_sure: bool  # not where a limit stopped the test, or sampled ratings rejected the game
+    is_sure: bool  # not where a limit stopped the test, or only sampled figures rejected the game
+    is_unsettled: bool = False  # nothing fails, but sampling cannot settle a goal or a kept claim
 
 
 class GoalTester:
@@ -158,18 +170,27 @@ class GoalTester:
 
     def __init__(self, game: Game, wanted: TuningGoals, effort: Effort, pool: Executor) -> None:
         self.game, self._play, self._effort, self._pool = game, wanted.play, effort, pool
-        defined = {heading.partition("(")[0].strip() for heading in read_plan(game).spec.define}
-        functions = {} if RATING in defined else {RATING: self._rating}
+        functions = {} if RATING in read_plan(game).spec.defined_names else {RATING: self._rating}
         self.context = StudyContext(game, functions, ("score", "rank", "share"))
         self.goals = {text: self.context.goal(text, FilePlace(f"--goal {text}")) for text in wanted.goals}
         expressions = [expression for goal in self.goals.values() for expression in goal.expressions]
         self.reads_ratings = bool(functions) and self.context.namespace.reaches(expressions, RATING)
 
     @cached_property
-    def standings(self) -> dict[str, Standing]:
-        from quintain.lab.rating.league import standings
+    def _league(self) -> "League":
+        from quintain.lab.rating.league import game_league
 
-        return standings(self.game, self._pool, self._play, self._effort)
+        return game_league(self.game, self._pool, self._play, self._effort)
+
+    @cached_property
+    def standings(self) -> dict[str, Standing]:
+        from quintain.lab.rating.league import ranked
+
+        return ranked(self._league)
+
+    @property
+    def rating_draws(self) -> tuple[DrawChance, ...]:
+        return tuple(self._league.draws()) if self.reads_ratings else ()
 
     def _rating(self, entrant: ClaimValue) -> RecordValue:
         name = self.game.entrant(description(entrant)).name
@@ -181,21 +202,31 @@ class GoalTester:
     def failure(self, claim: Claim) -> Shortfall | None:
         """None if the claim holds. One that has no value in this game is as far from holding as can be."""
         try:
-            return None if holds(claim, self.context.evaluator) else shortfall(claim, self.context.evaluator)
+            if (truth := self.context.settle(claim)) is True:
+                return None
+            return shortfall(claim, self.context.evaluator)._replace(is_unsettled=isinstance(truth, Doubt))
         except (ForbiddenError, UndefinedError):
             return Shortfall(inf)
 
     def try_goals(self) -> CandidateTrial:
-        failures = [failure for goal in self.goals.values() if (failure := self.failure(goal))]
+        failed = {text: failure for text, goal in self.goals.items() if (failure := self.failure(goal))}
+        failures = list(failed.values())
         culprits = in_order(name for failure in failures for name in failure.culprits)
-        is_sure = not (failures and self.reads_ratings)
-        return CandidateTrial(sum(map(_weight, failures)), not failures, [], culprits, is_sure)
+        is_sure = not failures or (not self.reads_ratings and self.any_exact(map(self.goals.__getitem__, failed)))
+        is_unsettled = bool(failures) and all(failure.is_unsettled for failure in failures)
+        return CandidateTrial(sum(map(_weight, failures)), not failures, [], culprits, is_sure, is_unsettled)
+
+    def any_exact(self, claims: Iterable[Claim]) -> bool:
+        return not all(map(self.context.is_sampled, claims))
 
     def broken(self, kept: tuple[str, ...]) -> Iterator[tuple[str, Shortfall]]:
         for name in kept:
             claim = self.context.claims[name]
-            if not (verdict := self.context.holds(claim)):
-                yield name, Shortfall(inf) if verdict is None else shortfall(claim, self.context.evaluator)
+            verdict = self.context.verdict(claim, figures=False)
+            if verdict.unsettled or verdict.holds is False:
+                yield name, shortfall(claim, self.context.evaluator)._replace(is_unsettled=verdict.unsettled)
+            elif verdict.holds is None:
+                yield name, Shortfall(inf)
 
 
 def _weight(failure: Shortfall) -> float:
@@ -219,7 +250,13 @@ def _trial(game: Game, wanted: TuningGoals) -> CandidateTrial:
     if trial.miss >= wanted.start and not trial.meets_goals:
         return trial
     if broken := dict(tester.broken(wanted.kept)):
-        return trial._replace(miss=trial.miss + sum(map(_weight, broken.values())), broken=[*broken], is_sure=True)
+        return trial._replace(
+            miss=trial.miss + sum(map(_weight, broken.values())),
+            broken=[*broken],
+            is_sure=(trial.is_sure and not trial.meets_goals)
+            or tester.any_exact(map(tester.context.claims.__getitem__, broken)),
+            is_unsettled=(trial.meets_goals or trial.is_unsettled) and all(one.is_unsettled for one in broken.values()),
+        )
     if trial.meets_goals and tester.reads_ratings and wanted.effort != SCREENING:
         return GoalTester(game, wanted, wanted.effort, IN_PROCESS).try_goals()
     return trial

@@ -73,10 +73,22 @@ class Canvas:
     def amount(self, value: float, places: int = 3) -> str:
         return percentage(value) if self.chart.percent else figure(value, places)
 
+    def reading(self, point: ChartPoint) -> str:
+        low, high = map(self.amount, point.ends)
+        return self.amount(point.y) + (f" ({low} to {high})" if point.margin else "")
+
+    def margin(self, point: ChartPoint) -> str:
+        """What follows a sampled figure. It is rounded up, to two digits or a tenth of a point."""
+        if not point.margin:
+            return ""
+        size = point.margin * (100 if self.chart.percent else 1)
+        places = 1 if self.chart.percent else max(0, 1 - math.floor(math.log10(size)))
+        return f" ±{figure(math.ceil(size * 10**places) / 10**places, places)}"
+
     def tip(self, point: ChartPoint) -> str:
         chart = self.chart
         x = point.x if isinstance(point.x, str) else f"{chart.x_title}: {figure(point.x)}"
-        parts = (point.panel, x, point.series, f"{chart.y_title}: {self.amount(point.y)}", point.note)
+        parts = (point.panel, x, point.series, f"{chart.y_title}: {self.reading(point)}", point.note)
         return " · ".join(filter(None, parts))
 
     def value_axis(self, room: float, **more: Any) -> alt.Axis:

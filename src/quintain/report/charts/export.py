@@ -39,9 +39,10 @@ def to_spec(chart: Chart, width: int = WIDE, *, titled: bool = False) -> dict[st
     spec |= {"datasets": canvas.datasets, "config": CONFIG}
     if titled:
         more = f" {chart.left_out():,} more rows are not drawn." if chart.left_out() else ""
+        warnings = [line for warning in chart.warnings for line in wrapped(f"Warning: {warning}", width, 5.8)]
         spec["title"] = {
             "text": wrapped(chart.title, width, 8.4),
-            "subtitle": wrapped(chart.caption.replace("`", "") + more, width, 5.8),
+            "subtitle": wrapped(chart.caption.replace("`", "") + more, width, 5.8) + warnings,
         }
         spec["padding"] = 16
     return spec

@@ -8,7 +8,8 @@ import altair as alt
 
 from quintain import limits
 from quintain.formats import figure, percentage
-from quintain.lab.picking import in_order
+from quintain.lab.charts import ChartPoint
+from quintain.lab.picking import grouped, in_order
 from quintain.report.charts.canvas import (
     DARK,
     INK,
@@ -52,6 +53,7 @@ def _box(left: float, width: float, middle: float, height: float) -> DataRow:
 def _cell_texts(canvas: Canvas, room: float) -> list[str]:
     """The fullest wording of the cells that fits in all of them."""
     points, forms = canvas.points, roundings(canvas)
+    forms.insert(0, [text + canvas.margin(point) for text, point in zip(forms[0], points, strict=True)])
     noted = [f"{text} ({point.note})" if point.note else text for text, point in zip(forms[0], points, strict=True)]
     return next((form for form in (noted, *forms) if max(map(len, form)) * 5.5 + 5 <= room), [""] * len(points))
 
@@ -96,7 +98,7 @@ def heat(canvas: Canvas) -> Any:
     low, high = min(point.y for point in canvas.points), max(point.y for point in canvas.points)
     colours = RAMP[::-1] if chart.low_is_good else RAMP
     if chart.guides:
-        reach = max(high - chart.guides[0], chart.guides[0] - low) or 1
+        reach = max(high - chart.guides[0], chart.guides[0] - low) or (0.5 if chart.percent else 1)
         low, high, colours = chart.guides[0] - reach, chart.guides[0] + reach, OPPOSED
     high = high if high > low else low + 1
     steps = {p.y: min(int((p.y - low) / (high - low) * len(colours)), len(colours) - 1) for p in canvas.points}
@@ -150,15 +152,21 @@ def distribution(canvas: Canvas) -> Any:
     chances: dict[tuple[str, str], dict[str, float]] = {key: dict.fromkeys(names, 0) for key in rows.middles}
     for point in canvas.points:
         chances[point.panel, point.series][band[float(point.x)]] += point.y
+    sampled = grouped(
+        ((point.panel, point.series, band[float(point.x)]), point) for point in canvas.points if point.margin
+    )
     cells: list[DataRow] = []
     for key, shares in chances.items():
         left = rows.left
         for shade, (name, chance) in zip(shades, shares.items(), strict=True):
             if width := chance * (canvas.width - 10 - rows.left):
+                reach = sum(point.margin for point in sampled.get((*key, name), ()))
+                margin = canvas.margin(ChartPoint(name, 0, low=0, high=reach))
+                text = percentage(chance, 0) + (margin if width > 60 else "")
                 cells.append(
                     _box(left, width, rows.middles[key], 20)
-                    | {"series": name, "text": percentage(chance, 0) if width > 25 else "", "ink": _ink(RAMP[shade])}
-                    | {"tip": f"{key[1]} · {canvas.chart.x_title}: {name} · {percentage(chance)}"}
+                    | {"series": name, "text": text if width > 25 else "", "ink": _ink(RAMP[shade])}
+                    | {"tip": f"{key[1]} · {canvas.chart.x_title}: {name} · {percentage(chance)}{margin}"}
                 )
                 left += width
     colour = canvas.colour(names, [RAMP[shade] for shade in shades], canvas.chart.x_title)

@@ -10,6 +10,7 @@ from quintain.lab.picking import in_order
 from quintain.report.charts.canvas import (
     BAND,
     COLOURS,
+    INK,
     MUTED,
     SHAPES,
     TIPS,
@@ -28,6 +29,7 @@ class Plot:
     def __init__(self, canvas: Canvas, zero: bool) -> None:
         self.canvas = canvas
         chart, points = canvas.chart, canvas.points
+        self.is_sampled = any(point.margin for point in points)
         self.panels = in_order(point.panel for point in points)
         count = len(self.panels)
         self.columns = (2 if count > 2 else 1) if canvas.narrow else 2 if count == 4 else min(count, 3)
@@ -38,6 +40,7 @@ class Plot:
         self.rows: list[DataRow] = [
             {"x": point.x, "y": point.y, "series": point.series, "panel": point.panel, "tip": canvas.tip(point)}
             | {"order": self.panels.index(point.panel), "coloured": point.series in self.coloured}
+            | (dict(zip(("low", "high"), point.ends, strict=True)) if self.is_sampled else {})
             for point in points
         ]
         steps = sorted({float(point.x) for point in points})
@@ -79,6 +82,19 @@ class Plot:
         marks: alt.Chart = alt.Chart().transform_filter("datum.coloured").mark_point(filled=True, size=size, opacity=1)
         return marks.encode(x=self.x, y=self.y, color=self.canvas.colour(names), shape=shape, **TIPS)
 
+    def intervals(self, is_band: bool) -> list[alt.Chart]:
+        """The intervals of sampled points: as a band along each coloured line, or else as a line through each point."""
+        if not self.is_sampled:
+            return []
+        ends = alt.Chart().transform_calculate(y="datum.low")
+        span: dict[str, Any] = {"x": self.x, "y": self.y, "y2": alt.Y2("high:Q")}
+        if not is_band:
+            return [ends.mark_rule(color=INK, aria=False).encode(**span)]
+        scale = alt.Scale(domain=list(map(svg_text, self.coloured)), range=cycled(COLOURS, len(self.coloured)))
+        shade = alt.Fill("series:N", scale=scale, legend=None)
+        bands = ends.transform_filter("datum.coloured").mark_area(opacity=0.25, aria=False)
+        return [bands.encode(fill=shade, **span)]
+
     def finish(self, *layers: alt.Chart) -> Any:
         guides, behind = self.canvas.chart.guides, []
         if guides:
@@ -103,6 +119,7 @@ def lines(canvas: Canvas) -> Any:
     paths = alt.Chart().transform_filter("datum.coloured").mark_line(strokeWidth=2, aria=False)
     crowded = len({point.x for point in canvas.points}) > plot.width / 14
     return plot.finish(
+        *plot.intervals(is_band=True),
         others.mark_line(color="#C9D0D7", strokeWidth=1, aria=False).encode(
             x=plot.x, y=plot.y, detail=alt.Detail("series:N")
         ),
@@ -137,11 +154,16 @@ def scatter(canvas: Canvas) -> Any:
     names = alt.Chart().mark_text(
         align=alt.expr("datum.right ? 'right' : 'left'"), dx=alt.expr("datum.right ? -8 : 8"), fontSize=11, limit=100
     )
-    return plot.finish(plot.dots(70), names.encode(x=plot.x, y=plot.y, text=alt.Text("name:N")))
+    return plot.finish(
+        plot.dots(70), *plot.intervals(is_band=False), names.encode(x=plot.x, y=plot.y, text=alt.Text("name:N"))
+    )
 
 
 def histogram(canvas: Canvas) -> Any:
     plot = Plot(canvas, zero=True)
     xs = [float(point.x) for point in canvas.points]
     size = min(max((plot.width - 20) / (max(xs) - min(xs) + 1) - 1, 1), 18)
-    return plot.finish(alt.Chart().mark_bar(color=COLOURS[0], size=size).encode(x=plot.x, y=plot.y, **TIPS))
+    return plot.finish(
+        alt.Chart().mark_bar(color=COLOURS[0], size=size).encode(x=plot.x, y=plot.y, **TIPS),
+        *plot.intervals(is_band=False),
+    )

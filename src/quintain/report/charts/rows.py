@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
@@ -9,7 +10,7 @@ import altair as alt
 from quintain.formats import NOISE, fixed
 from quintain.lab.charts import ChartPoint
 from quintain.lab.picking import grouped, in_order
-from quintain.report.charts.canvas import BAND, COLOURS, INSIDE, LETTER, MUTED, TIPS, Canvas, DataRow, text_width
+from quintain.report.charts.canvas import BAND, COLOURS, INK, INSIDE, LETTER, MUTED, TIPS, Canvas, DataRow, text_width
 
 HEADING = 28
 
@@ -59,7 +60,11 @@ class RowLayout:
     def values(self, field: str, right: float, zero: bool = True) -> alt.X:
         """The scale along the rows, which leaves room for their names and for a figure after each."""
         canvas = self.canvas
-        figures = [*(point.y for point in canvas.points), *canvas.chart.guides, *([0] if zero else [])]
+        figures = [
+            *(end for point in canvas.points for end in point.ends),
+            *canvas.chart.guides,
+            *([0] if zero else []),
+        ]
         low, high = min(figures), max(figures)
         scale = alt.Scale(
             domain=[low, high if high > low else low + 1],
@@ -69,6 +74,21 @@ class RowLayout:
         )
         room = canvas.width - self.left - 10
         return alt.X(f"{field}:Q", scale=scale, axis=canvas.value_axis(room, orient="top", labelOverlap=True))
+
+    def whiskers(self, x: alt.X, placed: Sequence[tuple[ChartPoint, float]]) -> list[alt.Chart]:
+        """The interval of each sampled point, at its height: a line with a tick at each end."""
+        spans: list[DataRow] = [
+            {"value": point.ends[0], "end": point.ends[1], "y": y} for point, y in placed if point.margin
+        ]
+        if not spans:
+            return []
+        ticks: list[DataRow] = [
+            {"value": end, "top": y - 3, "bottom": y + 3} for point, y in placed if point.margin for end in point.ends
+        ]
+        return [
+            self.canvas.layer(spans).mark_rule(color=INK, aria=False).encode(x=x, x2=alt.X2("end:Q"), y=Y),
+            self.canvas.layer(ticks).mark_rule(color=INK, aria=False).encode(x=x, **HEIGHT),
+        ]
 
     def guides(self, x: alt.X) -> list[alt.Chart]:
         guides = self.canvas.chart.guides
@@ -116,17 +136,26 @@ def bars(canvas: Canvas) -> Any:
     thick = 14 if lanes == 1 else 10
     rows = RowLayout(canvas, pitch=lanes * thick + (6 if lanes < 3 else 12), share=0.53)
     marks: list[DataRow] = []
+    placed = []
     for point, text in zip(canvas.points, roundings(canvas)[0], strict=True):
         y = rows.middle(point) + (series.index(point.series) % lanes - (lanes - 1) / 2) * thick
+        placed.append((point, y - 0.5))
         marks.append(
-            {"value": point.y, "zero": 0, "edge": max(point.y, 0), "series": point.series, "tip": canvas.tip(point)}
-            | {"y": y, "top": y - thick / 2, "bottom": y + thick / 2 - 1, "text": text}
+            {
+                "value": point.y,
+                "zero": 0,
+                "edge": max(point.ends[1], 0),
+                "series": point.series,
+                "tip": canvas.tip(point),
+            }
+            | {"y": y, "top": y - thick / 2, "bottom": y + thick / 2 - 1, "text": text + canvas.margin(point)}
         )
     right = max(len(str(mark["text"])) for mark in marks) * LETTER + 6
     layer, x = canvas.layer(marks), rows.values("value", right)
     return rows.finish(
         *rows.guides(x),
         layer.mark_rect().encode(x=x, x2=alt.X2("zero:Q"), color=canvas.colour(series), **HEIGHT, **TIPS),
+        *rows.whiskers(x, placed),
         layer.mark_text(align="left", dx=4, style=INSIDE, fontSize=11 if lanes == 1 else 10, color=MUTED).encode(
             x=rows.values("edge", right), **LABEL
         ),
@@ -138,7 +167,12 @@ def change(canvas: Canvas) -> Any:
     series = in_order(point.series for point in canvas.points)
     pairs = grouped((rows.middle(point), point) for point in canvas.points)
     links: list[DataRow] = [
-        {"y": y, "value": pair[0].y, "end": pair[-1].y, "text": " → ".join(canvas.amount(p.y, 2) for p in pair)}
+        {
+            "y": y,
+            "value": pair[0].y,
+            "end": pair[-1].y,
+            "text": " → ".join(canvas.amount(p.y, 2) + canvas.margin(p) for p in pair),
+        }
         for y, pair in pairs.items()
     ]
     dots: list[DataRow] = [
@@ -153,5 +187,6 @@ def change(canvas: Canvas) -> Any:
         canvas.layer(dots)
         .mark_circle(size=90, opacity=1)
         .encode(x=x, y=Y, color=canvas.colour(series, [COLOURS[1], COLOURS[0]]), **TIPS),
+        *rows.whiskers(x, [(point, rows.middle(point)) for point in canvas.points]),
         joined.mark_text(x=canvas.width - 10, align="right", color=MUTED, fontSize=11).encode(**LABEL),
     )

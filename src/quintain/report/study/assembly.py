@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from quintain.errors import QuintainError
+from quintain.errors import QuintainError, listed
 from quintain.formats import figure, named, percentage
 from quintain.lab.charts import Chart
+from quintain.lab.picking import in_order
 from quintain.lab.rating.records import Rating
 from quintain.lab.study.check import checked_context
 from quintain.lab.study.claims import Verdict
@@ -16,8 +17,10 @@ from quintain.lab.study.tournament import Tournament
 from quintain.lab.study.values import MARK
 from quintain.packs.game import Game
 from quintain.packs.review import our_choices
-from quintain.report.claims import worded_verdict
+from quintain.report.caveats import led_by
+from quintain.report.claims import claim_warnings, worded_verdict
 from quintain.report.rating import RATINGS_SECTION, ratings_part, worded_rating
+from quintain.report.samples import sampling_text, worded_chart
 from quintain.report.study.attacks import attacks_part
 from quintain.report.study.duels import duels_part
 from quintain.report.study.findings import BEATEN, HARD, LEADS, TWINS, dominance_findings
@@ -42,7 +45,7 @@ def write_study(
         for stage in stages:
             parts.append(_part(stage, context))
             for section in (section for section in parts[-1].sections if section.charts):
-                charts = tuple(map(_with_footnote, section.charts))
+                charts = tuple(worded_chart(_with_footnote(chart)) for chart in section.charts)
                 earlier = sections.get(section.title, replace(section, charts=()))
                 sections[section.title] = replace(earlier, charts=earlier.charts + charts)
                 for chart in charts:
@@ -52,6 +55,10 @@ def write_study(
     claims = {name: replace(worded_verdict(one), chart=_linked(one.chart, drawn)) for name, one in verdicts}
     findings = [*(finding for part in parts for finding in part.findings), *_claim_findings(claims)]
     findings.sort(key=lambda finding: (finding.topic not in (LEADS, HARD, BEATEN), finding.topic == TWINS))
+    own = [
+        *(chart.samples for section in sections.values() for chart in section.charts),
+        *(one.samples for one in claims.values()),
+    ]
     return Study(
         game=game.name,
         title=game.spec.name,
@@ -63,11 +70,15 @@ def write_study(
         findings=tuple(replace(finding, chart=_linked(finding.chart, drawn)) for finding in findings),
         claims=claims,
         sections=tuple(sections.values()),
-        method=tuple(_method(context, parts, deep, is_rated=RATINGS_SECTION in sections)),
+        method=tuple(_method(context, parts, deep, is_rated=RATINGS_SECTION in sections, is_sampled=any(own))),
         rulings=rulings_in_force(game),
         our_rules=our_rules(game),
         credit=credit_lines(game),
-        warnings=(*unmodelled_warning(game), *(warning for part in parts for warning in part.warnings)),
+        warnings=(
+            *unmodelled_warning(game),
+            *(warning for part in parts for warning in part.warnings),
+            *claim_warnings(claims),
+        ),
     )
 
 
@@ -87,12 +98,17 @@ def _part(stage: StudyStage, context: StudyContext) -> StudyPart:
             if problem:
                 return StudyPart(warnings=(f'The chart "{query.name}" is left out. {problem}',))
             titled = tuple(replace(chart, title=chart.title or _default_title(chart)) for chart, _ in charts)
-            findings = tuple(Finding(query.spec.section, text, chart.name) for chart, text in charts if text)
-            return StudyPart((StudySection(query.spec.section, titled),), findings)
+            said = ((f"{text} {sampling_text(chart.samples)}".strip(), chart.name) for chart, text in charts if text)
+            findings = tuple(Finding(query.spec.section, *one) for one in said)
+            warnings = (led_by(f"In the chart {query.name}", one) for one in worded_chart(titled[0]).warnings)
+            return StudyPart((StudySection(query.spec.section, titled),), findings, warnings=tuple(warnings))
 
 
-def _method(context: StudyContext, parts: Sequence[StudyPart], deep: bool, is_rated: bool) -> Iterator[str]:
-    yield f"{'Only the ratings are' if is_rated else 'Nothing here is'} sampled. {_EXACT}"
+def _method(
+    context: StudyContext, parts: Sequence[StudyPart], deep: bool, is_rated: bool, is_sampled: bool
+) -> Iterator[str]:
+    sampled = [*(["the ratings"] if is_rated else []), *(["the claims and charts that say so"] if is_sampled else [])]
+    yield f"{f'Only {listed(sampled)} are' if sampled else 'Nothing here is'} sampled. {_EXACT}"
     standard = " ".join(context.plan.spec.attacks.text.split())
     attacker = f" Every attacker is described as “{context.attacks.attacker}”." if context.attacks.attacker else ""
     yield (standard or "Each attack is made at its usual distance, with the usual choices.") + attacker
@@ -109,8 +125,12 @@ def _default_title(chart: Chart) -> str:
         outcomes = [float(point.x) for point in chart.points]
         return f"{chart.x_title} runs from {figure(min(outcomes))} to {figure(max(outcomes))}"
     end = (min if chart.low_is_good else max)(point.y for point in chart.points)
-    who = named(filter(None, (chart.row(point) for point in chart.points if point.y == end)))
-    amount = percentage(end) if chart.percent else figure(end)
+    low, high = next(point.ends for point in chart.points if point.y == end)
+    rivals = [point for point in chart.points if point.ends[0] <= high and point.ends[1] >= low]
+    rows = in_order(filter(None, map(chart.row, rivals)))
+    is_sampled = any(point.margin for point in rivals)
+    who = f"{listed(rows, 'or', most=3)} (too close to call)" if is_sampled and len(rows) > 1 else named(rows)
+    amount = ("about " if is_sampled else "") + (percentage(end) if chart.percent else figure(end))
     return f"{chart.y_title} is {'lowest' if chart.low_is_good else 'highest'}{who and f' for {who}'}, at {amount}"
 
 
@@ -134,12 +154,20 @@ def _claim_findings(claims: Mapping[str, Verdict]) -> Iterator[Finding]:
     for name, verdict in claims.items():
         says = f"“{verdict.says}”"
         turns = " or ".join(f"`{flip.ruling}={flip.value}`" for flip in verdict.flips)
-        if verdict.holds is None:
+        sampled = f" {sampling_text(verdict.samples)}".rstrip()
+        if verdict.unsettled:
+            yield Finding("Claims that sampling cannot settle", says + sampled, verdict.chart, name)
+        elif verdict.holds is None:
             yield Finding("Claims not tested", f"{says} {verdict.problem}", claim=name)
         elif not verdict.holds:
-            yield Finding("Claims that fail", f"{says} It holds under {turns}." if turns else says, verdict.chart, name)
+            yield Finding(
+                "Claims that fail",
+                (f"{says} It holds under {turns}." if turns else says) + sampled,
+                verdict.chart,
+                name,
+            )
         elif not verdict.expected:
-            yield Finding("Claims that now hold", f"{says} It was expected to fail.", verdict.chart, name)
+            yield Finding("Claims that now hold", f"{says} It was expected to fail.{sampled}", verdict.chart, name)
 
 
 def given_settings(game: Game) -> tuple[str, ...]:

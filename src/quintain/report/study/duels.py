@@ -6,6 +6,7 @@ from quintain.formats import figure, named, percentage, spoken
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.picking import in_order, leaders
 from quintain.lab.study.tournament import SkippedDuels, Tournament
+from quintain.report.caveats import draw_warnings
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.runtime.interpreter import TooManyPositionsError
 from quintain.runtime.options import USUAL
@@ -34,8 +35,13 @@ def duels_part(tournament: Tournament) -> StudyPart:
     if fighter:
         method += f" Beside its {noun}, each side is described as “{fighter}”, unless a chart says more."
     skipped = tuple(_skipped(one, tournament.deep) for one in tournament.skipped[:3])
+    draws = [
+        *(draw for start in tournament.starts.values() for draw in tournament.field_draws(start)),
+        *tournament.chooser_draws(),
+    ]
+    warnings = (*draw_warnings(draws, "duel"), *skipped)
     return StudyPart(
-        (StudySection(_SECTION, tuple(charts), _INTRO),), tuple(findings), (method,) if charts else (), skipped
+        (StudySection(_SECTION, tuple(charts), _INTRO),), tuple(findings), (method,) if charts else (), warnings
     )
 
 
@@ -87,6 +93,7 @@ def _heat(tournament: Tournament, noun: str, name: str, start: int) -> Chart:
         f"Both sides make the usual choices. Blue favours the row, and orange the column.{blanks}{more}",
         percent=True,
         guides=(0.5,),
+        draws=tuple(tournament.field_draws(start)),
     )
 
 
@@ -104,9 +111,9 @@ def _worth(tournament: Tournament, noun: str) -> Iterator[Chart]:
         f"A best player meets a usual one with the same {noun}. Each figure is the percentage points of score "
         "that it loses if it must make that one choice as usual. A choice that never comes up is not shown."
     )
-    lost = "Score lost without it (points)"
+    lost, draws = "Score lost without it (points)", tuple(tournament.chooser_draws())
     if len(names) > 3:
         turned = tuple(ChartPoint(point.series, point.y, str(point.x)) for point in points)
-        yield Chart("choices", "heat", title, turned, noun.capitalize(), lost, "Choice", caption)
+        yield Chart("choices", "heat", title, turned, noun.capitalize(), lost, "Choice", caption, draws=draws)
     else:
-        yield Chart("choices", "bars", title, tuple(points), "Choice", lost, noun.capitalize(), caption)
+        yield Chart("choices", "bars", title, tuple(points), "Choice", lost, noun.capitalize(), caption, draws=draws)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from quintain.errors import listed
 from quintain.formats import counted
 from quintain.lab.charts import Chart
-from quintain.lab.picking import grouped
+from quintain.lab.picking import grouped, in_order
 from quintain.lab.study.claims import Verdict
 from quintain.records import Unpublished
 from quintain.report.claims import grounds, verdict_word
@@ -70,6 +70,12 @@ class Study:
         return {chart.name: chart for section in self.sections for chart in section.charts}
 
     @property
+    def sampled(self) -> list[str]:
+        """The names of the claims and charts that rest on samples."""
+        sampled = (name for name, one in self.claims.items() if one.samples)
+        return in_order([*sampled, *(name for name, chart in self.charts.items() if chart.samples)])
+
+    @property
     def topics(self) -> dict[str, list[Finding]]:
         return grouped((finding.topic, finding) for finding in self.findings)
 
@@ -91,6 +97,7 @@ class PackCheck:
 def _tally(claims: Mapping[str, Verdict]) -> str:
     counts = Counter(map(verdict_word, claims.values()))
     verbs = {"holds": ("holds", "hold"), "fails": ("fails", "fail"), "untested": ("cannot be tested",) * 2}
+    verbs["unsettled"] = ("cannot be settled by sampling",) * 2
     parts = (f"{counts[word]} {forms[counts[word] > 1]}" for word, forms in verbs.items() if counts[word])
     return f"Of {counted(len(claims), 'claim')}, {listed(parts)}."
 
@@ -104,6 +111,8 @@ def study_document(study: Study) -> Document:
     ]
     for topic, findings in study.topics.items():
         blocks += [Paragraph(topic, "heading"), *(Paragraph(finding.text) for finding in findings)]
+    if study.sampled:
+        blocks.append(Paragraph(f"These claims and charts are sampled: {listed(study.sampled)}.", "note"))
     blocks += remarks((), study.warnings)
     if study.files:
         report, *images = study.files

@@ -6,7 +6,7 @@ from quintain.errors import listed
 from quintain.lab.study.check import CheckFacts, IdleTrait
 from quintain.packs.game import Game
 from quintain.packs.review import pack_warnings
-from quintain.report.claims import worded_verdict
+from quintain.report.claims import claim_warnings, worded_verdict
 from quintain.report.study.records import PackCheck
 
 _MOST_NAMED = 5
@@ -19,6 +19,7 @@ def pack_check(facts: CheckFacts) -> PackCheck:
     warnings += (*left_out_warnings(facts.context.attacks.left_out), *reach_warning(game, facts.has_endless_reach))
     if facts.too_large:
         warnings.append(f"No fight can be made of these rules. {facts.too_large}")
+    warnings += claim_warnings(facts.verdicts)
     return PackCheck(game.name, {name: worded_verdict(one) for name, one in facts.verdicts.items()}, tuple(warnings))
 
 

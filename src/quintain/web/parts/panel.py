@@ -251,6 +251,8 @@ class _ChartFigure(ui.element):
                 save = icon_button("image", "This chart as a picture")
                 save.on_click(lambda: _save_picture(self._workbench, chart, chart.name, save))
                 plain_text(chart.caption + more, "note", "p")
+                for warning in chart.warnings:
+                    plain_text(warning, "caveat", "p")
 
 
 def _save_csv(text: str, name: str) -> None:
