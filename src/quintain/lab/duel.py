@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Literal
 from quintain.compiler.ir.layout import PINNED_TO_USUAL
 from quintain.errors import QuintainError, one_of
 from quintain.lab.caveats import Caveat
+from quintain.lab.stalls import DrawChance, stalls
 from quintain.packs.spelling import trait_key
 from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.interpreter import USUAL_LIMITS, WorkLimits
-from quintain.runtime.options import USUAL, FightOptions
+from quintain.runtime.options import FightOptions
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.duels.listing import DuelPositions, list_duel
 from quintain.work.progress import task
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from quintain.solvers.duels.outcome import DuelOutcome
 
 _DECIDING = {"a": (0,), "b": (1,), "both": (0, 1)}
-_MANY_DRAWS = 0.05
 _GLANCE = WorkLimits(positions=20_000)
 
 
@@ -114,8 +114,7 @@ def _one_sided(scenario: Scenario, outcome: "DuelOutcome") -> Iterator[Caveat]:
     for name, fighter, wins in zip(scenario.names, scenario.fighters, outcome.wins, strict=True):
         if not wins and fighter.is_unarmed:
             yield Caveat("cannot win", (name,))
-    if outcome.draw > _MANY_DRAWS and any(outcome.wins) and scenario.options.rounds >= USUAL.rounds:
-        yield Caveat("stalls", (scenario.options.rounds,))
+    yield from stalls([DrawChance(outcome.draw, scenario.options.rounds)], "duel")
 
 
 def _idle_pins(listing: DuelPositions) -> Iterator[Caveat]:
