@@ -11,7 +11,7 @@ from quintain.cli.screen import TableScreen
 from quintain.errors import QuintainError, did_you_mean, listed
 from quintain.formats import command_line
 from quintain.packs.cells import whole_number
-from quintain.report.document import Paragraph, Table, remarks, text_columns
+from quintain.report.document import Paragraph, Table, text_columns
 from quintain.report.play import hint_document
 from quintain.tabletop.encounter import Encounter, game_of
 from quintain.tabletop.fight import ROLLERS
@@ -42,6 +42,7 @@ _HELP = Table(
         ["/COMMAND", "give a command that has the name of an option"],
     ],
 )
+_HOW_TO = Paragraph("Enter takes the usual option, or rolls for you. Type ? for the rest. Every step is saved.", "note")
 _SHORT_FORMS = {"u": "undo", "q": "quit", "exit": "quit"}
 _AMOUNT_THEN_NAME = re.compile(r"(?P<amount>\d+) +to +(?P<name>.+)", re.IGNORECASE)
 _NAME_THEN_AMOUNT = re.compile(r"(?P<name>.+?):? +(?:for +|by +)?(?P<amount>\d+)", re.IGNORECASE)
@@ -87,6 +88,8 @@ class TableRepl:
         is_over = False
         try:
             self._screen.show(*_greeting(self._encounter))
+            self._screen.show_new_remarks()
+            self._screen.show(_HOW_TO)
             while True:
                 # Read now, since after Ctrl-C the fight may have to be replayed to tell.
                 is_over = self._encounter.question is None
@@ -194,10 +197,8 @@ class TableRepl:
         side, _, description = rest.partition(" ")
         if not description.strip():
             raise QuintainError("Give the side and then the fighter: add b DESCRIPTION")
-        shown = {*self._encounter.notes, *self._encounter.warnings}
         self._encounter.add(side, description.strip().strip('"'))
-        lines = remarks(self._encounter.notes, self._encounter.warnings)
-        self._screen.show(*(line for line in lines if line.text not in shown))
+        self._screen.show_new_remarks()
         self._screen.is_status_due = True
 
     def _remove(self, name: str) -> None:
@@ -222,6 +223,4 @@ def _greeting(encounter: Encounter) -> list[Paragraph]:
     return [
         Paragraph(f"{game_of(encounter).spec.name}, at the table", "heading"),
         Paragraph(ROLLERS[encounter.dice] + choices),
-        *remarks(encounter.notes, encounter.warnings),
-        Paragraph("Enter takes the usual option, or rolls for you. Type ? for the rest. Every step is saved.", "note"),
     ]

@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text as RichText
 
 from quintain.cli.output import text_console
-from quintain.report.document import Block, Document, Table, printable
+from quintain.report.document import Block, Document, Paragraph, Table, printable, remarks
 from quintain.report.play import circumstances_text, fighters_table, options_text, roll_text
 from quintain.report.terminal import print_document
 from quintain.tabletop.encounter import Encounter
@@ -29,10 +29,12 @@ class TableScreen:
         self._events_shown = max(0, len(encounter.log) - _RECAP) if is_resumed else 0
         self._last_choice: ChoiceQuestion | None = None
         self._explained: set[str] = set()
+        self._remarks: set[Paragraph] = set()
 
     def ask(self) -> str:
         """Shows what is new and the next question, and returns the line that is typed."""
         self._show_new_events()
+        self.show_new_remarks()
         question = self._encounter.question
         if isinstance(question, RollQuestion):
             self.say(roll_text(question), "bold cyan")
@@ -48,6 +50,11 @@ class TableScreen:
         if not sys.stdin.isatty():
             self.say(line)
         return line.strip()
+
+    def show_new_remarks(self) -> None:
+        lines = remarks(self._encounter.notes, self._encounter.warnings)
+        self.show(*(line for line in lines if line not in self._remarks))
+        self._remarks.update(lines)
 
     def _show_new_events(self) -> None:
         log, question = self._encounter.log, self._encounter.question

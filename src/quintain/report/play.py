@@ -1,10 +1,12 @@
 """A fight at the table: everyone's state, the question, and a hint."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from quintain.errors import listed
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell
+from quintain.report.caveats import draw_warnings
+from quintain.report.document import Column, Document, Paragraph, Table, TableCell, remarks
+from quintain.tabletop.forecast import OptionChances
 from quintain.tabletop.questions import HINT_FIGHTS, ChoiceQuestion, RollQuestion
 from quintain.tabletop.status import FighterStatus
 
@@ -61,7 +63,7 @@ def circumstances_text(question: ChoiceQuestion) -> str:
     )
 
 
-def hint_document(question: ChoiceQuestion, chances: Mapping[str, float]) -> Document:
+def hint_document(question: ChoiceQuestion, chances: OptionChances) -> Document:
     rows: list[list[TableCell]] = [
         [f"{option} (usual)" if option == question.usual else option, chance]
         for option, chance in sorted(chances.items(), key=lambda pair: -pair[1])
@@ -69,4 +71,7 @@ def hint_document(question: ChoiceQuestion, chances: Mapping[str, float]) -> Doc
     table = Table([Column(question.choice), Column(f"{question.who}'s side wins", "chance", bar=True)], rows)
     method = f"From {HINT_FIGHTS:,} fights each, with usual play afterwards; a draw counts half. "
     method += "A gap of a point or so may be luck."
-    return Document([table, Paragraph(method, "note")])
+    worst = max(chances.draws, key=lambda option: chances.draws[option].chance)
+    lead = f"After {question.choice}={worst}" if len(set(chances.draws.values())) > 1 else "Whatever is chosen"
+    warnings = remarks((), draw_warnings([chances.draws[worst]], "fight", lead))
+    return Document([table, *warnings, Paragraph(method, "note")])

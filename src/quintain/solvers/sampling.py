@@ -122,15 +122,16 @@ def sample_each(
     return totals
 
 
-def option_scores(state: FightState, fights: int) -> dict[int, float]:
-    """The chooser's score after each open option, if from then on all keep to their pins and the usual choices."""
+def option_scores(state: FightState, fights: int) -> dict[int, tuple[float, float]]:
+    """The chooser's score and the chance of a draw after each open option, if all then keep to their usual play."""
     kernel, entries = _resumable_kernel(state.interpreter)
     entry, scores = entries.index(state.pause.spot) + 1, {}
     for option in state.open_options():
         start = state.memory[: state.program.registers]
         start[state.pause.target] = option
-        score = FightSampler(kernel, start, state.narrator, 0, None, entry).play_up_to(fights).score
-        scores[option] = 1 - score if state.sides[state.operands[0]] else score
+        totals = FightSampler(kernel, start, state.narrator, 0, None, entry).play_up_to(fights)
+        score = 1 - totals.score if state.sides[state.operands[0]] else totals.score
+        scores[option] = score, totals.results[2] / fights
     return scores
 
 

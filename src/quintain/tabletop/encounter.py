@@ -1,15 +1,18 @@
 """A fight at the table, as a front end drives it."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
 from quintain.errors import QuintainError, one_of
+from quintain.lab.stalls import DrawChance
 from quintain.packs.cells import shown
 from quintain.packs.game import Game
 from quintain.packs.rosters import read_party
 from quintain.runtime.options import SIDES
 from quintain.tabletop.fight import TableFight, choice_step, random_faces, undo_text
+from quintain.tabletop.forecast import LONG_FIGHT, OptionChances, draw_forecast
 from quintain.tabletop.log import LogEvent, standing_in_order
 from quintain.tabletop.names import find_fighter
 from quintain.tabletop.questions import HINT_FIGHTS, PendingChoice, TableQuestion, roll_question
@@ -85,7 +88,13 @@ class Encounter:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(warning for one in self._fight.state.fighters for warning in one.warnings))
+        own = dict.fromkeys(warning for one in self._fight.state.fighters for warning in one.warnings)
+        is_long = self.winner == "draw" or (self.winner is None and self.round >= LONG_FIGHT)
+        return (*own, *(self._forecast if is_long else ()))
+
+    @cached_property
+    def _forecast(self) -> tuple[str, ...]:
+        return draw_forecast(self._fight.state.scenario)
 
     @property
     def path(self) -> Path:
@@ -161,15 +170,17 @@ class Encounter:
     def set_dice(self, dice: str) -> None:
         self._saved.take(RollerStep(step="dice", dice=one_of("Who rolls the dice", dice, get_args(Roller))))
 
-    def hint(self) -> dict[str, float]:
+    def hint(self) -> OptionChances:
         """For each open option, the sampled chance that the chooser's side wins in usual play. A draw counts half."""
         from quintain.solvers.sampling import option_scores
 
         pending = self._fight.pending
         if not isinstance(pending, PendingChoice):
             raise QuintainError("There is a hint only when a choice is asked.")
-        chances = option_scores(self._fight.state, HINT_FIGHTS)
-        return {name: chances[value] for value, name in pending.options.items()}
+        scores, rounds = option_scores(self._fight.state, HINT_FIGHTS), self._saved.record.rounds
+        chances = OptionChances({name: scores[value][0] for value, name in pending.options.items()})
+        chances.draws = {name: DrawChance(scores[at][1], rounds, HINT_FIGHTS) for at, name in pending.options.items()}
+        return chances
 
     def save(self, path: FilePath) -> None:
         """From now on the fight is saved in this file, which must be new."""

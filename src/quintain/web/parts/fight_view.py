@@ -84,6 +84,7 @@ class FightView:
                 return
             with alert.catching():
                 await asyncio.to_thread(change, fight.encounter)
+                await asyncio.to_thread(lambda: fight.encounter.warnings)  # which may sample, the first time
                 alert.show()
                 self._dialog.close()
             fight.version += 1
@@ -119,7 +120,9 @@ class FightView:
         if self._record_expander.value:
             encounter = self._fight.encounter
             lines = [Paragraph(event.text, "heading" if event.kind == "turn" else "plain") for event in encounter.log]
-            document = Document([fighters_table(encounter.fighters), *lines, *remarks(encounter.notes, ())])
+            document = Document(
+                [fighters_table(encounter.fighters), *lines, *remarks(encounter.notes, encounter.warnings)]
+            )
             command = CommandCall("play", (), {"resume": str(encounter.path)}).command_line
             self._record.show(Answer(document, command=command, export_chart=_health_chart(encounter)))
 
