@@ -343,3 +343,30 @@ def test_no_page_is_wider_than_a_phone(page, path):
     visit(page, path, "delvers-deep")
     expect(page.locator(".chart svg, .grid [row-id]").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_linked_values_draws_and_an_unsettled_claim_show_on_their_pages(page, own_pack):
+    visit(page, "/duel", a="Club", b="Club", vary="a.health,b.health=2..3", rounds=2)
+    expect(panel(page, "Duel").locator("tbody tr")).to_have_count(2)
+    expect(panel(page, "Duel").locator(".caveat")).to_contain_text("reaches the limit of 2 rounds")
+    (own_pack / "study.toml").write_text(
+        """
+        claims.even = { says = "A leads.", test = 'fight("Club", "Club", fights=99).wins > 0.5' }
+
+        [charts.short]
+        kind = "lines"
+        for = "n in [2, 4, 6]"
+        x = "n"
+        y = 'fight("Club", "Axe", rounds=n, fights=99).wins'
+        x_title = "Rounds"
+        y_title = "Wins"
+        """
+    )
+    visit(page, "/claims", game=own_pack.name)
+    expect(panel(page, "Claims")).to_contain_text("unsettled (!)")
+    visit(page, "/study", game=own_pack.name)
+    press(page, "Study the game")
+    chart = panel(page, "Study").locator("figure", has_text="Sampled: 99 fights each")
+    expect(chart.locator(".caveat")).to_contain_text("reaches the limit of 2 rounds")
+    chart.scroll_into_view_if_needed()
+    expect(chart.locator("svg .mark-area")).to_have_count(1)

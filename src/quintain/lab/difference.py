@@ -342,10 +342,7 @@ def compare_games(before: Game, after: Game, pool: Executor | None) -> Differenc
         after=after.name,
         noun=after.spec.compare.noun,
         changes=tuple(edits(before, after)),
-        claims={
-            name: ClaimFlip(one.before.holds, one.after.holds)
-            for name, one in evidence.items()
-        },
+        claims={name: ClaimFlip(one.before.holds, one.after.holds) for name, one in evidence.items()},
         evidence=evidence,
         claims_tested=len(tested),
         sampled=tuple(name for name, one in verdicts.items() if one.before.samples or one.after.samples),
