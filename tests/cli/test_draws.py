@@ -58,7 +58,7 @@ CALLS = {
     "tune": ("tune", (), {"goal": "fair", "free": "tie", **QUICK}),
     "tune by ratings": ("tune", (), {"goal": 'rating("Club").score > 0.9', "free": "tie", **QUICK}),
 }
-WARNING = re.compile(r"reaches the limit of 100 rounds (in )?>?[\d.]+% of ")
+WARNING = re.compile(r"has no winner within the limit of 100 rounds (in )?>?[\d.]+% of ")
 
 
 @pytest.fixture(scope="module", params=PACKS)
@@ -118,10 +118,10 @@ def test_the_chance_that_is_told_is_that_of_the_draw(tmp_path, capsys):
     game = scrap(tmp_path, duels=True)
     # A Relic deals 1 on a 3 or more, so nobody falls in a round with a chance of a third of a third.
     (warning,) = quintain.duel(game, "Relic, health=1", "Relic, health=1", rounds=1).warnings[-1:]
-    assert warning.startswith("This duel reaches the limit of 1 round 11.1% of the time.")
+    assert warning.startswith("This duel has no winner within the limit of 1 round 11.1% of the time.")
     words = ["duel", game, "Club, health=1", "Club, health=1", "--vary", "rounds=1..3"]
     said = " ".join(run(capsys, *words).out.split())
-    assert "With rounds=1: This duel reaches the limit of 1 round 11.1% of the time." in said
+    assert "With rounds=1: This duel has no winner within the limit of 1 round 11.1% of the time." in said
     assert "There are draws with rounds=2 too." in said
     cases = json.loads(run(capsys, *words, "--format", "json").out)["cases"]
     assert [len(case["result"]["warnings"]) for case in cases] == [1, 1, 0]
@@ -131,4 +131,4 @@ def test_diff_says_which_game_has_the_draws(tmp_path):
     found = quintain.diff(scrap(tmp_path, duels=True), set=["weapons.Club.damage=0", "weapons.Pole.damage=0"], jobs=1)
     (warning,) = (one for one in found.warnings if is_warned(one))
     assert warning.startswith("After the change: Of ")
-    assert re.search("(Club against Pole|Pole against Club) from distance 1 reaches", warning)
+    assert re.search("(Club against Pole|Pole against Club) from distance 1 has no winner", warning)

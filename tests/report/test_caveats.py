@@ -10,7 +10,7 @@ from quintain.report.caveats import sentences
 EXAMPLES = {
     "no weapon": (("Ann",), "Ann has no weapon."),
     "cannot win": (("Ann",), "Ann has no weapon, so it cannot win."),
-    "stalls": (("duel", DrawChance(0.25, 50), 1, 1), "This duel reaches the limit of 50 rounds 25% of the time."),
+    "stalls": (("duel", DrawChance(0.25, 50), 1, 1), "This duel has no winner within the limit of 50 rounds 25%"),
     "idle pin": (("Ann", "dodge=yes"), "Ann can never take dodge=yes"),
     "idle trait": (("Ann", "REACH", 1, 12), "From distance 1, Ann's REACH never acts. Try --distance 12."),
     "wasted reach": (("Ann", 6, 1), "from 6 or more away, so starting at distance 1"),

@@ -348,7 +348,7 @@ def test_no_page_is_wider_than_a_phone(page, path):
 def test_linked_values_draws_and_an_unsettled_claim_show_on_their_pages(page, own_pack):
     visit(page, "/duel", a="Club", b="Club", vary="a.health,b.health=2..3", rounds=2)
     expect(panel(page, "Duel").locator("tbody tr")).to_have_count(2)
-    expect(panel(page, "Duel").locator(".caveat")).to_contain_text("reaches the limit of 2 rounds")
+    expect(panel(page, "Duel").locator(".caveat")).to_contain_text("has no winner within the limit of 2 rounds")
     (own_pack / "study.toml").write_text(
         """
         claims.even = { says = "A leads.", test = 'fight("Club", "Club", fights=99).wins > 0.5' }
@@ -367,6 +367,6 @@ def test_linked_values_draws_and_an_unsettled_claim_show_on_their_pages(page, ow
     visit(page, "/study", game=own_pack.name)
     press(page, "Study the game")
     chart = panel(page, "Study").locator("figure", has_text="Sampled: 99 fights each")
-    expect(chart.locator(".caveat")).to_contain_text("reaches the limit of 2 rounds")
+    expect(chart.locator(".caveat")).to_contain_text("has no winner within the limit of 2 rounds")
     chart.scroll_into_view_if_needed()
     expect(chart.locator("svg .mark-area")).to_have_count(1)

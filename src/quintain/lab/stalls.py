@@ -10,7 +10,7 @@ LEAST_TOLD = 0.01
 
 
 class DrawChance(NamedTuple):
-    """How often a fight is still going after its `rounds`. `fights` is 0 if that is exact.
+    """How often a fight has no winner within its `rounds`. `fights` is 0 if that is exact.
 
     Where a result has several fights, the names of the `sides` and their `distance` tell which this is.
     """

@@ -38,11 +38,11 @@ def _stalls(noun: str, worst: DrawChance, often: int, every: int) -> DrawWarning
     subject = f"The {noun} of {sides} from distance {worst.distance}" if sides else f"This {noun}"
     share = percentage(worst.chance)
     how_often = f"in {share} of {worst.fights:,} sampled fights" if worst.fights else f"{share} of the time"
-    text = f"{subject} reaches the limit of {counted(worst.rounds, 'round')} {how_often}."
+    text = f"{subject} has no winner within the limit of {counted(worst.rounds, 'round')} {how_often}."
     if every > 1:
         count = f"Of {counted(every, noun)}, {often:,} {'have' if often > 1 else 'has'}"
         text = f"At worst, t{text[1:]}" if often > 1 else text
-        text = f"{count} a chance of {percentage(LEAST_TOLD)} or more of not ending. {text}"
+        text = f"{count} a chance of {percentage(LEAST_TOLD)} or more of a draw. {text}"
     return DrawWarning(f"{text} That is a draw, which scores as half a win.")
 
 

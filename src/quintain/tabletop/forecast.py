@@ -31,7 +31,7 @@ def draw_forecast(scenario: Scenario) -> tuple[str, ...]:
         return ()
     limit = counted(scenario.options.rounds, "round")
     warning = (
-        f"From its start, with the usual choices, this fight reaches the limit of {limit} "
+        f"From its start, with the usual choices, this fight has no winner within the limit of {limit} "
         f"in {percentage(chance)} of {_FIGHTS:,} sampled fights. That is a draw."
     )
     return (warning,) if chance >= LEAST_TOLD else ()

@@ -19,7 +19,6 @@ from quintain.lab.expressions.values import (
     UnsettledError,
 )
 from quintain.lab.matchups import LimitedDuel, MatchupRunner
-from quintain.lab.picking import in_order
 from quintain.lab.stalls import DrawChance
 from quintain.lab.study.attacks import AttackCache
 from quintain.lab.study.chart_queries import POINT_PARTS, ChartQuery, run_chart_query
@@ -141,7 +140,7 @@ class StudyContext:
         except QuintainError as error:
             problem = self.excuse(error, claim.inherited)
             return Verdict(claim.says, None, claim.expected, note=claim.note, problem=problem, test=claim.text)
-        return replace(verdict, samples=tuple(in_order(self._sampler.taken)), draws=tuple(self._draws))
+        return replace(verdict, samples=tuple(self._sampler.taken.values()), draws=tuple(self._draws))
 
     def charts_of(self, query: ChartQuery) -> list[tuple[Chart, str]]:
         """A query's charts, each with its finding. Samples grow only if a doubt stands in the way of the points."""
@@ -154,7 +153,7 @@ class StudyContext:
                 if not self._sampler.grow(error.doubt.samples):
                     raise
             else:
-                samples, draws = tuple(in_order(self._sampler.taken)), tuple(self._draws)
+                samples, draws = tuple(self._sampler.taken.values()), tuple(self._draws)
                 return [(replace(chart, samples=samples, draws=draws), finding) for chart, finding in charts]
 
     def verdicts(self, flips: bool = True) -> dict[str, Verdict]:

@@ -56,7 +56,7 @@ class StudySampler:
     """Takes samples for one claim or chart at a time. `taken` has those of the present try."""
 
     def __init__(self) -> None:
-        self.taken: list[Sample] = []
+        self.taken: dict[str, Sample] = {}
         self._plan = FOR_CLAIMS
         self._stages: dict[str, int] = {}
         self._figures: dict[tuple[str, int, float], SampleFigures] = {}
@@ -81,5 +81,5 @@ class StudySampler:
         if (key, count, confidence) not in self._figures:
             (result,) = run_jobs(play, [(f"study {key} {count}", count)], IN_PROCESS, f"Sampling a {kind}")
             self._figures[key, count, confidence] = SampleFigures(key, count, confidence, result)
-        self.taken.append(Sample(kind, of, count, seed, confidence))
+        self.taken.setdefault(key, Sample(kind, of, count, seed, confidence))
         return self._figures[key, count, confidence]
