@@ -2,6 +2,7 @@ import pytest
 from small_games import small
 
 from quintain.packs.words import READY_MADE, parse_description, parse_word, settings
+from tests.open_games import game as open_game
 
 
 @pytest.fixture(scope="module")
@@ -73,3 +74,17 @@ def test_a_colon_or_a_comma_divides_unless_a_row_or_brackets_hold_it(game, text,
 def test_settings_are_only_the_words_that_give_one_thing_one_value(game):
     text = "Tom: Ogre, Mail, guard=1, guard=5, kind!=cut, boost=1 if guard > 2, TOUGH, nonsense"
     assert settings(game, text) == {READY_MADE: "Ogre", "armor": "Mail", "guard": "5"}
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("cards.ace-=2", ("cards.Ace", "-=")),
+        ("cards[Ace] += 2", ("cards.Ace", "+=")),
+        ("cards.-1=2", ("cards.-1", "=")),
+    ],
+)
+def test_an_entry_can_be_raised_and_lowered_and_its_sign_is_part_of_its_name(text, meaning):
+    declared = '[fields.cards]\ntype = "pool"\nper = "kinds"\n[tables.kinds.columns]\nworth = {}'
+    rules = open_game("def turn(me):\n    pass", declared, kinds="name,worth\nAce,1\n+1,1\n-1,1")
+    assert parse_word(rules, text, in_fight=True)[1:5] == ("field", *meaning, "2")

@@ -89,7 +89,8 @@ def yes_or_no(name: str, text: str) -> bool:
 
 
 def one_word(name: str, text: str, options: list[str] | tuple[str, ...]) -> str:
-    for option in options:
+    # The very spelling goes first, since names such as +1 and -1 differ only in their signs.
+    for option in sorted(options, key=lambda option: option.casefold() != text.strip().casefold()):
         if trait_key(option) == trait_key(text) and (trait_key(text) or option == text):
             return option
     raise QuintainError(f'{name} cannot be "{text}".{suggest(text, options)}')

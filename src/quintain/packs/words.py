@@ -12,7 +12,7 @@ READY_MADE = "ready-made"  # what a word that names a whole fighter sets
 WordKind = Literal["field", "condition", "choice", "state", "trait", "cell", "row", "fighter", "unknown"]
 
 _SETTING = re.compile(r"(?P<name>[^=!]+?)\s*(?P<sign>!=|=)\s*(?P<value>.*)", re.DOTALL)
-_CHANGE = re.compile(r"(?P<name>[\w -]+?)\s*(?P<sign>[-+]=)\s*(?P<value>.*)", re.DOTALL)
+_CHANGE = re.compile(r"(?P<name>[\w -]+?(?:[.\[][^=!]+?)?)\s*(?P<sign>[-+]=)\s*(?P<value>.*)", re.DOTALL)
 _CONDITIONAL = re.compile(r"(?P<option>.*?)(?:\s+if\s+(?P<condition>.+))?", re.IGNORECASE | re.DOTALL)
 
 
