@@ -91,3 +91,13 @@ def test_settling_after_an_edit_finds_the_fallen_and_the_winner(state):
     assert (state.settle(), state.standing()) == (None, [0, 2])
     state["health", 2] = 0
     assert (state.settle(), state.standing()) == (0, [0])
+
+
+def test_the_dead_stay_dead_whatever_their_health(state):
+    state.call("_set_way", 1, state.program.vocabulary.words.number("dead"))
+    assert (state.settle(), state.way_fallen(1), state["health", 1]) == (None, "dead", 10)
+
+
+def test_the_table_is_told_when_a_fighter_has_acted(state):
+    state.apply(1)
+    assert (state.step.name, state.active) == ("acted", 0)

@@ -41,7 +41,7 @@ class IntrinsicChecker(ActionChecker):
     def built_in_actions(self) -> BuiltInActions:
         return (
             super().built_in_actions()
-            | dict.fromkeys(("_signal_hurt", "_signal_round", "_signal_turn", "_signal_end"), self._signal)
+            | {f"_signal_{name}": self._signal for name in ("hurt", "round", "turn", "acted", "end")}
             | dict.fromkeys((FIRST_TARGET, FIRST_FALLS), lambda node: self._tallies(node, [self._name_of(node)]))
             | {
                 "_leave": lambda node: [tree.ReturnStmt(None, self.text(node.args[0]))],

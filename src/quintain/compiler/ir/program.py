@@ -89,7 +89,10 @@ class AskChoice:
 
 @dataclass(slots=True)
 class EmitSignal:
-    """A pause that asks nothing: a `hurt` (who, amount, the other's health), or a `round`, `turn` (who) or `choice`."""
+    """A pause that asks nothing: a `hurt` (who, amount, the other's health), or a `round`, `turn` (who) or `choice`.
+
+    A turn can be signalled more than once, and lasts until `acted`.
+    """
 
     name: str
     values: tuple[Formula, ...]
