@@ -19,3 +19,4 @@ DAY_STEPS = 30
 # Budgets, which a flag can raise.
 STEPS = 5_000_000
 POSITIONS = 500_000
+DUEL_POSITIONS = 25_000_000  # what 2 GB holds

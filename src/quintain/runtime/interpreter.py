@@ -103,7 +103,7 @@ class Pause:
         self._operands = step.operands()
         self.ask = closures.tuple_reader([formula for formula in self._operands if not isinstance(formula, int)])
         live &= ~(1 << self.target)
-        registers = [number for number, bit in enumerate(reversed(bin(live))) if bit == "1"]
+        self.live = registers = [number for number, bit in enumerate(reversed(bin(live))) if bit == "1"]
         self.position: Callable[[Memory], object] = itemgetter(*registers) if registers else lambda memory: None
         self._answers: dict[PauseOperands, WeightedOutcomes] = {}
         self.seen_as: Callable[[Memory], object] | None = None  # all that the rules make of a roll, if that is known
