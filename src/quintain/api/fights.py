@@ -28,7 +28,7 @@ def duel(
     rule: Settings = (),
     set: Settings = (),
     vary: Settings = (),
-    max_positions: int = limits.POSITIONS,
+    max_positions: int = limits.DUEL_POSITIONS,
 ) -> Duel | Varied[Duel]:
     """Who wins, exactly. `best` is "a", "b" or "both": that side plays its best wherever it has no pin."""
     a, b = read_one(a), read_one(b)

@@ -252,7 +252,7 @@ def duel(
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     vary: options.VaryOption = None,
-    max_positions: options.MaxPositionsOption = limits.POSITIONS,
+    max_positions: options.MaxPositionsOption = limits.DUEL_POSITIONS,
     format: options.FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Who wins a duel, exactly.

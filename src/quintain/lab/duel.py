@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
+from quintain import limits
 from quintain.compiler.ir.layout import PINNED_TO_USUAL
 from quintain.errors import QuintainError, one_of
 from quintain.lab.caveats import Caveat
@@ -11,7 +12,7 @@ from quintain.lab.stalls import DrawChance, stalls
 from quintain.packs.spelling import trait_key
 from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
-from quintain.runtime.interpreter import USUAL_LIMITS, WorkLimits
+from quintain.runtime.interpreter import WorkLimits
 from quintain.runtime.options import FightOptions
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.duels.listing import DuelPositions, list_duel
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from quintain.solvers.duels.outcome import DuelOutcome
 
 _DECIDING = {"a": (0,), "b": (1,), "both": (0, 1)}
+_USUAL_BUDGET = WorkLimits(positions=limits.DUEL_POSITIONS)
 _GLANCE = WorkLimits(positions=20_000)
 
 
@@ -63,18 +65,37 @@ def duel_scenario(a: Fighter, b: Fighter, options: FightOptions, best: str | Non
     return Scenario(a.game, [a, b], [0, 1], options, deciding)
 
 
-def solve(scenario: Scenario, budget: WorkLimits = USUAL_LIMITS) -> tuple[DuelPositions, "DuelOutcome"]:
-    # numpy and scipy load only for the commands that solve.
+def solve(
+    scenario: Scenario, budget: WorkLimits = _USUAL_BUDGET, hears_messages: bool = True, threads: int | None = None
+) -> tuple[DuelPositions, "DuelOutcome"]:
+    # numpy and llvmlite load only for the commands that solve.
     from quintain.solvers.duels.graph import build_graph
     from quintain.solvers.duels.outcome import propagate
     from quintain.solvers.duels.values import DuelValues
 
     with task("Listing positions") as advance:
-        listing = list_duel(scenario, budget, advance)
-        graph = build_graph(listing)
+        listing = list_duel(scenario, budget, advance, hears_messages=hears_messages, threads=threads)
+        graph = build_graph(listing, advance)
     with task("Solving, round by round") as advance:
-        values = DuelValues(graph, scenario.options.rounds, advance) if graph.choices and graph.can_end else None
+        values = DuelValues(graph, scenario.options.rounds, advance) if len(graph.choices) and graph.can_end else None
         return listing, propagate(graph, scenario.options.rounds, values, advance=advance)
+
+
+def solve_score(
+    scenario: Scenario, budget: WorkLimits = _USUAL_BUDGET, threads: int | None = None
+) -> tuple[DuelPositions, float]:
+    """Side A's score alone. With best play, that spares following the duel forward, and much of the memory."""
+    from quintain.solvers.duels.graph import build_graph
+    from quintain.solvers.duels.outcome import propagate
+    from quintain.solvers.duels.values import DuelValues
+
+    with task("Listing positions") as advance:
+        listing = list_duel(scenario, budget, advance, hears_messages=False, threads=threads)
+        graph = build_graph(listing, advance, keeps_health=False)
+    with task("Solving, round by round") as advance:
+        if len(graph.choices) and graph.can_end:
+            return listing, DuelValues(graph, scenario.options.rounds, advance, score_only=True).score
+        return listing, propagate(graph, scenario.options.rounds, advance=advance).score
 
 
 def fight_duel(scenario: Scenario, budget: WorkLimits) -> Duel:
@@ -103,7 +124,7 @@ def fight_duel(scenario: Scenario, budget: WorkLimits) -> Duel:
         options.distance,
         options.first,
         options.rounds,
-        len(listing.positions.pauses),
+        listing.search.count,
         scenario.notes,
         scenario.warnings,
         caveats,

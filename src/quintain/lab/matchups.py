@@ -5,18 +5,17 @@ that it can touch. What is missing is worked out on a pool of workers.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from quintain.compiler.ir.layout import PinList
-from quintain.compiler.ir.program import AskChoice
 from quintain.errors import ForbiddenError, QuintainError
 from quintain.lab.advice.run import smart_pins
-from quintain.lab.duel import duel_scenario, solve
+from quintain.lab.duel import duel_scenario, solve, solve_score
 from quintain.lab.picking import grouped
 from quintain.packs.identity import rules_key, same_rows
 from quintain.runtime.fighters import Fighter
@@ -78,12 +77,23 @@ class DuelResult(NamedTuple):
         return round(score_of(self.wins, self.draws), PLACES)
 
 
+class DuelScore(NamedTuple):
+    """The part of a `DuelResult` that best play finds without following the duel forward."""
+
+    score: float
+    choices: list[str]
+
+
+_Solution = TypeVar("_Solution", DuelResult, DuelScore)
+
+
 class MatchupRunner:
     """Solves, samples and finds smart play. `solved` has each duel so far, with its limit on positions."""
 
     def __init__(self, pool: Executor = IN_PROCESS) -> None:
         self.pool = pool
         self.solved: dict[LimitedDuel, DuelResult | QuintainError] = {}
+        self._scored: dict[LimitedDuel, DuelScore | QuintainError] = {}
 
     @contextmanager
     def on(self, pool: Executor) -> Iterator[None]:
@@ -96,22 +106,42 @@ class MatchupRunner:
 
     def solve(self, duels: Iterable[LimitedDuel], title: str = "Solving duels") -> list[DuelResult | QuintainError]:
         """For each duel and its limit on positions, the exact result; or why it is too large, or forbidden."""
-        duels = list(duels)
-        missing = [duel for duel in dict.fromkeys(duels) if duel not in self.solved]
-        # Best play takes longest, so it goes first and the cores finish together.
-        missing.sort(key=lambda duel: duel[0].best is None)
-        jobs = [(f"solve {matchup.key} {positions}", (matchup, positions)) for matchup, positions in missing]
-        for duel, result in zip(missing, run_jobs(_solve_job, jobs, self.pool, title) if jobs else (), strict=True):
-            if result == "too large":
-                self.solved[duel] = _too_large(duel[1])
-            else:
-                # A refusal may name its fighters, and a key does not, so its words are never taken from the cache.
-                self.solved[duel] = _solve(*duel) if result == "forbidden" else DuelResult(*result)
-        return [self.solved[duel] for duel in duels]
+        return self._solutions(list(duels), _solve_whole, DuelResult, self.solved, title)
 
     def solve_one(self, matchup: Matchup, positions: int) -> DuelResult | QuintainError:
         with self.on(IN_PROCESS):
             return self.solve([(matchup, positions)])[0]
+
+    def score(self, duels: Iterable[LimitedDuel], title: str = "Solving duels") -> list[DuelScore | QuintainError]:
+        """As `solve`, for the score alone. With best play, that is quicker and takes less memory."""
+        return self._solutions(list(duels), _solve_score, DuelScore, self._scored, title)
+
+    def score_one(self, matchup: Matchup, positions: int) -> DuelScore | QuintainError:
+        with self.on(IN_PROCESS):
+            return self.score([(matchup, positions)])[0]
+
+    def _solutions(
+        self,
+        duels: list[LimitedDuel],
+        solver: Callable[[Scenario, WorkLimits], _Solution],
+        record: Callable[..., _Solution],
+        known: dict[LimitedDuel, _Solution | QuintainError],
+        title: str,
+    ) -> list[_Solution | QuintainError]:
+        missing = [duel for duel in dict.fromkeys(duels) if duel not in known]
+        # Best play takes longest, so it goes first and the cores finish together.
+        missing.sort(key=lambda duel: duel[0].best is None)
+        jobs = [
+            (f"{solver.__name__} {matchup.key} {positions}", (matchup, positions)) for matchup, positions in missing
+        ]
+        results = run_jobs(partial(_solve_job, solver), jobs, self.pool, title) if jobs else ()
+        for duel, result in zip(missing, results, strict=True):
+            if result == "too large":
+                known[duel] = _too_large(duel[1])
+            else:
+                # A refusal may name its fighters, and a key does not, so its words are never taken from the cache.
+                known[duel] = _attempt(solver, *duel) if result == "forbidden" else record(*result)
+        return [known[duel] for duel in duels]
 
     def sample(self, matchups: Sequence[Matchup], fights: int, seed: int, title: str) -> list[FightTotals]:
         """With one seed for all, fighters that differ in something that never matters get the very same fights."""
@@ -165,23 +195,36 @@ def _too_large(positions: int) -> QuintainError:
     return TooManyPositionsError(f"A duel has more than {positions:,} positions.")
 
 
-def _solve(matchup: Matchup, positions: int) -> DuelResult | QuintainError:
+def _attempt(
+    solver: Callable[[Scenario, WorkLimits], _Solution], matchup: Matchup, positions: int
+) -> _Solution | QuintainError:
     try:
         with reporting(None):
-            listing, outcome = solve(matchup.scenario, WorkLimits(positions=positions))
+            return solver(matchup.scenario, WorkLimits(positions=positions))
     except TooManyPositionsError:
         return _too_large(positions)
     except ForbiddenError as error:
         return error
-    choices = {pause.step.choice for pause in listing.positions.pauses if isinstance(pause.step, AskChoice)}
-    return DuelResult(*outcome.wins, outcome.draw, outcome.mean_rounds(matchup.options.rounds), sorted(choices))
+
+
+# Each duel has one thread, as the pool has a worker for each core that may be used.
+
+
+def _solve_whole(scenario: Scenario, budget: WorkLimits) -> DuelResult:
+    listing, outcome = solve(scenario, budget, hears_messages=False, threads=1)
+    return DuelResult(*outcome.wins, outcome.draw, outcome.mean_rounds(scenario.options.rounds), listing.choices())
+
+
+def _solve_score(scenario: Scenario, budget: WorkLimits) -> DuelScore:
+    listing, score = solve_score(scenario, budget, threads=1)
+    return DuelScore(round(score, PLACES), listing.choices())
 
 
 # The jobs are sent to other processes or machines. Fighters carry their game, and what comes back is plain JSON.
 
 
-def _solve_job(job: LimitedDuel) -> DuelResult | str:
-    if isinstance(result := _solve(*job), DuelResult):
+def _solve_job(solver: Callable[[Scenario, WorkLimits], Any], job: LimitedDuel) -> Any:
+    if not isinstance(result := _attempt(solver, *job), QuintainError):
         return result
     return "forbidden" if isinstance(result, ForbiddenError) else "too large"
 

@@ -72,7 +72,7 @@ def give_advice(
     scenario: Scenario, effort: Effort, max_positions: int | None = None, spare_health: bool = False
 ) -> Advice:
     """Advice for side A. With `spare_health`, rules read health only at need, as that makes later duels larger."""
-    # numpy, scipy and llvmlite load only for the commands that need them.
+    # numpy and llvmlite load only for the commands that need them.
     from quintain.lab.advice.sampled import CONFIRMING_FIGHTS, sampled_policy
     from quintain.lab.advice.solved import BestPlay, exact_policy
 
@@ -87,7 +87,7 @@ def give_advice(
         best_play, next_choice, policy = None, None, sampled_policy(scenario, tries)
     usual, score, game = policy.usual, policy.score, scenario.game
     losses = zip(policy.rules, policy.without, strict=True)
-    met = {best_play.choice_point(position).choice for position in best_play.graph.choices} if best_play else set()
+    met = {choice_point.choice for choice_point in best_play.choice_points} if best_play else set()
     gain = best_play.best_score - usual if best_play else 0
     draws = {"usual": policy.draws[0]} | ({"rules": policy.draws[1]} if policy.rules else {})
     if best_play and best_play.best_score - score > 1e-9 and not spare_health:

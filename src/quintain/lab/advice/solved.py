@@ -7,6 +7,7 @@ rules followed afterwards. That needs the visits under the new rule, so each gue
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,9 +19,10 @@ from quintain.runtime.interpreter import WorkLimits
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.duels.graph import build_graph
 from quintain.solvers.duels.listing import list_duel
+from quintain.solvers.duels.native import FloatArray, IndexArray
 from quintain.solvers.duels.outcome import propagate
-from quintain.solvers.duels.values import DuelValues, FloatArray, fixed_ports
-from quintain.solvers.positions import PositionEdge
+from quintain.solvers.duels.search import START
+from quintain.solvers.duels.values import DuelPlay, DuelValues
 from quintain.work.progress import task
 
 _LEAST_GAIN, _LEAST_SHARE = 1e-3, 0.01
@@ -52,68 +54,82 @@ class NextMove(NamedTuple):
 
 
 class BestPlay:
-    """A duel in which side A plays its best."""
+    """A duel in which side A plays its best. `choice_points` are the questions that its choices can ask."""
 
     def __init__(self, scenario: Scenario, budget: WorkLimits) -> None:
         self.scenario = scenario
         with task("Listing positions") as advance:
-            self.listing = list_duel(scenario, budget, advance, usable_readings(scenario))
-            self.graph = build_graph(self.listing)
+            self.listing = list_duel(scenario, budget, advance, usable_readings(scenario), hears_messages=False)
+            self.graph = graph = build_graph(self.listing, advance, keeps_all=True)
         with task("Finding best play") as advance:
-            self.values = DuelValues(self.graph, scenario.options.rounds, advance)
-        self.values.look_ahead(scenario.options.rounds)
-        self.best_score = float(self.values.scores[self.graph.start, -1, -1])
+            self.values = DuelValues(graph, scenario.options.rounds, advance)
+        self.best_score = self.values.score
         self.healths_read: dict[str, dict[str, NDArray[np.int64]]] = {}
-        self._choice_points: dict[int, ChoicePoint] = {}
+        # In the order of the nodes, as that of the questions depends on how threads shared the listing.
+        asked = graph.nodes.tags[graph.choices].tolist()
+        numbers = {question: number for number, question in enumerate(dict.fromkeys(asked))}
+        self.choice_points = [self._choice_point(question) for question in numbers]
+        self.point_numbers = np.zeros(len(graph.rows), np.int32)  # by node
+        self.point_numbers[graph.choices] = [numbers[question] for question in asked]
 
-    def choice_point(self, position: int) -> ChoicePoint:
-        if position not in self._choice_points:
-            positions = self.listing.positions
-            pause, options = positions.pauses[position], tuple(edge[0] for edge in positions.edges[position])
-            assert isinstance(pause.step, AskChoice)
-            axes = np.ogrid[1 : self.graph.healths[0] + 1, 1 : self.graph.healths[1] + 1]
-            healths = {name: axes[side] for name, side in self.listing.healths_read(pause.step).items()}
-            readings = {k: v for k, v in pause.readings(positions.asked[position]).items() if k not in healths}
-            self.healths_read[pause.step.choice] = healths
-            self._choice_points[position] = ChoicePoint(pause.step.choice, options, readings, healths)
-        return self._choice_points[position]
+    def _choice_point(self, question: int) -> ChoicePoint:
+        questions = self.listing.search.questions
+        pause, asked = questions.pause(question), questions.asked[question][1]
+        assert pause and isinstance(pause.step, AskChoice)
+        axes = np.ogrid[1 : self.graph.healths[0] + 1, 1 : self.graph.healths[1] + 1]
+        healths = {name: axes[side] for name, side in self.listing.healths_read(pause.step).items()}
+        readings = {name: value for name, value in pause.readings(asked).items() if name not in healths}
+        self.healths_read[pause.step.choice] = healths
+        return ChoicePoint(pause.step.choice, tuple(questions.answers(question)), readings, healths)
 
     def next_move(self) -> NextMove | None:
         """The first choice that comes up; where dice come first, the one at the end of the likeliest way."""
-        positions, (a, b) = self.listing.positions, self.graph.healths
-        waiting, seen = [(-1.0, 0, self.scenario.options.rounds, a, b)], set()
+        search, (a, b), order = self.listing.search, self.listing.start, count()
+        waiting, seen = [(-1.0, next(order), START, self.scenario.options.rounds, a, b)], set()
         while waiting:
-            cost, position, to_go, *healths = heapq.heappop(waiting)
+            cost, _, position, to_go, *healths = heapq.heappop(waiting)
             if position in seen:
                 continue
             seen.add(position)
-            pause, edges = positions.pauses[position], positions.edges[position]
-            if isinstance(pause.step, AskChoice):
+            question = search.question(position)
+            pause = search.questions.pause(question)
+            if pause and isinstance(pause.step, AskChoice):
                 self.values.look_ahead(to_go)
-                scores = self.values.of_ports(self.ports(position))[:, healths[0] - 1, healths[1] - 1]
+                node, cell = self.graph.renumbered[search.node(position)], self.graph.cell(healths[0], healths[1])
+                scores = self.values.scores[self.option_rows(np.array([node]))[0], cell]
                 read = {name: healths[side] for name, side in self.listing.healths_read(pause.step).items()}
-                return NextMove(self.choice_point(position), read, scores.tolist(), -cost)
-            if isinstance(pause.step, EmitSignal) and pause.step.name == "hurt":
-                who, amount, _ = pause.operands(positions.asked[position])
-                healths[who] -= amount
-            to_go -= pause.starts_round
-            total = sum(edge[1] for edge in edges)
-            for _, weight, _, reached in edges if min(healths) > 0 and to_go >= 0 else ():
-                heapq.heappush(waiting, (cost * (weight / total), reached, to_go, healths[0], healths[1]))
+                return NextMove(self.choice_points[self.point_numbers[node]], read, scores.tolist(), -cost)
+            if pause and isinstance(pause.step, EmitSignal) and pause.step.name in ("hurt", "heal"):
+                who, amount, most = pause.operands(search.questions.asked[question][1])
+                healed = max(healths[who], min(most, healths[who] + amount))
+                healths[who] = healed if pause.step.name == "heal" else healths[who] - amount
+            to_go -= bool(pause and pause.starts_round)
+            edges = zip(search.questions.chances(question), search.reached(position), strict=True)
+            for chance, reached in edges if min(healths) > 0 and to_go >= 0 else ():
+                heapq.heappush(waiting, (cost * chance, next(order), reached, to_go, healths[0], healths[1]))
         return None
 
     def draw(self) -> float:
-        return propagate(self.graph, self.scenario.options.rounds, self.values if self.graph.choices else None).draw
+        return propagate(self.graph, self.scenario.options.rounds, self.values).draw
 
-    def ports(self, position: int) -> list[int]:
-        first = self.graph.first_ports[self.graph.choices[position]]
-        return list(range(first, first + len(self.listing.positions.edges[position])))
+    def option_rows(self, nodes: NDArray[np.intp]) -> IndexArray:
+        """For some nodes of one choice point, the row that each option leads to."""
+        options = len(self.choice_points[self.point_numbers[nodes[0]]].options)
+        return np.asarray(self.graph.nodes.children[self.graph.nodes.first_term[nodes, None] + np.arange(options)])
+
+    def play_by(self, rules: Sequence[PolicyRule]) -> DuelPlay:
+        graph = self.graph
+        picks = np.zeros((len(self.choice_points), graph.stride), np.int16)
+        for row, choice_point in zip(picks, self.choice_points, strict=True):
+            row[: graph.cells].reshape(graph.healths)[:] = _taken(rules, choice_point)
+        return DuelPlay(self.point_numbers, picks)
 
 
 class _PolicyTrial(NamedTuple):
     rules: tuple[PolicyRule, ...]
     score: float
-    visits: dict[int, FloatArray]  # by position
+    visited: NDArray[np.intp]  # the choice nodes that it comes to
+    visits: FloatArray  # by those, and by cell
     draw: float
 
 
@@ -162,28 +178,13 @@ def _taken(rules: Sequence[PolicyRule], choice_point: ChoicePoint) -> Any:
 
 
 def _try(best_play: BestPlay, rules: tuple[PolicyRule, ...]) -> _PolicyTrial:
-    places = {}
-
-    def decide(position: int) -> list[PositionEdge]:
-        edges, place = best_play.listing.positions.edges[position], _taken(rules, best_play.choice_point(position))
-        if isinstance(place, int):
-            return [edges[place]]
-        used, among_used = np.unique(place, return_inverse=True)
-        places[position] = among_used.reshape(place.shape)
-        return [edges[one] for one in used]
-
-    graph = build_graph(best_play.listing, decide)
-    chosen = fixed_ports(graph, {graph.choices[position]: place for position, place in places.items()})
-    outcome = propagate(graph, best_play.scenario.options.rounds, chosen, count_visits=True)
-    assert outcome.visits is not None
-    visits = {position: outcome.visits[node] for position, node in graph.choices.items()}
-    return _PolicyTrial(rules, outcome.score, visits, outcome.draw)
+    graph = best_play.graph
+    outcome = propagate(graph, best_play.scenario.options.rounds, best_play.play_by(rules), count_visits=True)
+    return _PolicyTrial(rules, outcome.score, outcome.visited, outcome.visits, outcome.draw)
 
 
 def _values_under(best_play: BestPlay, held: _PolicyTrial) -> DuelValues:
-    positions = {node: position for position, node in best_play.graph.choices.items()}
-    places = {node: _taken(held.rules, best_play.choice_point(position)) for node, position in positions.items()}
-    return DuelValues(best_play.graph, best_play.scenario.options.rounds, fixed=fixed_ports(best_play.graph, places))
+    return DuelValues(best_play.graph, best_play.scenario.options.rounds, fixed=best_play.play_by(held.rules))
 
 
 class _PolicyRuleSearch(NamedTuple):
@@ -212,16 +213,19 @@ class _PolicyRuleSearch(NamedTuple):
 
     def _gains(self, trial: _PolicyTrial, only_choice: str = "") -> dict[tuple[str, int], _GainsByReading]:
         best_play = self.best_play
-        visited = [one for one in trial.visits if only_choice in ("", best_play.choice_point(one).choice)]
-        scores = self.values.of_ports([port for position in visited for port in best_play.ports(position)])
+        numbers = best_play.point_numbers[trial.visited]
+        order = np.argsort(numbers, kind="stable")
         gains: dict[tuple[str, int], _GainsByReading] = defaultdict(dict)
-        for position in visited:
-            choice_point = best_play.choice_point(position)
-            own, scores = scores[: len(choice_point.options)], scores[len(choice_point.options) :]
+        for members in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1) if len(order) else ():
+            choice_point = best_play.choice_points[numbers[members[0]]]
+            if only_choice not in ("", choice_point.choice):
+                continue
+            scores = self.values.scores[best_play.option_rows(trial.visited[members])]
+            own = (scores * trial.visits[members, None]).sum(axis=0).reshape(-1, *best_play.graph.healths)
             place = _taken(self.held.rules, choice_point)
             now = own[place] if isinstance(place, int) else np.take_along_axis(own, place[None], axis=0)
             circumstances = tuple(choice_point.readings.items())
-            for option, gain in zip(choice_point.options, (own - now) * trial.visits[position], strict=True):
+            for option, gain in zip(choice_point.options, own - now, strict=True):
                 by_readings = gains[choice_point.choice, option]
                 by_readings[circumstances] = by_readings.get(circumstances, 0) + gain
         return gains

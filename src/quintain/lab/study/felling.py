@@ -131,7 +131,7 @@ class _RepeatedAttacks:
         options = FightOptions(self.attacks.odds(setup).distance, first="a", rounds=LONGEST)
         repeating = setup.changed("drilling", game=self._variant)
         listing = list_duel(duel_scenario(repeating.attacker, repeating.target, options), _BUDGET)
-        # scipy loads only once there is something to solve.
+        # numpy loads only once there is something to solve.
         from quintain.solvers.duels.graph import build_graph
         from quintain.solvers.duels.outcome import propagate
 

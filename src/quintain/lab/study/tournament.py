@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quintain import limits
 from quintain.errors import QuintainError, placed
-from quintain.lab.matchups import DuelResult, LimitedDuel, Matchup
+from quintain.lab.matchups import DuelResult, DuelScore, LimitedDuel, Matchup
 from quintain.lab.picking import in_order, spanning
 from quintain.lab.stalls import DrawChance
 from quintain.lab.study.context import StudyContext
@@ -68,9 +68,10 @@ class Tournament:
         self.skipped: list[SkippedDuels] = []
 
     def duels(self) -> Iterator[LimitedDuel]:
-        """The duels that are worth solving. A few are solved here, to learn whether the rest are too large."""
+        """The duels that are worth solving. Solved here are those of best play, and a few that tell if the rest fit."""
         trials = {name: self._pair(self.field[0], self.field[1], start) for name, start in self.starts.items()}
-        self.runner.solve([*trials.values(), *map(self._mirror, self.choosers)])
+        self.runner.solve(trials.values())
+        self.runner.score(map(self._mirror, self.choosers))
         for name, trial in trials.items():
             if isinstance(why := self.runner.solve_one(*trial), QuintainError):
                 self.skipped.append(SkippedDuels(self.starts.pop(name), why))
@@ -78,11 +79,13 @@ class Tournament:
                 yield from (self._pair(a, b, self.starts[name]) for a, b in combinations(self.field, 2))
         if self._picks_chooser:
             self.choosers = sorted(self.choosers, key=self._gain, reverse=True)[:1]
+        mirrors: list[LimitedDuel] = []
         for name in self.choosers:
-            if isinstance(free := self.runner.solve_one(*self._mirror(name)), QuintainError):
+            if isinstance(free := self.runner.score_one(*self._mirror(name)), QuintainError):
                 self.skipped.append(SkippedDuels(name, free))
             else:
-                yield from (self._mirror(name, choice) for choice in free.choices)
+                mirrors += (self._mirror(name, choice) for choice in free.choices)
+        self.runner.score(mirrors)
 
     def trap_duels(self, dominated: Sequence[Dominated]) -> dict[str, LimitedDuel]:
         """A duel against its rival for each entrant that looks like a trap."""
@@ -108,8 +111,8 @@ class Tournament:
     def choice_worth(self) -> Iterator[tuple[str, str, float]]:
         """For each chooser and each choice that it meets, the score that best play loses without it."""
         for name in self.choosers:
-            if free := self._result(self._mirror(name)):
-                barred = ((choice, self._result(self._mirror(name, choice))) for choice in free.choices)
+            if free := self._score(self._mirror(name)):
+                barred = ((choice, self._score(self._mirror(name, choice))) for choice in free.choices)
                 yield from ((name, choice, free.score - result.score) for choice, result in barred if result)
 
     def with_choices(self) -> list[str]:
@@ -146,6 +149,9 @@ class Tournament:
     def _result(self, duel: LimitedDuel) -> DuelResult | None:
         return result if isinstance(result := self.runner.solve_one(*duel), DuelResult) else None
 
+    def _score(self, duel: LimitedDuel) -> DuelScore | None:
+        return result if isinstance(result := self.runner.score_one(*duel), DuelScore) else None
+
     def _gain(self, name: str) -> tuple[float, int]:
-        result = self._result(self._mirror(name))
+        result = self._score(self._mirror(name))
         return (result.score, len(result.choices)) if result else (0, 0)

@@ -1,187 +1,194 @@
-"""A duel's positions, boiled down to what the solver must visit, and sorted so that it can visit many at once.
+"""A duel's nodes, in an order in which they can be valued, each with a row that has a cell for each pair of healths.
 
-A node is a place where something other than chance happens: a hurt, a choice, the start of a round, or the end. Each
-way out of a node is a port, and the dice between nodes become one sparse matrix of chances from ports to nodes.
-Nodes that behave alike are merged. A node's level is one more than that of any node that it leads to in the same round.
+A node's level is higher than that of any node that it leads to in the same round, unless the two are in one cycle.
+The nodes of a level can be worked at the same time. The first rows are those of the round nodes, which have no level.
+Mostly each node is a level, in the order of their making, so that a row is read while it is in the processor's cache.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import IntEnum
-from itertools import groupby
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from numpy.typing import NDArray
 
-from quintain.compiler.ir.program import AskChoice, EmitSignal, EndRun, RollDice
+from quintain.errors import QuintainError
+from quintain.runtime.native.blocks import LANES
+from quintain.solvers.duels.budget import DuelBudget
 from quintain.solvers.duels.listing import DuelPositions
-from quintain.solvers.positions import PositionEdge
+from quintain.solvers.duels.loops import layout as loops
+from quintain.solvers.duels.loops.listing import CHOICE, END, ROLL, ROUND
+from quintain.solvers.duels.native import LONGEST_SLICE, LOOPS, FloatArray, IndexArray, ThreadTeam, no_progress
+from quintain.solvers.duels.nodes import MergedDuel, NodeArrays, merge_positions
+from quintain.solvers.duels.questions import DuelQuestions
+from quintain.solvers.positions import ProgressCallback
 
-ChoiceFilter = Callable[[int], list[PositionEdge]]  # the edges that are ever taken at a choice
-_NodeChances = tuple[tuple[int, float], ...]  # nodes, each with its chance
-_WIDEST_MIX = 48
-
-
-class NodeRole(IntEnum):
-    ROUND = 0
-    END = 1
-    HURT = 2
-    CHOICE = 3
-    RELAY = 4
-
-
-class NodeKind(NamedTuple):
-    """What nodes that are solved together have in common."""
-
-    level: int
-    role: NodeRole
-    ports: int
-    side: int = 0  # who wins, is hurt or chooses
-    amount: int = 0  # of the hurt
-    health: int = 0  # the winner's, if it is known
-
-
-class NodeGroup(NamedTuple):
-    kind: NodeKind
-    nodes: slice
-    ports: slice
+_WORTH_LEVELS = 500_000  # nodes; so many are sorted into wide levels, for threads to share
+_BYTES_A_NODE = 48  # while they are being sorted
 
 
 @dataclass(frozen=True)
 class DuelGraph:
-    """A duel's nodes by level, and the chances between them. `levels[0]` starts with the round nodes."""
+    """The children of `nodes` are rows, as is `start`."""
 
     healths: tuple[int, int]
-    chances: csr_array
-    levels: list[list[NodeGroup]]
+    is_factored: tuple[bool, bool]
+    budget: DuelBudget
+    questions: DuelQuestions
+    nodes: NodeArrays
+    rows: IndexArray  # by node
+    row_count: int
+    level_starts: NDArray[np.intp]  # the first node of each level, and then the number of nodes
+    is_cyclic: NDArray[np.bool_]  # by level
+    first_guesses: FloatArray  # by node, if there are cycles: the score from which to iterate
     start: int
-    choices: dict[int, int]  # the node of each position where there is a choice
-    first_ports: list[int]
-
-    def choice_groups(self) -> list[NodeGroup]:
-        return [group for level in self.levels for group in level if group.kind.role is NodeRole.CHOICE]
+    start_healths: tuple[int, int]
+    onward: IndexArray  # by round node: the row that it leads to in the next round
+    renumbered: IndexArray  # with every row kept: each node's number here, by the one that its positions have
 
     @property
+    def cells(self) -> int:
+        return self.healths[0] * self.healths[1]
+
+    @property
+    def stride(self) -> int:
+        """The length of a row, which is whole blocks unless all health is in the position."""
+        return -(-self.cells // LANES) * LANES if any(self.is_factored) else 1
+
+    @cached_property
+    def choices(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self.nodes.kinds == CHOICE)
+
+    @cached_property
+    def choice_numbers(self) -> IndexArray:
+        """By node: for a choice, its place among `choices`."""
+        return np.cumsum(self.nodes.kinds == CHOICE, dtype=np.int32) - 1
+
+    @cached_property
     def can_end(self) -> bool:
-        return any(group.kind.role in (NodeRole.END, NodeRole.HURT) for level in self.levels for group in level)
+        is_roll = np.repeat(self.nodes.kinds == ROLL, np.diff(self.nodes.first_term))
+        return bool((self.nodes.kinds == END).any() or self.nodes.shifts[is_roll].any())
+
+    def cell(self, a: int, b: int) -> int:
+        return (a - 1) * self.healths[1] + b - 1
+
+    def check_room(self, rows: int, pick_rows: int = 0) -> None:
+        """Refuses the duel unless there is room for that many rows of values, and of picks."""
+        own_bytes = self.nodes.size + 3 * self.rows.nbytes
+        self.budget.check_values(
+            self.healths,
+            len(self.rows) + len(self.nodes.children),
+            own_bytes + (8 * (rows + 4) + 2 * pick_rows) * self.stride,
+        )
 
 
-def build_graph(listing: DuelPositions, decide: ChoiceFilter | None = None) -> DuelGraph:
-    """The graph of a duel. With `decide`, each choice is narrowed, and keeps a node on which to count its visits."""
-    builder = _GraphBuilder(listing, decide)
-    start = builder.node(NodeRole.RELAY, (builder.mix_from(0),), own=-1)
-    while builder.open_rounds:
-        node, position = builder.open_rounds.pop()
-        builder.ports[node] = (builder.mix_from(position),)
-    listing.insist_on_room(len(builder.kinds) + sum(map(len, builder.ports)))
-    return _sorted(builder, start, listing.healths)
+def endless_loop(questions: DuelQuestions, tags: Iterable[int]) -> QuintainError:
+    """The error for a cycle that is never left, given the tags of some of its nodes."""
+    pauses = (questions.pause(tag) for tag in tags if 0 <= tag < len(questions.asked))
+    places = [*(pause.loop for pause in pauses if pause), *(pause.loop for pause in questions.pauses)]
+    return QuintainError("This loop never ends.", next(filter(None, places), None))
 
 
-class _GraphBuilder:
-    def __init__(self, listing: DuelPositions, decide: ChoiceFilter | None) -> None:
-        self.positions = listing.positions
-        self.decide = decide
-        self.kinds: list[NodeKind] = []
-        self.levels: list[int] = []
-        self.ports: list[tuple[_NodeChances, ...]] = []
-        self.choices: dict[int, int] = {}
-        self.open_rounds: list[tuple[int, int]] = []
-        self._mixes: dict[int, _NodeChances] = {}
-        self._nodes: dict[object, int] = {}
+def build_graph(
+    listing: DuelPositions, advance: ProgressCallback | None = None, keeps_all: bool = False, keeps_health: bool = True
+) -> DuelGraph:
+    """The graph of a duel, which takes the place of its positions.
 
-    def node(
-        self,
-        role: NodeRole,
-        ports: tuple[_NodeChances, ...],
-        side: int = 0,
-        amount: int = 0,
-        health: int = 0,
-        own: object = None,
-    ) -> int:
-        number = self._nodes.setdefault((role, ports, side, amount, health, own), len(self.kinds))
-        if number == len(self.kinds):
-            levels = self.levels
-            level = 1 + max([levels[node] for mix in ports for node, _ in mix], default=-1)
-            levels.append(level)
-            self.kinds.append(NodeKind(level, role, len(ports) or int(role is NodeRole.ROUND), side, amount, health))
-            self.ports.append(ports)
-        return number
+    With `keeps_all`, they are kept, as is each node's row; and choices that a pin could tell apart are not merged.
+    Without `keeps_health`, the graph cannot tell how much health the winner has left.
+    """
+    search, advance = listing.search, advance or no_progress
+    merged = merge_positions(search, keeps_all, keeps_health, advance)
+    if not keeps_all:
+        search.words, search.used = np.empty(0, np.int32), 0
+    nodes, count = merged.nodes, len(merged.nodes.kinds)
+    search.budget.check_memory(4 * search.used + 2 * nodes.size + _BYTES_A_NODE * count)
+    components, is_cyclic, first_guesses = _cycles(nodes, search.questions) if merged.has_cycles else _no_cycles(count)
+    depths, readers = _depths(merged, components, advance)
+    order = np.flatnonzero((depths != loops.UNREACHED) & (nodes.kinds != ROUND)).astype(np.int32)
+    if merged.has_cycles or (len(order) > _WORTH_LEVELS and ThreadTeam(search.budget.threads).size > 1):
+        levels = 2 * (depths.max() - depths[order]) + is_cyclic[order]
+        # numpy sorts short integers in one pass.
+        by_level = np.argsort(levels.astype(np.min_scalar_type(levels.max(initial=0))), kind="stable")
+        order, levels = order[by_level], levels[by_level]
+    else:
+        levels = 2 * order
 
-    def mix_from(self, root: int) -> _NodeChances:
-        mixes, positions = self._mixes, self.positions
-        waiting = [root]
-        while waiting:
-            position = waiting[-1]
-            if position in mixes:
-                waiting.pop()
-                continue
-            step, edges = positions.pauses[position].step, positions.edges[position]
-            if positions.pauses[position].starts_round:
-                # A round past the last is a draw, as is one that only ever leads to itself.
-                onward = edges[0][3] if edges else position
-                node = self.node(NodeRole.ROUND, (), own=onward)
-                self.open_rounds.append((node, onward))
-                mixes[position] = ((node, 1.0),)
-                continue
-            if self.decide and type(step) is AskChoice:
-                edges = self.decide(position)
-            if missing := [edge[3] for edge in edges if edge[3] not in mixes]:
-                waiting += missing
-            else:
-                mixes[position] = (
-                    self._rolled(edges) if type(step) is RollDice else ((self._stop(position, edges), 1.0),)
-                )
-        return mixes[root]
+    row_of, counts = np.full(count, loops.NO_ROW, np.int32), np.zeros(loops.ALLOCATION_COUNTS, np.int64)
+    row_of[merged.rounds], counts[loops.ROWS] = np.arange(len(merged.rounds)), len(merged.rounds)
+    # A reader that is never done keeps a row.
+    readers[slice(None) if keeps_all else np.concatenate([merged.rounds, merged.onward, [merged.start]])] += 1
+    free, released = np.empty(count, np.int32), np.empty(count, np.int32)
+    allocation = loops.RowAllocation(order, levels, readers, row_of, free, released, *listing.healths, counts)
+    laid, rows = NodeArrays.empty(len(order), len(nodes.children)), np.empty(len(order), np.int32)
+    lay_out = LOOPS.bind(loops.lay_out, nodes.table, allocation, laid.table, rows)
+    for first in range(0, len(order), LONGEST_SLICE):
+        lay_out(first, min(len(order), first + LONGEST_SLICE))
+        advance(0)
 
-    def _rolled(self, edges: list[PositionEdge]) -> _NodeChances:
-        total = sum([edge[1] for edge in edges])
-        chances: dict[int, float] = {}
-        for _, weight, _, reached in edges:
-            share = weight / total
-            for node, chance in self._mixes[reached]:
-                chances[node] = chances.get(node, 0.0) + share * chance
-        mix = tuple(sorted(chances.items()))
-        return mix if len(mix) <= _WIDEST_MIX else ((self.node(NodeRole.RELAY, (mix,)), 1.0),)
-
-    def _stop(self, position: int, edges: list[PositionEdge]) -> int:
-        pause = self.positions.pauses[position]
-        operands = pause.operands(self.positions.asked[position])
-        ports = tuple([self._mixes[edge[3]] for edge in edges])
-        if isinstance(pause.step, EndRun):
-            return self.node(NodeRole.END, (), operands[0], health=operands[1])
-        if isinstance(pause.step, EmitSignal):
-            return self.node(NodeRole.HURT, ports, *operands)
-        if self.decide:
-            node = self.node(NodeRole.CHOICE if len(ports) > 1 else NodeRole.RELAY, ports, own=position)
-        else:
-            # Where pins are to be tried, only choices that every pin would treat alike can be merged.
-            own = (pause, self.positions.asked[position]) if pause.program.options.reads else None
-            node = self.node(NodeRole.CHOICE, ports, operands[0], own=own)
-        self.choices[position] = node
-        return node
-
-
-def _sorted(builder: _GraphBuilder, start: int, healths: tuple[int, int]) -> DuelGraph:
-    order = sorted(range(len(builder.kinds)), key=builder.kinds.__getitem__)
-    numbers = np.argsort(order)
-    mixes = [mix for node in order for mix in builder.ports[node]]
-    chances = csr_array(
-        (
-            np.array([chance for mix in mixes for _, chance in mix]),
-            numbers[[node for mix in mixes for node, _ in mix]],
-            np.cumsum([0, *map(len, mixes)]),
-        ),
-        shape=(len(mixes), len(order)),
+    renumbered = np.zeros(count if keeps_all else 0, np.int32)
+    if keeps_all:
+        renumbered[order] = np.arange(len(order))
+    level_starts = np.flatnonzero(np.diff(levels, prepend=-1, append=-1))
+    return DuelGraph(
+        listing.healths,
+        listing.program.options.health_factored,
+        search.budget,
+        search.questions,
+        laid.cut(len(order)),
+        rows,
+        int(counts[loops.ROWS]),
+        level_starts if len(order) else np.zeros(1, np.intp),
+        levels[level_starts[:-1]] % 2 == 1,
+        first_guesses[order] if merged.has_cycles else first_guesses,
+        int(row_of[merged.start]),
+        listing.start,
+        row_of[merged.onward],
+        renumbered,
     )
-    groups, first_ports = [], list[int]()
-    nodes = ports = 0
-    for kind, members in groupby(builder.kinds[node] for node in order):
-        count = len(list(members))
-        groups.append(NodeGroup(kind, slice(nodes, nodes + count), slice(ports, ports + count * kind.ports)))
-        first_ports += [ports + member * kind.ports for member in range(count)]
-        nodes, ports = nodes + count, ports + count * kind.ports
-    levels = [list(level) for _, level in groupby(groups, key=lambda group: group.kind.level)]
-    renumbered = numbers.tolist()
-    choices = {position: renumbered[node] for position, node in builder.choices.items()}
-    return DuelGraph(healths, chances, levels, renumbered[start], choices, first_ports)
+
+
+def _depths(merged: MergedDuel, components: IndexArray, advance: ProgressCallback) -> tuple[IndexArray, IndexArray]:
+    """For each node, the longest way to it from where a round starts, and how many terms lead to it."""
+    count = len(components)
+    depths, readers = np.full(count, loops.UNREACHED, np.int32), np.zeros(count, np.int32)
+    depths[components[merged.onward]] = depths[components[merged.start]] = 0
+    order = np.argsort(components, kind="stable")[::-1].astype(np.int32)
+    find = LOOPS.bind(loops.find_depths, merged.nodes.table, loops.LevelSearch(order, components, depths, readers))
+    for first in range(0, count, LONGEST_SLICE):
+        find(first, min(count, first + LONGEST_SLICE))
+        advance(0)
+    return depths[components], readers
+
+
+def _no_cycles(count: int) -> tuple[IndexArray, NDArray[np.bool_], FloatArray]:
+    return np.arange(count, dtype=np.int32), np.zeros(count, np.bool_), np.empty(0)
+
+
+def _cycles(nodes: NodeArrays, questions: DuelQuestions) -> tuple[IndexArray, NDArray[np.bool_], FloatArray]:
+    """For each node: its component, named by its last node; whether it is in a cycle; and the score to iterate from.
+
+    To go round for ever is against the rules, so where one side has all the choices, that scores as its loss.
+    """
+    # scipy loads only for the duels that have cycles.
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    count = len(nodes.kinds)
+    edges = csr_array((np.ones(len(nodes.children)), nodes.children, nodes.first_term), (count, count), copy=True)
+    edges.sum_duplicates()
+    found, labels = connected_components(edges, connection="strong")
+    last = np.zeros(found, np.int32)
+    np.maximum.at(last, labels, np.arange(count, dtype=np.int32))
+
+    def holds(members: NDArray[np.integer]) -> NDArray[np.bool_]:
+        return np.asarray(np.bincount(labels[members], minlength=found) > 0)
+
+    parents = np.repeat(np.arange(count, dtype=np.int32), np.diff(nodes.first_term))
+    stays, hurts = labels[parents] == labels[nodes.children], (nodes.shifts != 0) & (nodes.kinds[parents] == ROLL)
+    is_cyclic = holds(parents[stays])
+    is_closed = (is_cyclic & ~holds(parents[hurts | ~stays]))[labels]
+    if is_closed.any():
+        raise endless_loop(questions, nodes.tags[is_closed & (nodes.kinds == ROLL)].tolist())
+    a_chooses, b_chooses = (holds(np.flatnonzero((nodes.kinds == CHOICE) & (nodes.sides == side))) for side in (0, 1))
+    return last[labels], is_cyclic[labels], (0.5 - 0.5 * a_chooses + 0.5 * b_chooses)[labels]

@@ -1,19 +1,21 @@
 """Lists the positions of a duel, with each side's health kept out of them wherever the rules allow."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from quintain.compiler.ir.formulas import Formula, reads, region_entry
 from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.ir.program import AskChoice, Program, written_by
 from quintain.compiler.pipeline import compile_rules
-from quintain.runtime.interpreter import Interpreter, TooManyPositionsError, TooManyStepsError, WorkLimits
+from quintain.runtime.interpreter import WorkLimits
 from quintain.runtime.scenario import Scenario
-from quintain.solvers.positions import PositionGraph, ProgressCallback, list_positions
+from quintain.solvers.duels.budget import DuelBudget
+from quintain.solvers.positions import ProgressCallback
 
-# Values are arrays over both healths. This many numbers take about the memory of one position.
-_CELLS_A_POSITION = 240
+if TYPE_CHECKING:
+    from quintain.solvers.duels.search import PositionSearch
+
 _FEWEST_ROWS = 10  # of values, in any duel that can be won
-_STEPS_A_POSITION = 20
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,9 @@ class DuelPositions:
 
     scenario: Scenario
     program: Program
-    positions: PositionGraph
-    healths: tuple[int, int]  # the size of each side's axis of health: 1 where it is part of the position
-    budget: WorkLimits
-
-    def insist_on_room(self, rows: int) -> None:
-        _insist_on_room(rows, self.healths, self.budget)
+    search: "PositionSearch"
+    healths: tuple[int, int]  # the length of each side's axis of health: 1 where it is part of the position
+    start: tuple[int, int]  # where on its axis each side starts, counted from 1
 
     def healths_read(self, choice: AskChoice) -> dict[str, int]:
         """The side, for each reading of a choice that is a health kept out of the position."""
@@ -35,25 +34,14 @@ class DuelPositions:
         sides = {health: side for side, health in enumerate(_healths(self.program)) if is_factored[side]}
         return {name: sides[formula] for name, formula in choice.reads if formula in sides}
 
+    def choices(self) -> list[str]:
+        """The choices that come up with more than one option open."""
+        return sorted(self.search.questions.choices())
+
     def reported(self, kind: str) -> set[tuple[str, tuple[int, ...]]]:
         """The name and values of every message of that kind that can be emitted."""
-        messages = self.program.messages
-        emitted = {one for group in self.positions.messages() for one in group}
+        messages, emitted = self.program.messages, self.search.questions.emitted()
         return {(messages[message].name, values) for message, values in emitted if messages[message].kind == kind}
-
-
-def _too_large(why: str) -> TooManyPositionsError:
-    return TooManyPositionsError(
-        f"{why} Raise the limit with --max-positions, pin some choices, or sample the duel with `quintain fight`."
-    )
-
-
-def _insist_on_room(rows: int, healths: tuple[int, int], budget: WorkLimits) -> None:
-    if rows * healths[0] * healths[1] > budget.positions * _CELLS_A_POSITION:
-        raise _too_large(
-            f"With {healths[0]:,} health against {healths[1]:,}, this duel needs more memory than the limit of "
-            f"{budget.positions:,} positions allows."
-        )
 
 
 def list_duel(
@@ -61,26 +49,34 @@ def list_duel(
     budget: WorkLimits,
     advance: ProgressCallback | None = None,
     shown: frozenset[tuple[str, str]] = frozenset(),
+    hears_messages: bool = True,
+    threads: int | None = None,
 ) -> DuelPositions:
     """Lists a duel's positions. `shown` names, by choice, the readings that they must tell apart."""
+    # numpy and llvmlite load only for the commands that solve.
+    from quintain.solvers.duels.native import LOOPS, no_progress
+    from quintain.solvers.duels.questions import DuelQuestions
+    from quintain.solvers.duels.search import PositionSearch
+
+    program, factored = duel_program(scenario, shown)
+    allowed = DuelBudget(budget, threads)
+    a, b = (scenario.health(side) if factored[side] else 1 for side in (0, 1))
+    allowed.check_values((a, b), _FEWEST_ROWS, 8 * _FEWEST_ROWS * a * b)
+    LOOPS.expect(0)
+    questions = DuelQuestions(scenario, program, hears_messages)
+    search = PositionSearch(questions, allowed, advance or no_progress)
+    search.run()
+    healths = max(a, questions.most_healed(0)), max(b, questions.most_healed(1))
+    return DuelPositions(scenario, program, search, healths, (a, b))
+
+
+def duel_program(scenario: Scenario, shown: frozenset[tuple[str, str]]) -> tuple[Program, tuple[bool, bool]]:
+    """The duel's own program, and whose health it leaves to the solver."""
     program, factored = _try_factoring(scenario, shown)
     if factored != program.options.health_factored:
         options = program.options._replace(health_factored=factored)
         program = compile_rules(scenario.game.rules, options, scenario.inputs)
-    healths = (scenario.health(0) if factored[0] else 1, scenario.health(1) if factored[1] else 1)
-    _insist_on_room(_FEWEST_ROWS, healths, budget)
-    interpreter = Interpreter(program)
-    steps = max(budget.steps, _STEPS_A_POSITION * budget.positions)
-    memory = interpreter.memory(scenario.inputs, steps)
-    try:
-        positions = list_positions(
-            interpreter, memory, lambda: scenario.narrator, budget.positions, advance, scenario.options.rounds
-        )
-    except TooManyPositionsError:
-        raise _too_large(f"This duel has more positions than the limit of {budget.positions:,}.") from None
-    except TooManyStepsError:
-        raise _too_large(f"This duel takes more than the {steps:,} steps that its limit of positions allows.") from None
-    return DuelPositions(scenario, program, positions, healths, budget)
+    return program, factored
 
 
 def health_factored(scenario: Scenario, shown: frozenset[tuple[str, str]]) -> tuple[bool, bool]:

@@ -1,0 +1,119 @@
+"""The machine code of `primitives.py` and `blocks.py`, for numba to put in their place."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+
+from quintain.runtime.native import blocks, primitives
+
+_WORD, _LANE = ir.IntType(64), ir.IntType(32)
+_FLOATS, _BITS = ir.VectorType(ir.DoubleType(), blocks.LANES), ir.VectorType(ir.IntType(1), blocks.LANES)
+
+INTRINSICS: dict[Callable[..., Any], Any] = {}
+
+
+class _VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self, vector: Any) -> None:
+        self.vector = vector
+        super().__init__(str(vector))
+
+
+register_model(_VectorType)(lambda manager, type: models.PrimitiveModel(manager, type, type.vector))
+_BLOCK, _MASK = _VectorType(_FLOATS), _VectorType(_BITS)
+_INT, _ARRAY = types.int64, None  # an array is taken with whatever type it has
+
+
+def _replaces(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], None]:
+    """Marks the function, of an LLVM builder and the arguments, that writes the code for a call of this one."""
+
+    def register(write: Callable[..., Any]) -> None:
+        def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+            value = write(builder, *given)
+            return context.get_dummy_value() if value is None else value
+
+        def typed(*given: Any) -> Any:
+            return result(*(wanted or found for wanted, found in zip(parameters, given, strict=True))), emit
+
+        # numba reads the number of arguments from the signature.
+        by_count = {
+            1: lambda _, a: typed(a),
+            2: lambda _, a, b: typed(a, b),
+            3: lambda _, a, b, c: typed(a, b, c),
+            4: lambda _, a, b, c, d: typed(a, b, c, d),
+        }
+        INTRINSICS[function] = intrinsic(by_count[len(parameters)])
+
+    return register
+
+
+@_replaces(primitives.compare_and_swap, _INT, _ARRAY, _INT, _INT, _INT)
+def _compare_and_swap(builder: Any, words: Any, index: Any, expected: Any, value: Any) -> Any:
+    return builder.extract_value(builder.cmpxchg(builder.gep(words, [index]), expected, value, "acq_rel", "acquire"), 0)
+
+
+@_replaces(primitives.load_acquire, _INT, _ARRAY, _INT)
+def _load_acquire(builder: Any, words: Any, index: Any) -> Any:
+    return builder.load_atomic(builder.gep(words, [index]), "acquire", 8)
+
+
+@_replaces(primitives.call_address, _INT, _INT, _INT, _INT)
+def _call_address(builder: Any, address: Any, first: Any, second: Any) -> Any:
+    return builder.call(builder.inttoptr(address, ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer()), [first, second])
+
+
+@_replaces(blocks.block_length, _INT, _INT)
+def _block_length(builder: Any, cells: Any) -> Any:
+    return _WORD(blocks.LANES)
+
+
+def _block_at(builder: Any, cells: Any, first: Any) -> tuple[Any, Any]:
+    vector = ir.VectorType(cells.type.pointee, blocks.LANES)
+    return builder.bitcast(builder.gep(cells, [first]), vector.as_pointer()), vector
+
+
+@_replaces(blocks.load, _BLOCK, _ARRAY, _INT, _INT)
+def _load(builder: Any, cells: Any, first: Any, length: Any) -> Any:
+    address, vector = _block_at(builder, cells, first)
+    loaded = builder.load(address, align=2)
+    return loaded if vector == _FLOATS else builder.sitofp(loaded, _FLOATS)
+
+
+@_replaces(blocks.store, types.void, _ARRAY, _INT, _INT, _BLOCK)
+def _store(builder: Any, cells: Any, first: Any, length: Any, block: Any) -> None:
+    address, vector = _block_at(builder, cells, first)
+    builder.store(block if vector == _FLOATS else builder.fptosi(block, vector), address, align=2)
+
+
+@_replaces(blocks.splat, _BLOCK, types.float64)
+def _splat(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_FLOATS(None), number, _LANE(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_LANE, blocks.LANES)(None))
+
+
+@_replaces(blocks.where, _BLOCK, _MASK, _BLOCK, _BLOCK)
+def _where(builder: Any, mask: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(mask, then, otherwise)
+
+
+@_replaces(blocks.any_of, types.boolean, _MASK)
+def _any_of(builder: Any, mask: Any) -> Any:
+    bits = ir.IntType(blocks.LANES)
+    return builder.icmp_unsigned("!=", builder.bitcast(mask, bits), bits(0))
+
+
+def _operator(function: Callable[..., Any], result: Any, write: Callable[[Any], Callable[[Any, Any], Any]]) -> None:
+    infer_global(function)(type("BlockOperator", (ConcreteTemplate,), {"cases": [result(_BLOCK, _BLOCK)]}))
+    lower_builtin(function, _BLOCK, _BLOCK)(lambda context, builder, signature, given: write(builder)(*given))
+
+
+_operator(operator.add, _BLOCK, lambda builder: builder.fadd)
+_operator(operator.sub, _BLOCK, lambda builder: builder.fsub)
+_operator(operator.mul, _BLOCK, lambda builder: builder.fmul)
+_operator(operator.gt, _MASK, lambda builder: partial(builder.fcmp_ordered, ">"))
+_operator(operator.eq, _MASK, lambda builder: partial(builder.fcmp_ordered, "=="))
