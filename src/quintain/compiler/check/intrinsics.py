@@ -41,7 +41,7 @@ class IntrinsicChecker(ActionChecker):
     def built_in_actions(self) -> BuiltInActions:
         return (
             super().built_in_actions()
-            | {f"_signal_{name}": self._signal for name in ("hurt", "round", "turn", "acted", "end")}
+            | {f"_signal_{name}": self._signal for name in ("hurt", "heal", "round", "turn", "acted", "end")}
             | dict.fromkeys((FIRST_TARGET, FIRST_FALLS), lambda node: self._tallies(node, [self._name_of(node)]))
             | {
                 "_leave": lambda node: [tree.ReturnStmt(None, self.text(node.args[0]))],

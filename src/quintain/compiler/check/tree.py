@@ -240,7 +240,7 @@ class MessageStmt(Statement):
 
 @dataclass(slots=True)
 class SignalStmt(Statement):
-    name: str  # "hurt", "round" or "turn"; or "end", which ends the run
+    name: str  # "hurt", "heal", "round" or "turn"; or "end", which ends the run
     values: tuple[Expr, ...]
 
 

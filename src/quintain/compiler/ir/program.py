@@ -89,9 +89,10 @@ class AskChoice:
 
 @dataclass(slots=True)
 class EmitSignal:
-    """A pause that asks nothing: a `hurt` (who, amount, the other's health), or a `round`, `turn` (who) or `choice`.
+    """A pause that asks nothing: a `round`, a `turn` (who) or a `choice`.
 
     A turn can be signalled more than once, and lasts until `acted`.
+    In a duel, it can also be a `hurt` (who, amount, the other's health) or a `heal` (who, amount, the most it gives).
     """
 
     name: str
