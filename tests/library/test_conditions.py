@@ -58,3 +58,19 @@ def test_a_description_gives_a_value(described, value):
 def test_a_value_needs_declaring():
     with pytest.raises(QuintainError, match='"hexed" has no value'):
         watched("", 'give(foe, "hexed", value=2)')
+
+
+@pytest.mark.parametrize(
+    ("stacks", "gift", "values"),
+    [
+        ("replace", "pass", "1 1 0 0 0"),
+        ("highest", "give(foe, 'hexed', rounds=1)", "1 1 0 0 0"),
+        ("highest", "give(foe, 'hexed', rounds=3)", "1 1 1 0 0"),
+        ("add", "give(foe, 'hexed')", "1 1 1 1 0"),
+    ],
+)
+def test_a_condition_from_a_description_has_its_declared_length(stacks, gift, values):
+    rules = "def turn(me):\n    foe = nearest_foe(me)\n    if me.health == 10:\n        say(f'{me.hexed + 0}')\n"
+    rules += f"    elif round_number() == 1:\n        {gift}"
+    hexing = game(rules, f'[conditions.hexed]\nrounds = 2\nstacks = "{stacks}"')
+    assert played(scenario(hexing, ["health=5"], ["hexed"], rounds=5))[1] == values.split()

@@ -50,7 +50,7 @@ class ActionChecker(ConditionChecker):
         values = [self.fighter(given["who"]), self.number(given["amount"])]
         values.append(self.entry_number(given["at"], health) if has_entries else number(0))
         if "by" in given:
-            return [tree.ExprStmt(self.library_call("_hurt_by", self.fighter(given["by"]), *values))]
+            return [tree.ExprStmt(self.library_call("_hurt_by", *values, self.fighter(given["by"])))]
         return [tree.ExprStmt(self.library_call(f"_{name}", *values))]
 
     def _at(self, node: ast.Call) -> list[tree.Statement]:
@@ -84,9 +84,15 @@ class ActionChecker(ConditionChecker):
     def _tally(self, node: ast.Call) -> list[tree.Statement]:
         given = self.arguments(node, ["measure", "amount"], ["by"])
         name = self.named(given["measure"], "measure", self.vocabulary.measures)
-        dealer = self.fighter(given["by"]) if "by" in given else tree.DealerExpr(NUMBER, None)
-        keep, amount = self.scope.once(self.number(given["amount"]))
-        return [tree.MessageStmt(Message("tally", name), (keep,)), self.credit([name], dealer, amount)]
+        amount, statements = self.number(given["amount"]), list[tree.Statement]()
+        dealer: tree.Expr = tree.DealerExpr(NUMBER, None)
+        if "by" in given or not tree.is_pure(amount):
+            keep, amount = self.scope.hold(amount)
+            statements.append(keep)
+        if "by" in given:
+            keep, dealer = self.scope.hold(self.fighter(given["by"]))
+            statements.append(keep)
+        return [*statements, tree.MessageStmt(Message("tally", name), (amount,)), self.credit([name], dealer, amount)]
 
     def credit(self, measures: Iterable[str], dealer: tree.Expr, amount: tree.Expr) -> tree.Statement:
         """Adds to a fighter's own measures, in a fight whose details are wanted."""

@@ -113,8 +113,8 @@ class CallChecker(TraitChecker):
         """The function, checked once for each list of argument types."""
         symbols, syntax, place = self.symbols, definition.syntax, definition.place
         known = symbols.functions.get((syntax, *types))
-        # A circle of calls through the library is followed on, to the pack's function that is part of it.
-        if known and (known.checked or not definition.in_library):
+        # A circle of calls through the library or a cell is followed on, to the pack's function that is part of it.
+        if known and (known.checked or symbols.definitions.get(syntax.name) is definition):
             if not known.checked and not known.depth:
                 raise QuintainError(
                     f'"{syntax.name}" can end up calling itself. Put @depth(2) on the line above it to say how many '
@@ -124,12 +124,12 @@ class CallChecker(TraitChecker):
             return known
         names = tuple(parameter.arg for parameter in syntax.args.args)
         function = symbols.functions[syntax, *types] = tree.CheckedFunction(syntax.name, names, definition.depth)
-        function.has_me = ("me", FIGHTER) in zip(names, types, strict=True)
         with symbols.checking(definition):
             scope = Scope(function, definition.origin)
             for name, type in zip(names, types, strict=True):
                 scope.set(syntax, name, type)
             self.inside(scope).function_body(syntax)
+        function.has_me = "me" in names and scope.types["me"] == FIGHTER
         return function
 
     def _call(self, node: ast.Call, definition: FunctionSource) -> tree.Expr:

@@ -41,7 +41,7 @@ class ConditionChecker(ChoiceChecker):
         rounds = (
             compute("max", self.number(given["rounds"]), number(0)) if "rounds" in given else number(condition.rounds)
         )
-        if "rounds" in given or condition.rounds >= 0:
+        if "rounds" in given:
             self.symbols.changed.add(f"_turns_left {name}")
         return [tree.ExprStmt(self.library_call("_give", who, self.word(name), retyped(source, NUMBER), value, rounds))]
 
@@ -56,7 +56,7 @@ class ConditionChecker(ChoiceChecker):
     def _setting(self, node: ast.Call) -> tree.Expr:
         """`_setting(condition, "fades")` is that key of its declaration; a way to stack or to end gives a yes or no."""
         condition, key = self.vocabulary.conditions[self.text(node.args[0])], self.text(node.args[1])
-        if key in ("most", "fades"):
+        if key in ("most", "fades", "rounds"):
             return number(getattr(condition, key))
         ends = {*condition.ends, *(["source"] if any(end.startswith("source") for end in condition.ends) else [])}
         return YES if key in (*ends, condition.stacks) or getattr(condition, key, None) else NO
@@ -76,6 +76,8 @@ class ConditionChecker(ChoiceChecker):
         who, moment = self.fighter(node.args[0]), self.text(node.args[1])
         statements: list[tree.Statement] = []
         for name, condition in self.vocabulary.conditions.items():
+            if condition.rounds >= 0:
+                self.symbols.changed.add(f"_turns_left {name}")
             if moment != "falls":
                 # The test is folded away unless the condition can have a length, so most conditions cost nothing.
                 is_timed = tree.OptionExpr(YES_NO, f"_keeps _turns_left {name}")

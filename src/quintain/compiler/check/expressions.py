@@ -78,6 +78,10 @@ class ExpressionChecker(ABC):
     def key_of(self, name: str, entry: tree.Expr) -> tree.Expr: ...
 
     @abstractmethod
+    def plain_words(self, container: ast.expr) -> tree.Expr | None:
+        """A field or a column of words, in which one can be looked for without a loop."""
+
+    @abstractmethod
     def is_among(self, node: ast.expr, item: tree.Expr, container: ast.expr) -> tree.Expr: ...
 
     def error(self, node: ast.AST, message: str) -> QuintainError:
@@ -380,11 +384,9 @@ class ExpressionChecker(ABC):
         if (options := self.elements(container)) is not None:
             first, later = self.scope.once(item, *options)
             return any_of([self.equal(node, later if n else first, option) for n, option in enumerate(options)])
-        if item.type.kind is not ValueKind.WORD:
+        words = self.plain_words(container) if item.type.kind is ValueKind.WORD else None
+        if not words:
             return self.is_among(node, item, container)
-        words = self.of_kind(container, ValueKind.WORDS)
-        if not tree.is_pure(words):
-            raise self.error(node, '"in" needs a word on its left, and a list on its right.')
         self._share_a_word(node, item.type, words.type)
         first, later = self.scope.once(item)
         shared = [(bit, word) for bit, word in enumerate(words.type.options) if word in item.type.options]

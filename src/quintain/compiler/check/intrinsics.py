@@ -9,7 +9,7 @@ from quintain.compiler.check.actions import ActionChecker, per_seat_total
 from quintain.compiler.check.calls import BuiltInActions, BuiltInValues
 from quintain.compiler.check.records import CONDITION_PARTS
 from quintain.compiler.check.tree import NO, YES, compute, number, retyped, test_of
-from quintain.compiler.types import FIGHTER, NUMBER, SIDE, Message, word_type
+from quintain.compiler.types import FIGHTER, NUMBER, SIDE, YES_NO, Message, word_type
 from quintain.compiler.vocabulary import FIRST_FALLS, FIRST_TARGET, Lifetime, entries_region
 
 _RETYPINGS = {"_fighter": FIGHTER, "_index": NUMBER, "_as_side": SIDE}
@@ -31,6 +31,7 @@ class IntrinsicChecker(ActionChecker):
                     self.test(ast.Attribute(node.args[0], "carry")) if self.has_sidearms else NO
                 ),
                 "_own": lambda node: YES if any(self.symbols.replaces(self.text(one)) for one in node.args) else NO,
+                "_under_way": lambda node: tree.UnderWayExpr(YES_NO, tuple(map(self.text, node.args))),
                 "_health_has_entries": lambda _: YES if self.vocabulary.health in self.vocabulary.entries else NO,
                 "_size": lambda node: number(
                     len(self.vocabulary.entries[self.collection(node.args[0]).type.table].keys)

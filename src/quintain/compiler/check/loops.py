@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from copy import copy
 from functools import reduce
 
 from quintain import limits
@@ -12,6 +13,7 @@ from quintain.compiler.check.tree import NO, YES, all_of, any_of, compute, numbe
 from quintain.compiler.types import FACES, FIGHTER, NUMBER, YES_NO, ValueKind, ValueType, common_type, word_type
 
 LoopBody = Callable[[tree.Expr], list[tree.Statement]]  # given the item, which it may use only once and first
+_LISTS = ValueKind.FACES, ValueKind.ROWS, ValueKind.ENTRIES, ValueKind.WORDS
 _NOT_A_LIST = 'A "for" goes over range(N), foes(me), rolled dice or a list of rows.'
 
 
@@ -25,7 +27,14 @@ class LoopChecker(CallChecker):
     def for_each(self, source: ast.expr, body: LoopBody) -> list[tree.Statement]:
         match source:
             case ast.ListComp(element, clauses) | ast.GeneratorExp(element, clauses):
-                return self._comprehension(clauses, lambda: body(self.value(element)))
+                outside = copy(self.scope)
+
+                def use_element() -> list[tree.Statement]:
+                    item = self.value(element)
+                    with self.scope.names_of(outside):
+                        return body(item)
+
+                return self._comprehension(clauses, use_element)
             case ast.Call(ast.Name("range")):
                 return self._over_range(source, body)
             case ast.Call(ast.Name("_seats")) if self.scope.in_library:
@@ -135,9 +144,18 @@ class LoopChecker(CallChecker):
 
         return tree.BlockExpr(start.type, [begin, *self.for_each(source, body)], so_far)
 
+    def plain_words(self, container: ast.expr) -> tree.Expr | None:
+        is_table = isinstance(container, ast.Name) and container.id in self.vocabulary.shared
+        if isinstance(container, ast.ListComp | ast.GeneratorExp) or is_table:
+            return None
+        value = self.any_call(container) if isinstance(container, ast.Call) else self.value(container)
+        return value if value.type.kind is ValueKind.WORDS and tree.is_pure(value) else None
+
     def is_among(self, node: ast.expr, item: tree.Expr, container: ast.expr) -> tree.Expr:
-        if item.type.kind is not ValueKind.ROW and not isinstance(container, ast.Call | ast.ListComp | ast.Name):
-            raise self.error(node, '"in" needs a word on its left, and a list on its right.')
+        if not isinstance(container, ast.ListComp | ast.GeneratorExp | ast.Call | ast.Name):
+            listed = self.collection(container)
+            if listed.type.kind not in _LISTS:
+                raise self.error(node, f'"in" needs a list on its right, and is given {listed.type}.')
         keep, held = self.scope.hold(item)
         found = self.fold(container, NO, lambda so_far, one: any_of([so_far, self.equal(node, one, held)]))
         return tree.BlockExpr(YES_NO, [keep], found)
@@ -170,11 +188,10 @@ class LoopChecker(CallChecker):
         source = self.only(node)
         is_value = isinstance(source, ast.Attribute) or (isinstance(source, ast.Name) and self.scope.known(source.id))
         if is_value:
-            kinds = ValueKind.FACES, ValueKind.ROWS, ValueKind.ENTRIES, ValueKind.WORDS
-            value = self.of_kind(source, *kinds)
-            if value.type.kind is ValueKind.ENTRIES:
-                return self.library_call("_cards_left", self.deck(source, value))
-            if value.type.kind is not ValueKind.WORDS:
+            value = self.of_kind(source, *_LISTS)
+            if value.type.kind is ValueKind.ENTRIES and self.is_pool(value.type.table):
+                return self.library_call("_cards_left", value)
+            if value.type.kind in (ValueKind.FACES, ValueKind.ROWS):
                 return compute("faces", value) if value.type == FACES else row_count(value)
         return self.fold(source, number(0), lambda so_far, _: compute("add", so_far, number(1)))
 

@@ -158,16 +158,23 @@ class Scope:
         return loop
 
     @contextmanager
+    def names_of(self, other: Scope) -> Iterator[None]:
+        """For a while, names mean what they do in another scope. What is done to them meanwhile is forgotten."""
+        own = self.types, self.fixed, self.borrowed, self.certain
+        self.types, self.fixed = dict(other.types), dict(other.fixed)
+        self.borrowed, self.certain = dict(other.borrowed), set(other.certain)
+        yield
+        self.types, self.fixed, self.borrowed, self.certain = own
+
+    @contextmanager
     def own_name(self, name: str) -> Iterator[None]:
         """Lends a name to a comprehension, whatever it means outside."""
-        outer = self.types.pop(name, None), self.fixed.pop(name, None), dict(self.borrowed), set(self.certain)
-        self.borrowed[name] = f"{self.new_variable()} {name}"
-        self.certain.discard(name)
-        yield
-        self.types.pop(name, None)
-        type, fixed, self.borrowed, self.certain = outer
-        self.types |= {name: type} if type else {}
-        self.fixed |= {name: fixed} if fixed else {}
+        with self.names_of(self):
+            self.types.pop(name, None)
+            self.fixed.pop(name, None)
+            self.certain.discard(name)
+            self.borrowed[name] = f"{self.new_variable()} {name}"
+            yield
 
     def hold(self, value: tree.Expr) -> tuple[tree.Statement, tree.LocalExpr]:
         """A statement that keeps a value in a new variable, and that variable."""

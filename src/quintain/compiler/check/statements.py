@@ -52,7 +52,7 @@ class StatementChecker(IntrinsicChecker):
             case ast.AugAssign(target, operator, operand):
                 current = self.number(target)
                 if not tree.is_pure(current):
-                    raise self.error(node, "Give this fighter a name first, then change its field.")
+                    raise self.error(node, "Give this fighter or key a name first, then change its field.")
                 result = self.arithmetic(node, operator, current, self.number(operand))
                 return [self._assign(target, target, self.within_limit(node, result))]
             case ast.If():

@@ -85,6 +85,13 @@ class DealerExpr(Expr):
 
 
 @dataclass(slots=True)
+class UnderWayExpr(Expr):
+    """Whether a call of any of these functions is under way."""
+
+    functions: tuple[str, ...]
+
+
+@dataclass(slots=True)
 class BindExpr(Expr):
     """Works out a value once, and keeps it under a name for the rest of the expression."""
 
@@ -258,7 +265,7 @@ class CheckedFunction:
     reads: set[str] = field(default_factory=set)  # the fighters' fields that it names, or that its calls do
     formula: Expr | None = None  # the result, if the body is only one pure return
     checked: bool = False
-    has_me: bool = False  # whether it is given a fighter called `me`
+    has_me: bool = False  # whether it is given a fighter called `me`, who never becomes nobody
 
 
 YES = ConstantExpr(YES_NO, 1)

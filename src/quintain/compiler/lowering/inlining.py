@@ -108,6 +108,8 @@ class Lowering:
                 return self.value(node.value, frame)
             case tree.DealerExpr():
                 return self._dealer(node, frame)
+            case tree.UnderWayExpr():
+                return int(any(call.function.name in node.functions for call in frame.calls()))
         assert isinstance(node, tree.ChooseExpr)
         return self._choice(node, frame)
 
@@ -205,7 +207,8 @@ class Lowering:
         if function.formula is not None:
             frame.bound = dict(zip(function.parameters, arguments, strict=True))
             return self.value(function.formula, frame)
-        if function.depth and sum(call.function.name == function.name for call in frame.calls()) > function.depth:
+        limited = (call.function.name for call in frame.calls() if call.function.depth)
+        if function.depth and sum(name == function.name for name in limited) > function.depth:
             return 0
         frame.result = code.new_register()
         first_own = code.free

@@ -27,7 +27,7 @@ def compile_settings(rules: CheckedRules, options: CompileOptions, layout: State
         "_b_factored": options.health_factored[1],
         "_every_round": vocabulary.initiative_every_round,
         "_own_falls": rules.has_own_falls,
-        "_revives": ("library function", "revive") in rules.used,
+        "_revives": any(("library function", name) in rules.used for name in ("revive", "restore")),
         "_detailed": options.detailed,
         "_is_day": bool(options.day),
         "_steps": max(1, len(options.day)),
