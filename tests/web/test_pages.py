@@ -301,6 +301,16 @@ def test_a_spreadsheet_becomes_a_game(page, server):
     assert (traits["ARMOR_PIERCING"]["recipe"], traits["SHINY"]["modelled"]) == ("armor-piercing", False)
 
 
+def test_a_template_becomes_a_game_without_a_sheet(page):
+    visit(page, "/import")
+    page.get_by_text("No sheet?").click()
+    choose(page, field(page, "Template"), "hit-locations")
+    expect(page.get_by_text("Each part of the body")).to_be_visible()
+    field(page, "Call it").fill("Limbs")
+    press(page, "Use this template")
+    expect(cell(page, "Greatsword", "damage")).to_have_text("2d8")
+
+
 def test_a_study_goes_on_without_its_page_and_gives_the_report(page):
     visit(page, "/study")
     press(page, "Study the game")

@@ -7,7 +7,7 @@ from pathlib import Path
 from quintain.errors import QuintainError, listed
 from quintain.importer.reading import read_sheet
 from quintain.importer.records import ImportedSheet, NewPack
-from quintain.importer.templates import TEMPLATES, known_template
+from quintain.importer.templates import ALL_TEMPLATES, TEMPLATES, known_template
 from quintain.importer.writing import game_files, settled_traits
 from quintain.packs.editing.new_packs import refuse_bundled_name, variant_files, write_folder
 from quintain.packs.files import Pack, PackLayer, read_file
@@ -39,7 +39,7 @@ def new(
         write_folder(path, files)
         return NewPack(path.as_posix(), tuple(files), base=base.name)
     if template is None:
-        choice = f"--template {listed(TEMPLATES, 'or')}"
+        choice = f"--template {listed(TEMPLATES if sheet else ALL_TEMPLATES, 'or')}"
         raise QuintainError(f"Say which rules to start from: {choice}{'' if sheet else '; or else --from GAME'}.")
     if sheet is None and (columns or traits):
         raise QuintainError("--column and --trait say how to read a sheet. Add --sheet FILE.")

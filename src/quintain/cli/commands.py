@@ -380,12 +380,15 @@ def new(
     folder: Annotated[str, argument("FOLDER", "Where to write the pack. Nothing is overwritten.")],
     from_: Annotated[str | None, option("GAME", "Start a variant of this game.", "--from")] = None,
     sheet: Annotated[str | None, option("FILE", "Your weapons or creatures: CSV, TSV, XLSX, ODS or Markdown.")] = None,
-    template: Annotated[str | None, option("d20|pool|opposed", "The rules to start a game from.")] = None,
+    template: Annotated[str | None, option("NAME", "The rules to start a game from; see above.")] = None,
     column: Annotated[list[str] | None, option("FIELD=HEADING", "Settle a column that is not clear.")] = None,
     trait: Annotated[list[str] | None, option("TRAIT=RECIPE", "Give a trait a recipe, or call it flavor.")] = None,
     format: options.FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Start a game from your own spreadsheet, or a variant of a game.
+
+    The templates d20, pool and opposed can take a sheet. These are small games as they stand: acing-dice,
+    three-actions, pushed-pools, no-attack-roll, hit-locations, modifier-deck, symbol-dice and spells.
 
     Example: quintain new my-game --sheet weapons.xlsx --template d20 --column damage=Dmg
     """

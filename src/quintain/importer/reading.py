@@ -20,7 +20,7 @@ from quintain.importer.columns import (
 from quintain.importer.records import ColumnMatch, ImportedSheet, ImportedTarget, ImportedWeapon, ImportNote, SheetTrait
 from quintain.importer.rows import RowError, SheetRow, read_target, read_weapon
 from quintain.importer.tables import ARMOR_CLASS, FIELDS, SheetTable, find_tables, heading_key, is_section, rank
-from quintain.importer.templates import known_template, nearest_recipe, taken_words
+from quintain.importer.templates import nearest_recipe, sheet_template, taken_words
 from quintain.packs.grids.reading import read_grids
 from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
 from quintain.packs.spelling import TOTALS, column_key, name_key
@@ -69,7 +69,7 @@ def _typeable(written: str) -> str:
 
 def read_sheet(data: bytes, file: str, template: str, columns: Mapping[str, str]) -> ImportedSheet:
     """Every table of weapons or creatures in a file. `columns` gives fields their headings; an empty one, none."""
-    template = known_template(template)
+    template = sheet_template(template)
     columns = {column_key(name): heading.strip() for name, heading in columns.items()}
     tables = [table for grid in read_grids(data, file) for table in find_tables(grid, columns.values())]
     if not tables:

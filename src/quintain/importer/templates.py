@@ -5,18 +5,53 @@ from collections import defaultdict
 from difflib import get_close_matches
 from string import Template
 
-from quintain.errors import one_of
+import tomlkit
+
+from quintain.errors import QuintainError, listed, one_of
 from quintain.library import extra_names
 from quintain.packs.declarations import recipes
 from quintain.packs.files import BUNDLED
 from quintain.packs.grids.reading import read_table
 
-TEMPLATES = ("d20", "pool", "opposed")
+TEMPLATES = ("d20", "pool", "opposed")  # Those that a sheet can fill in.
+WHOLE_TEMPLATES = (
+    "acing-dice",
+    "three-actions",
+    "pushed-pools",
+    "no-attack-roll",
+    "hit-locations",
+    "modifier-deck",
+    "symbol-dice",
+    "spells",
+)
+ALL_TEMPLATES = TEMPLATES + WHOLE_TEMPLATES
 FLAVOR = "flavor"
 
 
 def known_template(typed: str) -> str:
-    return one_of("The template", typed, TEMPLATES)
+    return one_of("The template", typed, ALL_TEMPLATES)
+
+
+def sheet_template(typed: str) -> str:
+    if (template := known_template(typed)) in WHOLE_TEMPLATES:
+        raise QuintainError(
+            f"The {template} template has tables of its own, which a sheet cannot fill in. Leave out --sheet and copy "
+            f"your rows into its CSV files, or use --template {listed(TEMPLATES, 'or')}."
+        )
+    return template
+
+
+def whole_template_files(template: str, name: str) -> dict[str, str]:
+    """A template that is a whole pack as it stands, under a new name."""
+    files = {path.name: path.read_text("utf-8") for path in sorted((BUNDLED / "templates" / template).iterdir())}
+    game = tomlkit.parse(files["game.toml"])
+    game["name"] = name
+    return files | {"game.toml": tomlkit.dumps(game)}
+
+
+def template_about(template: str) -> str:
+    files = whole_template_files(template, "") if template in WHOLE_TEMPLATES else template_files(template)
+    return str(tomllib.loads(files["game.toml"])["about"])
 
 
 def template_files(template: str, **blanks: str) -> dict[str, str]:

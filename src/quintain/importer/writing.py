@@ -13,7 +13,15 @@ import tomlkit
 from quintain.errors import QuintainError, listed, suggest
 from quintain.importer.cells import trait_name
 from quintain.importer.records import ImportedSheet, ImportedTarget, ImportedWeapon, ImportNote
-from quintain.importer.templates import FLAVOR, declared, known_template, recipe_texts, template_files
+from quintain.importer.templates import (
+    FLAVOR,
+    WHOLE_TEMPLATES,
+    declared,
+    known_template,
+    recipe_texts,
+    template_files,
+    whole_template_files,
+)
 from quintain.packs.cells import shown
 from quintain.packs.grids.grid import formula_safe
 from quintain.packs.tables import FIGHTER_COLUMNS
@@ -53,6 +61,8 @@ def settled_traits(sheet: ImportedSheet | None, traits: Mapping[str, str]) -> di
 def game_files(name: str, template: str, sheet: ImportedSheet | None, traits: Mapping[str, str]) -> dict[str, bytes]:
     """A whole pack. Where the sheet has no weapons, or no creatures, the template's samples stay."""
     template = known_template(template)
+    if template in WHOLE_TEMPLATES:
+        return {file: text.encode("utf-8", "replace") for file, text in whole_template_files(template, name).items()}
     tables: dict[str, _TableFile] = {}
     if sheet and sheet.weapons:
         tables["weapon"] = _weapon_table(sheet.weapons, template)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from quintain.errors import listed
 from quintain.formats import command_line, counted
 from quintain.importer.records import ImportedSheet, ImportNote, NewPack
+from quintain.importer.templates import WHOLE_TEMPLATES, template_about
 from quintain.importer.writing import NOTES_FILE
 from quintain.lab.picking import grouped
 from quintain.report.document import Block, Document, Paragraph, Table, text_columns
@@ -18,6 +19,10 @@ def new_document(made: NewPack) -> Document:
         advice = Paragraph(f"State your changes in {made.folder}/game.toml, then see what they do:")
         return Document([heading, advice, Paragraph(command_line("diff", made.folder), "code")])
     blocks: list[Block] = [Paragraph(f"Started {made.folder} from the {made.template} template", "heading")]
+    if made.template in WHOLE_TEMPLATES:
+        advice = Paragraph(f"Wrote {listed(made.files)}, for you to read and change. Next:")
+        commands = [Paragraph(command_line(command, made.folder), "code") for command in ("show", "table")]
+        return Document([*blocks, Paragraph(template_about(made.template)), advice, *commands])
     if made.sheet:
         blocks += sheet_blocks(made.sheet, made.settled)
     if not (made.sheet and made.sheet.weapons):

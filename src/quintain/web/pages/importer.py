@@ -16,7 +16,7 @@ from quintain.importer.columns import ColumnError
 from quintain.importer.reading import read_sheet
 from quintain.importer.records import ImportedSheet, SheetTrait
 from quintain.importer.tables import FIELDS
-from quintain.importer.templates import FLAVOR, TEMPLATES, recipe_texts
+from quintain.importer.templates import ALL_TEMPLATES, FLAVOR, TEMPLATES, recipe_texts, template_about
 from quintain.packs.grids.reading import SUFFIXES
 from quintain.report.html import as_html
 from quintain.report.new import sheet_blocks
@@ -34,11 +34,30 @@ from quintain.web.parts.controls import (
     text_field,
 )
 from quintain.web.parts.frame import Page, PageVisit
-from quintain.web.workbench import result_of
+from quintain.web.workbench import Workbench, result_of
 
 _PASTED = "pasted.txt"
 _ESSENTIAL = ("name", "damage")
 _PLACEHOLDER = "Paste or upload a table of weapons, with its header row. Nothing is written until you create the game."
+
+
+class _TemplateForm:
+    """Starts a game from any template, with the rows that it comes with."""
+
+    def __init__(self, workbench: Workbench) -> None:
+        self._library = workbench.library
+        self._template = menu("Template", {name: name for name in ALL_TEMPLATES})
+        about = plain_text(template_about(self._template.value), "note")
+        self._template.on_value_change(lambda event: about.set_text(template_about(event.value)))
+        self._name = text_field("Call it").on("keydown.enter", self._create)
+        main_button("Use this template", self._create, "check")
+        self._alert = Alert()
+
+    async def _create(self) -> None:
+        with self._alert.catching():
+            folder = self._library.new_folder(self._name.value or "")
+            await asyncio.to_thread(new_game, folder, self._template.value, None, {})
+            ui.navigate.to(page_url(DESIGN.path, folder.name))
 
 
 class _ImportPage:
@@ -60,6 +79,8 @@ class _ImportPage:
             self._upload.on_upload(self._uploaded).on_rejected(self._rejected)
             self._template = menu("Rules to start from", {name: name for name in TEMPLATES})
             self._template.on_value_change(self._read)
+            with expander("No sheet? Begin with a template"):
+                _TemplateForm(visit.workbench)
         with visit.result_column(), box("card stack"):
             self._alert = Alert()
             self._steps = box("stack")
