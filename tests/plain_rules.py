@@ -53,10 +53,11 @@ class WrittenOut(ast.NodeTransformer):
         return ast.Call(ast.Name("within_limit", ast.Load()), [self.generic_visit(node)], [])
 
     def visit_AugAssign(self, node):
-        return self.visit(ast.parse(f"{node.target.id} = {node.target.id} + ({ast.unparse(node.value)})").body[0])
+        target, sign = ast.unparse(node.target), "+" if isinstance(node.op, ast.Add) else "-"
+        return self.visit(ast.parse(f"{target} = {target} {sign} ({ast.unparse(node.value)})").body[0])
 
     def visit_Call(self, node):
-        if node.func.id == "choose":
+        if ast.unparse(node.func) == "choose":
             node.keywords += [ast.keyword(name, ast.Name(name, ast.Load())) for name in ("me", "foe")]
         return self.generic_visit(node)
 
@@ -82,9 +83,12 @@ class PlainRun:
         self.pack, self.face, self.distance = pack, face, distance
         self.pair = [Fighter(described) for described in pack.fighters[:2]]
         self.measures, self.said, self.is_duel = {"damage": 0, "points": 0}, [], False
-        self.names = {name: getattr(self, name) for name in vars(PlainRun) if not name.startswith("_")}
-        self.names["levels"] = Levels()
+        self.names = self._names()
         exec(code, self.names)  # noqa: S102 (only text that these tests wrote)
+
+    def _names(self):
+        methods = (name for name in dir(type(self)) if not name.startswith("_"))
+        return {name: getattr(self, name) for name in methods} | {"levels": Levels()}
 
     def attacks(self, count):
         for _ in range(count):
@@ -120,8 +124,10 @@ class PlainRun:
             def call(*arguments):
                 if len(under_way) < most:
                     under_way.append(arguments)
-                    function(*arguments)
-                    under_way.pop()
+                    try:
+                        function(*arguments)
+                    finally:
+                        under_way.pop()
 
             return call
 

@@ -71,8 +71,8 @@ class RandomFighter:
 class RandomPack:
     """One seed in four is `risky`: its rules may overflow, divide by zero or refuse."""
 
-    def __init__(self, seed, party=False):
-        self.random, self.risky, self.party = Random(seed), seed % 4 == 3, party
+    def __init__(self, seed, party=False, may_be_risky=True):
+        self.random, self.risky, self.party = Random(seed), may_be_risky and seed % 4 == 3, party
         self.initiative = self.random.choice(["once", "every_round"])
         self._rolls_left = 4
         self._calls, self._sources = [], []
@@ -81,6 +81,10 @@ class RandomPack:
         self.fighters = [self._fighter() for _ in range(5)]
 
     def game(self):
+        files = tuple((name, text.encode()) for name, text in self.files().items())
+        return load_game(Pack((PackLayer("random", files),)))
+
+    def files(self):
         traits = "".join(
             f'[traits.{name}]\ntakes = "amount"\nat = "hit"\nside = "{side}"\nwhen = \'{when}\'\ndo = \'{do}\'\n'
             for name, (side, when, do) in self.traits.items()
@@ -89,13 +93,12 @@ class RandomPack:
             f"{name},{row['damage']},{row['bonus']},{'/'.join(row['kinds'])},KEEN {row['KEEN']}|STOUT {row['STOUT']}\n"
             for name, row in WEAPONS.items()
         )
-        files = {
+        return {
             "game.toml": DECLARATIONS.format(initiative=self.initiative) + traits,
             "levels.csv": "name,start,bonus\n" + "".join(f"L{at},{at},{bonus}\n" for at, bonus in LEVELS.items()),
             "random.rules": self.rules,
             "weapons.csv": "name,damage,bonus,kinds,traits\n" + weapons,
         }
-        return load_game(Pack((PackLayer("random", tuple((name, text.encode()) for name, text in files.items())),)))
 
     def _pick(self, *forms):
         """One of the forms, with each of its <marks> filled in at random."""
@@ -259,16 +262,22 @@ class RandomPack:
             'if roll("d2") + <<n>> > roll("d3"):\n    x = <<n>>\n',
         )
         attack += self._pick("z = <<small>>\nfor n in range(y):\n    z += n + 1\ny = z\n") + self._block(["return"])
+        attack += self._more_of_the_attack()
         attack += 'at("hit")\necho(me, foe, x, y)\ntally("points", y)\nhurt(foe, x % 3)\n'
         text += self._function("one_attack(me, foe)", attack)
         text += self._function("initiative(me)", self._pick("return me.grit\n", 'return roll("d2") + me.guard\n'))
-        foes = "for foe in sweep_from(me, pick_foe(me, 2, 1), 2):\n        engage(me, foe)"
-        foes = foes if self.party else "if True:\n        foe = pick_foe(me, 2, 1)"
-        turn = f"approach(me, 1, 1, 1)\nif can_reach(me, 2, 1):\n    {foes}\n        one_attack(me, foe)\n"
         # A pin's condition is checked against a place where its choice is made, so each has one.
         choices = 'choose(me, "stance")\n    choose(me, "brace")\n    choose(me, "boost", range(1))\n'
         text += self._function("between_attacks(me, foe)", f"if False:\n    {choices}")
-        return text + self._function("turn(me)", turn)
+        return text + self._function("turn(me)", self._turn())
+
+    def _more_of_the_attack(self):
+        return ""
+
+    def _turn(self):
+        foes = "for foe in sweep_from(me, pick_foe(me, 2, 1), 2):\n        engage(me, foe)"
+        foes = foes if self.party else "if True:\n        foe = pick_foe(me, 2, 1)"
+        return f"approach(me, 1, 1, 1)\nif can_reach(me, 2, 1):\n    {foes}\n        one_attack(me, foe)\n"
 
     def _fighter(self):
         random, pins = self.random, []

@@ -8,7 +8,7 @@ from quintain.compiler.ir.program import EndRun, SetIndexed
 from quintain.compiler.pipeline import compile_rules
 from quintain.errors import QuintainError
 from quintain.runtime.interpreter import Interpreter
-from quintain.runtime.native.assembly import Assembler, OutputSlot
+from quintain.runtime.native.assembly import Assembler, OutputSlot, totals_start
 from quintain.runtime.native.kernel import Kernel, KernelRunner
 from quintain.runtime.native.rolls import RollEmitter
 from quintain.runtime.native.writer import FormulaEmitter, KernelStatus
@@ -84,8 +84,19 @@ class WatchfulRunner(KernelRunner):
         return super()._error(status, details)
 
 
+def totals_told(program, messages):
+    """The detailed totals that a stepper's messages add up to, by name."""
+    totals = {name: [0] * region.size for name, region in program.totals.items()}
+    for message, values in messages:
+        if message.kind == "total":
+            place, amount = values[0] - program.totals[message.name].start, values[1]
+            assert place >= 0, "a total went out of bounds"
+            totals[message.name][place] += amount
+    return totals
+
+
 def stepped(interpreter, scenario, random, tape):
-    """Who won, every health, and the last round; or the fault."""
+    """Who won, every health, the last round and any detailed totals; or the fault."""
     try:
         state = FightState(interpreter, scenario)
         while not isinstance(state.step, EndRun):
@@ -96,7 +107,8 @@ def stepped(interpreter, scenario, random, tape):
     except QuintainError as error:
         return type(error), str(error)
     left = endurance_region(scenario.game.rules.vocabulary, state.program.options)
-    return state.operands[0], state.column(left), state.column("_round")[0]
+    details = [total for totals in totals_told(state.program, state.take_messages()).values() for total in totals]
+    return state.operands[0], state.column(left), state.column("_round")[0], details
 
 
 def native(kernel, start, scenario, number):
@@ -105,19 +117,19 @@ def native(kernel, start, scenario, number):
         runner.play(number, number + 1)
     except QuintainError as error:
         return type(error), str(error)
-    totals = runner.totals
+    totals, details = runner.totals, totals_start(kernel.program)
     return (
         totals[OutputSlot.RESULTS : OutputSlot.ROUNDS].index(1),
-        totals[OutputSlot.FIGHTERS + 1 :: 2],
+        totals[OutputSlot.FIGHTERS + 1 : details : 2],
         totals[OutputSlot.ROUNDS],
+        totals[details:],
     )
 
 
-def both_ways(scenario, fights, specialised=True, optimised=False):
+def both_ways(scenario, fights, specialised=True, optimised=False, detailed=False):
     """How each fight ends for the stepper, and for native code."""
-    program = compile_rules(
-        scenario.game.rules, scenario.compile_options(RunMode.SAMPLE), scenario.inputs if specialised else None
-    )
+    options = scenario.compile_options(RunMode.SAMPLE)._replace(detailed=detailed)
+    program = compile_rules(scenario.game.rules, options, scenario.inputs if specialised else None)
     interpreter, start, tapes = (
         Interpreter(program),
         program.starting_registers(scenario.inputs),

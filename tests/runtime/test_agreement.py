@@ -86,10 +86,10 @@ def spreads(ways):
     return found
 
 
-def by_positions(interpreter, scenario, result):
+def by_positions(interpreter, scenario, result, most=100_000):
     """The chance of each result, followed forward. `result` gives what a note or an ending adds to it."""
     positions = list_positions(
-        interpreter, interpreter.memory(scenario.inputs, limits.STEPS), lambda: scenario.narrator, 100_000
+        interpreter, interpreter.memory(scenario.inputs, limits.STEPS), lambda: scenario.narrator, most
     )
     reached, ends = {0: Counter({result(positions.opening, None): Fraction(1)})}, Counter()
     for position in reversed(positions.last_to_first()):
