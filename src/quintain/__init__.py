@@ -16,7 +16,7 @@ _FUNCTIONS = {
     "api.reference": ("games", "show"),
     "api.dice": ("dice",),
     "api.attacks": ("odds", "table", "roll"),
-    "api.fights": ("duel", "advise", "fight"),
+    "api.fights": ("duel", "advise", "fight", "day"),
     "api.play": ("play",),
     "api.balance": ("study", "check", "diff", "rate", "tune"),
     "api.new": ("new",),
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from quintain.api.attacks import odds, roll, table
     from quintain.api.balance import check, diff, rate, study, tune
     from quintain.api.dice import dice
-    from quintain.api.fights import advise, duel, fight
+    from quintain.api.fights import advise, day, duel, fight
     from quintain.api.new import new
     from quintain.api.play import play
     from quintain.api.reference import games, show
@@ -49,6 +49,7 @@ __all__ = [
     "QuintainError",
     "advise",
     "check",
+    "day",
     "dice",
     "diff",
     "duel",

@@ -1,19 +1,25 @@
-"""`duel`, `advise` and `fight`: whole fights."""
+"""`duel`, `advise`, `fight` and `day`: whole fights."""
 
 from collections.abc import Iterable
+from os import PathLike, fspath
 
 from quintain import limits
 from quintain.lab.advice.run import Advice, give_advice
+from quintain.lab.day_steps import StepText, read_steps
+from quintain.lab.days import SampledDay, day_groups, play_day
 from quintain.lab.duel import Duel, duel_scenario, fight_duel
-from quintain.lab.parties import EncounterSizing, FighterGroup, SampledFight, SamplingOptions, fight_parties
+from quintain.lab.parties import EncounterSizing, FighterGroup, SampledFight, fight_parties, sampling_options
 from quintain.lab.varying import Variation, Varied, each_variation
 from quintain.packs.game import GameLike, Settings, load_game
-from quintain.packs.rosters import read_counts, read_one
+from quintain.packs.rosters import read_counts, read_one, read_party
 from quintain.report.caveats import with_warnings
+from quintain.report.days import chart_file, worded_day, write_day_chart
 from quintain.report.fights import worded_advice, worded_fight
 from quintain.runtime.fighters import make_fighter
 from quintain.runtime.interpreter import WorkLimits
-from quintain.runtime.options import USUAL, FightOptions, effort_named, leading_side, play_named
+from quintain.runtime.options import USUAL, FightOptions, effort_named, leading_side
+
+_VARIED_NUMBERS = ("distance", "frontage", "rounds")
 
 
 def duel(
@@ -80,18 +86,61 @@ def fight(
     vary: Settings = (),
 ) -> SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]:
     """How one party does against another, sampled. With a range of counts, such as "1..8x Cudgel", a fight for each."""
-    sampling = SamplingOptions(fights, seed, jobs, play_named(play, ("usual", "smart")), effort_named(effort))
+    sampling = sampling_options(fights, seed, jobs, play, effort)
     loaded = load_game(game, rule, set)
     parties = {"a": read_counts(a, loaded), "b": read_counts(b, loaded)}
 
     def ask(variation: Variation) -> SampledFight | EncounterSizing:
-        numbers = {"distance": distance, "frontage": frontage, "rounds": rounds} | variation.numbers
         groups = [
             FighterGroup(side, counts, variation.fighter(letter, text))
             for side, letter in enumerate(parties)
             for counts, text in parties[letter]
         ]
-        options = FightOptions(numbers["distance"], leading_side(first), numbers["rounds"], numbers["frontage"])
+        options = _fight_options(variation, distance, frontage, first, rounds)
         return worded_fight(fight_parties(variation.game, groups, options, sampling))
 
-    return each_variation(loaded, vary, ("a", "b"), ("distance", "frontage", "rounds"), ask)
+    return each_variation(loaded, vary, ("a", "b"), _VARIED_NUMBERS, ask)
+
+
+def day(
+    game: GameLike,
+    a: str | Iterable[str],
+    steps: str | Iterable[StepText],
+    *,
+    distance: int = USUAL.distance,
+    frontage: int = USUAL.frontage,
+    first: str | None = None,
+    rounds: int = USUAL.rounds,
+    play: str = "usual",
+    effort: str = "quick",
+    fights: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    rule: Settings = (),
+    set: Settings = (),
+    vary: Settings = (),
+    chart: str | PathLike[str] | None = None,
+) -> SampledDay | Varied[SampledDay]:
+    """How one party gets through several fights, sampled. A step is "short rest", "long rest", or "3x Prod | Cudgel".
+
+    `fights` is how many days to sample. `chart` is a file in which to draw what is left after each step.
+    """
+    sampling = sampling_options(fights, seed, jobs, play, effort)
+    picture = None if chart is None else chart_file(fspath(chart))
+    loaded = load_game(game, rule, set)
+    party, planned = read_party(a, loaded), read_steps(steps, loaded)
+
+    def ask(variation: Variation) -> SampledDay:
+        groups = day_groups(party, planned, variation.fighter)
+        options = _fight_options(variation, distance, frontage, first, rounds)
+        return worded_day(play_day(variation.game, groups, planned, options, sampling))
+
+    result = each_variation(loaded, vary, ("a", "b"), _VARIED_NUMBERS, ask)
+    if picture:
+        write_day_chart(result, picture)
+    return result
+
+
+def _fight_options(variation: Variation, distance: int, frontage: int, first: str | None, rounds: int) -> FightOptions:
+    numbers = {"distance": distance, "frontage": frontage, "rounds": rounds} | variation.numbers
+    return FightOptions(numbers["distance"], leading_side(first), numbers["rounds"], numbers["frontage"])

@@ -298,10 +298,10 @@ def fight(
     frontage: options.FrontageOption = USUAL.frontage,
     first: options.FirstOption = None,
     rounds: options.RoundsOption = USUAL.rounds,
-    play: Annotated[str, option("usual|smart", "Smart play follows rules of thumb.")] = "usual",
+    play: options.PartyPlayOption = "usual",
     effort: options.EffortOption = "quick",
     fights: Annotated[int | None, option("N", "How many to sample.", default="to within half a point")] = None,
-    seed: Annotated[int, option("N", "The same seed gives the same result.")] = 0,
+    seed: options.SampleSeedOption = 0,
     jobs: options.JobsOption = None,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
@@ -314,7 +314,36 @@ def fight(
     """
     from quintain.report.fights import fight_document
 
-    emit(_call(context), format, fight_document)
+    emit(_call(context), format, partial(fight_document, page=page_width(format)))
+
+
+def day(
+    context: typer.Context,
+    game: options.GameArgument,
+    a: Annotated[list[str], option("FIGHTER", 'The party. Repeat it; "3x ..." or @FILE give several.', "-a")],
+    steps: Annotated[list[str], argument("STEP...", '"short rest", "long rest", or foes with | between groups.')],
+    distance: options.StartDistanceOption = USUAL.distance,
+    frontage: options.FrontageOption = USUAL.frontage,
+    first: options.FirstOption = None,
+    rounds: options.RoundsOption = USUAL.rounds,
+    play: options.PartyPlayOption = "usual",
+    effort: options.EffortOption = "quick",
+    fights: Annotated[int | None, option("N", "How many days to sample.", default="to within half a point")] = None,
+    seed: options.SampleSeedOption = 0,
+    jobs: options.JobsOption = None,
+    rule: options.RuleOption = None,
+    set: options.SetOption = None,
+    vary: options.VaryOption = None,
+    chart: Annotated[str | None, option("FILE", "Draw what is left after each step: .png, .svg or .csv.")] = None,
+    format: options.FormatOption = OutputFormat.TEXT,
+) -> None:
+    """How a party gets through several fights and rests, and what it has left. Sampled.
+
+    Example: quintain day GAME -a "Mira: WEAPON, ARMOR" -a "Tam: WEAPON" "3x MONSTER" "short rest" "MONSTER | BOSS"
+    """
+    from quintain.report.days import day_document
+
+    emit(_call(context), format, partial(day_document, page=page_width(format)))
 
 
 def roll(
@@ -436,6 +465,6 @@ def serve(
 HELP_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Look things up": (games, show, dice, odds, table),
     "Balance a game": (study, check, rate, tune),
-    "Fights": (duel, advise, fight, roll, play),
+    "Fights": (duel, advise, fight, day, roll, play),
     "Your own game": (new, diff, serve),
 }

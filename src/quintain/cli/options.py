@@ -49,6 +49,8 @@ RoundsOption = Annotated[int, option("N", "After this many rounds it is a draw."
 JobsOption = Annotated[int | None, option("N", "How many cores to use.", min=1, default="all")]
 EffortOption = Annotated[str, option("quick|normal|thorough", "A fixed amount of work, so results repeat.")]
 PlayOption = Annotated[str, option("usual|smart|best", "Usual choices, rules of thumb, or best play (slow).")]
+PartyPlayOption = Annotated[str, option("usual|smart", "Smart play follows rules of thumb.")]
+SampleSeedOption = Annotated[int, option("N", "The same seed gives the same result.")]
 ClusterOption = Annotated[str | None, option("ADDRESS", "Run the work on this Dask scheduler.")]
 FrontageOption = Annotated[int, option("N", "How many can attack one fighter in melee in a round.")]
 AttackerArgument = Annotated[str, argument("ATTACKER", "A description: words between commas.")]

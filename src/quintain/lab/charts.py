@@ -67,6 +67,8 @@ class Chart:
     low_is_good: Unpublished[bool] = False
     # Rows that are never left out; in a chart of many lines, the ones in colour.
     focus: Unpublished[tuple[str, ...]] = ()
+    # In a chart of lines, what to write at 0, 1, 2 and so on in place of the number.
+    x_names: Unpublished[tuple[str, ...]] = ()
     samples: tuple[Sample, ...] = ()
     warnings: tuple[str, ...] = ()
     draws: Unpublished[tuple[DrawChance, ...]] = ()

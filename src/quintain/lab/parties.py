@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
 from quintain import limits
+from quintain.compiler.ir.layout import DayStepKind
 from quintain.errors import QuintainError, within
 from quintain.lab.caveats import Caveat
+from quintain.lab.fight_details import FighterDetails, StepTotals
 from quintain.lab.matchups import Matchup, MatchupRunner
 from quintain.lab.picking import in_order
 from quintain.lab.stalls import DrawChance, stalls
 from quintain.packs.game import Game
 from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
-from quintain.runtime.options import SIDES, Effort, FightOptions, Play
+from quintain.runtime.options import SIDES, Effort, FightOptions, Play, effort_named, play_named
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.scores import FightTotals, wilson_interval
 from quintain.work.executors import workers
@@ -28,11 +31,12 @@ _USUAL_FIGHTS = 40_000
 
 
 class FighterGroup(NamedTuple):
-    """Fighters of one description. More than one count makes a fight for each."""
+    """Fighters of one description. More than one count makes a fight for each. In a day, foes come at step `joins`."""
 
     side: int
     counts: range
     fighter: Fighter
+    joins: int = 0
 
 
 class SamplingOptions(NamedTuple):
@@ -41,6 +45,19 @@ class SamplingOptions(NamedTuple):
     jobs: int | None
     play: Play
     effort: Effort
+
+
+def sampling_options(fights: int | None, seed: int, jobs: int | None, play: str, effort: str) -> SamplingOptions:
+    """The options of `fight` and `day`, as they are typed."""
+    return SamplingOptions(fights, seed, jobs, play_named(play, ("usual", "smart")), effort_named(effort))
+
+
+class PartySample(NamedTuple):
+    """The sums over one match-up's fights or days. `scenario` is as described, without the `rules_of_thumb`."""
+
+    scenario: Scenario
+    rules_of_thumb: Sequence[tuple[str, ...]]
+    totals: FightTotals
 
 
 @dataclass(frozen=True)
@@ -57,12 +74,9 @@ class EstimatedChance:
 
 
 @dataclass(frozen=True)
-class FighterResult:
+class FighterResult(FighterDetails):
     """How one fighter fares. `health_lost` is a mean, out of `health`; `rules_of_thumb` are those of smart play."""
 
-    name: str
-    side: str
-    description: str
     falls: EstimatedChance
     health: int
     health_lost: float
@@ -71,13 +85,17 @@ class FighterResult:
 
 @dataclass(frozen=True)
 class SampledFight:
-    """How a fight between two parties goes, by sampling. `score` is A's chance plus half a draw's."""
+    """How a fight between two parties goes, by sampling. `score` is A's chance plus half a draw's.
+
+    `rounds` has the chance of each length.
+    """
 
     a: EstimatedChance
     b: EstimatedChance
     draw: EstimatedChance
     score: float
     mean_rounds: float
+    rounds: dict[int, float]
     fighters: tuple[FighterResult, ...]
     health_pool: str
     fights: int
@@ -88,6 +106,7 @@ class SampledFight:
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
     caveats: Unpublished[tuple[Caveat, ...]]
+    unfinished: Unpublished[float]  # the chance of a draw by the limit on rounds
 
 
 @dataclass(frozen=True)
@@ -115,7 +134,7 @@ def _rules_of_thumb(
 ) -> list[list[str]]:
     """Each group's smart play, from a duel with the commonest kind of fighter on the other side."""
     duels = []
-    for side, _, me in groups:
+    for side, _, me, _ in groups:
         foes = Counter(group.fighter for group in groups if group.side != side for _ in range(group.counts[-1]))
         first = options.first and SIDES[(SIDES.index(options.first) + side) % 2]
         duels.append(Matchup.duel(me, foes.most_common(1)[0][0], options._replace(first=first)))
@@ -132,23 +151,37 @@ def estimate(count: int, fights: int) -> EstimatedChance:
     return EstimatedChance(count / fights, *wilson_interval(count / fights, fights))
 
 
+def sample_parties(
+    game: Game,
+    groups: Sequence[FighterGroup],
+    options: FightOptions,
+    sampling: SamplingOptions,
+    day: tuple[DayStepKind, ...] = (),
+) -> list[PartySample]:
+    """The one way from groups to sums, for a fight or a day. There is a sample for each count of a range."""
+    _check(groups, sampling, "The number of fighters" + (" in a day, with every foe," if day else ""))
+    rules = _rules_of_thumb(groups, options, sampling) if sampling.play == "smart" else [[] for _ in groups]
+
+    def sample_with(counts: Sequence[int]) -> PartySample:
+        places = [at for at, count in enumerate(counts) for _ in range(count)]
+        seats, pins = [groups[at] for at in places], [tuple(rules[at]) for at in places]
+        fighters, sides = [group.fighter for group in seats], [group.side for group in seats]
+        described = Scenario(game, fighters, sides, options, day=day, joins=[group.joins for group in seats])
+        playing = replace(described, fighters=[one.with_pins(own) for one, own in zip(fighters, pins, strict=True)])
+        return PartySample(described, pins, _sample(playing, sampling))
+
+    each = list(product(*(group.counts for group in groups)))
+    return [sample_with(counts) for counts in (tracked(each, "Trying each count") if len(each) > 1 else each)]
+
+
 def fight_parties(
     game: Game, groups: Sequence[FighterGroup], options: FightOptions, sampling: SamplingOptions
 ) -> SampledFight | EncounterSizing:
-    _check(groups, sampling)
-    rules = _rules_of_thumb(groups, options, sampling) if sampling.play == "smart" else [[] for _ in groups]
-
-    def fight_with(counts: Sequence[int]) -> SampledFight:
-        seats = [(group, pins) for group, pins, count in zip(groups, rules, counts, strict=True) for _ in range(count)]
-        described = Scenario(game, [group.fighter for group, _ in seats], [group.side for group, _ in seats], options)
-        return _fight(described, [tuple(pins) for _, pins in seats], sampling)
-
+    fights = [_fight(sample, sampling) for sample in sample_parties(game, groups, options, sampling)]
     sized = next((group for group in groups if len(group.counts) > 1), None)
     if sized is None:
-        return fight_with([group.counts[0] for group in groups])
-    rows = []
-    for count in tracked(sized.counts, "Trying each count"):
-        rows.append(CountedFight(count, fight_with([count if group is sized else group.counts[0] for group in groups])))
+        return fights[0]
+    rows = [CountedFight(count, fight) for count, fight in zip(sized.counts, fights, strict=True)]
     # Where several counts lose alike the greatest is nearest to even, and where they win alike, the least.
     losing = [row for row in rows if (row.fight.score > 0.5) == bool(sized.side)]
     fair = min([*reversed(losing), *rows], key=lambda row: abs(row.fight.score - 0.5))
@@ -156,14 +189,14 @@ def fight_parties(
     return EncounterSizing(sized.fighter.text, SIDES[sized.side], fair.count, max(safe, default=None), tuple(rows))
 
 
-def _check(groups: Sequence[FighterGroup], sampling: SamplingOptions) -> None:
+def _check(groups: Sequence[FighterGroup], sampling: SamplingOptions, everyone: str) -> None:
     for side in {0, 1} - {group.side for group in groups}:
         raise QuintainError(f'Side {"AB"[side]} has nobody. Add a fighter with -{"ab"[side]} "DESCRIPTION".')
     for side in {0, 1} - {group.side for group in groups if group.counts[0]}:
         raise QuintainError(f"At a count of 0, side {'AB'[side]} has nobody. Start the range at 1.")
     if sum(len(group.counts) > 1 for group in groups) > 1:
         raise QuintainError("Only one description can have a range of counts. Give the others one count each.")
-    within("The number of fighters", sum(group.counts[-1] for group in groups), 2, limits.FIGHTERS)
+    within(everyone, sum(group.counts[-1] for group in groups), 2, limits.FIGHTERS)
     within("The number of fights", _USUAL_FIGHTS if sampling.fights is None else sampling.fights, 1, limits.VALUE)
     within("The number of cores", 1 if sampling.jobs is None else sampling.jobs, 1, limits.VALUE)
 
@@ -175,23 +208,20 @@ def _harmless(scenario: Scenario, results: Sequence[FighterResult]) -> Iterator[
             yield Caveat("harmless side", (letter, in_order(one.name for one in own if one.is_unarmed)))
 
 
-def _fight(described: Scenario, rules: Sequence[tuple[str, ...]], sampling: SamplingOptions) -> SampledFight:
-    fighters = [fighter.with_pins(pins) for fighter, pins in zip(described.fighters, rules, strict=True)]
-    totals = _sample(replace(described, fighters=fighters), sampling)
-    fights, options = totals.fights, described.options
-    endurances = [described.endurance(seat) for seat in range(len(fighters))]
+def _fight(sample: PartySample, sampling: SamplingOptions) -> SampledFight:
+    described, rules, totals = sample
+    fights, options, details = totals.fights, described.options, StepTotals(described, totals)
     results = tuple(
         FighterResult(
-            described.names[seat],
-            SIDES[described.sides[seat]],
-            fighter.text,
-            estimate(totals.falls[seat], fights),
-            endurances[seat],
-            endurances[seat] - totals.health_left[seat] / fights,
-            rules[seat],
+            **vars(details.fighter(seat)),
+            falls=estimate(totals.falls[seat], fights),
+            health=endurance,
+            health_lost=endurance - totals.health_left[seat] / fights,
+            rules_of_thumb=rules[seat],
         )
-        for seat, fighter in enumerate(described.fighters)
+        for seat, endurance in enumerate(map(described.endurance, range(len(described.fighters))))
     )
+    unfinished = details.unfinished / fights
     a, b, draw = (estimate(count, fights) for count in totals.results)
     return SampledFight(
         a=a,
@@ -199,6 +229,7 @@ def _fight(described: Scenario, rules: Sequence[tuple[str, ...]], sampling: Samp
         draw=draw,
         score=totals.score,
         mean_rounds=totals.rounds / fights,
+        rounds=details.rounds(),
         fighters=results,
         health_pool="endurance" if described.game.spec.endurance else described.game.spec.health,
         fights=fights,
@@ -208,7 +239,8 @@ def _fight(described: Scenario, rules: Sequence[tuple[str, ...]], sampling: Samp
         first=options.first,
         notes=described.notes,
         warnings=described.warnings,
-        caveats=(*stalls([DrawChance(draw.chance, options.rounds, fights)], "fight"), *_harmless(described, results)),
+        caveats=(*stalls([DrawChance(unfinished, options.rounds, fights)], "fight"), *_harmless(described, results)),
+        unfinished=unfinished,
     )
 
 
@@ -217,8 +249,13 @@ def _sample(scenario: Scenario, sampling: SamplingOptions) -> FightTotals:
     from quintain.solvers.sampling import sampler_for
 
     with task("Fighting", sampling.fights) as advance:
-        sampler = sampler_for(scenario, sampling.seed, sampling.fights or _USUAL_FIGHTS, sampling.jobs)
+        sampler = sampler_for(scenario, sampling.seed, sampling.fights or _USUAL_FIGHTS, sampling.jobs, detailed=True)
         totals = sampler.play_up_to(sampling.fights or _CHECK_EVERY, advance)
-        while not sampling.fights and any(estimate(n, totals.fights).margin > _HALF_A_POINT for n in totals.results):
+        while not sampling.fights and _widest_margin(totals) > _HALF_A_POINT:
             totals = sampler.play_up_to(totals.fights + _CHECK_EVERY, advance)
     return totals
+
+
+def _widest_margin(totals: FightTotals) -> float:
+    """Among the chances of each result: of the whole, and of each step if it is a day."""
+    return max(estimate(count, totals.fights).margin for count in (*totals.results, *totals.details["result"]))

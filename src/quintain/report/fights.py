@@ -1,15 +1,17 @@
 """Whole fights: a solved duel, a sampled fight between parties, and advice for a player."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, compress
 
 from quintain.errors import listed
 from quintain.formats import counted, fixed, fixed_percentage, percentage
 from quintain.lab.advice.run import Advice, NextChoice
+from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.duel import Duel, Duelist
-from quintain.lab.parties import SAFE, EncounterSizing, SampledFight
+from quintain.lab.parties import SAFE, EncounterSizing, SampledFight, estimate
+from quintain.lab.picking import in_order
 from quintain.lab.varying import Varied
 from quintain.report.caveats import draw_warnings, led_by, with_warnings
 from quintain.report.document import (
@@ -23,6 +25,7 @@ from quintain.report.document import (
     remarks,
     text_columns,
 )
+from quintain.report.fight_details import detail_blocks, flat_details
 from quintain.report.varied import case_label, left_out, varied_table
 
 _OUTCOMES = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
@@ -99,10 +102,15 @@ def _how_it_plays(fighter: Duelist, with_pins: bool) -> str:
 def _length(duel: Duel) -> str:
     if duel.a == duel.b == 0:
         return "Neither can win."
-    over = list(accumulate(duel.ends))
-    marks = [next((n for n, done in enumerate(over, 1) if done >= share), None) for share in (0.5, 0.9)]
-    said = [f"{fixed_percentage(over[number - 1])} are over by round {number}" for number in marks if number]
-    mean = f"It lasts {fixed(duel.mean_rounds, 1)} rounds on average"
+    return _spread(duel.mean_rounds, dict(enumerate(duel.ends, 1)))
+
+
+def _spread(mean_rounds: float, ends: Mapping[int, float]) -> str:
+    """`ends` has the chance that a fight is decided in each round."""
+    over = dict(zip(ends, accumulate(ends.values()), strict=True))
+    marks = [next((n for n, done in over.items() if done >= share), None) for share in (0.5, 0.9)]
+    said = [f"{fixed_percentage(round(over[number], 12))} are over by round {number}" for number in marks if number]
+    mean = f"It lasts {fixed(mean_rounds, 1)} rounds on average"
     return f"{mean}; {listed(dict.fromkeys(said))}." if said else f"{mean}."
 
 
@@ -112,7 +120,9 @@ def worded_fight(result: SampledFight | EncounterSizing) -> SampledFight | Encou
     return replace(result, counts=tuple(replace(row, fight=with_warnings(row.fight)) for row in result.counts))
 
 
-def fight_document(result: SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing]) -> Document:
+def fight_document(
+    result: SampledFight | EncounterSizing | Varied[SampledFight | EncounterSizing], page: int | None = None
+) -> Document:
     if isinstance(result, Varied):
         fights = [_fairest(case.result) for case in result.cases]
         fair = [Column("Fair count", "number")] if isinstance(result.cases[0].result, EncounterSizing) else []
@@ -124,27 +134,54 @@ def fight_document(result: SampledFight | EncounterSizing | Varied[SampledFight 
         every = {label: one for case in result.cases for label, one in _by_count(case.result, case_label(case)).items()}
         warnings = [*_stalled(every), *left_out(result)]
         return Document([table, *remarks((), warnings), *_footer(fights)])
-    return _sizing(result) if isinstance(result, EncounterSizing) else _one_fight(result)
+    return _sizing(result) if isinstance(result, EncounterSizing) else _one_fight(result, page)
 
 
-def _one_fight(fight: SampledFight) -> Document:
+def _one_fight(fight: SampledFight, page: int | None) -> Document:
     outcomes = {"A wins": fight.a, "B wins": fight.b} | ({"Draw": fight.draw} if fight.draw.chance else {})
     chances = [(name, one.chance, one.low, one.high) for name, one in outcomes.items()]
     interval = [Column("Chance", "chance", bar=True), Column("From", "chance"), Column("To", "chance")]
     fates = [(one.side.upper(), one.name, one.falls.chance, one.health_lost, one.health) for one in fight.fighters]
     lost = [Column(f"{fight.health_pool.capitalize()} lost", "number", 1), Column("of", "number")]
     counts = Counter(fighter.side for fighter in fight.fighters)
+    longest = max(fight.rounds)
+    decided = fight.rounds | {longest: fight.rounds[longest] - fight.unfinished}
     blocks: list[Block] = [
         Paragraph(f"{counts['a']} on side A against {counts['b']} on side B", "heading"),
         Table([Column("Outcome"), *interval], chances),
         Table([*text_columns("Side", "Fighter"), Column("Falls", "chance", bar=True), *lost], fates),
-        Paragraph(f"It lasts {fixed(fight.mean_rounds, 1)} rounds on average."),
+        *detail_blocks(fight.fighters, fight.health_pool, page),
+        Paragraph(_spread(fight.mean_rounds, decided)),
     ]
-    falls = [(f"{f.name} falls", f.falls.chance, f.falls.low, f.falls.high, f.health_lost) for f in fight.fighters]
-    data = Table(
-        text_columns("event", "chance", "low", "high", "health lost"), [*((*c, None) for c in chances), *falls]
+    return Document(
+        [*blocks, *_footer([fight], "Means are over all fights, won or lost. ")], _fight_data(fight, chances)
     )
-    return Document([*blocks, *_footer([fight])], data)
+
+
+def _fight_data(fight: SampledFight, outcomes: Iterable[Sequence[TableCell]]) -> Table:
+    """A row for each outcome, each fighter and each length."""
+    details = [flat_details(one) for one in fight.fighters]
+    titles = in_order(title for one in details for title in one)
+    blank = [None] * len(titles)
+    rows: list[list[TableCell]] = [[*outcome, None, *blank] for outcome in outcomes]
+    for one, figures in zip(fight.fighters, details, strict=True):
+        falls: list[TableCell] = [f"{one.name} falls", one.falls.chance, one.falls.low, one.falls.high]
+        rows.append([*falls, one.health_lost, *(figures.get(title, 0) for title in titles)])
+    for point in length_chart(fight).points:
+        rows.append([f"lasts {counted(int(point.x), 'round')}", point.y, *point.ends, None, *blank])
+    columns = text_columns("event", "chance", "low", "high", "health lost", *titles, "sampled fights", "seed")
+    return Table(columns, [[*row, fight.fights, fight.seed] for row in rows])
+
+
+def length_chart(fight: SampledFight) -> Chart:
+    lengths = (
+        (length, estimate(round(chance * fight.fights), fight.fights)) for length, chance in fight.rounds.items()
+    )
+    points = tuple(ChartPoint(length, one.chance, low=one.low, high=one.high) for length, one in lengths)
+    caption = sample_size([fight.fights], "fight", fight.seed)
+    draws = tuple(one for one in fight.warnings if isinstance(one, DrawWarning))
+    title = "How long the fight lasts"
+    return Chart("length", "distribution", title, points, "Rounds", "Chance", "", caption, True, warnings=draws)
 
 
 def _sizing(sizing: EncounterSizing) -> Document:
@@ -181,20 +218,36 @@ def _summary(fight: SampledFight) -> list[TableCell]:
     return [fight.a.chance, fight.b.chance, fight.draw.chance, 100 * fight.a.margin, fight.mean_rounds]
 
 
-def _footer(fights: Sequence[SampledFight]) -> Iterator[Paragraph]:
-    fight, sizes = fights[0], sorted({one.fights for one in fights})
-    if len({one.distance for one in fights}) == 1:
-        yield Paragraph(f"The sides start {fight.distance} apart, and {_leader(fight.first)}.")
-    if fight.play == "usual":
+def _footer(fights: Sequence[SampledFight], means: str = "") -> Iterator[Paragraph]:
+    fight, starts = fights[0], {one.distance for one in fights}
+    rules = {(one.description, one.rules_of_thumb) for each in fights for one in each.fighters}
+    yield from play_remarks(fight.distance if len(starts) == 1 else None, fight.first, fight.play, rules)
+    yield from remarks(fight.notes, _shared_warnings(fights))
+    yield Paragraph(means + sample_size([one.fights for one in fights], "fight", fight.seed), "note")
+
+
+def play_remarks(
+    distance: int | None, first: str | None, play: str, rules: Iterable[tuple[str, tuple[str, ...]]]
+) -> Iterator[Paragraph]:
+    """How parties meet and play. `rules` are each description's rules of thumb."""
+    if distance is not None:
+        yield Paragraph(f"The sides start {distance} apart, and {_leader(first)}.")
+    if play == "usual":
         yield Paragraph("Usual play: everyone makes the usual choices, apart from any pins. Try --play smart.")
     else:
         yield Paragraph("Smart play: each kind of fighter takes the first of its rules of thumb that fits and is open.")
-        for who, pins in sorted({(one.description, one.rules_of_thumb) for each in fights for one in each.fighters}):
+        for who, pins in sorted(rules):
             yield Paragraph(f"{who}\n  {', '.join(pins) or 'the usual choices'}", "code")
-    yield from remarks(fight.notes, _shared_warnings(fights))
-    count = f"{sizes[0]:,}" + (f" to {sizes[-1]:,}" if len(sizes) > 1 else "")
-    of_each = " each" if len(fights) > 1 else ""
-    yield Paragraph(f"Sampled: {count} fights{of_each}, seed {fight.seed}. Intervals are 95%.", "note")
+
+
+def sample_size(counts: Sequence[int], noun: str, seed: int) -> str:
+    """
+    >>> sample_size([2000, 40000], "day", 0)
+    'Sampled: 2,000 to 40,000 days each, seed 0. Intervals are 95%.'
+    """
+    least = f"{min(counts):,} to " if min(counts) < max(counts) else ""
+    each = " each" if len(counts) > 1 else ""
+    return f"Sampled: {least}{counted(max(counts), noun)}{each}, seed {seed}. Intervals are 95%."
 
 
 def worded_advice(advice: Advice) -> Advice:

@@ -10,13 +10,14 @@ from typing import Any
 from quintain.api.attacks import odds, table
 from quintain.api.balance import check, diff, rate, tune
 from quintain.api.dice import dice
-from quintain.api.fights import advise, duel, fight
+from quintain.api.fights import advise, day, duel, fight
 from quintain.api.play import play
 from quintain.api.reference import show
 from quintain.errors import QuintainError
 from quintain.formats import command_line, fixed, fixed_percentage
 from quintain.lab.attacks import AttackTable, Odds
 from quintain.lab.charts import Chart, ChartPoint
+from quintain.lab.days import SampledDay
 from quintain.lab.duel import Duel
 from quintain.lab.parties import EncounterSizing, SampledFight
 from quintain.lab.rating.records import Rating
@@ -25,10 +26,11 @@ from quintain.lab.varying import Varied
 from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
 from quintain.report.attacks import odds_document, table_document
+from quintain.report.days import day_chart, day_document
 from quintain.report.dice import dice_document
 from quintain.report.diff import diff_charts, diff_document, diff_page
 from quintain.report.document import Column, Document, Paragraph, Table, TableCell
-from quintain.report.fights import advice_document, duel_document, fight_document
+from quintain.report.fights import advice_document, duel_document, fight_document, length_chart
 from quintain.report.html import render_report
 from quintain.report.play import hint_document
 from quintain.report.show import show_document
@@ -42,7 +44,8 @@ from quintain.web.charts import ChartSpecs, chart_specs
 
 _MOST_BARS = 300  # outcomes in a histogram; beyond, the document's own bands serve
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (show, dice, odds, table, check, rate, tune, duel, advise, fight, play)
+    function.__name__: function
+    for function in (show, dice, odds, table, check, rate, tune, duel, advise, fight, day, play)
 }
 
 OptionValue = bool | int | str | list[str]
@@ -68,6 +71,9 @@ class CommandCall:
         """
         words = [self.command, *self.arguments]
         for name, value in self.options.items():
+            if name == "steps" and isinstance(value, list):  # these follow the party, with no flag
+                words += value
+                continue
             flag = f"-{name}" if len(name) == 1 else f"--{name.strip('_').replace('_', '-')}"
             for one in value if isinstance(value, list) else [value]:
                 words += [flag] if one is True else [flag, str(one)]
@@ -93,11 +99,11 @@ class Answer:
 
     @property
     def picture(self) -> Chart | None:
-        """The first chart, or else the document's first column of bars."""
-        if self.charts:
-            return self.charts[0].chart
+        """The chart that is meant for it; or else the first chart, or the document's first column of bars."""
         if self.export_chart:
             return self.export_chart
+        if self.charts:
+            return self.charts[0].chart
         tables = [block for block in self.document.blocks if isinstance(block, Table)]
         chart = next(filter(None, map(_bar_chart, tables)), None)
         return chart and replace(chart, warnings=tuple(self.document.draw_warnings))
@@ -222,8 +228,14 @@ def _fight(result: SampledFight | EncounterSizing | Varied[SampledFight | Encoun
         chart = Chart("counts", "lines", title, points, "Count", "A wins", percent=True, guides=(0.5,))
         return Answer(document, charts=chart_specs(replace(chart, warnings=tuple(document.draw_warnings))))
     if isinstance(result, SampledFight):
-        return Answer(document, _outcome_headlines(result.a.chance, result.b.chance, result.mean_rounds))
+        headlines = _outcome_headlines(result.a.chance, result.b.chance, result.mean_rounds)
+        length = length_chart(result) if 1 < len(result.rounds) <= _MOST_BARS else None
+        return Answer(document, headlines, chart_specs(length), export_chart=Answer(document).picture)
     return Answer(document)
+
+
+def _day(result: SampledDay | Varied[SampledDay]) -> Answer:
+    return Answer(day_document(result), charts=chart_specs(day_chart(result)))
 
 
 def _outcome_headlines(a: float, b: float, rounds: float) -> tuple[tuple[str, str], ...]:
@@ -259,6 +271,7 @@ _ANSWERS: dict[str, Callable[[Any], Answer]] = {
     "duel": _duel,
     "advise": lambda result: Answer(advice_document(result)),
     "fight": _fight,
+    "day": _day,
     "rate": _rating,
 }
 

@@ -18,14 +18,14 @@ from quintain.packs.game_library import GameLibrary
 from quintain.web.charts import vega_script
 from quintain.web.guard import MOST_BYTES, AccessPolicy, RequestGuard
 from quintain.web.pack_queries import game_or_error
-from quintain.web.pages import design, fight, importer, odds, study, table
+from quintain.web.pages import day, design, fight, importer, odds, study, table
 from quintain.web.parts.controls import Alert, box, page_url, plain_text
 from quintain.web.parts.form import Form
 from quintain.web.parts.frame import THEME_COOKIE, Page, PageVisit, frame
 from quintain.web.workbench import Workbench, result_of
 
 _STATIC = Path(__file__).parent / "static"
-_PAGES = (*odds.PAGES, design.PAGE, importer.PAGE, *study.PAGES, *fight.PAGES, table.PAGE)
+_PAGES = (*odds.PAGES, design.PAGE, importer.PAGE, *study.PAGES, *fight.PAGES, day.PAGE, table.PAGE)
 _LOAD_TIMEOUT = 60  # seconds for a page to load its game
 
 

@@ -1,5 +1,6 @@
 """Charts with a number on each axis: lines, scatters and histograms, alone or as small multiples."""
 
+import json
 import math
 from collections.abc import Callable
 from typing import Any
@@ -48,6 +49,9 @@ class Plot:
         ticks: dict[str, Any] = {"tickCount": max(int(self.width // 60), 3), "tickMinStep": int(whole)}
         if whole and steps[-1] - steps[0] <= self.width / 20:
             ticks = {"values": steps, "tickCount": 2 * int(steps[-1] - steps[0] + 1)}
+        if chart.x_names and len(chart.x_names) <= self.width / 16:
+            names = json.dumps(list(map(svg_text, chart.x_names)))
+            ticks |= {"values": steps, "labelExpr": f"{names}[datum.value]", "labelAngle": -45}
         self.place: Callable[[float], float] = float
         stretch: dict[str, Any] = {}
         if chart.kind == "scatter" and steps[0] >= 0 and steps[-1] > 100 * (least := next(filter(None, steps), 1)):
@@ -60,7 +64,7 @@ class Plot:
             **ticks,
             title=wrapped(chart.x_title, self.width + 16),
             format=",.4~r",
-            labelOverlap=True,
+            labelOverlap="labelExpr" not in ticks,
             grid=chart.kind == "scatter",
         )
         # Lines whose points run from high to low are drawn that way, so that a defense can improve to the right.
@@ -90,10 +94,8 @@ class Plot:
         span: dict[str, Any] = {"x": self.x, "y": self.y, "y2": alt.Y2("high:Q")}
         if not is_band:
             return [ends.mark_rule(color=INK, aria=False).encode(**span)]
-        scale = alt.Scale(domain=list(map(svg_text, self.coloured)), range=cycled(COLOURS, len(self.coloured)))
-        shade = alt.Fill("series:N", scale=scale, legend=None)
-        bands = ends.transform_filter("datum.coloured").mark_area(opacity=0.25, aria=False)
-        return [bands.encode(fill=shade, **span)]
+        bands = ends.transform_filter("datum.coloured").mark_area(fillOpacity=0.25, aria=False)
+        return [bands.encode(color=self.canvas.colour(self.coloured), **span)]
 
     def finish(self, *layers: alt.Chart) -> Any:
         guides, behind = self.canvas.chart.guides, []

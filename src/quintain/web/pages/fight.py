@@ -3,6 +3,7 @@
 from functools import partial
 
 from quintain.errors import QuintainError
+from quintain.packs.game import Game
 from quintain.runtime.options import USUAL
 from quintain.web.answers import CommandCall, answer
 from quintain.web.pack_queries import example_fighter
@@ -12,6 +13,7 @@ from quintain.web.parts.form import Form
 from quintain.web.parts.frame import Page, PageVisit
 
 FIGHT_OPTIONS = ("distance", "rounds", "first")
+SAMPLING_OPTIONS = (*FIGHT_OPTIONS, "frontage", "play", "fights", "seed", "rule", "set", "vary")
 
 
 def fight_option_fields(form: Form) -> None:
@@ -19,6 +21,17 @@ def fight_option_fields(form: Form) -> None:
     form.number("distance", "Distance apart", USUAL.distance)
     form.number("rounds", "Draw after round", USUAL.rounds)
     form.choice("first", "Who leads", {"": "By initiative", "a": "A", "b": "B"})
+
+
+def sampling_fields(form: Form, game: Game, count_label: str) -> None:
+    """The fields named in SAMPLING_OPTIONS."""
+    with box("pair"):
+        fight_option_fields(form)
+        form.choice("play", "Play", {"": "Usual", "smart": "Smart"})
+    with form.what_if(game, vary="distance=1..5"), box("pair"):
+        form.number("frontage", "Frontage", USUAL.frontage)
+        form.number("fights", count_label, "enough")
+        form.number("seed", "Seed", 0)
 
 
 def _duel(visit: PageVisit) -> None:
@@ -51,18 +64,11 @@ def _parties(visit: PageVisit) -> None:
         PartyEditor(form, game, "a", [example_fighter(game, 0), example_fighter(game, 1)])
         PartyEditor(form, game, "b", [f"1..4x {example_fighter(game, 2)}"])
         plain_text("A count such as 1..8 tries each, and finds the one that makes the fight fair.", "note")
-        with box("pair"):
-            fight_option_fields(form)
-            form.choice("play", "Play", {"": "Usual", "smart": "Smart"})
-        with form.what_if(game, vary="distance=1..5"), box("pair"):
-            form.number("frontage", "Frontage", USUAL.frontage)
-            form.number("fights", "Fights to sample", "enough")
-            form.number("seed", "Seed", 0)
+        sampling_fields(form, game, "Fights to sample")
 
     def call() -> CommandCall:
         refuse_empty_sides(form)
-        options = ("a", "b", *FIGHT_OPTIONS, "frontage", "play", "fights", "seed", "rule", "set", "vary")
-        return visit.call("fight", (), options)
+        return visit.call("fight", (), ("a", "b", *SAMPLING_OPTIONS))
 
     visit.add_live_panel("Fight", call, slow=True)
 

@@ -1,6 +1,6 @@
 """A page's fields. They start from its address and keep it up to date, so that a question can be bookmarked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -65,8 +65,12 @@ class Form:
     def number(self, name: str, label: str, placeholder: object = "") -> ui.input:
         return self.text(name, label, str(placeholder), read=partial(whole_number, label)).props('inputmode="numeric"')
 
-    def lines(self, name: str, label: str, placeholder: str = "", read: _ListReader = list) -> ui.textarea:
-        field = text_area(label, "\n".join(self.query.getlist(name)), placeholder).on_value_change(self.changed)
+    def lines(
+        self, name: str, label: str, placeholder: str = "", read: _ListReader = list, first: Sequence[str] = ()
+    ) -> ui.textarea:
+        field = text_area(label, "\n".join(self.query.getlist(name) or first), placeholder).on_value_change(
+            self.changed
+        )
         self.add_field(name, lambda: _filled((field.value or "").splitlines()), read)
         return field
 
