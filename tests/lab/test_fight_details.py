@@ -30,7 +30,7 @@ RULES = """
             tally("shouts", 1)
         if choose(me, "brace", usual=True):
             me.mana -= 1
-        choose(me, "spend", between=(-50, 500), usual=me.power * 40 - 20 if round_number() == 1 else 2)
+        choose(me, "spend", range(-50, 501), usual=me.power * 40 - 20 if round_number() == 1 else 2)
         hurt(nearest_foe(me), me.power)
         if me.power == 1 and round_number() == 2:
             fall(me, "fled")
@@ -100,3 +100,32 @@ def test_only_a_draw_by_the_limit_is_warned_of_or_not_over(defeat, is_warned):
     result = fight(rules, "", "", rounds=2, fights=5)
     assert (result.draw.chance, bool(result.warnings)) == (1, is_warned)
     assert ("over by round 2" in as_markdown(fight_document(result))) != is_warned
+
+
+def test_rows_fighters_and_entries_go_by_their_names():
+    declared = """
+        [tables.spells]
+        [tables.parts]
+        [choices]
+        use = { type = "row", table = "spells" }
+        patient = { type = "fighter" }
+    """
+    rules = """
+        def turn(me):
+            choose(me, "use", spells, usual="Zap")
+            choose(me, "patient", party(me), usual="weakest")
+            hurt(nearest_foe(me), 2, at="Arm")
+            hurt(nearest_foe(me), 1, at="Head")
+    """
+    health = '[fields.health]\ntype = "pool"\nper = "parts"\ndefault = 2\n'
+    pack = game(rules, declared, health=health, spells="name\nBless\nZap\nHex\n", parts="name\nHead\nArm\n")
+    result = fight(pack, ["Ann: use=Hex", "Bo: health.Arm=1/2"], "Cy:", first="a", fights=2)
+    ann, bo, cy = result.fighters
+    assert [one.choices for one in (ann, bo, cy)] == [
+        {"use": {"Hex": 1}, "patient": {"Bo": 1}},
+        {"use": {"Zap": 1}, "patient": {"Bo": 1}},
+        {"use": {}, "patient": {}},
+    ]
+    assert bo.pools == {"health": 3, "health.Head": 2, "health.Arm": 1}
+    assert bo.pool_maximums == {"health": 4, "health.Head": 2, "health.Arm": 2}
+    assert "Health (Arm) left" in as_markdown(fight_document(result))
