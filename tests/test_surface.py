@@ -44,6 +44,7 @@ QUESTIONS = {
     "advise": "GAME Knife Pole --effort quick",
     "fight": "GAME -a Knife -b Pole --fights 10",
     "fight COUNTS": "GAME -a Knife -b '1..2x Pole' --fights 10",
+    "day": "GAME -a Knife Pole --fights 10",
     "roll": "GAME Knife Post --seed 1",
     "new": "mine --template d20",
 }

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quintain.compiler.ir.layout import COUNTED_NUMBERS
+from quintain.compiler.ir.layout import COUNTED_NUMBERS, TARGET
 from quintain.compiler.types import NUMBER, YES_NO, ValueKind
 from quintain.compiler.vocabulary import FIRST_TARGET, DeclaredChoice
 from quintain.runtime.fighters import Fighter
@@ -64,7 +64,7 @@ class StepTotals:
     def fighter(self, seat: int) -> FighterDetails:
         scenario, vocabulary = self._scenario, self._vocabulary
         measures = zip(scenario.game.spec.units, vocabulary.measures or [FIRST_TARGET], strict=True)
-        counted = (name for name in vocabulary.choices if name not in scenario.game.extras)
+        counted = (name for name in vocabulary.choices if name not in (TARGET, *scenario.game.extras))
         return FighterDetails(
             scenario.names[seat],
             SIDES[scenario.sides[seat]],
