@@ -8,6 +8,8 @@ from quintain.runtime.interpreter import interpreter_for
 from quintain.runtime.options import FightOptions
 from quintain.runtime.scenario import Scenario
 from quintain.runtime.state import FightState
+from tests.open_games import game as open_game
+from tests.open_games import scenario as open_scenario
 
 RULES = """
 def one_attack(me, foe):
@@ -101,3 +103,10 @@ def test_the_dead_stay_dead_whatever_their_health(state):
 def test_the_table_is_told_when_a_fighter_has_acted(state):
     state.apply(1)
     assert (state.step.name, state.active) == ("acted", 0)
+
+
+def test_at_the_table_a_pool_that_no_rule_changes_is_state_all_the_same():
+    game = open_game("def turn(me):\n    pass", '[fields.luck]\ntype = "pool"\ndefault = 3')
+    fight = open_scenario(game, [""], [""])
+    programs = [interpreter_for(game.rules, fight.compile_options(mode)) for mode in (RunMode.TABLE, RunMode.SAMPLE)]
+    assert [FightState(one, fight).can_change("luck") for one in programs] == [True, False]

@@ -112,6 +112,12 @@ class StateLayout:
 
 def _region_sizes(vocabulary: Vocabulary, changed: Collection[str], options: CompileOptions) -> dict[str, int]:
     count, at_table = options.count, options.mode is RunMode.TABLE
+    if at_table:
+        # A game master can change a pool or state that no rule does, and a rest must still put it back.
+        columns = vocabulary.fighter.columns
+        for name, lasts in vocabulary.lasts.items():
+            if name not in vocabulary.per_foe and (lasts or columns[vocabulary.columns_of(name)[0]].pool):
+                changed = {*changed, entries_region(name) if name in vocabulary.entries else name}
     sizes = {name: count for name in vocabulary.fighter.columns if name in changed or name in vocabulary.conditions}
     for name, entries in vocabulary.entries.items():
         if entries_region(name) in changed:
