@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from brawl import write_brawl
+from quest import write_limbs, write_quest
 from support import run
 
 from quintain.api.play import play
@@ -26,7 +27,7 @@ def test_a_whole_fight_with_slips(type_in):
     shown = type_in("atack", "", "25", "15", "4", "", b="Thug")
     assert '"atack" is not open for action. It can be attack or help. Type ? for the commands.' in shown
     assert "A d20 shows 1 to 20, not 25. Type the face that the die shows. The rules add any bonus." in shown
-    assert {"Side A wins.", "Thug B 0/4 1 fallen"} <= set(shown)
+    assert {"Side A wins.", "Thug B 0/4 1 down"} <= set(shown)
 
 
 @pytest.mark.parametrize(
@@ -150,3 +151,57 @@ def test_fights_that_start_at_one_moment_get_files_of_their_own():
 def test_damage_to_a_list_with_a_slip_hurts_nobody(type_in, whom):
     type_in(f"damage {whom} 3")
     assert not play(resume=True).can_undo
+
+
+@pytest.fixture
+def type_in_quest(capsys, monkeypatch, tmp_path):
+    def type_in(*lines, write=write_quest, a="Ann: slots=2;1"):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        ran = run(capsys, "play", write(tmp_path), "-a", a, "-b", "Orc:", "--dice", "ask", "--first", "a")
+        assert (ran.status, ran.err) == (0, "")
+        return {" ".join(line.split()) for line in ran.out.splitlines()}
+
+    return type_in
+
+
+def test_symbols_cards_rows_and_shared_state_are_shown(type_in_quest):
+    shown = type_in_quest("strike", "surge", "blank", "heal", "cards", "set side b morale=1", "cast", "status")
+    assert shown >= {
+        "Its faces: blank, success, success advantage, advantage advantage, surge.",
+        "Ann rolls 2 boost dice (attack). So far surge; now 1 more.",
+        "Left: Miss, -1, +1 (2), Heal.",
+        "Ann draws from the deck (shot): Heal.",
+        "Ann, deck: Miss, -1, +1 (2).",
+        "Mend Wounds: cost 2",
+        "Ann A 10/10 4/4 4/5 0 1",
+        "Ann 2/2 1/1",
+        "Side B: omens 2/2, morale=1.",
+        "The fight: tide=0.",
+    }
+
+
+def test_the_party_rests_and_fights_on(type_in_quest):
+    next_fight = 'next 2x Imp: -b "Ogre: health=30" --distance 4'
+    shown = type_in_quest(
+        "long rest", "set orc dead", "rest", "next", "damage ann 3", "short rest", "y", "2", next_fight
+    )
+    assert shown >= {
+        "A rest can follow only a fight that side A has won.",
+        "Orc B 10/10 4/4 5/5 1 dead",
+        'To go on with this party: "short rest", "long rest", or "next" and the foes, as in: next 2x NAME',
+        "Say which: short rest, or long rest",
+        "Give the foes, and any options, as in: next 2x NAME -b NAME --distance 6 --first b",
+        "A short rest",
+        "Ann A 9/10 4/4 5/5",
+        "Fight 2, against Imp 1, Imp 2 and Ogre",
+        "Ogre B 30/30 4/4 5/5 4 4",
+    }
+
+
+def test_damage_says_where_if_health_has_entries(type_in_quest):
+    shown = type_in_quest("damage orc 2", "damage orc 2 to the arm", "heal orc 1 left", write=write_limbs, a="Ann:")
+    assert shown >= {
+        "Say where, as in: damage NAME 3 Head. It can be Head or Left Arm.",
+        "Orc: hp.Left Arm 4 → 2.",
+        "Orc: hp.Left Arm 2 → 3.",
+    }

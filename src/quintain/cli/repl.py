@@ -12,12 +12,13 @@ from quintain.errors import QuintainError, did_you_mean, listed
 from quintain.formats import command_line
 from quintain.packs.cells import whole_number
 from quintain.report.document import Paragraph, Table, text_columns
-from quintain.report.play import hint_document
+from quintain.report.play import cards_text, hint_document
 from quintain.tabletop.encounter import Encounter, game_of
 from quintain.tabletop.fight import ROLLERS
-from quintain.tabletop.names import fighters_meant, is_spelled, options_meant, several_fighters
-from quintain.tabletop.questions import ChoiceQuestion
+from quintain.tabletop.names import fighters_meant, is_spelled, options_meant, owner_meant, several_fighters
+from quintain.tabletop.questions import ChoiceQuestion, RollQuestion, TableQuestion
 from quintain.tabletop.saved_fight import NotSavedError
+from quintain.tabletop.status import FighterStatus, SharedStatus
 
 _HELP = Table(
     text_columns("Type", "To"),
@@ -25,6 +26,7 @@ _HELP = Table(
         ["Enter", "take the usual option, or let the program roll"],
         ["an option", "choose it; its first letters will do, or a word of a name"],
         ["4 2; =6", "give the faces rolled; or their total"],
+        ["hit hit, blank; a card", "give dice with symbols by their faces; name the card drawn"],
         ["hint", "see each option's chance of winning the fight"],
         ["always [OPTION]", "take it from now on, unasked; set NAME CHOICE=ask ends that"],
         ["auto WHO; ask WHO", "let a fighter, a, b or both play as usual; be asked again"],
@@ -33,11 +35,17 @@ _HELP = Table(
         ["damage NAME N; heal NAME N", "lower or raise a fighter's health by just that much"],
         ["damage all NAME N", "the same for each with that name; or list them, with commas"],
         ["set NAME WORDS", "change a fighter: POOL=3, POOL-=2, CONDITION, FIELD=VALUE"],
+        ["set NAME POOL.ENTRY-=2", "change one entry; damage NAME N ENTRY does so for health"],
+        ["set NAME CONDITION for 3 rounds", "give it a length; CONDITION=2 gives it a value"],
+        ["set NAME dead|down|standing", "fell or raise a fighter; also fled"],
+        ["set side a|side b|fight WORDS", "change what belongs to a side, or to the fight"],
         ["distance N", "put the sides that far apart"],
         ["distance NAME N [from FOE]", "put one fighter that far from a foe"],
         ["add a|b DESCRIPTION", "bring in a fighter, or several, as in 2x DESCRIPTION"],
         ["remove NAME", "take a fighter out"],
-        ["status; log", "see everyone and the order of turns; the fight so far"],
+        ["short rest; long rest", "rest, after a win"],
+        ["next FOES [-b MORE FOES]", "go on to another fight; also --distance N and --first a|b"],
+        ["status; log; cards", "see everyone and the order of turns; the fight so far; the decks"],
         ["save FILE; quit", "save in a new file from now on; leave"],
         ["/COMMAND", "give a command that has the name of an option"],
     ],
@@ -46,6 +54,9 @@ _HOW_TO = Paragraph("Enter takes the usual option, or rolls for you. Type ? for 
 _SHORT_FORMS = {"u": "undo", "q": "quit", "exit": "quit"}
 _AMOUNT_THEN_NAME = re.compile(r"(?P<amount>\d+) +to +(?P<name>.+)", re.IGNORECASE)
 _NAME_THEN_AMOUNT = re.compile(r"(?P<name>.+?):? +(?:for +|by +)?(?P<amount>\d+)", re.IGNORECASE)
+_THEN_ENTRY = re.compile(r"(?P<rest>.+ \d+) +(?:(?:to|at|in|on) +(?:the +)?)?(?P<entry>.+)", re.IGNORECASE)
+_NEXT_OPTION = re.compile(r"(?:^|\s)(-b|--\w+)(?:[\s=]|$)")
+_GIVING_WAY = (*_SHORT_FORMS, "damage", "heal", "short", "long", "rest", "next", "cards")  # to part of an option's name
 
 
 class TableRepl:
@@ -69,11 +80,16 @@ class TableRepl:
             "add": self._add,
             "remove": self._remove,
             "save": self._save,
+            "rest": self._rest,
+            "short": lambda rest: self._rest(f"short {rest}"),
+            "long": lambda rest: self._rest(f"long {rest}"),
+            "next": self._next,
         }
         self._queries: dict[str, Callable[[], None]] = {
             "hint": self._hint,
             "status": self._screen.overview,
             "log": lambda: self._screen.show_events(encounter.log),
+            "cards": self._cards,
             "help": lambda: self._screen.help(_HELP),
             "?": lambda: self._screen.help(_HELP),
         }
@@ -125,21 +141,21 @@ class TableRepl:
     def _parse(self, line: str) -> tuple[str, str]:
         """The command and what follows it; or else no command, and the line, which is an answer."""
         question = self._encounter.question
-        options = question.options if isinstance(question, ChoiceQuestion) and not line.startswith("/") else ()
+        options = () if line.startswith("/") else _options_of(question)
+        answer = line.partition(",")[0] if isinstance(question, RollQuestion) else line
         word, _, rest = line.removeprefix("/").partition(" ")
         word = word.casefold()
         command = _SHORT_FORMS.get(word, word)
-        if word in (*_SHORT_FORMS, "damage", "heal"):
-            is_option = bool(options_meant(line, options))  # these give way even to part of an option's name
+        if word in _GIVING_WAY:
+            is_option = bool(options_meant(answer, options))
         else:
-            is_option = any(is_spelled(line, option) for option in options)
+            is_option = any(is_spelled(answer, option) for option in options)
         return (command, rest.strip()) if command in self._commands and not is_option else ("", line)
 
     def _explain_refusal(self, line: str, error: QuintainError) -> str:
         """Why this is no answer, with the command that it may have been meant for."""
         question, word = self._encounter.question, line.removeprefix("/").partition(" ")[0].casefold()
-        is_meant = isinstance(question, ChoiceQuestion) and options_meant(line, question.options)
-        if is_meant or not word[:1].isalpha():
+        if options_meant(line.partition(",")[0], _options_of(question)) or not word[:1].isalpha():
             return str(error)
         name, words = self._name_and_words(line)
         if words and fighters_meant(name, self._names):
@@ -158,15 +174,15 @@ class TableRepl:
         if colon:
             return name, words.strip()
         parts, names = text.split(), self._names
-        end = 1
+        end = 2 if len(parts) > 2 and owner_meant(" ".join(parts[:2])) else 1
         while end < len(parts) and fighters_meant(" ".join(parts[: end + 1]), names):
             end += 1
         return " ".join(parts[:end]), " ".join(parts[end:])
 
     def _as_settings(self, words: str) -> str:
         """The words as `set` takes them: "POOL 3" becomes "POOL=3", and "POOL -2" becomes "POOL-=2"."""
-        found = re.fullmatch(r"(\w+) +([-+]?) *(\d+)", words)
-        is_pool = found and found[1].casefold() in self._encounter.fighters[0].pools
+        found = re.fullmatch(r"([\w.]+) +([-+]?) *(\d+)", words)
+        is_pool = found and found[1].casefold() in map(str.casefold, game_of(self._encounter).pools)
         return f"{found[1]}{found[2]}={found[3]}" if found and is_pool else words
 
     def _undo(self, rest: str) -> None:
@@ -181,11 +197,19 @@ class TableRepl:
         self._encounter.edit(name, self._as_settings(words))
 
     def _change_health(self, command: str, sign: str, rest: str) -> None:
+        pool, entries = self._health, game_of(self._encounter).rules.vocabulary.entries.get(self._health)
+        if entries:
+            where = _THEN_ENTRY.fullmatch(rest)
+            meant = [entries.keys[at] for at in options_meant(where["entry"], entries.keys)] if where else []
+            if not where or len(meant) != 1:
+                places = listed(meant or entries.keys, "or")
+                raise QuintainError(f"Say where, as in: {command} NAME 3 {entries.keys[0]}. It can be {places}.")
+            pool, rest = f"{pool}.{meant[0]}", where["rest"]
         found = _AMOUNT_THEN_NAME.fullmatch(rest) or _NAME_THEN_AMOUNT.fullmatch(rest)
         if not found:
             raise QuintainError(f"Give the fighter and then the amount: {command} NAME 3")
         for name in several_fighters(found["name"], self._names):
-            self._encounter.edit(name, f"{self._health}{sign}{found['amount']}")
+            self._encounter.edit(name, f"{pool}{sign}{found['amount']}")
 
     def _distance(self, rest: str) -> None:
         moved, _, foe = rest.partition(" from ")
@@ -198,8 +222,29 @@ class TableRepl:
         if not description.strip():
             raise QuintainError("Give the side and then the fighter: add b DESCRIPTION")
         self._encounter.add(side, description.strip().strip('"'))
-        self._screen.show_new_remarks()
         self._screen.is_status_due = True
+
+    def _rest(self, words: str) -> None:
+        lengths = [word for word in words.casefold().split() if word != "rest"]
+        if lengths not in (["short"], ["long"]):
+            raise QuintainError("Say which: short rest, or long rest")
+        self._encounter.rest(lengths[0])
+
+    def _next(self, rest: str) -> None:
+        """Takes the foes and the options as the command line does, though with no need of quotes or of the first -b."""
+        parts = ["-b", *(part.strip().strip('"') for part in _NEXT_OPTION.split(re.sub(r"(?i)^fight\b", "", rest)))]
+        given = list(zip(parts[::2], parts[1::2], strict=True))
+        foes, options = [text for flag, text in given if flag == "-b" and text], dict(given)
+        if not foes or options.keys() - {"-b", "--distance", "--first"}:
+            raise QuintainError("Give the foes, and any options, as in: next 2x NAME -b NAME --distance 6 --first b")
+        distance = whole_number("The distance", options["--distance"]) if "--distance" in options else None
+        self._encounter.next_fight(foes, distance, options.get("--first"))
+        self._screen.is_status_due = True
+
+    def _cards(self) -> None:
+        holders: list[FighterStatus | SharedStatus] = [*self._encounter.fighters, *self._encounter.shared]
+        lines = [f"{one.name}, {deck}: {cards_text(cards)}." for one in holders for deck, cards in one.decks.items()]
+        self._screen.say("\n".join(lines) or "This game has no decks.")
 
     def _remove(self, name: str) -> None:
         self._encounter.remove(name)
@@ -215,6 +260,11 @@ class TableRepl:
         chances, question = self._encounter.hint(), self._encounter.question
         assert isinstance(question, ChoiceQuestion)
         self._screen.show(*hint_document(question, chances).blocks)
+
+
+def _options_of(question: TableQuestion | None) -> tuple[str, ...]:
+    """The answers that have names."""
+    return tuple(question.named_faces) if isinstance(question, RollQuestion) else question.options if question else ()
 
 
 def _greeting(encounter: Encounter) -> list[Paragraph]:

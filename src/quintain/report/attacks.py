@@ -15,6 +15,7 @@ from quintain.report.terminal import split_wide_table
 from quintain.report.varied import case_label, left_out, varied_table
 from quintain.solvers.explaining import Explanation
 from quintain.tabletop.attack import RolledAttack
+from quintain.tabletop.rolls import faces_option
 
 
 def odds_document(result: Odds | Varied[Odds]) -> Document:
@@ -140,13 +141,12 @@ def _every_attack(cases: Sequence[VariedCase[AttackTable]]) -> Table:
 def roll_document(rolled: RolledAttack) -> Document:
     rows = [(name, value, rolled.units[name]) for name, value in rolled.measures.items()]
     measures = Table([Column("Measure"), Column("Result", "number"), Column("Unit")], rows)
-    faces = ",".join(map(str, rolled.dice))
     if not rolled.dice:
         method = "No die was rolled."
     elif rolled.seed is None:
         method = "The faces came from the table."
     else:
-        method = f"The faces are random. For the same again, give --seed {rolled.seed} or --dice {faces}."
+        method = f"The faces are random. For the same again, give --seed {rolled.seed} or {faces_option(rolled.dice)}."
     outcome = [str(change) for change in rolled.changes] or ["No pool or condition has changed."]
     if rolled.would_fall:
         outcome.append("The target would fall.")

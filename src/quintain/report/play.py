@@ -1,36 +1,84 @@
 """A fight at the table: everyone's state, the question, and a hint."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from quintain.errors import listed
 from quintain.report.caveats import draw_warnings
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell, remarks
+from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell, remarks
+from quintain.tabletop.encounter import Encounter
 from quintain.tabletop.forecast import OptionChances
 from quintain.tabletop.questions import HINT_FIGHTS, ChoiceQuestion, RollQuestion
-from quintain.tabletop.status import FighterStatus
+from quintain.tabletop.status import FighterStatus, PoolLevel, SharedStatus
 
 
-def fighters_table(fighters: Sequence[FighterStatus]) -> Table:
+def status_blocks(encounter: Encounter) -> list[Block]:
+    """The fighters, a table for each pool that has entries, and a line for each side and the fight."""
+    fighters = sorted(encounter.fighters, key=lambda one: one.side)
+    entries = groupby((pool for pool in _pools_in_use(fighters) if "." in pool), lambda pool: pool.partition(".")[0])
+    return [
+        fighters_table(fighters, has_line=not encounter.is_between_fights),
+        *(_entries_table(fighters, pool, list(columns)) for pool, columns in entries),
+        *(Paragraph(text) for text in ["\n".join(filter(None, map(shared_text, encounter.shared)))] if text),
+    ]
+
+
+def fighters_table(fighters: Sequence[FighterStatus], has_line: bool = True) -> Table:
     """A pool that nobody has is left out. An arrow marks whose turn it is."""
-    pools = [pool for pool in fighters[0].pools if any(one.pools[pool].most for one in fighters)]
+    pools = [pool for pool in _pools_in_use(fighters) if "." not in pool]
     rows: list[list[TableCell]] = [
         [
             f"{'→' if one.has_turn else ' '} {one.name}",
             one.side.upper(),
-            *(f"{one.pools[pool].now}/{one.pools[pool].most}" for pool in pools),
-            one.place,
-            one.distance,
-            ", ".join(fighter_remarks(one)) if one.state == "standing" else one.state,
+            *(_level_text(one.pools[pool]) for pool in pools),
+            *((one.place, one.distance) if has_line else ()),
+            ", ".join(fighter_remarks(one)),
         ]
-        for one in sorted(fighters, key=lambda one: one.side)
+        for one in fighters
     ]
-    titles = [*(pool.replace("_", " ").capitalize() for pool in pools), "Place", "To foe"]
+    titles = [*map(_title, pools), *(("Place", "To foe") if has_line else ())]
     return Table([Column("  Fighter"), Column("Side"), *(Column(t, "number") for t in titles), Column("Now")], rows)
 
 
+def _entries_table(fighters: Sequence[FighterStatus], pool: str, entries: Sequence[str]) -> Table:
+    rows: list[list[TableCell]] = [
+        [f"  {one.name}", *(_level_text(one.pools[entry]) if one.pools[entry].most else "" for entry in entries)]
+        for one in fighters
+        if one.state != "removed" and any(one.pools[entry].most for entry in entries)
+    ]
+    return Table([Column(f"  {_title(pool)}"), *(Column(one.partition(".")[2], "number") for one in entries)], rows)
+
+
+def _pools_in_use(fighters: Sequence[FighterStatus]) -> list[str]:
+    return [pool for pool in fighters[0].pools if any(one.pools[pool].most for one in fighters)]
+
+
+def _level_text(level: PoolLevel) -> str:
+    return f"{level.now}/{level.most}"
+
+
+def _title(pool: str) -> str:
+    return pool.replace("_", " ").capitalize()
+
+
+def shared_text(shared: SharedStatus) -> str:
+    parts = [*(f"{pool} {_level_text(level)}" for pool, level in shared.pools.items()), *shared.values]
+    return f"{shared.name}: {', '.join(parts)}." if parts else ""
+
+
+def cards_text(cards: Mapping[str, int]) -> str:
+    """The cards of a deck.
+
+    >>> cards_text({"Miss": 1, "+1": 5})
+    'Miss, +1 (5)'
+    """
+    return ", ".join(card if count == 1 else f"{card} ({count})" for card, count in cards.items()) or "no cards"
+
+
 def fighter_remarks(one: FighterStatus) -> list[str]:
-    """Its conditions, after its weapon unless its name gives that."""
+    """Its conditions, after how it has fallen; or else after its weapon, unless its name gives that."""
+    if one.state != "standing":
+        return [one.way or one.state, *one.conditions]
     return [*one.conditions] if one.weapon in one.name else [one.weapon, *one.conditions]
 
 
@@ -42,8 +90,14 @@ def roll_text(question: RollQuestion) -> str:
     """
     if not question.faces:
         return f"{question.text}."
-    dice = listed(f"{len(list(alike))}{die}" for die, alike in groupby(question.dice))
+    dice = listed(f"{len(list(alike))}{'' if question.named_faces else die}" for die, alike in groupby(question.dice))
     return f"{question.text}. So far {', '.join(map(str, question.faces))}; now {dice} more."
+
+
+def named_faces_text(question: RollQuestion) -> str:
+    if question.deck:
+        return f"Left: {cards_text(question.named_faces)}."
+    return f"Its faces: {', '.join(question.named_faces)}."
 
 
 def options_text(question: ChoiceQuestion) -> str:

@@ -3,19 +3,24 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from quintain import limits
 from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.faces import FaceCounts, packed
 from quintain.compiler.types import Message
+from quintain.compiler.vocabulary import SCENARIO_NUMBERS
 from quintain.errors import placed
 from quintain.rolls.throwing import DiceThrow, throw
 from quintain.runtime.closures import MESSAGES, STEPS_LEFT
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.interpreter import Interpreter, WeightedOutcomes, interpreter_for
-from quintain.runtime.narration import Narrator
+from quintain.runtime.narration import Narrator, deck_of
+from quintain.runtime.options import SIDES, Side
 from quintain.runtime.scenario import Scenario
+
+_HOOKS_OF_THE_FALLEN = ("on_fall", "turn_while_down", "fight_end", "short_rest", "long_rest")
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,28 @@ class FightState:
         self.memory[variables] = earlier.memory[variables]
         self.run_from(earlier.pause.resume)
 
+    def begin(self, function: str, *arguments: int) -> None:
+        """Turns to another function of the library, which can pause as a fight does. It runs as part of a day."""
+        interpreter = interpreter_for(self.game.rules, self.program.options._replace(entry=function, day=("fight",)))
+        self.decks |= set(filter(None, map(deck_of, interpreter.program.messages)))
+        self._move_to(interpreter)
+        self.memory[STEPS_LEFT:STEPS_LEFT] = arguments
+        self.run_from(0)
+
+    def return_to(self, earlier: Self) -> None:
+        """Waits again where an earlier copy did, in whatever function, but with the fighters as they are now."""
+        self._move_to(earlier.interpreter)
+        variables = slice(self.program.layout.size, self.program.registers)
+        self.memory[variables] = earlier.memory[variables]
+        self.pause, self.asked = earlier.pause, earlier.asked
+
+    def _move_to(self, interpreter: Interpreter) -> None:
+        inputs, kept = self.inputs, self.memory[: self.program.layout.size]
+        self.interpreter, self.program = interpreter, interpreter.program
+        self.memory = interpreter.memory(inputs, limits.STEPS)
+        self.memory[: len(kept)] = kept
+        self.narrator = Narrator(self.game, self.names, inputs)
+
     def throw(self, face: Callable[[int], int]) -> ThrownRoll:
         """Rolls the dice that are asked for, taking each face from `face(sides)`. It does not apply them."""
         step = self.step
@@ -112,6 +139,16 @@ class FightState:
     def __setitem__(self, key: tuple[str, int], value: int) -> None:
         self.memory[self._address(*key)] = value
 
+    @property
+    def inputs(self) -> list[int]:
+        """The scenario's inputs, with every edit."""
+        return self.memory[self.program.registers :][: len(self.scenario.inputs)]
+
+    @cached_property
+    def decks(self) -> frozenset[str]:
+        """The pools from which the rules draw cards."""
+        return frozenset(filter(None, map(deck_of, self.program.messages)))
+
     def can_change(self, name: str) -> bool:
         return name in self.program.layout.columns
 
@@ -129,11 +166,32 @@ class FightState:
     def set_pin(self, choice: str, seat: int, option: int) -> None:
         self[f"_pin {choice}", seat], self[f"_pin_list {choice}", seat] = option, 0
 
-    def set_condition(self, name: str, seat: int, value: int) -> None:
-        """One that is there already keeps its giver and its length."""
+    def set_condition(self, name: str, seat: int, value: int, rounds: int | None = None) -> None:
+        """One that is there already keeps its giver, and its length unless it is given another."""
         self[name, seat] = value
+        if rounds is not None:
+            self[f"_turns_left {name}", seat] = rounds + 1
         for part in () if value else filter(self.can_change, (f"_source {name}", f"_turns_left {name}")):
             self[part, seat] = 0
+
+    def rounds_left(self, condition: str) -> list[int | None]:
+        """For each fighter, how many of its turns the condition has still to see begin; None if it has no length."""
+        if not self.can_change(f"_turns_left {condition}"):
+            return [None] * len(self.sides)
+        return [turns - 1 if turns else None for turns in self.column(f"_turns_left {condition}")]
+
+    def add_up_health(self, seat: int) -> None:
+        """Health that has entries is their sum."""
+        health = self.game.spec.health
+        entries = self.program.vocabulary.columns_of(health)
+        self[health, seat] = sum(self[entry, seat] for entry in entries)
+        self.set_maximum(health, seat, sum(self.maximum(entry, seat) for entry in entries))
+
+    def set_meeting(self, distance: int, first: Side | None) -> None:
+        """How the sides meet in the next fight."""
+        numbers = self.program.registers + self.program.layout.scenario
+        self.memory[numbers + SCENARIO_NUMBERS.index("_distance")] = distance
+        self.memory[numbers + SCENARIO_NUMBERS.index("_first")] = SIDES.index(first) if first else -1
 
     def redescribe(self, seat: int, fighter: Fighter, named: Collection[str]) -> None:
         """Writes only what the new description changes or has `named`, so that what has been spent stays spent."""
@@ -185,6 +243,18 @@ class FightState:
         """Such as "down" or "dead"; "absent" if it is not in the fight; and nothing while it stands."""
         return self.program.vocabulary.words[self["_fallen", seat]] if self.has_fallen(seat) else ""
 
+    def ways_fallen(self) -> list[str]:
+        words = self.program.vocabulary.words
+        return [words[way] if way else "" for way in self.column("_fallen")]
+
+    def has_turns(self, seat: int) -> bool:
+        way = self.way_fallen(seat)
+        return not way or (way == "down" and self.game.rules.replaces("turn_while_down"))
+
+    @cached_property
+    def has_rules_for_the_fallen(self) -> bool:
+        return self.program.has_own_falls or any(map(self.game.rules.replaces, _HOOKS_OF_THE_FALLEN))
+
     def is_absent(self, seat: int) -> bool:
         return bool(self["_absent", seat])
 
@@ -205,9 +275,9 @@ class FightState:
 
     def call_each(self, function: str, calls: Iterable[Sequence[int]]) -> list[int]:
         """The same for each list of arguments, at the cost of one call."""
-        interpreter = interpreter_for(self.game.rules, self.program.options._replace(entry=function))
+        interpreter = interpreter_for(self.game.rules, self.program.options._replace(entry=function, day=()))
         size, results = self.program.layout.size, []
-        scratch = interpreter.memory(self.memory[self.program.registers : STEPS_LEFT], limits.STEPS)
+        scratch = interpreter.memory(self.inputs, limits.STEPS)
         scratch[:size] = self.memory[:size]
         first_argument = len(scratch) + STEPS_LEFT
         for arguments in calls:
@@ -219,6 +289,6 @@ class FightState:
 
     def settle(self) -> int | None:
         """Brings the library's state into line after an edit, and gives the side that has won, or 2 for neither."""
-        self.narrator = Narrator(self.game, self.names, self.memory[self.program.registers : STEPS_LEFT])
+        self.narrator = Narrator(self.game, self.names, self.inputs)
         winner = self.call("_settle")
         return None if winner < 0 else winner

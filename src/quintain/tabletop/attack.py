@@ -14,8 +14,9 @@ from quintain.runtime.scenario import Scenario
 from quintain.runtime.state import FightState
 from quintain.solvers.attacks import odds_of
 from quintain.tabletop.changes import FighterChange, Snapshot
-from quintain.tabletop.log import LogEvent, log_event
-from quintain.tabletop.rolls import FaceError, PendingRoll, die_name
+from quintain.tabletop.log import Face, LogEvent, log_event
+from quintain.tabletop.named_rolls import pending_roll
+from quintain.tabletop.rolls import FaceError, OutOfFacesError, PendingRoll, faces_option
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,13 @@ class RolledAttack:
     would_fall: bool
     changes: tuple[FighterChange, ...]
     log: tuple[LogEvent, ...]
-    dice: tuple[int, ...]
+    dice: tuple[Face, ...]
     seed: int | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
 
-def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -> RolledAttack:
+def roll_attack(scenario: Scenario, faces: list[str] | None, seed: int | None) -> RolledAttack:
     if faces is not None and seed is not None:
         raise QuintainError("Give either --dice, for faces rolled at the table, or --seed, for random ones.")
     if any(fighter.pins for fighter in scenario.fighters):
@@ -53,7 +54,7 @@ def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -
     state.run_from(0)
     tallies = dict.fromkeys([*spec.measures, FIRST_TARGET, FIRST_FALLS], 0)
     log: list[LogEvent] = []
-    used: list[int] = []
+    used: list[Face] = []
     while True:
         for message, values in state.take_messages():
             if line := log_event(message, values, scenario.narrator):
@@ -62,14 +63,14 @@ def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -
                 tallies[message.name] += values[0]
         if not isinstance(state.step, RollDice):
             break
-        pending = PendingRoll(state)
+        pending = pending_roll(state)
         value, event = pending.with_random_faces(random) if faces is None else _given_roll(pending, faces, len(used))
         if event.faces:
             log.append(event)
         used += event.faces
         state.apply(value)
     if faces is not None and len(faces) > len(used):
-        needed = f"only {len(used)}: --dice {','.join(map(str, used))}" if used else "none"
+        needed = f"only {len(used)}: {faces_option(used)}" if used else "none"
         raise QuintainError(f"--dice gives {counted(len(faces), 'face')}, but this attack rolls {needed}.")
     return RolledAttack(
         scenario.fighters[0].text,
@@ -79,7 +80,7 @@ def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -
         dict(zip(spec.units, tallies.values(), strict=False)),
         spec.units,
         tallies[FIRST_FALLS] > 0 if state.program.has_own_falls else tallies[FIRST_TARGET] >= scenario.health(1),
-        tuple(Snapshot(state).since(before)),
+        tuple(Snapshot(state).since(before, with_draws=True)),
         tuple(log),
         tuple(used),
         seed,
@@ -88,13 +89,14 @@ def roll_attack(scenario: Scenario, faces: list[int] | None, seed: int | None) -
     )
 
 
-def _given_roll(pending: PendingRoll, faces: list[int], used: int) -> tuple[int, LogEvent]:
+def _given_roll(pending: PendingRoll, faces: list[str], used: int) -> tuple[int, LogEvent]:
     try:
         return pending.with_faces(faces[used:])
-    except FaceError as error:
-        if error.face is not None:
-            raise QuintainError(f"{error} That face of --dice is wanted here: {pending}.") from None
+    except (FaceError, QuintainError) as error:
+        if getattr(error, "place", None):
+            raise
+        raise QuintainError(f"{error} That face of --dice is wanted here: {pending}.") from None
+    except OutOfFacesError as error:
         raise QuintainError(
-            f"--dice gives {counted(len(faces), 'face')}, but this attack needs more. "
-            f"The next is a {die_name(error.die)}: {pending}."
+            f"--dice gives {counted(len(faces), 'face')}, but this attack needs more. The next is {error}: {pending}."
         ) from None

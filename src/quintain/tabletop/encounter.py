@@ -5,37 +5,45 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
+from quintain.compiler.ir.layout import PICKING_RULES
 from quintain.errors import QuintainError, one_of
 from quintain.lab.stalls import DrawChance
 from quintain.packs.cells import shown
 from quintain.packs.game import Game
 from quintain.packs.rosters import read_party
-from quintain.runtime.options import SIDES
-from quintain.tabletop.fight import TableFight, choice_step, random_faces, undo_text
+from quintain.packs.spelling import column_key
+from quintain.runtime.options import SIDES, leading_side
+from quintain.tabletop.fight import TableFight
 from quintain.tabletop.forecast import LONG_FIGHT, OptionChances, draw_forecast
-from quintain.tabletop.log import LogEvent, standing_in_order
-from quintain.tabletop.names import find_fighter
+from quintain.tabletop.log import LogEvent, names_in_order
+from quintain.tabletop.names import fighters_meant, find_fighter, owner_meant
 from quintain.tabletop.questions import HINT_FIGHTS, PendingChoice, TableQuestion, roll_question
 from quintain.tabletop.record import (
     AddStep,
     AutoStep,
     DistanceStep,
     FilePath,
+    NextStep,
     RemoveStep,
+    RestLength,
+    RestStep,
     Roller,
     RollerStep,
     RollStep,
     SetStep,
 )
-from quintain.tabletop.rolls import PendingRoll, TypedFaces, read_faces
+from quintain.tabletop.rolls import PendingRoll, TypedFaces
 from quintain.tabletop.saved_fight import SavedFight
-from quintain.tabletop.status import FighterStatus
+from quintain.tabletop.setting import is_shared, with_seats
+from quintain.tabletop.status import FighterStatus, SharedStatus, shared_statuses
+from quintain.tabletop.steps import choice_step, random_faces, undo_text
 
 
 class Encounter:
     """A fight that waits at its next `question`. Every change is saved at once; one that is refused changes nothing.
 
-    A fighter is named as in `fighters`, or by any words of that name, or their starts, that fit no other.
+    A fighter is named as in `fighters`, or by any words of that name, or their starts, that fit no other. After a win,
+    side A can `rest`, and go on to a `next_fight`.
     """
 
     def __init__(self, saved: SavedFight) -> None:
@@ -47,7 +55,7 @@ class Encounter:
 
     @property
     def question(self) -> TableQuestion | None:
-        """None once the fight is over."""
+        """None once the fight, or a rest after it, is over."""
         pending = self._fight.pending
         if isinstance(pending, PendingRoll):
             return roll_question(pending, self._fight.faces)
@@ -55,14 +63,42 @@ class Encounter:
 
     @property
     def winner(self) -> Literal["a", "b", "draw"] | None:
+        """Of the latest fight."""
         winner = self._fight.winner
         if winner is None:
             return None
         return SIDES[winner] if winner < len(SIDES) else "draw"
 
     @property
+    def ending(self) -> str:
+        """How the latest fight has ended, as a sentence; nothing while it goes on."""
+        return self._fight.ending
+
+    @property
+    def fight_number(self) -> int:
+        return self._fight.number
+
+    @property
+    def is_between_fights(self) -> bool:
+        """Whether the party has left a fight behind, and has not begun the next."""
+        return self._fight.is_between_fights
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether a rest or the next fight can follow now."""
+        return self._fight.can_go_on
+
+    @property
     def fighters(self) -> tuple[FighterStatus, ...]:
+        """All but the foes of earlier fights."""
         return self._fight.statuses()
+
+    @property
+    def shared(self) -> tuple[SharedStatus, ...]:
+        """The state of each side and of the fight, where the game has any."""
+        return tuple(
+            one for one in shared_statuses(self._fight.state) if not (one.owner == "b" and self.is_between_fights)
+        )
 
     @property
     def log(self) -> tuple[LogEvent, ...]:
@@ -70,9 +106,9 @@ class Encounter:
 
     @property
     def order(self) -> tuple[str, ...]:
-        """Those who stand, in the order of their turns; nobody while that is being rolled."""
+        """Those who have turns, in their order; nobody while that is being rolled."""
         state = self._fight.state
-        return () if state.active is None else standing_in_order(state)
+        return () if state.active is None else names_in_order(state)
 
     @property
     def round(self) -> int:
@@ -90,7 +126,7 @@ class Encounter:
     def warnings(self) -> tuple[str, ...]:
         own = dict.fromkeys(warning for one in self._fight.state.fighters for warning in one.warnings)
         is_long = self.winner == "draw" or (self.winner is None and self.round >= LONG_FIGHT)
-        return (*own, *(self._forecast if is_long else ()))
+        return (*own, *(self._forecast if is_long and self.fight_number == 1 else ()))
 
     @cached_property
     def _forecast(self) -> tuple[str, ...]:
@@ -105,7 +141,7 @@ class Encounter:
         return not all(step.automatic for step in self._saved.record.log)
 
     def answer(self, given: TypedFaces | int = "") -> None:
-        """An option, faces, or a total such as "=14". With nothing, the usual option is taken, or the program rolls."""
+        """An option, faces, a card, or a total such as "=14". Nothing takes the usual option, or a random roll."""
         fight, record = self._fight, self._saved.record
         if isinstance(given, int):
             given = shown(given)
@@ -113,15 +149,20 @@ class Encounter:
             if isinstance(given, str) and (total := fight.pending.total_in(given, fight.faces)) is not None:
                 self._saved.take(RollStep(step="roll", total=total))
             else:
-                faces = read_faces(given) or random_faces(fight, fight.pending, record.seed, record.log)
+                faces = fight.pending.read(given) or random_faces(fight, fight.pending, record.seed, record.log)
                 self._saved.take(RollStep(step="roll", faces=faces))
         elif fight.pending:
             self._saved.take(choice_step(fight.pending, fight.pending.read(str(given)), automatic=False))
+        elif fight.is_between_fights:
+            raise QuintainError("Nothing is asked now. The party can take a short rest or a long rest, or fight next.")
         else:
             raise QuintainError("The fight is over. It can be undone, or go on with a fighter healed or added.")
 
     def always(self, option: str = "") -> None:
-        """Pins this option, or whichever is usual, so that the fighter is not asked this choice while it is open."""
+        """Pins this option, or whichever is usual, so that the fighter is not asked this choice while it is open.
+
+        A choice among fighters also takes a way of picking, such as "weakest"; one among rows takes "random".
+        """
         pending = self._fight.pending
         if not isinstance(pending, PendingChoice):
             raise QuintainError('"always" answers a choice, and none is asked now. To stop rolling: dice auto')
@@ -131,7 +172,13 @@ class Encounter:
                 f'A target is picked anew for each attack, so "always" cannot keep one. Name a foe, or take '
                 f"{pending.options[pending.usual]} with Enter. To have all of {who}'s choices made: auto {who}"
             )
-        pinned = pending.options[pending.read(option)] if option.strip() else "usual"
+        rules = PICKING_RULES if pending.is_among_fighters else ("random",) if pending.table else ()
+        if not option.strip() or column_key(option) in rules:
+            pinned = column_key(option) or "usual"
+        elif pending.is_among_fighters:
+            pinned = f"#{pending.read(option)}"
+        else:
+            pinned = pending.options[pending.read(option)].replace(",", " ")
         self._saved.take(SetStep(step="set", fighter=pending.chooser, words=f"{pending.name}={pinned}"))
 
     def undo(self) -> str:
@@ -144,8 +191,27 @@ class Encounter:
         return undo_text(log[last], self._fight, later)
 
     def edit(self, fighter: str, words: str) -> None:
-        """Words as in a description. A pool is set to its present level, or raised and lowered by += and -=."""
-        self._saved.take(SetStep(step="set", fighter=self._seat(fighter), words=words))
+        """Words as in a description. A pool is set to its present level, or raised and lowered by += and -=.
+
+        Also "dead", "down" or "standing", and a condition "for 3 rounds". `fighter` can be "side a" or "fight".
+        """
+        game, owner = self._saved.game, owner_meant(fighter)
+        # "a" is also short for Ann, so the words decide.
+        if owner and not is_shared(game, words) and fighters_meant(fighter, self._names):
+            owner = None
+        who = owner or self._seat(fighter)
+        self._saved.take(SetStep(step="set", fighter=who, words=with_seats(game, words, self._seat)))
+
+    def rest(self, length: str) -> None:
+        """A "short" or a "long" rest, after a win. The game's rules for it may ask for dice and choices."""
+        self._saved.take(RestStep(step="rest", length=one_of("A rest", length, get_args(RestLength))))
+
+    def next_fight(self, foes: str | Iterable[str], distance: int | None = None, first: str | None = None) -> None:
+        """After a win, side A meets new foes with what it has left. The options are by default the first fight's."""
+        party = read_party(foes)
+        if not party:
+            raise QuintainError("That describes nobody to fight.")
+        self._saved.take(NextStep(step="next", descriptions=party, distance=distance, first=leading_side(first)))
 
     def set_distance(self, distance: int, fighter: str | None = None, foe: str | None = None) -> None:
         """Puts a fighter this far from a foe, the nearest by default; or, with no fighter, the sides this far apart."""
@@ -164,7 +230,11 @@ class Encounter:
     def set_auto(self, who: str, on: bool = True) -> None:
         """Lets a fighter, a side ("a" or "b") or "both" take every usual option unasked; or asks them again."""
         key = who.strip().casefold()
-        seats = [seat for seat, one in enumerate(self.fighters) if key in (one.side, "both")] or [self._seat(who)]
+        sides = self._fight.state.sides
+        seats = [seat for seat in self._fight.seats if key in (SIDES[sides[seat]], "both")]
+        if not seats and key in SIDES:
+            raise QuintainError("Between fights there is nobody on side B.")
+        seats = seats or [self._seat(who)]
         self._saved.take(AutoStep(step="auto", fighters=seats, on=on))
 
     def set_dice(self, dice: str) -> None:
@@ -177,6 +247,8 @@ class Encounter:
         pending = self._fight.pending
         if not isinstance(pending, PendingChoice):
             raise QuintainError("There is a hint only when a choice is asked.")
+        if not self._fight.is_fighting:
+            raise QuintainError("A hint gives the chance to win a fight, and this choice is outside a fight's turns.")
         scores, rounds = option_scores(self._fight.state, HINT_FIGHTS), self._saved.record.rounds
         chances = OptionChances({name: scores[value][0] for value, name in pending.options.items()})
         chances.draws = {name: DrawChance(scores[at][1], rounds, HINT_FIGHTS) for at, name in pending.options.items()}
@@ -186,8 +258,12 @@ class Encounter:
         """From now on the fight is saved in this file, which must be new."""
         self._saved.save_as(path)
 
+    @property
+    def _names(self) -> list[str]:
+        return [self._fight.state.names[seat] for seat in self._fight.seats]
+
     def _seat(self, name: str) -> int:
-        return find_fighter(name, self._fight.state.names)
+        return self._fight.seats[find_fighter(name, self._names)]
 
 
 def game_of(encounter: Encounter) -> Game:

@@ -8,15 +8,22 @@ from quintain.compiler.types import Message, ValueKind
 from quintain.runtime.narration import Narrator
 from quintain.runtime.state import FightState
 from quintain.tabletop.changes import Snapshot
+from quintain.tabletop.ways import way_text
+
+Face = int | str  # a number; or the symbols on a die, or a card
+AFTER_THE_FIGHT = "After the fight"
 
 
 @dataclass(frozen=True)
 class LogEvent:
-    """One line of a log. A `roll` has the `faces` that were rolled, in the order in which they were asked for."""
+    """One line of a log. A `roll` has the `faces` that were rolled, in the order in which they were asked for.
 
-    kind: Literal["roll", "choice", "event", "trait", "turn", "edit", "end"]
+    A `stage` is the heading of a rest or of a later fight.
+    """
+
+    kind: Literal["roll", "choice", "event", "trait", "turn", "edit", "end", "stage"]
     text: str
-    faces: tuple[int, ...] = ()
+    faces: tuple[Face, ...] = ()
 
 
 def log_event(message: Message, values: tuple[int, ...], narrator: Narrator) -> LogEvent | None:
@@ -45,6 +52,7 @@ class LogBuilder:
         self._waiting: list[LogEvent] = []
         self._order: list[int] = []
         self._seen = Snapshot(state)
+        self._ways, self._ways_seen_at = self._seen.ways, 0
 
     def add(self, event: LogEvent) -> None:
         self.flush()
@@ -76,17 +84,46 @@ class LogBuilder:
         earlier, self._seen = self._seen, Snapshot(self._state)
         for change in self._seen.since(earlier):
             self.add(LogEvent("event", str(change)))
+        self._log_rising()
+
+    def _log_rising(self) -> None:
+        """The library tells of every fall, but not of those of the party whom a rest or a fight's end brings back."""
+        state, told = self._state, {event.text for event in self.events[self._ways_seen_at :]}
+        for seat, (was, now) in enumerate(zip(self._ways, self._seen.ways, strict=True)):
+            if was not in ("", "absent") and not now and not (was == "fled" and state.sides[seat]):
+                name = state.names[seat]
+                if not told & {way_text(name, was, now), way_text(name, "down", now)}:
+                    self.add(LogEvent("event", way_text(name, was, now)))
+        self._ways, self._ways_seen_at = self._seen.ways, len(self.events)
 
     def skip_changes(self) -> None:
         """Leaves the latest changes out of the log, since an edit has a line of its own."""
         self._seen = Snapshot(self._state)
+
+    def skip_ways(self) -> None:
+        self._ways = self._state.ways_fallen()
+
+    def begin_stage(self, heading: str) -> None:
+        self._order = []
+        self.flush()
+        if self.events[-1] == LogEvent("stage", AFTER_THE_FIGHT):  # with nothing under it
+            self.events.pop()
+        self.add(LogEvent("stage", heading))
+
+    def end_action(self) -> None:
+        """A condition that counts down is logged as it was given, before the turn's end or the next turn lowers it."""
+        state = self._state
+        for name, condition in state.program.vocabulary.conditions.items():
+            if condition.has_value or any(left is not None for left in state.rounds_left(name)):
+                self.log_changes()
+                return
 
     def begin_turn(self, seat: int) -> None:
         state = self._state
         self.log_changes()
         if (order := state.order) != self._order:
             self._order = order
-            self.add(LogEvent("event", order_text(standing_in_order(state))))
+            self.add(LogEvent("event", order_text(names_in_order(state))))
         self.add(LogEvent("turn", f"Round {state.round}: {state.names[seat]}"))
 
 
@@ -94,5 +131,5 @@ def order_text(names: Sequence[str]) -> str:
     return f"Order of turns: {', '.join(names)}."
 
 
-def standing_in_order(state: FightState) -> tuple[str, ...]:
-    return tuple(state.names[seat] for seat in state.order if not state.has_fallen(seat))
+def names_in_order(state: FightState) -> tuple[str, ...]:
+    return tuple(state.names[seat] for seat in state.order if state.has_turns(seat))

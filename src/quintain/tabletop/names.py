@@ -1,11 +1,14 @@
-"""Which fighter or option is meant by a name as people type it."""
+"""Which fighter, side or option is meant by a name as people type it."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from quintain.errors import QuintainError, listed, suggest
+from quintain.packs.game import Game
 from quintain.packs.spelling import name_key
+from quintain.runtime.options import SIDES
+from quintain.tabletop.record import Owner
 
 _NameTest = Callable[[str, str], bool]
 
@@ -56,6 +59,36 @@ def _one_or_all(typed: str, names: Sequence[str]) -> list[int]:
     if first.casefold() != "all" or any(is_spelled(typed, name) for name in names):
         return [find_fighter(typed, names)]
     return fighters_meant(kind, names) or [find_fighter(kind, names)]
+
+
+def owner_meant(typed: str) -> Owner | None:
+    """The side, or the fight, that is meant.
+
+    >>> owner_meant("Side A"), owner_meant("b"), owner_meant("the fight"), owner_meant("Ann")
+    ('a', 'b', 'fight', None)
+    """
+    key = name_key(typed)
+    if key in ("fight", "the fight"):
+        return "fight"
+    return next((side for side in SIDES if key in (side, f"side {side}")), None)
+
+
+def owner_name(owner: Owner) -> str:
+    return "The fight" if owner == "fight" else f"Side {owner.upper()}"
+
+
+def holder_of(owner: Owner) -> int:
+    """The seat in which its state is kept."""
+    return int(owner == "b")
+
+
+def owners_of(game: Game) -> Iterator[tuple[Owner, str]]:
+    """Whichever of the sides and the fight have state in this game, each with the word that declares it theirs."""
+    kinds = game.rules.vocabulary.owners.values()
+    if "side" in kinds:
+        yield from ((side, "side") for side in SIDES)
+    if "fight" in kinds:
+        yield "fight", "fight"
 
 
 def ambiguous(typed: str, names: Sequence[str]) -> QuintainError:

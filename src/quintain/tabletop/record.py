@@ -12,6 +12,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from quintain import limits
+from quintain.compiler.ir.layout import TARGET
 from quintain.errors import FilePlace, LimitError, QuintainError, file_trouble
 from quintain.packs.files import Pack, SavedLayer
 from quintain.packs.game import Game, load_game
@@ -20,11 +21,15 @@ from quintain.packs.toml_text import validated
 from quintain.runtime.options import Side
 from quintain.storage import data_folder, write_whole
 
-FORMAT = 1
+FORMAT = 2  # A file of format 1 is read as it is, since 2 only adds kinds of steps and values.
 
 Roller = Literal["ask", "auto", "monsters"]
 
-# Fighters are numbered from 0: side A, then side B, then those who were added.
+Owner = Literal["a", "b", "fight"]  # of state that is no one fighter's
+
+RestLength = Literal["short", "long"]
+
+# Fighters are numbered from 0: side A, then side B, then those who came later.
 SeatNumber = Annotated[int, Field(ge=0)]
 
 FilePath = str | os.PathLike[str]
@@ -36,10 +41,10 @@ class LoggedStep(StrictModel):
 
 
 class RollStep(LoggedStep):
-    """Some or all of the faces of one roll; or else its total."""
+    """Some or all of the faces of one roll, each a number or a name; or else its total."""
 
     step: Literal["roll"]
-    faces: list[int] = Field(default=[])
+    faces: list[int | str] = Field(default=[])
     total: int | None = None
 
 
@@ -50,13 +55,16 @@ class ChoiceStep(LoggedStep):
 
 
 class TargetStep(LoggedStep):
+    """A choice among fighters."""
+
     step: Literal["target"]
+    choice: str = TARGET
     fighter: SeatNumber
 
 
 class SetStep(LoggedStep):
     step: Literal["set"]
-    fighter: SeatNumber
+    fighter: SeatNumber | Owner
     words: str
 
 
@@ -93,9 +101,23 @@ class RollerStep(LoggedStep):
     dice: Roller
 
 
+class RestStep(LoggedStep):
+    step: Literal["rest"]
+    length: RestLength
+
+
+class NextStep(LoggedStep):
+    """The next fight, against these foes. The sides meet as in the first fight, unless this says otherwise."""
+
+    step: Literal["next"]
+    descriptions: list[str] = Field(min_length=1)
+    distance: int | None = None
+    first: Side | None = None
+
+
 EditStep = SetStep | DistanceStep | AddStep | RemoveStep
 
-FightStep = RollStep | ChoiceStep | TargetStep | EditStep | AutoStep | RollerStep
+FightStep = RollStep | ChoiceStep | TargetStep | EditStep | AutoStep | RollerStep | RestStep | NextStep
 
 
 class FightRecord(StrictModel):
@@ -115,7 +137,7 @@ class FightRecord(StrictModel):
     pack: list[SavedLayer] = Field(min_length=1)
 
     def with_log(self, log: list[FightStep]) -> "FightRecord":
-        return self.model_copy(update={"log": log})
+        return self.model_copy(update={"format": FORMAT, "log": log})
 
     def game(self) -> Game:
         return load_game(Pack(tuple(saved.layer() for saved in self.pack)), self.rules, self.sets)
@@ -163,7 +185,7 @@ class SaveFile:
         if isinstance(stated, int) and stated > FORMAT:
             cause = f"It has format {stated}, and this Quintain reads up to {FORMAT}. Upgrade Quintain."
             raise damaged(self.path, cause)
-        if stated != FORMAT:
+        if stated not in range(1, FORMAT + 1):
             raise damaged(self.path, f'It does not say "format": {FORMAT}, as a saved fight does.')
         try:
             return validated(FightRecord, data, lambda *keys: FilePlace(str(self.path)))

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from quintain.errors import QuintainError
 from quintain.packs.game import Game
-from quintain.tabletop.fight import TableFight, automatic_step
-from quintain.tabletop.record import AddStep, FightRecord, FightStep, FilePath, SaveFile, damaged
+from quintain.tabletop.fight import TableFight
+from quintain.tabletop.record import AddStep, FightRecord, FightStep, FilePath, NextStep, SaveFile, damaged
+from quintain.tabletop.steps import automatic_step
 from quintain.work.progress import task
 
 _SECONDS_BETWEEN_SAVES = 2
@@ -43,7 +44,7 @@ class SavedFight:
         except QuintainError as error:
             raise damaged(file.path, str(error)) from None
         file.bookmark()
-        if (played := saved._with_automatic_steps(fight, record)) != record:
+        if (played := saved._with_automatic_steps(fight, record)).log != record.log:
             saved._commit(played, fight)
         return saved
 
@@ -55,10 +56,9 @@ class SavedFight:
         before, fight = self.record, self.fight
         record = before.with_log([*before.log, step])
         try:
-            if isinstance(step, AddStep):
-                fight = self._replayed(record)
-            else:
-                fight.take(step)
+            if isinstance(step, AddStep | NextStep):
+                fight = self._replayed(record, len(before.log))
+            fight.take(step)
             record = self._with_automatic_steps(fight, record)
         except BaseException as error:
             del self.fight  # It is replayed from the record when it is next wanted.
@@ -77,10 +77,11 @@ class SavedFight:
         file.bookmark()
         self.file = file
 
-    def _replayed(self, record: FightRecord) -> TableFight:
+    def _replayed(self, record: FightRecord, steps: int | None = None) -> TableFight:
+        """The fight after that many steps, or all. It has a seat for everyone in the whole log."""
         fight = TableFight(self.game, record)
         with task("Replaying the fight", len(record.log)) as advance:
-            for number, step in enumerate(record.log, 1):
+            for number, step in enumerate(record.log[:steps], 1):
                 try:
                     fight.take(step)
                 except QuintainError as error:

@@ -10,12 +10,20 @@ from quintain.lab.charts import Chart, ChartPoint
 from quintain.packs.cells import whole_number
 from quintain.report.document import Document, Paragraph, remarks
 from quintain.report.html import as_html
-from quintain.report.play import circumstances_text, fighter_remarks, fighters_table, options_text, roll_text
+from quintain.report.play import (
+    cards_text,
+    circumstances_text,
+    fighter_remarks,
+    options_text,
+    roll_text,
+    status_blocks,
+)
 from quintain.rolls.notation import parse_dice
 from quintain.rolls.tree import pools_of
 from quintain.tabletop.encounter import Encounter, game_of
 from quintain.tabletop.questions import ChoiceQuestion, RollQuestion
-from quintain.tabletop.status import FighterStatus
+from quintain.tabletop.status import FighterStatus, SharedStatus
+from quintain.tabletop.ways import STANDING
 from quintain.web.answers import Answer, CommandCall, hint
 from quintain.web.pack_queries import as_label, example_fighter
 from quintain.web.parts.controls import (
@@ -41,6 +49,7 @@ _Handler = Callable[[], Awaitable[None]]
 _MOST_BUTTONS = 24
 _LOG_LINES = 60
 _RECENT_EVENTS = 3
+_HEADINGS = ("turn", "stage")
 
 
 class FightView:
@@ -92,7 +101,7 @@ class FightView:
 
     def _draw(self) -> None:
         encounter, self._version = self._fight.encounter, self._fight.version
-        self._round.set_text(f"Round {encounter.round}" if encounter.round else "Before the first round")
+        self._round.set_text(_heading(encounter))
         self._undo.set_enabled(encounter.can_undo)
         self._hint.hide()
         with self._question.clear():
@@ -105,11 +114,14 @@ class FightView:
                 case ChoiceQuestion() as choice:
                     self._ask_choice(choice)
                 case None:
-                    winner = encounter.winner or ""
-                    plain_text("It is a draw." if winner == "draw" else f"Side {winner.upper()} wins.", tag="h2")
+                    plain_text("What next?" if encounter.is_between_fights else encounter.ending, tag="h2")
+                    if encounter.can_go_on:
+                        self._offer_to_go_on()
         with self._cards.clear():
             for one in sorted(encounter.fighters, key=lambda one: one.side):
                 self._card(one)
+            for shared in encounter.shared:
+                self._shared_card(shared)
             ui.html(as_html(remarks((), encounter.warnings))).classes("document across")
         with self._log.clear():
             for event in reversed(encounter.log[-_LOG_LINES:]):
@@ -119,10 +131,8 @@ class FightView:
     def _draw_record(self) -> None:
         if self._record_expander.value:
             encounter = self._fight.encounter
-            lines = [Paragraph(event.text, "heading" if event.kind == "turn" else "plain") for event in encounter.log]
-            document = Document(
-                [fighters_table(encounter.fighters), *lines, *remarks(encounter.notes, encounter.warnings)]
-            )
+            lines = [Paragraph(one.text, "heading" if one.kind in _HEADINGS else "plain") for one in encounter.log]
+            document = Document([*status_blocks(encounter), *lines, *remarks(encounter.notes, encounter.warnings)])
             command = CommandCall("play", (), {"resume": str(encounter.path)}).command_line
             self._record.show(Answer(document, command=command, export_chart=_health_chart(encounter)))
 
@@ -134,6 +144,29 @@ class FightView:
 
     def _ask_roll(self, roll: RollQuestion) -> None:
         plain_text(roll_text(roll), tag="h2")
+        if roll.named_faces:
+            self._ask_named_face(roll)
+        else:
+            self._ask_number(roll)
+        _focus(
+            main_button(f"{'Draw' if roll.deck else 'Roll'} for me", self._reply_handler(""), "casino").classes("large")
+        )
+
+    def _ask_named_face(self, roll: RollQuestion) -> None:
+        if len(roll.named_faces) > _MOST_BUTTONS:
+            picked = menu(
+                "Card drawn" if roll.deck else "Face rolled", {"": "—"} | {name: name for name in roll.named_faces}
+            )
+            picked.on_value_change(self._answer_handler(lambda encounter: encounter.answer([picked.value])))
+            return
+        with box("options").props('role="group"') as group:
+            group.props["aria-label"] = "The card that was drawn" if roll.deck else f"What the {roll.dice[0]} shows"
+            for name, count in roll.named_faces.items():
+                button(cards_text({name: count}) if roll.deck else name, self._reply_handler(name)).classes("large")
+        if len(roll.dice) > 1:
+            self._typed_answer("Faces rolled, with commas between them")
+
+    def _ask_number(self, roll: RollQuestion) -> None:
         die = roll.dice[0]
         (pool,) = pools_of(parse_dice(die))
         faces = sorted(set(pool.listed)) or pool.faces
@@ -142,26 +175,39 @@ class FightView:
                 for face in faces:
                     button(str(face), self._reply_handler(str(face))).classes("large")
         self._typed_answer("Faces rolled" if len(roll.dice) > 1 else "Face rolled")
-        _focus(main_button("Roll for me", self._reply_handler(""), "casino").classes("large"))
 
     def _ask_choice(self, choice: ChoiceQuestion) -> None:
         plain_text(f"{choice.who}: {choice.choice.replace('_', ' ')}?", tag="h2")
         plain_text(choice.meaning, "note")
         plain_text(circumstances_text(choice).capitalize())
-        is_long = choice.is_number and len(choice.options) > _MOST_BUTTONS
-        with box("faces" if choice.is_number else "options"):
+        is_long = len(choice.options) > _MOST_BUTTONS
+        with box("faces" if choice.is_number else "options detailed" if choice.details else "options"):
             for option in [choice.usual] if is_long else choice.options:
                 if option == choice.usual:
                     usual = main_button(option, self._reply_handler(option))
                     _focus(usual.classes("large").props('title="The usual option"'))
                 else:
                     button(option, self._reply_handler(option)).classes("large")
-        if is_long:
+                if choice.details:
+                    plain_text(choice.details.get(option, "—"), "note")
+        if is_long and choice.is_number:
             self._typed_answer(options_text(choice))
+        elif is_long:
+            other = menu("Another option", {"": "—"} | {option: option for option in choice.options})
+            other.on_value_change(self._answer_handler(lambda encounter: encounter.answer(other.value)))
         with box("line"):
-            button("Hint", self._ask_hint, "lightbulb")
+            if not self._fight.encounter.is_between_fights:
+                button("Hint", self._ask_hint, "lightbulb")
             if choice.choice in self._game.spec.choices:
                 button("Always the usual", self._answer_handler(Encounter.always), "repeat")
+
+    def _offer_to_go_on(self) -> None:
+        plain_text("Side A can go on with what it has left.", "note")
+        with box("options"):
+            for length in ("short", "long"):
+                rest = self._answer_handler(partial(Encounter.rest, length=length))
+                button(f"{length.capitalize()} rest", rest).classes("large")
+        main_button("Next fight", self._open_next_dialog, "play_arrow").classes("large")
 
     def _typed_answer(self, label: str) -> None:
         field = text_field(label).props('enterkeyhint="go"')
@@ -171,7 +217,8 @@ class FightView:
         self._hint.ask(lambda: partial(hint, self._fight.encounter.path))
 
     def _card(self, one: FighterStatus) -> None:
-        with box(f"card fighter side-{one.side} {one.state}" + (" to-play" if one.has_turn else ""), "section") as card:
+        marks = (" down" if one.way == "down" else "") + (" to-play" if one.has_turn else "")
+        with box(f"card fighter side-{one.side} {one.state}{marks}", "section") as card:
             card.props["aria-label"] = one.name
             with box("line"):
                 plain_text(one.side.upper(), "side")
@@ -180,21 +227,44 @@ class FightView:
                     icon_button("edit", f"Edit {one.name}", partial(self._open_edit_dialog, one))
             gap = "" if one.distance is None else f"{one.distance} from a foe"
             remarks = [*fighter_remarks(one), gap, "to play" if one.has_turn else ""]
-            plain_text(" · ".join(filter(None, remarks)) if one.state == "standing" else one.state, "note")
-            for pool, level in one.pools.items():
-                if level.most and one.state != "removed":
-                    self._pool(one.name, pool, level.now, level.most)
+            plain_text(" · ".join(filter(None, remarks)), "note")
+            if one.state != "removed":
+                self._pools(one)
 
-    def _pool(self, name: str, pool: str, now: int, most: int) -> None:
+    def _shared_card(self, shared: SharedStatus) -> None:
+        with box(f"card fighter side-{shared.owner}", "section") as card:
+            card.props["aria-label"] = shared.name
+            with box("line"):
+                plain_text(shared.name, "grow", "h3")
+                icon_button("edit", f"Edit {shared.name}", partial(self._open_shared_dialog, shared))
+            plain_text(" · ".join(shared.values), "note")
+            self._pools(shared)
+
+    def _pools(self, holder: FighterStatus | SharedStatus) -> None:
+        for pool, level in holder.pools.items():
+            if level.most:
+                is_sum = pool in self._game.rules.vocabulary.entries
+                self._pool(holder.name, pool, level.now, level.most, is_sum)
+            if level.most and pool in holder.decks:
+                with expander("Cards left"):
+                    plain_text(cards_text(holder.decks[pool]), "note")
+
+    def _pool(self, name: str, pool: str, now: int, most: int, is_sum: bool) -> None:
+        """A sum of entries has no buttons, since they could not say which entry is meant."""
+
         def by_one(sign: str) -> _Handler:
             return partial(self._change, lambda encounter: encounter.edit(name, f"{pool}{sign}=1"))
 
-        with box("pool" + (" health" if pool == self._game.spec.health else "")):
-            icon_button("remove", f"Lower {pool} of {name}", by_one("-")).set_enabled(now > 0)
+        whole, _, entry = pool.partition(".")
+        is_health = whole == self._game.spec.health
+        with box("pool" + (" health" if is_health else "") + (" entry" if entry else "")):
+            if not is_sum:
+                icon_button("remove", f"Lower {pool} of {name}", by_one("-")).set_enabled(now > 0)
             with box("gauge grow").style(f"--share: {max(0, now) / most:.1%}"):
-                plain_text(as_label(pool), tag="span")
+                plain_text(entry if entry and is_health else f"{as_label(whole)} {entry}".strip(), tag="span")
                 plain_text(f"{now}/{most}", tag="b")
-            icon_button("add", f"Raise {pool} of {name}", by_one("+")).set_enabled(now < most)
+            if not is_sum:
+                icon_button("add", f"Raise {pool} of {name}", by_one("+")).set_enabled(now < most)
 
     def _open_dialog(self, title: str) -> tuple[ui.element, Callable[[EncounterAction], _Handler]]:
         """The dialog's body, and a maker of handlers whose errors it shows."""
@@ -208,16 +278,68 @@ class FightView:
 
     def _open_edit_dialog(self, one: FighterStatus) -> None:
         body, handler = self._open_dialog(one.name)
-        health = self._game.spec.health
+        vocabulary = self._game.rules.vocabulary
+        health = vocabulary.columns_of(vocabulary.health)[0]
         with body:
             change = text_field("Change", placeholder=f"{health}-=3, or other words").props("autofocus")
             _submit_button(change, "Apply", handler(lambda encounter: encounter.edit(one.name, change.value or "")))
-            distance = text_field("Distance to the nearest foe", placeholder=str(one.distance or ""))
-            move = handler(lambda encounter: encounter.set_distance(_distance(distance), one.name))
-            _submit_button(distance, "Move", move)
+            way = menu("Status", {way: way for way in (STANDING, *vocabulary.ways)}, one.way or STANDING)
+            way.on_value_change(handler(lambda encounter: encounter.edit(one.name, f"status={way.value}")))
+            if vocabulary.conditions:
+                self._condition_fields(one, handler)
+            if not self._fight.encounter.is_between_fights:
+                distance = text_field("Distance to the nearest foe", placeholder=str(one.distance or ""))
+                move = handler(lambda encounter: encounter.set_distance(_distance(distance), one.name))
+                _submit_button(distance, "Move", move)
             automatic = ui.switch("Takes every usual option unasked", value=one.plays_itself)
             automatic.on_value_change(handler(lambda encounter: encounter.set_auto(one.name, bool(automatic.value))))
             button("Remove from the fight", handler(lambda encounter: encounter.remove(one.name)), "person_remove")
+
+    def _condition_fields(self, one: FighterStatus, handler: Callable[[EncounterAction], _Handler]) -> None:
+        conditions = self._game.rules.vocabulary.conditions
+
+        def give(encounter: Encounter) -> None:
+            amount, length = (value.value or "").strip(), (rounds.value or "").strip()
+            word = f"{condition.value}={amount if amount and conditions[condition.value].has_value else 'yes'}"
+            encounter.edit(one.name, f"{word} for {length} rounds" if length else word)
+
+        with box("line condition"):
+            condition = menu("Condition", {name: as_label(name) for name in conditions}, next(iter(conditions)))
+            value, rounds = text_field("Value", placeholder="1"), text_field("Rounds", placeholder="usual")
+            value.bind_visibility_from(condition, "value", lambda name: conditions[name].has_value)
+        with box("pair"):
+            button("Give", handler(give))
+            button("Lift", handler(lambda encounter: encounter.edit(one.name, f"{condition.value}=no")))
+
+    def _open_shared_dialog(self, shared: SharedStatus) -> None:
+        body, handler = self._open_dialog(shared.name)
+        example = next(iter((*shared.values, *(f"{pool}=full" for pool in shared.pools))), "")
+        with body:
+            change = text_field("Change", placeholder=example).props("autofocus")
+            _submit_button(change, "Apply", handler(lambda encounter: encounter.edit(shared.name, change.value or "")))
+
+    def _open_next_dialog(self) -> None:
+        body, handler = self._open_dialog("The next fight")
+        editors: list[DescriptionEditor] = []
+
+        def add_foes() -> None:
+            with foes:
+                text, label = example_fighter(self._game, len(editors) + 1), f"Foes {len(editors) + 1}"
+                editors.append(DescriptionEditor(self._game, label, text, lambda: None, compact=True))
+
+        def start(encounter: Encounter) -> None:
+            texts = without_files([editor.text for editor in editors if editor.text] or [""])
+            encounter.next_fight(texts, _distance(distance) if distance.value else None, first.value)
+
+        with body:
+            plain_text("For several alike, start with their number, as in 3x.", "note")
+            foes = box("stack")
+            add_foes()
+            button("Another kind of foe", add_foes, "add")
+            with box("pair"):
+                distance = text_field("Distance", placeholder="as at the start")
+                first = menu("First to act", {"": "As at the start", "a": "Side A", "b": "Side B"}, "")
+            main_button("Start the fight", handler(start), "play_arrow")
 
     def _open_add_dialog(self) -> None:
         body, handler = self._open_dialog("Add a fighter")
@@ -239,6 +361,13 @@ class FightView:
             dice.on_value_change(handler(lambda encounter: encounter.set_dice(dice.value)))
             distance = text_field("Put the sides this far apart")
             _submit_button(distance, "Move", handler(lambda encounter: encounter.set_distance(_distance(distance))))
+
+
+def _heading(encounter: Encounter) -> str:
+    if encounter.is_between_fights:
+        return f"After fight {encounter.fight_number}"
+    moment = f"round {encounter.round}" if encounter.round else "before the first round"
+    return moment.capitalize() if encounter.fight_number == 1 else f"Fight {encounter.fight_number}, {moment}"
 
 
 def _submit_button(field: ui.input, label: str, handler: _Handler) -> None:
@@ -265,4 +394,4 @@ def _health_chart(encounter: Encounter) -> Chart:
     points = [
         ChartPoint(one.name, one.pools[health].now, panel=f"Side {one.side.upper()}") for one in encounter.fighters
     ]
-    return Chart("health", "bars", f"Round {encounter.round}", tuple(points), "Fighter", health.capitalize())
+    return Chart("health", "bars", _heading(encounter), tuple(points), "Fighter", health.capitalize())
