@@ -181,3 +181,13 @@ def test_a_fight_of_format_2_opens_whole(tmp_path):
     ]
     assert (fight.fight_number, fight.question.who, fight.question.faces) == (2, "Goblin 2", ("surge",))
     assert (fight.fighters[0].distance, fight.shared[2].values) == (4, ("tide=2",))
+
+
+def test_those_who_come_later_come_with_the_conditions_that_they_are_described_with(quest):
+    fight = quest()
+    answer(fight, "wait", "wait", "wait")
+    fight.add("a", "Cy: frightened=1")
+    assert one(fight, "Cy").conditions == ("frightened=1",)
+    fight.edit("Goblin", "dead")
+    fight.next_fight("Orc: frightened=1")
+    assert one(fight, "Orc").conditions == ("frightened=1",)

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
+from quest import write_quest
 from support import run
 
 from quintain.api.attacks import odds
@@ -203,6 +204,41 @@ def test_the_table_is_played_by_keyboard_and_a_second_device_follows(page, profi
         page.keyboard.press("Enter")
         expect(other.locator(".log")).to_contain_text("Ann rolls")
     expect(page.get_by_role("button", name="Roll for me")).to_be_focused()
+
+
+def test_the_table_takes_symbols_and_cards_and_goes_on_to_the_next_fight(page, server):
+    write_quest(server.packs)
+    visit(page, "/table", "quest", a="Ann: hero", b="Orc:", dice="ask", first="a")
+    press(page, "Start the fight")
+    asking, ann = panel(page, "Question"), panel(page, "Ann")
+    press(asking, "strike")
+    press(asking, "surge")
+    expect(asking).to_contain_text("So far surge")
+    press(asking, "blank")
+    cards = page.get_by_role("group", name="The card that was drawn")
+    expect(cards.get_by_role("button")).to_have_text(["Miss", "-1", "+1 (2)", "Heal"])
+    press(asking, "+1 (2)")
+    expect(panel(page, "Orc")).to_contain_text("7/10")
+    press(ann, "Edit Ann")
+    field(page, "Value").fill("2")
+    field(page, "Rounds").fill("3")
+    press(page, "Give")
+    expect(ann).to_contain_text("frightened=2 (3 rounds left)")
+    press(page, "Edit Side B")
+    field(page, "Change").fill("morale=9")
+    page.keyboard.press("Enter")
+    expect(panel(page, "Side B")).to_contain_text("morale=9")
+    press(ann, "Lower mana of Ann")
+    press(page, "Edit Orc")
+    page.get_by_label("Status", exact=True).click()
+    page.get_by_role("option", name="fled").click()
+    press(asking, "Long rest")
+    expect(ann).not_to_contain_text("3/4")
+    press(asking, "Next fight")
+    field(page, "Foes 1").fill("2x Imp:")
+    press(page, "Start the fight")
+    expect(page.get_by_role("heading", name="Fight 2, round 1")).to_be_visible()
+    expect(panel(page, "Imp 2")).to_contain_text("10/10")
 
 
 def test_a_die_with_listed_faces_has_a_button_for_each(page):

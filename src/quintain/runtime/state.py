@@ -174,6 +174,12 @@ class FightState:
         for part in () if value else filter(self.can_change, (f"_source {name}", f"_turns_left {name}")):
             self[part, seat] = 0
 
+    def renew_conditions(self, seat: int) -> None:
+        """Puts them back as they were described, since they also wear off on a fighter who has yet to come."""
+        for name in self.game.spec.conditions:
+            self.set_condition(name, seat, 0)
+            self[name, seat] = self.memory[self._input_address(name, seat)]
+
     def rounds_left(self, condition: str) -> list[int | None]:
         """For each fighter, how many of its turns the condition has still to see begin; None if it has no length."""
         if not self.can_change(f"_turns_left {condition}"):

@@ -31,6 +31,8 @@ def move_sides(state: FightState, distance: int) -> str:
 def bring_in(state: FightState, seat: int, is_between_fights: bool) -> str:
     state.call("_place_newcomer", seat)
     state.set_absent(seat, False)
+    if state.game.spec.format > 1:  # Saved fights of format 1 were played without this.
+        state.renew_conditions(seat)
     side = SIDES[state.sides[seat]].upper()
     turn = "" if is_between_fights else ", and has a turn from the next round at the latest"
     return f"{state.names[seat]} joins side {side}{turn}."

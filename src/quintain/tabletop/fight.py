@@ -284,6 +284,7 @@ class TableFight:
         foes = self._take_seats(len(step.descriptions), self._foes_play_themselves)
         for seat in foes:
             state.set_absent(seat, False)
+            state.renew_conditions(seat)
         distance = usual.distance if step.distance is None else within("The distance", step.distance, 1, limits.VALUE)
         state.set_meeting(distance, step.first or usual.first)
         self.number, self.winner = self.number + 1, None

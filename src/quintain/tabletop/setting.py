@@ -107,7 +107,10 @@ class StateSetter:
         state, name, key = self.state, word.name, (word.name, self.seat)
         spec: FieldSpec = self.game.fields.get(name) or self.game.state[name].as_field
         before, most = state[key], state.maximum(*key)
-        least = min(0, spec.min) if name in self.game.fields else 0
+        whole, health = name.partition(".")[0], self.game.spec.health
+        # The library counts on these never being negative.
+        is_count = whole in state.decks or (whole == health and (name != health or state.program.has_own_falls))
+        least = 0 if is_count or name not in self.game.fields else min(0, spec.min)
         if not word.sign:
             raise QuintainError(f'"{name}" needs a value, as in {name}=...')
         if word.sign != "=":
@@ -121,7 +124,7 @@ class StateSetter:
             if level > most:
                 raise QuintainError(f"{self.name} has {most} {name} at most. To raise that too: {name}={level}/{level}")
         state[key] = max(least, min(most, level))
-        if name in state.program.vocabulary.columns_of(self.game.spec.health):
+        if whole == health:
             self.health_change += level - before
             state.add_up_health(self.seat)
 
