@@ -33,6 +33,7 @@ class FunctionSource(NamedTuple):
     origin: FilePlace  # of its file's first line
     depth: int = 0
     format: int = 0
+    is_helper: bool = False  # a library function whose calls find a pack's own functions first, as the pack's would
 
     @property
     def place(self) -> FilePlace:
@@ -158,6 +159,8 @@ def read_library(files: Iterable[SourceText]) -> RuleLibrary:
             match node:
                 case ast.FunctionDef(name, decorator_list=[ast.Call(ast.Name("hook"), [ast.Constant(int(format))])]):
                     library.functions[name] = FunctionSource(node, file.place, format=format)
+                case ast.FunctionDef(name, decorator_list=[ast.Name("helper")]):
+                    library.functions[name] = FunctionSource(node, file.place, is_helper=True)
                 case ast.FunctionDef(name):
                     library.functions[name] = FunctionSource(node, file.place)
                 case ast.AnnAssign(ast.Name(name), ast.Name(scope)):

@@ -71,7 +71,7 @@ class CallChecker(TraitChecker):
         if not isinstance(node.func, ast.Name):
             raise self.error(node, "Only a function can be called, by its plain name.")
         name = node.func.id
-        if definition := self.symbols.find(name, self.scope.in_library):
+        if definition := self.symbols.find(name, self.scope.in_library and not self.scope.in_helper):
             return self._call(node, definition)
         values, actions = self.built_in_values(), self.built_in_actions()
         if name in values and (self.scope.in_library or not name.startswith("_")):
@@ -125,7 +125,7 @@ class CallChecker(TraitChecker):
         names = tuple(parameter.arg for parameter in syntax.args.args)
         function = symbols.functions[syntax, *types] = tree.CheckedFunction(syntax.name, names, definition.depth)
         with symbols.checking(definition):
-            scope = Scope(function, definition.origin)
+            scope = Scope(function, definition.origin, in_helper=definition.is_helper)
             for name, type in zip(names, types, strict=True):
                 scope.set(syntax, name, type)
             self.inside(scope).function_body(syntax)
@@ -171,7 +171,8 @@ class CallChecker(TraitChecker):
             name: word_type(*self.vocabulary.ways) if one is A_WAY else one
             for name, one in definition.parameter_types.items()
         }
-        return [self.fits(given[name], self._argument(given[name]), stated[name]) for name in names]
+        values = {name: self._argument(given[name]) for name in names}
+        return [self.fits(given[name], value, stated.get(name, value.type)) for name, value in values.items()]
 
     def _argument(self, node: ast.expr) -> tree.Expr:
         value = self.value(node)

@@ -55,7 +55,8 @@ class RecordChecker(ExpressionChecker):
         if in_library and name in vocabulary.library_state:
             return tree.StateExpr(NUMBER, name, owner)
         if in_library:
-            aliases = {"_health": vocabulary.health, "_endurance": vocabulary.endurance, "_behind": vocabulary.behind}
+            aliases = {"_health": vocabulary.health, "_endurance": vocabulary.endurance}
+            aliases |= {"_behind": vocabulary.behind, "_weapon": vocabulary.weapon}
             if not (name := aliases.get(name, name)):
                 return number(0)
         if name in vocabulary.derived:

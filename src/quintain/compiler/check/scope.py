@@ -97,6 +97,7 @@ class Scope:
     points: tuple[str, ...] = ()  # those whose traits are running
     prefix: str = ""
     hint: str = ""  # said of a name that is not known here
+    in_helper: bool = False
     loops: int = 0
     breaks: list[set[str]] = field(default_factory=list)  # what is certain at each `break` of the innermost loop
 
