@@ -62,6 +62,14 @@ def _load_acquire(builder: Any, words: Any, index: Any) -> Any:
     return builder.load_atomic(builder.gep(words, [index]), "acquire", 8)
 
 
+@_replaces(primitives.prefetch, types.void, _ARRAY, _INT)
+def _prefetch(builder: Any, words: Any, index: Any) -> None:
+    signature = ir.FunctionType(ir.VoidType(), [words.type, _LANE, _LANE, _LANE])
+    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)
+    for_reading, into_every_cache, as_data = _LANE(0), _LANE(3), _LANE(1)
+    builder.call(function, [builder.gep(words, [index]), for_reading, into_every_cache, as_data])
+
+
 @_replaces(primitives.call_address, _INT, _INT, _INT, _INT)
 def _call_address(builder: Any, address: Any, first: Any, second: Any) -> Any:
     return builder.call(builder.inttoptr(address, ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer()), [first, second])

@@ -35,6 +35,10 @@ def load_acquire(words: Int64s, index: int) -> int:
     return words[index]
 
 
+def prefetch(words: Int64s, index: int) -> None:
+    """Has the processor start to fetch a word that will be read soon."""
+
+
 def call_address(address: int, first: int, second: int) -> int:
     """Calls the machine code at that address with two integers."""
     result: int = _function_at(address)(first, second)

@@ -9,11 +9,12 @@ Entry 0 is the start, and n + 1 goes on after stop n. It returns the number of t
 from collections.abc import Sequence
 
 from quintain.compiler.ir import program as ir
-from quintain.compiler.ir.formulas import Formula
+from quintain.compiler.ir.formulas import Formula, FormulaNode
 from quintain.runtime.native.machine import load_text
 from quintain.runtime.native.writer import FormulaEmitter, KernelStatus, LlvmWriter
 
 FAULT = -1
+_MOST_KNOWN = 64
 ProgramSpot = tuple[int, int]  # a block, and an instruction in it
 
 
@@ -45,7 +46,21 @@ class NativeStepper:
 
 
 class _StepperWriter(LlvmWriter):
-    """Keeps every register in memory, and says of a fault only that there was one: the interpreter can word it."""
+    """Keeps every register in memory, and says of a fault only that there was one: the interpreter can word it.
+
+    The code is not optimised, so `known` holds the formulas that every way to this line has worked out already.
+    """
+
+    def __init__(self) -> None:
+        super().__init__([])
+        self.known: dict[FormulaNode, str] = {}
+
+    def label(self, name: str) -> None:
+        self.known = {}
+        super().label(name)
+
+    def forget(self, registers: int) -> None:
+        self.known = {formula: value for formula, value in self.known.items() if not formula.reads & registers}
 
     def register(self, number: int) -> str:
         return self.element("%work", number)
@@ -56,16 +71,29 @@ class _StepperWriter(LlvmWriter):
     def stop_if(self, test: str, status: KernelStatus, details: Sequence[str]) -> None:
         onward = self.name("onward")
         self.branch(test, "fault", onward)
-        self.label(onward)
+        super().label(onward)
+
+
+class _StepperFormulas(FormulaEmitter):
+    code: _StepperWriter
+
+    def value(self, formula: Formula) -> str:
+        if isinstance(formula, int):
+            return str(int(formula))
+        if (found := self.code.known.get(formula)) is None:
+            found = super().value(formula)
+            if len(self.code.known) < _MOST_KNOWN:
+                self.code.known[formula] = found
+        return found
 
 
 class _StepperAssembler:
     def __init__(self, program: ir.Program, stops: Sequence[ProgramSpot], layout: NativeStepper) -> None:
         self.program, self.layout = program, layout
         self.stops = {spot: number for number, spot in enumerate(stops)}
-        self.code = _StepperWriter([])
-        self.formulas = FormulaEmitter(self.code)
-        self.resumable: list[int] = []
+        self.code = _StepperWriter()
+        self.formulas = _StepperFormulas(self.code)
+        self.resumable: set[int] = set()
 
     def text(self) -> str:
         for number, block in enumerate(self.program.blocks):
@@ -73,13 +101,20 @@ class _StepperAssembler:
             for at, instruction in enumerate(block.instructions):
                 self._instruction(instruction, (number, at))
             self._exit(block.exit, (number, len(block.instructions)))
-        cases = " ".join(f"i64 {stop + 1}, label %resume{stop}" for stop in self.resumable)
+        # A table of addresses, since a switch that is not optimised tries its cases one by one.
+        entries = ["start", *(f"resume{stop}" if stop in self.resumable else "start" for stop in self.stops.values())]
+        addresses = ", ".join(f"ptr blockaddress(@step, %{label})" for label in entries)
         beginning = [
+            f"@entries = private constant [{len(entries)} x ptr] [{addresses}]",
             "define i64 @step(i64 %address, i64 %entry) nounwind {",
             "%picked = alloca i64",
             "%work = inttoptr i64 %address to ptr",
             f"%inputs = getelementptr inbounds i64, ptr %work, i64 {self.layout.inputs_at}",
-            f"switch i64 %entry, label %block0 [{cases}]",
+            "%slot = getelementptr inbounds ptr, ptr @entries, i64 %entry",
+            "%target = load ptr, ptr %slot",
+            f"indirectbr ptr %target, [{', '.join(f'label %{label}' for label in dict.fromkeys(entries))}]",
+            "start:",
+            "br label %block0",
         ]
         return "\n".join([*beginning, *self.code.lines, "fault:", f"ret i64 {FAULT}", "}"])
 
@@ -88,9 +123,11 @@ class _StepperAssembler:
         match instruction:
             case ir.SetRegister():
                 code.store(value(instruction.value), code.register(instruction.target))
+                code.forget(ir.written_by(instruction))
             case ir.SetIndexed():
                 stored = value(instruction.value)
                 code.store(stored, code.element("%work", value(instruction.index), instruction.region.start))
+                code.forget(ir.written_by(instruction))
             case ir.EmitMessage() if spot not in self.stops:
                 pass
             case _:
@@ -100,7 +137,7 @@ class _StepperAssembler:
                     code.label(f"emit{stop}")
                 self._stop(instruction, stop)
                 code.label(f"resume{stop}")
-                self.resumable.append(stop)
+                self.resumable.add(stop)
 
     def _exit(self, exit: ir.Terminator, spot: ProgramSpot) -> None:
         code = self.code

@@ -2,7 +2,9 @@
 
 from array import array
 from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate, chain
+from operator import or_
 
 import numpy as np
 
@@ -39,7 +41,12 @@ class DuelQuestions:
         self._operand_counts = [len(varying_operands(step)) for step in (*(p.step for p in pauses), *self._messages)]
         self.most_operands = max(self._operand_counts)
         self.stepper = NativeStepper(program, [*(pause.spot for pause in pauses), *messages], self.most_operands)
-        self.live = [*(pause.live for pause in pauses), *[()] * len(messages), range(program.registers)]
+        # A register that nothing sets keeps the value that it starts with, and need not be part of a position.
+        written = reduce(or_, map(ir.written_by, program.steps()))
+        self.live = [
+            [register for register in live if written >> register & 1]
+            for live in (*(pause.live for pause in pauses), *[()] * len(messages), range(program.registers))
+        ]
 
         self.asked: list[tuple[int, PauseOperands]] = []
         self.most_answers = 1

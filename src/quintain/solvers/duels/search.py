@@ -24,7 +24,7 @@ from quintain.solvers.positions import BOUND_IT, ProgressCallback
 START = 2  # the place of the first position, after that of its one edge; 0 is none
 _SHORTEST_SLICE = 1024
 _TURNS_A_STEP = 150  # of inner loops, to list, merge and lay out
-_WORDS_A_STEP = 16
+_WORDS_A_STEP = 4
 _WORTH_THREADS = 50_000  # positions
 _WORTH_OPTIMISING = 4_000  # steps for each instruction of the program
 _MOST_COPIED = 1 << 24  # words; a longer array is given at once all the length that it may come to need
@@ -42,7 +42,9 @@ class _SearchThread:
         # Twice the length, so that no other thread's counts share a line of the cache.
         self.counts = np.zeros(2 * loops.COUNTS, np.int64)
         self.saved = np.zeros(stepper.steps_at, np.int64)
-        self.key = np.zeros(stepper.steps_at * _LONGEST_PACKED // 4 + 2, np.int32)
+        self.longest_key = stepper.steps_at * _LONGEST_PACKED // 4 + 2
+        self.keys = np.empty(loops.BATCH * self.longest_key, np.int32)
+        self.batch = np.empty(loops.BATCH * loops.ENTRY_WIDTH, np.int64)
         self.waiting: IndexArray = np.empty(0, np.int32)
         self.later: IndexArray = np.empty(0, np.int32)
         self.blocked = np.empty(loops.MOST_BLOCKED, np.int32)
@@ -56,8 +58,9 @@ class _SearchThread:
             self.memory.ctypes.data,
             self.memory,
             self.saved,
-            self.key,
-            self.key.view(np.uint8),
+            self.batch,
+            self.keys,
+            self.keys.view(np.uint8),
             self.counts,
             self.waiting,
             self.later,
@@ -104,8 +107,10 @@ class PositionSearch:
 
     def run(self) -> None:
         first = self._threads[0]
-        size = loops.pack_key(self._stops, self.questions.start_stop, first.memory.tolist(), first.key.view(np.uint8))
-        self.words = np.concatenate([np.zeros(START + loops.KEY_WORD, np.int32), first.key[:size]])
+        size = loops.pack_key(
+            self._stops, self.questions.start_stop, first.memory.tolist(), first.keys.view(np.uint8), 0
+        )
+        self.words = np.concatenate([np.zeros(START + loops.KEY_WORD, np.int32), first.keys[:size]])
         self.used = len(self.words)
         first.give(np.array([START], np.int32))
         with ThreadTeam(self.budget.threads) as team:
@@ -119,7 +124,7 @@ class PositionSearch:
 
     def _one_slice(self, team: ThreadTeam) -> None:
         questions, budget = self.questions, self.budget
-        steps = min(LONGEST_SLICE, max(_SHORTEST_SLICE, self.count if LOOPS.is_native else 0))
+        steps = min(LONGEST_SLICE, max(_SHORTEST_SLICE, 2 * self.count)) if LOOPS.is_native else _SHORTEST_SLICE
         if self._steps > self._worth_optimising and not questions.stepper.is_optimised:
             questions.stepper.optimise()
             self._stops = questions.stop_table()
@@ -127,7 +132,9 @@ class PositionSearch:
             self._threads += (_SearchThread(questions) for _ in range(team.size - len(self._threads)))
         busy, new_positions = self._shared_out(), steps + questions.most_answers
         for thread in busy:
-            self._lease_words(thread, questions.most_answers + loops.KEY_WORD + len(thread.key), _WORDS_A_STEP * steps)
+            self._lease_words(
+                thread, questions.most_answers + loops.KEY_WORD + thread.longest_key, _WORDS_A_STEP * steps
+            )
         room = len(self._threads) * (LONGEST_SLICE + questions.most_answers)
         self._slots = slots_with_room(
             self._slots, self.count + len(busy) * new_positions, budget.limits.positions + room, self._advance
@@ -187,11 +194,9 @@ class PositionSearch:
         if thread.memory[questions.stepper.steps_at] < 0:
             raise self.budget.out_of_steps()
         memory = interpreter.memory(questions.scenario.inputs, self.budget.steps)
-        pause, answer = (
-            questions.pause(self.words[thread.counts[loops.FAULTY]]),
-            int(thread.counts[loops.FAULTY_ANSWER]),
-        )
-        for register, value in zip(pause.live if pause else (), thread.saved.tolist(), strict=False):
+        question, answer = int(self.words[thread.counts[loops.FAULTY]]), int(thread.counts[loops.FAULTY_ANSWER])
+        pause, live = questions.pause(question), questions.live[questions.asked[question][0]]
+        for register, value in zip(live, thread.saved.tolist(), strict=False):
             memory[register] = value
         while True:
             if pause:

@@ -15,6 +15,7 @@ from quintain.runtime.native.primitives import (
     call_address,
     compare_and_swap,
     load_acquire,
+    prefetch,
 )
 from quintain.solvers.duels.loops.hashing import HASH_SEED, LOW_HALF, fingerprint, hashed, home_slot, next_slot
 
@@ -29,6 +30,9 @@ ROLL, CHOICE, HURT, HEAL, ROUND, END, FORCED = range(7)
 # A worker's counts.
 WAITING, LATER, BLOCKED, WANTED, FREE_WORD, LAST_WORD, FOUND, STEPS, FAULTY, FAULTY_ANSWER, ENDLESS, COUNTS = range(12)
 MOST_BLOCKED = MOST_WANTED = 256
+
+BATCH = 32
+_SOURCE, _EDGE, _QUESTION, _KEY, _SIZE, _MARK, ENTRY_WIDTH = range(7)
 
 _UNKNOWN, _FAULT = -1, -2
 _LEAST_BYTE, _BYTE_VALUES = -8, 128
@@ -78,7 +82,8 @@ class ListingWorker(NamedTuple):
     address: int  # of `memory`
     memory: Int64s
     saved: Int64s
-    key: Int32s
+    batch: Int64s  # edges that have been followed, and are yet to be looked up
+    keys: Int32s  # theirs
     key_bytes: Bytes
     counts: Int64s
     waiting: Int32s
@@ -135,9 +140,9 @@ def _run(stops: StopTable, questions: QuestionTable, worker: ListingWorker, stop
         answer = questions.answers[questions.first_answer[question]]
 
 
-def pack_key(stops: StopTable, stop: int, memory: Int64s, key: Bytes) -> int:
+def pack_key(stops: StopTable, stop: int, memory: Int64s, key: Bytes, word: int) -> int:
     """Writes the live registers, seven bits to a byte and a small one in one byte. Returns the words filled."""
-    size = 0
+    size = 4 * word
     for at in range(stops.first_live[stop], stops.first_live[stop + 1]):
         value = memory[stops.live[at]]
         while not 0 <= value - _LEAST_BYTE < _BYTE_VALUES:
@@ -147,10 +152,10 @@ def pack_key(stops: StopTable, stop: int, memory: Int64s, key: Bytes) -> int:
         key[size] = value - _LEAST_BYTE
         size += 1
     key[size] = key[size + 1] = key[size + 2] = 0
-    return size + 3 >> 2
+    return (size + 3 >> 2) - word
 
 
-def unpack_key(key: Bytes, position: int, count: int, values: Int64s) -> None:
+def _unpack_key(key: Bytes, position: int, count: int, values: Int64s) -> None:
     at = 4 * (position + KEY_WORD)
     for number in range(count):
         value, shift = 0, 0
@@ -163,20 +168,16 @@ def unpack_key(key: Bytes, position: int, count: int, values: Int64s) -> None:
 
 
 def _find_position(
-    stops: StopTable,
-    questions: QuestionTable,
-    positions: PositionTable,
-    worker: ListingWorker,
-    question: int,
-    source: int,
+    stops: StopTable, questions: QuestionTable, positions: PositionTable, worker: ListingWorker, entry: int
 ) -> int:
-    """The position that the program is at, which is added if it is new; or 0 if there is no room for that."""
-    words, key, counts = positions.words, worker.key, worker.counts
-    size = pack_key(stops, questions.stops[question], worker.memory, worker.key_bytes)
-    mark = hashed(HASH_SEED, question)
-    for at in range(size):
-        mark = hashed(mark, key[at] & LOW_HALF)
-    mark = fingerprint(mark)
+    """The position that an edge of the batch leads to, which is added if it is new; or 0 if there is no room."""
+    words, keys, counts, batch = positions.words, worker.keys, worker.counts, worker.batch
+    question, key, size, mark = (
+        batch[entry + _QUESTION],
+        batch[entry + _KEY],
+        batch[entry + _SIZE],
+        batch[entry + _MARK],
+    )
     slot = home_slot(mark, positions.size)
     while True:
         held = load_acquire(positions.slots, slot)
@@ -184,15 +185,15 @@ def _find_position(
             new = counts[FREE_WORD] + questions.first_answer[question + 1] - questions.first_answer[question]
             if new + KEY_WORD + size > counts[LAST_WORD]:
                 return 0
-            if new > counts[FREE_WORD]:
-                words[new - 1] = 0
-            turns = words[source + NODE_WORD] + 1 if stops.is_in_loop[questions.stops[question]] else 0
+            turns = words[batch[entry + _SOURCE] + NODE_WORD] + 1 if stops.is_in_loop[questions.stops[question]] else 0
             if turns == FIRST_NODE:
                 counts[ENDLESS] = question
                 return 0
+            if new > counts[FREE_WORD]:
+                words[new - 1] = 0
             words[new], words[new + NODE_WORD] = question, turns
             for at in range(size):
-                words[new + KEY_WORD + at] = key[at]
+                words[new + KEY_WORD + at] = keys[key + at]
             held = compare_and_swap(positions.slots, slot, 0, mark << 32 | new)
             if not held:
                 counts[FREE_WORD] = new + KEY_WORD + size
@@ -208,39 +209,68 @@ def _find_position(
         if held >> 32 == mark and words[old] == question:
             # No key is the start of another with the same question, so a shorter one differs before it ends.
             same = 0
-            while same < size and words[old + KEY_WORD + same] == key[same]:
+            while same < size and words[old + KEY_WORD + same] == keys[key + same]:
                 same += 1
             if same == size:
                 return old
         slot = next_slot(slot, positions.size)
 
 
+def _link_batch(
+    stops: StopTable, questions: QuestionTable, positions: PositionTable, worker: ListingWorker, end: int
+) -> None:
+    """Sets the edges of the batch. Their slots are far apart in memory, and are all sent for before any is read."""
+    counts, batch = worker.counts, worker.batch
+    for entry in range(0, end, ENTRY_WIDTH):
+        mark = hashed(HASH_SEED, batch[entry + _QUESTION])
+        for at in range(batch[entry + _KEY], batch[entry + _KEY] + batch[entry + _SIZE]):
+            mark = hashed(mark, worker.keys[at] & LOW_HALF)
+        batch[entry + _MARK] = fingerprint(mark)
+        prefetch(positions.slots, home_slot(batch[entry + _MARK], positions.size))
+    for entry in range(0, end, ENTRY_WIDTH):
+        reached = (
+            0 if batch[entry + _QUESTION] == _UNKNOWN else _find_position(stops, questions, positions, worker, entry)
+        )
+        source = batch[entry + _SOURCE]
+        positions.words[batch[entry + _EDGE]] = reached
+        if not (reached or (counts[BLOCKED] and worker.blocked[counts[BLOCKED] - 1] == source)):
+            worker.blocked[counts[BLOCKED]] = source
+            counts[BLOCKED] += 1
+
+
 def expand(
     stops: StopTable, questions: QuestionTable, positions: PositionTable, worker: ListingWorker, steps: int, spare: int
 ) -> int:
     """Follows each answer of the waiting positions, for about that many steps. Loops may take `spare` ones more."""
-    counts, memory = worker.counts, worker.memory
+    counts, memory, batch = worker.counts, worker.memory, worker.batch
     memory[stops.steps_at] = steps + spare
-    while counts[WAITING] and memory[stops.steps_at] > spare and counts[BLOCKED] < MOST_BLOCKED and not counts[FAULTY]:
-        counts[WAITING] -= 1
-        position = worker.waiting[counts[WAITING]]
-        question = positions.words[position]
-        stop, first_answer = questions.stops[question], questions.first_answer[question]
-        first, count = stops.first_live[stop], stops.first_live[stop + 1] - stops.first_live[stop]
-        unpack_key(positions.bytes, position, count, worker.saved)
-        is_blocked = False
-        for edge in range(questions.first_answer[question + 1] - first_answer):
+    position = stop = first = count = answer = last_answer = edge = 0
+    while True:
+        end = key = 0
+        while end < BATCH * ENTRY_WIDTH:
+            if answer == last_answer:
+                if not counts[WAITING] or memory[stops.steps_at] <= spare or counts[BLOCKED] + BATCH >= MOST_BLOCKED:
+                    break
+                counts[WAITING] -= 1
+                edge = position = worker.waiting[counts[WAITING]]
+                question = positions.words[position]
+                stop = questions.stops[question]
+                answer, last_answer = questions.first_answer[question], questions.first_answer[question + 1]
+                first, count = stops.first_live[stop], stops.first_live[stop + 1] - stops.first_live[stop]
+                _unpack_key(positions.bytes, position, count, worker.saved)
+                continue
             for at in range(count):
                 memory[stops.live[first + at]] = worker.saved[at]
-            asked = _run(stops, questions, worker, stop, questions.answers[first_answer + edge])
+            asked = _run(stops, questions, worker, stop, questions.answers[answer])
             if asked == _FAULT:
-                counts[FAULTY], counts[FAULTY_ANSWER] = position, questions.answers[first_answer + edge]
-                break
-            reached = 0 if asked == _UNKNOWN else _find_position(stops, questions, positions, worker, asked, position)
-            positions.words[position - 1 - edge] = reached
-            is_blocked |= not reached
-        if is_blocked:
-            worker.blocked[counts[BLOCKED]] = position
-            counts[BLOCKED] += 1
-    counts[STEPS] += steps + spare - memory[stops.steps_at]
-    return 0
+                counts[FAULTY], counts[FAULTY_ANSWER] = position, questions.answers[answer]
+                return 0
+            size = 0 if asked == _UNKNOWN else pack_key(stops, questions.stops[asked], memory, worker.key_bytes, key)
+            answer, edge = answer + 1, edge - 1
+            batch[end + _SOURCE], batch[end + _EDGE], batch[end + _QUESTION] = position, edge, asked
+            batch[end + _KEY], batch[end + _SIZE] = key, size
+            end, key = end + ENTRY_WIDTH, key + size
+        if not end:
+            counts[STEPS] += steps + spare - memory[stops.steps_at]
+            return 0
+        _link_batch(stops, questions, positions, worker, end)
