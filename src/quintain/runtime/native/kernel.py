@@ -3,31 +3,19 @@
 import ctypes
 from array import array
 from collections.abc import Sequence
-from functools import cache
 from itertools import compress, count
-from threading import Lock
-from typing import Any
-
-import llvmlite.binding as llvm
 
 from quintain.errors import LimitError, QuintainError
 from quintain.runtime.closures import fault
 from quintain.runtime.interpreter import out_of_steps
 from quintain.runtime.narration import Narrator
 from quintain.runtime.native.assembly import Assembler, OutputSlot, totals_start
+from quintain.runtime.native.machine import load_text
 from quintain.runtime.native.rolls import MOST_VARYING, signed
 from quintain.runtime.native.writer import DETAILS, KernelStatus
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 5, *[ctypes.c_int64] * 4)
-_COMPILING = Lock()
 _FIGHTS_IN_64_BITS = 100_000  # sums move to Python's integers this often, long before they could overflow
-
-
-@cache
-def _target() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.Target.from_triple(llvm.get_process_triple())
 
 
 class Kernel:
@@ -36,18 +24,8 @@ class Kernel:
     def __init__(self, assembler: Assembler, optimised: bool) -> None:
         self.program = assembler.program
         text, self.tables = assembler.assemble()
-        with _COMPILING:
-            machine = _target().create_target_machine(opt=2 if optimised else 0, jit=True)
-            # In the shared context: one of its own could be collected before the engine that still needs it.
-            module = llvm.parse_assembly(text)
-            module.triple, module.data_layout = machine.triple, str(machine.target_data)
-            if optimised:
-                passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
-                passes.getModulePassManager().run(module, passes)
-            # The engine owns the code, and must live as long as it can be called.
-            self._engine = llvm.create_mcjit_compiler(module, machine)
-            self._engine.finalize_object()
-            self.function = _SIGNATURE(self._engine.get_function_address("fights"))
+        self._engine = load_text(text, level=2 if optimised else 0)
+        self.function = _SIGNATURE(self._engine.get_function_address("fights"))
 
 
 class KernelRunner:

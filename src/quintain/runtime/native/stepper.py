@@ -39,8 +39,7 @@ class NativeStepper:
         self._load(optimised=True)
 
     def _load(self, optimised: bool) -> None:
-        # The engine owns the code, and must live as long as it can be called.
-        self._engine = load_text(self._text, optimised)
+        self._engine = load_text(self._text, level=1 if optimised else 0)
         self.address: int = self._engine.get_function_address("step")
         self.is_optimised = optimised
 
