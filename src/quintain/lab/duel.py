@@ -142,7 +142,8 @@ def _idle_pins(listing: DuelPositions) -> Iterator[Caveat]:
     opened = listing.reported("pin")
     for seat, fighter in enumerate(listing.scenario.fighters):
         for pin in (pin for choice, pins in fighter.pins.items() if choice != "focus" for pin in pins):
-            if not pin.bars and pin.value != PINNED_TO_USUAL and (pin.choice, (seat, pin.value)) not in opened:
+            is_a_rule = PINNED_TO_USUAL <= pin.value < -limits.VALUE  # such as `usual` or `weakest`
+            if not (pin.bars or is_a_rule) and (pin.choice, (seat, pin.value)) not in opened:
                 yield Caveat("idle pin", (listing.scenario.names[seat], pin.text))
 
 

@@ -7,7 +7,8 @@ from quintain.compiler.ir.formulas import Formula, reads, region_entry
 from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.ir.program import AskChoice, Program, written_by
 from quintain.compiler.pipeline import compile_rules
-from quintain.runtime.interpreter import WorkLimits
+from quintain.errors import QuintainError
+from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.duels.budget import DuelBudget
 from quintain.solvers.positions import ProgressCallback
@@ -53,14 +54,29 @@ def list_duel(
     threads: int | None = None,
 ) -> DuelPositions:
     """Lists a duel's positions. `shown` names, by choice, the readings that they must tell apart."""
+    program, factored = duel_program(scenario, shown)
+    allowed = DuelBudget(budget, threads)
+    try:
+        return _listed(scenario, program, allowed, advance, hears_messages)
+    except QuintainError as error:
+        if isinstance(error, TooManyPositionsError) or not any(factored):
+            raise
+    # Without health, the search goes on past blows that would have ended the duel, so that fault may never be met.
+    whole = compile_rules(
+        scenario.game.rules, program.options._replace(health_factored=(False, False)), scenario.inputs
+    )
+    return _listed(scenario, whole, allowed, advance, hears_messages)
+
+
+def _listed(
+    scenario: Scenario, program: Program, allowed: DuelBudget, advance: ProgressCallback | None, hears_messages: bool
+) -> DuelPositions:
     # numpy and llvmlite load only for the commands that solve.
     from quintain.solvers.duels.native import LOOPS, no_progress
     from quintain.solvers.duels.questions import DuelQuestions
     from quintain.solvers.duels.search import PositionSearch
 
-    program, factored = duel_program(scenario, shown)
-    allowed = DuelBudget(budget, threads)
-    a, b = (scenario.health(side) if factored[side] else 1 for side in (0, 1))
+    a, b = (scenario.health(side) if program.options.health_factored[side] else 1 for side in (0, 1))
     allowed.check_values((a, b), _FEWEST_ROWS, 8 * _FEWEST_ROWS * a * b)
     LOOPS.expect(0)
     questions = DuelQuestions(scenario, program, hears_messages)
