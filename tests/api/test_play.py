@@ -9,7 +9,7 @@ from quest import write_limbs, write_quest
 from support import run
 
 from quintain.api.play import play
-from quintain.tabletop.record import unused_path
+from quintain.tabletop.save_file import unused_path
 
 
 @pytest.fixture

@@ -67,7 +67,8 @@ def meddle(fight, random):
         fight.answer(random.choice(getattr(question, "options", ["", 1, 2, "=3", "=7"])))
 
 
-def test_whatever_is_done_can_be_undone_and_resumed(game):
+@pytest.mark.parametrize("is_resumed", [True, False])
+def test_whatever_is_done_can_be_undone_and_resumed(game, is_resumed):
     random = Random(2)
     fight = play(game, party(game, random, 2), party(game, random, 2), dice="ask", seed=2, distance=2)
     history = [everything(fight)]
@@ -78,7 +79,8 @@ def test_whatever_is_done_can_be_undone_and_resumed(game):
         assert everything(fight) == history[-1]
         assert all(one.distance is None or one.distance >= 1 for one in fight.fighters)
     assert len(history) > 35
-    fight = play(resume=fight.path)
+    if is_resumed:
+        fight = play(resume=fight.path)
     while fight.can_undo:
         assert everything(fight) == history.pop()
         fight.undo()

@@ -3,6 +3,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from quest import answer, everything, level, one, told
@@ -18,6 +19,7 @@ from quintain.runtime.scenario import Scenario
 from quintain.runtime.state import FightState
 from quintain.tabletop.encounter import game_of
 from quintain.tabletop.named_rolls import pending_roll
+from quintain.tabletop.record import FightRecord
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -191,3 +193,27 @@ def test_those_who_come_later_come_with_the_conditions_that_they_are_described_w
     fight.edit("Goblin", "dead")
     fight.next_fight("Orc: frightened=1")
     assert one(fight, "Orc").conditions == ("frightened=1",)
+
+
+def test_the_foes_of_a_fight_that_is_taken_back_are_named(quest):
+    fight = quest()
+    fight.edit("Goblin", "dead")
+    fight.next_fight("2x Imp:")
+    assert fight.undo().endswith("the next fight, against Imp 1 and Imp 2.")
+
+
+def test_after_an_undo_the_fight_goes_on_as_its_file_would(quest):
+    fight, random, numbers = quest(b="Goblin: health=3"), Random(1), set()
+    changes = [
+        lambda: fight.answer(random.choice(getattr(fight.question, "options", [""]))),
+        lambda: fight.edit(random.choice(fight.fighters).name, random.choice(["health-=7", "burning", "standing"])),
+        lambda: fight.rest("short") if random.random() < 0.5 else fight.next_fight("Goblin: health=3"),
+        fight.undo,
+    ]
+    with patch.object(FightRecord, "game", return_value=game_of(fight)):
+        for change in random.choices(changes, (5, 2, 2, 3), k=150):
+            with suppress(QuintainError):
+                change()
+            assert everything(fight) == everything(play(resume=fight.path))
+            numbers.add(fight.fight_number)
+    assert len(numbers) > 1

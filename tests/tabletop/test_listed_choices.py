@@ -1,5 +1,6 @@
 import pytest
-from quest import answer, everything, level, told
+from quest import FILES, answer, everything, level, told
+from support import write_pack
 
 from quintain.api.play import play
 from quintain.errors import QuintainError
@@ -70,3 +71,12 @@ def test_a_pin_is_lifted_and_a_wrong_one_refused(quest):
         fight.edit("Ann", "patient=Cy")
     with pytest.raises(QuintainError, match='Did you mean "Flame"'):
         fight.edit("Ann", "use=Flam")
+
+
+def test_a_choice_with_no_open_option_says_which_and_whose_and_loses_nothing(tmp_path):
+    rules = FILES["fight.rules"].replace("one.cost <= me.mana", "one.cost > 9 * me.mana")
+    fight = play(write_pack(tmp_path / "dear", FILES | {"fight.rules": rules}), "Ann:", "Orc:", first="a")
+    before = everything(fight)
+    with pytest.raises(QuintainError, match=r'fight\.rules:\d+: The choice "use" came up for Ann with no option open'):
+        fight.answer("cast")
+    assert everything(fight) == before == everything(play(resume=fight.path))

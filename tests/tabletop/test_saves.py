@@ -1,5 +1,11 @@
+import errno
 import json
+import os
 import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -8,7 +14,9 @@ from brawl import write_brawl
 from quintain.api.play import play
 from quintain.errors import QuintainError
 from quintain.packs.files import PackLayer, SavedLayer
-from quintain.tabletop.record import saved_fights
+from quintain.tabletop import save_file, saved_fight
+from quintain.tabletop.fight import TableFight
+from quintain.tabletop.save_file import saved_fights
 from quintain.tabletop.saved_fight import NotSavedError
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "format-1" / "fight.json"
@@ -76,6 +84,9 @@ def edited(change):
     ("damage", "cause"),
     [
         (lambda text: text[: len(text) // 2], "not whole JSON"),
+        (lambda text: text.replace(b'"attack"}', b'"att'), "not whole JSON"),
+        (lambda text: text + b"more", "not whole JSON"),
+        (lambda text: FIXTURE.read_bytes().rstrip(b"}\n"), "not whole JSON"),
         (lambda text: b"", "not whole JSON"),
         (lambda text: b"\xff\x00\x9c" * 9, "not whole JSON"),
         (lambda text: b"[" * 100_000, "not whole JSON"),
@@ -141,3 +152,107 @@ def test_resuming_takes_new_dice_but_not_new_terms(fight):
     with pytest.raises(QuintainError, match="Leave out -a and --distance"):
         play(a="Club", distance=3, resume=True)
     assert play(resume=True, dice="auto", auto="both").winner in ("a", "b")
+
+
+def slowed(write):
+    def slow(*arguments):
+        time.sleep(0.1)
+        write(*arguments)
+
+    return slow
+
+
+def at_once(*actions):
+    """The error of each, or None."""
+    with ThreadPoolExecutor(len(actions)) as threads:
+        return [running.exception() for running in [threads.submit(action) for action in actions]]
+
+
+@pytest.mark.parametrize("is_of_format_1", [False, True])
+def test_of_two_writers_at_one_instant_one_is_saved_and_the_other_is_told(fight, monkeypatch, is_of_format_1):
+    if is_of_format_1:
+        shutil.copy(FIXTURE, fight.path)
+    one, other = play(resume=fight.path), play(resume=fight.path)
+    for name in ("write_end", "write_whole"):
+        monkeypatch.setattr(save_file, name, slowed(getattr(save_file, name)))
+    errors = at_once(lambda: one.edit("Ann", "health=1"), lambda: other.edit("Ann", "health=2"))
+    saved = errors.index(None)
+    assert isinstance(errors[1 - saved], NotSavedError)
+    assert play(resume=fight.path).log == (one, other)[saved].log
+
+
+def test_of_two_fights_saved_in_one_new_file_at_one_instant_one_is_refused(fight, tmp_path, monkeypatch):
+    other, path = play(resume=fight.path), tmp_path / "new" / "both.json"
+    monkeypatch.setattr(save_file, "write_whole", slowed(save_file.write_whole))
+    errors = at_once(lambda: fight.save(path), lambda: other.save(path))
+    assert sorted("exists already" in str(error) for error in errors) == [False, True]
+
+
+def test_a_kill_during_a_save_leaves_no_other_file_and_no_lock(fight, tmp_path):
+    before = set(tmp_path.iterdir())
+    script = (
+        "import os, quintain; fight = quintain.play(resume=True); os.fsync = lambda _: os._exit(9); fight.answer(1)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
+    assert set(tmp_path.iterdir()) == before
+    assert play(resume=True).fighters[1].pools["health"].now == 7
+
+
+def test_a_file_cut_anywhere_in_its_log_has_its_whole_steps(fight):
+    fight.edit("Ann", "health=3")
+    whole, steps = fight.path.read_bytes(), json.loads(fight.path.read_bytes())["log"]
+    start = whole.index(b'"log": [') + len(b'"log": [')
+    for cut in range(start, len(whole) - 1):
+        fight.path.write_bytes(whole[:cut])
+        log = save_file.SaveFile(fight.path).read().log
+        assert [step.model_dump(exclude_defaults=True) for step in log] == steps[: whole[start:cut].count(b"}")]
+
+
+def test_a_fight_that_was_cut_off_says_so_and_is_whole_after_its_next_step(fight):
+    fight.path.write_bytes(fight.path.read_bytes()[:-12])
+    again = play(resume=True)
+    assert again.warnings == ("The end of the saved file was cut off. The fight goes on from its last whole step.",)
+    again.answer(15)
+    assert (play(resume=True).log, play(resume=True).warnings) == (fight.log, ())
+
+
+def test_a_full_disk_leaves_the_file_as_it_was_and_the_next_save_has_every_step(fight, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = fight.path.read_bytes()
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", full)
+        with pytest.raises(NotSavedError, match="No space left"):
+            fight.undo()
+        with pytest.raises(NotSavedError, match="No space left"):
+            fight.answer(16)
+    assert fight.path.read_bytes() == before
+    fight.answer(1)
+    assert play(resume=True).log == fight.log
+
+
+def test_a_step_or_an_undo_writes_only_the_end_of_the_file(fight, monkeypatch):
+    written, write_end, before = [], save_file.write_end, fight.path.read_bytes()
+    again = play(resume=True)
+    monkeypatch.setattr(save_file, "write_whole", None)
+    monkeypatch.setattr(save_file, "write_end", lambda *given: (written.append(given[-1]), write_end(*given)))
+    again.edit("Ann", "health=3")
+    again.undo()
+    assert written == [b',\n  {"step": "set", "fighter": 0, "words": "health=3"}\n ]\n}\n', b"\n ]\n}\n"]
+    assert fight.path.read_bytes() == before
+
+
+def test_only_an_undo_past_the_kept_positions_replays_the_log(fight, monkeypatch):
+    monkeypatch.setattr(saved_fight, "_POSITIONS_KEPT", 3)
+    for level in range(1, 8):
+        fight.edit("Ann", f"health={level}")
+    taken, take = [], TableFight.take
+    monkeypatch.setattr(TableFight, "take", lambda self, step: (taken.append(step), take(self, step)))
+    replayed, levels = [], []
+    for _ in range(6):
+        taken.clear()
+        fight.undo()
+        replayed.append(bool(taken))
+        levels.append(fight.fighters[0].pools["health"].now)
+    assert (replayed, levels) == ([False, False, False, True, False, False], [6, 5, 4, 3, 2, 1])

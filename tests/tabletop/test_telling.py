@@ -8,7 +8,7 @@ from brawl import write_brawl, write_silent_brawl
 from quintain.api.play import play
 from quintain.report.play import circumstances_text
 from quintain.tabletop import saved_fight
-from quintain.tabletop.record import SaveFile
+from quintain.tabletop.save_file import SaveFile
 from quintain.work.progress import Cancelled, reporting
 
 

@@ -1,12 +1,16 @@
 import errno
 import os
+import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+from quintain import storage
 from quintain.errors import QuintainError
-from quintain.storage import data_folder, write_whole
+from quintain.storage import data_folder, locked, write_whole
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 
@@ -69,3 +73,66 @@ def test_the_data_folder_can_be_moved(tmp_path, monkeypatch):
     assert data_folder().name == "quintain"
     monkeypatch.setenv("QUINTAIN_DATA", str(tmp_path))
     assert data_folder() == tmp_path
+
+
+def test_what_a_killed_writer_leaves_is_removed_by_a_later_one(tmp_path):
+    script = "import os, sys, quintain.storage as s; os.fsync = lambda _: os._exit(9); s.write_whole(sys.argv[1], 'x')"
+    subprocess.run([sys.executable, "-c", script, tmp_path / "out"], check=False)
+    (draft,) = tmp_path.iterdir()
+    write_whole(tmp_path / "out", "one")
+    assert draft.exists()  # Its writer might still be at work.
+    (tmp_path / ".theirs.tmp").touch()
+    for path in tmp_path.iterdir():
+        os.utime(path, (time.time() - 100,) * 2)
+    write_whole(tmp_path / "other", "two")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".theirs.tmp", "other", "out"]
+
+
+@pytest.fixture
+def open_elsewhere(monkeypatch):
+    """Makes so many renamings fail as they do on Windows."""
+    refusals, replace = [], Path.replace
+
+    def refusing(draft, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, target)
+
+    error = PermissionError(errno.EACCES, "Access is denied")
+    error.winerror = 5
+    monkeypatch.setattr(Path, "replace", refusing)
+    return lambda times: refusals.extend([error] * times)
+
+
+def test_a_file_that_is_briefly_open_elsewhere_is_waited_for(tmp_path, open_elsewhere):
+    open_elsewhere(3)
+    write_whole(tmp_path / "out", "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["new"]
+
+
+def test_a_file_that_stays_open_elsewhere_is_left_as_it_is(tmp_path, open_elsewhere, monkeypatch):
+    write_whole(tmp_path / "out", "old")
+    open_elsewhere(1000)
+    monkeypatch.setattr(storage, "_PATIENCE", 0.05)
+    with pytest.raises(
+        QuintainError, match=r"out. cannot be written: Another program has it open, or it is protected\."
+    ):
+        write_whole(tmp_path / "out", "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_lock_keeps_out_another_process_until_its_holder_is_killed(tmp_path, monkeypatch):
+    script = "import sys, quintain.storage as s\nwith s.locked(s.Path(sys.argv[1])): print(flush=True); input()"
+    command = [sys.executable, "-c", script, tmp_path / "out"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        with monkeypatch.context() as patched:
+            patched.setattr(storage, "_PATIENCE", 0.05)
+            with (
+                pytest.raises(QuintainError, match="is busy: another program has been saving"),
+                locked(tmp_path / "out"),
+            ):
+                pass
+        holder.kill()
+    with locked(tmp_path / "out"):
+        assert list(tmp_path.iterdir()) == []

@@ -10,7 +10,8 @@ from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_party
 from quintain.runtime.options import SIDES, USUAL, FightOptions, leading_side
 from quintain.tabletop.encounter import Encounter
-from quintain.tabletop.record import FORMAT, FightRecord, FilePath, Roller, last_played, unused_path
+from quintain.tabletop.record import FORMAT, FightRecord, Roller
+from quintain.tabletop.save_file import FilePath, last_played, unused_path
 from quintain.tabletop.saved_fight import SavedFight
 
 

@@ -351,7 +351,9 @@ def roll(
     game: options.GameArgument,
     attacker: options.AttackerArgument,
     target: options.TargetArgument,
-    dice: Annotated[str | None, option("4,2", "The faces rolled at the table, in order.", default="random")] = None,
+    dice: Annotated[
+        str | None, option("4,2", "The faces rolled or cards drawn at the table, in order.", default="random")
+    ] = None,
     seed: options.SeedOption = None,
     distance: options.TargetDistanceOption = None,
     targets: options.TargetsOption = 1,

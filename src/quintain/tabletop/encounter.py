@@ -22,7 +22,6 @@ from quintain.tabletop.record import (
     AddStep,
     AutoStep,
     DistanceStep,
-    FilePath,
     NextStep,
     RemoveStep,
     RestLength,
@@ -33,10 +32,13 @@ from quintain.tabletop.record import (
     SetStep,
 )
 from quintain.tabletop.rolls import PendingRoll, TypedFaces
+from quintain.tabletop.save_file import FilePath
 from quintain.tabletop.saved_fight import SavedFight
 from quintain.tabletop.setting import is_shared, with_seats
 from quintain.tabletop.status import FighterStatus, SharedStatus, shared_statuses
 from quintain.tabletop.steps import choice_step, random_faces, undo_text
+
+_CUT_OFF = "The end of the saved file was cut off. The fight goes on from its last whole step."
 
 
 class Encounter:
@@ -126,7 +128,8 @@ class Encounter:
     def warnings(self) -> tuple[str, ...]:
         own = dict.fromkeys(warning for one in self._fight.state.fighters for warning in one.warnings)
         is_long = self.winner == "draw" or (self.winner is None and self.round >= LONG_FIGHT)
-        return (*own, *(self._forecast if is_long and self.fight_number == 1 else ()))
+        cut = (_CUT_OFF,) if self._saved.file.was_cut_off else ()
+        return (*cut, *own, *(self._forecast if is_long and self.fight_number == 1 else ()))
 
     @cached_property
     def _forecast(self) -> tuple[str, ...]:

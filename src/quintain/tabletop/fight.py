@@ -1,6 +1,8 @@
 """Where a fight stands after the steps of a log. It rolls nothing, so the same log gives the same fight."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Self
 
 from quintain import limits
 from quintain.compiler.ir.layout import RunMode
@@ -88,6 +90,17 @@ class TableFight:
         self._onward: RestStep | NextStep | None = None  # waits until the last fight has been wound up
         self._foes_play_themselves = False
         self._run_to_question()
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.state = self.state.copy()
+        twin.log_builder = self.log_builder.copy(twin.state)
+        twin.seats, twin.self_playing = list(self.seats), set(self.self_playing)
+        twin._interruptions = [replace(one, calls=list(one.calls)) for one in self._interruptions]
+        if self.pending:
+            is_roll = isinstance(self.pending, PendingRoll)
+            twin.pending = pending_roll(twin.state) if is_roll else PendingChoice(twin.state)
+        return twin
 
     @property
     def is_fighting(self) -> bool:

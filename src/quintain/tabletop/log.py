@@ -1,8 +1,9 @@
 """The log of a fight: what the rules say, what changes whatever they say, and the order of turns."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 from quintain.compiler.types import Message, ValueKind
 from quintain.runtime.narration import Narrator
@@ -53,6 +54,12 @@ class LogBuilder:
         self._order: list[int] = []
         self._seen = Snapshot(state)
         self._ways, self._ways_seen_at = self._seen.ways, 0
+
+    def copy(self, state: FightState) -> Self:
+        """One that goes on with that copy of the state."""
+        twin = copy(self)
+        twin._state, twin.events, twin._waiting = state, list(self.events), list(self._waiting)
+        return twin
 
     def add(self, event: LogEvent) -> None:
         self.flush()

@@ -55,7 +55,7 @@ def undo_text(step: FightStep, before: TableFight, after: TableFight) -> str:
     undone = after.log_builder.events[len(before.log_builder.events) :]
     turns = sum(event.kind == "turn" for event in undone)
     also = f", with the {'turn' if turns == 1 else f'{turns} turns'} begun since" if turns else ""
-    lines = [f"Taken back{also}: {_step_text(step, before, undone)}"]
+    lines = [f"Taken back{also}: {_step_text(step, before, after, undone)}"]
     if not isinstance(step, AddStep | NextStep):
         restored, later = Snapshot(before.state), Snapshot(after.state)
         lines += map(str, restored.since(later, with_draws=True))
@@ -65,7 +65,7 @@ def undo_text(step: FightStep, before: TableFight, after: TableFight) -> str:
     return "\n".join(lines)
 
 
-def _step_text(step: FightStep, before: TableFight, undone: list[LogEvent]) -> str:
+def _step_text(step: FightStep, before: TableFight, after: TableFight, undone: list[LogEvent]) -> str:
     pending, names = before.pending, before.state.names
     match step:
         case RollStep():
@@ -82,5 +82,6 @@ def _step_text(step: FightStep, before: TableFight, undone: list[LogEvent]) -> s
         case RestStep():
             return f"the {step.length} rest."
         case NextStep():
-            return f"the next fight, against {listed(step.descriptions)}."
+            foes = after.state.names[before.seated : after.seated]
+            return f"the next fight, against {listed(foes)}."
     return next(event.text for event in undone if event.kind == "edit")

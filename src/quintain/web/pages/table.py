@@ -9,7 +9,7 @@ from nicegui import ui
 
 from quintain.api.play import play
 from quintain.errors import QuintainError
-from quintain.tabletop.record import saved_fights
+from quintain.tabletop.save_file import saved_fights
 from quintain.web.pack_queries import example_fighter
 from quintain.web.pages.fight import FIGHT_OPTIONS, fight_option_fields, refuse_empty_sides
 from quintain.web.parts.controls import Alert, box, loading, main_button, page_url, plain_text

@@ -337,8 +337,8 @@ class FightView:
             add_foes()
             button("Another kind of foe", add_foes, "add")
             with box("pair"):
-                distance = text_field("Distance", placeholder="as at the start")
-                first = menu("First to act", {"": "As at the start", "a": "Side A", "b": "Side B"}, "")
+                distance = text_field("Distance", placeholder="as at first")
+                first = menu("First to act", {"": "As at first", "a": "Side A", "b": "Side B"}, "")
             main_button("Start the fight", handler(start), "play_arrow")
 
     def _open_add_dialog(self) -> None:
