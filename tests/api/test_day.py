@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from support import run
 
-from quintain import LimitError, QuintainError, day, fight
+from quintain import LimitError, QuintainError, day, duel, fight
 from quintain.report.days import day_chart, day_document
 from quintain.report.exports import as_csv, as_markdown
 from tests.open_games import game
@@ -98,6 +98,20 @@ def test_a_short_rest_with_no_rule_changes_nothing_and_a_long_one_starts_afresh(
     assert second.through_if_reached.chance == pytest.approx(first.through.chance, abs=0.015)
     assert (second.reached, second.through) == (first.through, result.survives)
     assert max(one.through.margin for one in result.steps) <= 0.005
+
+
+def test_two_fights_with_a_long_rest_between_are_independent():
+    """The second goes as the exact duel does, whatever the first cost. With only a short rest, it does not."""
+    hero, days = "Mace, boost=1", 60_000
+    first, second = (duel(GAME, hero, foe, distance=3) for foe in ("Spear", "Dagger"))
+    rested, tired = (
+        day(GAME, hero, ["Spear", rest, "Dagger"], distance=3, fights=days) for rest in ("long rest", "short rest")
+    )
+    last = rested.steps[2]
+    assert rested.survives.chance == pytest.approx(first.a * second.a, abs=2 * rested.survives.margin)
+    assert [last.rounds.get(n, 0) for n in range(1, 13)] == pytest.approx(second.ends[:12], abs=0.012)
+    assert last.left[0].pools["health"] == pytest.approx(second.fighters[0].health_left, abs=0.1)
+    assert tired.survives.high < rested.survives.low - 0.05
 
 
 def test_the_seed_decides_the_result_on_any_number_of_cores():

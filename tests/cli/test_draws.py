@@ -48,6 +48,8 @@ CALLS = {
     "fight": ("fight", (), {"a": "Club", "b": "Maul", "fights": 200}),
     "fight COUNTS": ("fight", (), {"a": "Club", "b": "1..2x Maul", "fights": 200}),
     "fight --vary": ("fight", (), {"a": "Club", "b": "1..2x Maul", "fights": 200, "vary": "health=3,4"}),
+    "day": ("day", (), {"a": "Club", "steps": ["Maul", "long rest", "Club"], "fights": 200}),
+    "day --vary": ("day", (), {"a": "Club", "steps": ["Maul"], "fights": 200, "vary": "health=3,4"}),
     "advise": ("advise", ("Maul", "Club"), {}),
     "advise, sampled": ("advise", ("Maul", "Club"), {"max_positions": 1, "effort": "quick"}),
     "check": ("check", (), {}),

@@ -135,9 +135,8 @@ def _is_usual(game: Game, rest: DayStepKind) -> bool:
 def _step(sample: PartySample, at: int, planned: PlannedStep) -> DayStep:
     scenario, days = sample.scenario, sample.totals.fights
     totals = StepTotals(scenario, sample.totals, at)
-    party = [seat for seat, side in enumerate(scenario.sides) if side == 0]
-    foes = [seat for seat, side in enumerate(scenario.sides) if side == 1 and scenario.joins[seat] == at]
-    rounds = totals.rounds() if foes else {}
+    party = [seat for seat in totals.seats if scenario.sides[seat] == 0]
+    rounds = totals.rounds() if planned.foes else {}
     return DayStep(
         kind=planned.kind,
         text=planned.text,
@@ -148,7 +147,7 @@ def _step(sample: PartySample, at: int, planned: PlannedStep) -> DayStep:
         draw=estimate(totals.draws, days),
         mean_rounds=sum(length * chance for length, chance in rounds.items()) if rounds else None,
         rounds=rounds,
-        fighters=tuple(map(totals.fighter, [*party, *foes])) if totals.count else (),
+        fighters=tuple(map(totals.fighter, totals.seats)) if totals.count else (),
         left=tuple(map(totals.left, party)) if totals.wins else (),
         unfinished=totals.unfinished,
     )

@@ -47,12 +47,34 @@ def described_pools(fighter: Fighter, at_most: bool = False) -> dict[str, int]:
     return {pool: fighter.numbers[columns[pool].offset + at_most] for pool in fighter.game.pools}
 
 
+def seats_in(scenario: Scenario, step: int) -> list[int]:
+    """Side A, and the foes of this step."""
+    return [
+        seat for seat, side in enumerate(scenario.sides) if not (side and scenario.day) or scenario.joins[seat] == step
+    ]
+
+
+def choice_options(scenario: Scenario) -> dict[str, Sequence[str]]:
+    """The choices that are counted, each with its options in the order in which a program counts them."""
+    game = scenario.game
+    counted = ((name, one) for name, one in game.rules.vocabulary.choices.items() if name not in (TARGET, *game.extras))
+    return {name: _options(choice, scenario.names) for name, choice in counted}
+
+
+def _options(choice: DeclaredChoice, fighters: Sequence[str]) -> Sequence[str]:
+    if choice.type == NUMBER:
+        least, *between, most = COUNTED_NUMBERS
+        return [f"{least} or less", *map(str, between), f"{most} or more"]
+    return ("no", "yes") if choice.type == YES_NO else choice.type.options or fighters
+
+
 class StepTotals:
     """One step's part of the sums; a lone fight is a day of one step. `count` is how many plays came to it."""
 
     def __init__(self, scenario: Scenario, totals: FightTotals, step: int = 0) -> None:
         self._scenario, self._details, self._step = scenario, totals.details, step
-        self._vocabulary = scenario.game.rules.vocabulary
+        self._vocabulary, self._options = scenario.game.rules.vocabulary, choice_options(scenario)
+        self.seats = seats_in(scenario, step)
         self.wins, _, self.draws = results = self._sums("result")
         self.count = sum(results)
         self.unfinished = sum(self._sums("unfinished"))
@@ -64,7 +86,6 @@ class StepTotals:
     def fighter(self, seat: int) -> FighterDetails:
         scenario, vocabulary = self._scenario, self._vocabulary
         measures = zip(scenario.game.spec.units, vocabulary.measures or [FIRST_TARGET], strict=True)
-        counted = (name for name in vocabulary.choices if name not in (TARGET, *scenario.game.extras))
         return FighterDetails(
             scenario.names[seat],
             SIDES[scenario.sides[seat]],
@@ -73,7 +94,7 @@ class StepTotals:
             self._pools("", seat, self.count),
             described_pools(scenario.fighters[seat], at_most=True),
             self._ends("", seat, self.count),
-            {name: self._taken(name, seat) for name in counted},
+            {name: self._taken(name, seat) for name in self._options},
         )
 
     def left(self, seat: int) -> FighterLeft:
@@ -100,17 +121,10 @@ class StepTotals:
     def _taken(self, name: str, seat: int) -> dict[str, float]:
         """Every word is listed, so that one never taken shows. Of numbers, rows and fighters, only those taken."""
         choice = self._vocabulary.choices[name]
-        options, times = self._options(choice), Counter[str]()
+        options, times = self._options[name], Counter[str]()
         if choice.type.kind in (ValueKind.WORD, ValueKind.YES_NO) and not choice.table:
             times.update(dict.fromkeys(options, 0))
         for option, count in zip(options, self._sums(f"choice {name}", seat), strict=False):
             if count:
                 times[option] += count
         return {option: count / self.count for option, count in times.items()}
-
-    def _options(self, choice: DeclaredChoice) -> Sequence[str]:
-        """In the order in which a program counts them."""
-        if choice.type == NUMBER:
-            least, *between, most = COUNTED_NUMBERS
-            return [f"{least} or less", *map(str, between), f"{most} or more"]
-        return ("no", "yes") if choice.type == YES_NO else choice.type.options or self._scenario.names

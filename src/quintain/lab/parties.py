@@ -12,7 +12,7 @@ from quintain.errors import QuintainError, within
 from quintain.lab.caveats import Caveat
 from quintain.lab.fight_details import FighterDetails, StepTotals
 from quintain.lab.matchups import Matchup, MatchupRunner
-from quintain.lab.picking import in_order
+from quintain.lab.picking import in_order, spaced
 from quintain.lab.stalls import DrawChance, stalls
 from quintain.packs.game import Game
 from quintain.records import Unpublished
@@ -45,6 +45,7 @@ class SamplingOptions(NamedTuple):
     jobs: int | None
     play: Play
     effort: Effort
+    batches: int = 1  # in how many equal parts a given number of `fights` is played
 
 
 def sampling_options(fights: int | None, seed: int, jobs: int | None, play: str, effort: str) -> SamplingOptions:
@@ -250,10 +251,11 @@ def _sample(scenario: Scenario, sampling: SamplingOptions) -> FightTotals:
 
     with task("Fighting", sampling.fights) as advance:
         sampler = sampler_for(scenario, sampling.seed, sampling.fights or _USUAL_FIGHTS, sampling.jobs, detailed=True)
-        totals = sampler.play_up_to(sampling.fights or _CHECK_EVERY, advance)
+        stops = spaced(0, sampling.fights or _CHECK_EVERY, sampling.batches + 1)[1:]
+        *earlier, totals = (sampler.play_up_to(stop, advance) for stop in stops)
         while not sampling.fights and _widest_margin(totals) > _HALF_A_POINT:
             totals = sampler.play_up_to(totals.fights + _CHECK_EVERY, advance)
-    return totals
+    return totals._replace(earlier=tuple(earlier))
 
 
 def _widest_margin(totals: FightTotals) -> float:

@@ -20,6 +20,7 @@ class DrawChance(NamedTuple):
     fights: int = 0
     sides: tuple[str, ...] = ()
     distance: int = 0
+    ends_a_day: bool = False
 
 
 def stalls(draws: Iterable[DrawChance], noun: str) -> tuple[Caveat, ...]:

@@ -43,7 +43,8 @@ def _stalls(noun: str, worst: DrawChance, often: int, every: int) -> DrawWarning
         count = f"Of {counted(every, noun)}, {often:,} {'have' if often > 1 else 'has'}"
         text = f"At worst, t{text[1:]}" if often > 1 else text
         text = f"{count} a chance of {percentage(LEAST_TOLD)} or more of a draw. {text}"
-    return DrawWarning(f"{text} That is a draw, which scores as half a win.")
+    outcome = "and the party does not get through the day" if worst.ends_a_day else "which scores as half a win"
+    return DrawWarning(f"{text} That is a draw, {outcome}.")
 
 
 def _settings(settings: Mapping[str, Any]) -> str:

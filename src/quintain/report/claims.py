@@ -24,6 +24,12 @@ _SUMMARIES = {
     "worst": "last in",
 }
 _PARTS = {"fell": "chance to fell", "to_fell": "attacks to fell", "falls": "chance of falling"}
+_STEP_PARTS = {
+    "reached": "chance of reaching",
+    "through": "chance of getting through",
+    "through_if_reached": "chance, once there, of getting through",
+}
+_TABLES = {"measures": "{} dealt by {}", "pools": "{} left to {}", "ends": "chance of ending {} for {}"}
 
 
 def verdict_word(verdict: Verdict) -> str:
@@ -73,8 +79,18 @@ def _words(node: ast.expr, each: frozenset[str]) -> str:
             return f"{float(number):g}"  # type: ignore[arg-type]
         case ast.Name(id=name) | ast.Attribute(value=ast.Name(id=name), attr="name" | "label"):
             return "each" if name in each else spoken(name)
+        case ast.Attribute() | ast.Subscript() if entry := _table_entry(node, each):
+            return entry
+        case ast.Attribute(value=ast.Subscript(value=ast.Attribute(attr="steps")) as step, attr=part) if (
+            part in _STEP_PARTS
+        ):
+            return f"{_STEP_PARTS[part]} {_words(step, each)}"
+        case ast.Attribute(value=ast.Call(func=ast.Name("day")) as day, attr="survives"):
+            return f"chance of winning every fight for {_words(day, each)}"
         case ast.Attribute(value=owner, attr=part):
             return f"{_PARTS.get(part, spoken(part))} of {_words(owner, each)}".removesuffix(" of each")
+        case ast.Subscript(value=ast.Attribute(value=owner, attr="steps"), slice=ast.Constant(value=int(at))):
+            return f"step {at + 1} of {_words(owner, each)}"
         case ast.GeneratorExp() | ast.ListComp():
             return _words(node.elt, each | {ast.unparse(clause.target) for clause in node.generators})
         case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _SIGNS:
@@ -86,8 +102,11 @@ def _words(node: ast.expr, each: frozenset[str]) -> str:
             func=ast.Name("attack" | "duel" | "fight" as name), args=[_] | [_, _] as sides, keywords=keywords
         ):
             words = _party if name == "fight" else _words
-            terms = ", ".join(f"{one.arg} {_words(one.value, each)}" for one in keywords)
-            return " against ".join(words(side, each) for side in sides) + (f" ({terms})" if terms else "")
+            return " against ".join(words(side, each) for side in sides) + _terms(keywords, each)
+        case ast.Call(func=ast.Name("day"), args=[party, first, *more], keywords=keywords):
+            steps = first.elts if isinstance(first, ast.List | ast.Tuple) and not more else [first, *more]
+            through = ", then ".join(_party(step, each) for step in steps)
+            return f"{_party(party, each)} through {through}{_terms(keywords, each)}"
         case ast.Call(func=ast.Attribute(value=owner, attr="fighter"), args=[who], keywords=[]):
             return f"{_words(who, each)} in {_words(owner, each)}"
         case ast.Call(func=ast.Name(name), args=[only], keywords=[]) if name in _SUMMARIES:
@@ -95,6 +114,24 @@ def _words(node: ast.expr, each: frozenset[str]) -> str:
         case ast.Call(func=ast.Name("percent"), args=[only]):
             return _words(only, each)
     return ast.unparse(node)
+
+
+def _terms(keywords: list[ast.keyword], each: frozenset[str]) -> str:
+    terms = ", ".join(f"{one.arg} {_words(one.value, each)}" for one in keywords)
+    return f" ({terms})" if terms else ""
+
+
+def _table_entry(node: ast.Attribute | ast.Subscript, each: frozenset[str]) -> str:
+    """One of a sampled fighter's measures, pools, ends or choices; nothing, if the node is not that."""
+    name = spoken(node.attr) if isinstance(node, ast.Attribute) else _words(node.slice, each)
+    match node.value:
+        case ast.Attribute(value=ast.Attribute(value=owner, attr="left"), attr=table) if table in _TABLES:
+            return f"{_TABLES[table].format(name, _words(owner, each))}, if the party gets through"
+        case ast.Attribute(value=owner, attr=table) if table in _TABLES:
+            return _TABLES[table].format(name, _words(owner, each))
+        case ast.Attribute(value=ast.Attribute(value=owner, attr="choices"), attr=choice):
+            return f"times that {choice}={name} is taken by {_words(owner, each)}"
+    return ""
 
 
 def _party(node: ast.expr, each: frozenset[str]) -> str:

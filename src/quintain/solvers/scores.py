@@ -1,6 +1,7 @@
 """What a fight is worth to a side, and how sure a sample of fights is."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -35,10 +36,16 @@ class FightTotals(NamedTuple):
     falls: Sequence[int]
     health_left: Sequence[int]
     details: Mapping[str, Sequence[int]] = {}
+    earlier: Sequence["FightTotals"] = ()  # the sums so far after each batch but the last, if it was played in batches
 
     @property
     def fights(self) -> int:
         return sum(self.results)
+
+    def batches(self) -> list["FightTotals"]:
+        """The sums of each batch alone."""
+        so_far = [*self.earlier, self]
+        return [so_far[0], *(_between(before, after) for before, after in pairwise(so_far))]
 
     @property
     def score(self) -> float:
@@ -48,3 +55,16 @@ class FightTotals(NamedTuple):
     def score_error(self) -> float:
         """One standard error of the score."""
         return sqrt(max(0.0, (self.results[0] + self.results[2] / 4) / self.fights - self.score**2) / self.fights)
+
+
+def _between(before: FightTotals, after: FightTotals) -> FightTotals:
+    def gain(old: Sequence[int], new: Sequence[int]) -> list[int]:
+        return [now - then for then, now in zip(old, new, strict=True)]
+
+    return FightTotals(
+        gain(before.results, after.results),
+        after.rounds - before.rounds,
+        gain(before.falls, after.falls),
+        gain(before.health_left, after.health_left),
+        {name: gain(before.details[name], sums) for name, sums in after.details.items()},
+    )

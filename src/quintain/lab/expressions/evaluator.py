@@ -28,6 +28,7 @@ from quintain.lab.expressions.values import (
     ESTIMATE_PARTS,
     ClaimFunction,
     ClaimValue,
+    LazyRecord,
     ListValue,
     RecordValue,
     UndefinedError,
@@ -155,10 +156,7 @@ class Evaluator:
             case ast.Name(id=name):
                 return scope[name] if name in scope else self._named(name)
             case ast.Attribute():
-                part = self._part(value(node.value), node.attr)
-                if callable(part):
-                    raise QuintainError(f'"{node.attr}" is a function: call it, as in {node.attr}(...).')
-                return part
+                return self._plain_part(value(node.value), node.attr)
             case ast.Constant():
                 return cast(ClaimValue, node.value)
             case ast.Call():
@@ -188,10 +186,7 @@ class Evaluator:
             case ast.GeneratorExp() | ast.ListComp():
                 return self._sized(self._collect(node, within, scope))
             case ast.Subscript():
-                items, index = as_list(value(node.value)).values, as_whole(value(node.slice))
-                if not -len(items) <= index < len(items):
-                    raise UndefinedError(f"A list of {len(items)} has no item {index}. The first is item 0.")
-                return items[index]
+                return self._item(value(node.value), value(node.slice))
             case ast.FormattedValue():
                 return value(node.value)
         return self._sized("".join(value_text(value(child)) for child in cast(ast.JoinedStr, node).values))
@@ -240,6 +235,21 @@ class Evaluator:
         if len(self.namespace.parameters.get(name, ())) == 1:
             return self._apply(name, [owner])
         raise QuintainError(f'{owner.label} has no part called "{name}".{suggest(name, owner.names())}')
+
+    def _plain_part(self, owner: ClaimValue, name: str) -> ClaimValue:
+        part = self._part(owner, name)
+        if callable(part):
+            raise QuintainError(f'"{name}" is a function: call it, as in {name}(...).')
+        return part
+
+    def _item(self, owner: ClaimValue, key: ClaimValue) -> ClaimValue:
+        if isinstance(owner, LazyRecord):
+            is_name = isinstance(key, bool | str | RecordValue)
+            return self._plain_part(owner, value_text(key) if is_name else str(as_whole(key)))
+        items, index = as_list(owner).values, as_whole(key)
+        if not -len(items) <= index < len(items):
+            raise UndefinedError(f"A list of {len(items)} has no item {index}. The first is item 0.")
+        return items[index]
 
     def _method(self, owner: ClaimValue, name: str, arguments: Sequence[ClaimValue], keywords: Bindings) -> ClaimValue:
         method = self._part(owner, name)

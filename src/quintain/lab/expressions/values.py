@@ -79,6 +79,22 @@ class RecordValue:
         return self.parts
 
 
+class LazyRecord(RecordValue):
+    """A record whose parts are each worked out when read. `record["any name"]` reads one too, in any letter case."""
+
+    def __init__(self, label: str, figures: "Mapping[str, LazyPart]") -> None:
+        super().__init__(label, {})
+        self.figures = figures
+
+    def read(self, name: str) -> "ClaimValue | ClaimFunction | None":
+        alike = (one for key, one in self.figures.items() if key.casefold() == name.casefold())
+        part = self.figures.get(name) or next(alike, None)
+        return part() if part else None
+
+    def names(self) -> Iterable[str]:
+        return self.figures
+
+
 @dataclass(frozen=True)
 class ListValue:
     """A list. One made by `for` remembers the item that each value came from, and a label for it."""
@@ -99,6 +115,7 @@ class ListValue:
 ClaimValue: TypeAlias = bool | int | Fraction | Estimate | str | ListValue | RecordValue
 
 ClaimFunction: TypeAlias = Callable[..., ClaimValue]
+LazyPart: TypeAlias = Callable[[], ClaimValue | ClaimFunction]
 
 
 def value_text(value: ClaimValue) -> str:

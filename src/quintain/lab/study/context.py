@@ -1,5 +1,6 @@
 """A game with its study.toml checked: the claims, the charts, and an evaluator for any further expression."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -23,8 +24,10 @@ from quintain.lab.stalls import DrawChance
 from quintain.lab.study.attacks import AttackCache
 from quintain.lab.study.chart_queries import POINT_PARTS, ChartQuery, run_chart_query
 from quintain.lab.study.claims import Claim, RulingFlip, Verdict, bare_verdict, holds, judge
+from quintain.lab.study.days import DAY_PARTS, DayFunction
 from quintain.lab.study.fights import FIGHT_PARTS, FightFunction
 from quintain.lab.study.sampler import FOR_CHARTS, FOR_CLAIMS, StudySampler
+from quintain.lab.study.step_figures import FIGHTER_PARTS
 from quintain.lab.study.values import known_words
 from quintain.lab.study.vocabulary import ATTACK_PARTS, DUEL_PARTS, AttackFunctions, DuelFunction
 from quintain.packs.game import Game
@@ -60,9 +63,17 @@ class StudyContext:
         }
         known = {*attacks.values.parts(), *game.spec.measures, *game.spec.choices}
         known.update(ATTACK_PARTS, DUEL_PARTS, FIGHT_PARTS, ESTIMATE_PARTS, POINT_PARTS, parts)
+        # A study's own function of one of these names is still read as a part, and followed to what it uses.
+        own_functions = {
+            heading.partition("(")[0].strip() for heading in spec.define if re.search(r"\([^,]+\)", heading)
+        }
+        known.update({*FIGHTER_PARTS, *DAY_PARTS, *game.spec.units, *game.rules.vocabulary.ways} - own_functions)
         asking = AttackFunctions(attacks)
         calls: dict[str, ClaimFunction] = {"attack": asking.attack, "attacks": asking.attacks, "duel": self.duels.duel}
-        sampled: dict[str, ClaimFunction] = {"fight": FightFunction(attacks, self._sampler, self._draws).fight}
+        sampled: dict[str, ClaimFunction] = {
+            "fight": FightFunction(attacks, self._sampler, self._draws).fight,
+            "day": DayFunction(attacks, self._sampler, self._draws).day,
+        }
         # A study that gave one of these names a meaning of its own keeps that.
         self._sampled = {name: one for name, one in sampled.items() if name not in spec.defined_names}
         self.namespace = Namespace(self._values, {**calls, **self._sampled, **(functions or {})}, known)

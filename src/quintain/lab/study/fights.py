@@ -1,24 +1,26 @@
 """`fight(...)` in a study's expressions: two parties, sampled as `quintain fight` samples them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from quintain.errors import QuintainError, suggest, within
-from quintain.lab.expressions.values import ClaimValue, KnownWord, ListValue, RecordValue, as_text, as_whole
+from quintain.compiler.ir.layout import DayStepKind
+from quintain.errors import QuintainError, within
+from quintain.lab.expressions.values import ClaimValue, LazyRecord, ListValue, RecordValue, as_text, as_whole
 from quintain.lab.matchups import Matchup
-from quintain.lab.parties import FighterGroup, SampledFight, SamplingOptions, fight_parties
+from quintain.lab.parties import FighterGroup, SamplingOptions, sample_parties, sampling_options
 from quintain.lab.stalls import DrawChance
 from quintain.lab.study.attacks import AttackCache
-from quintain.lab.study.sampler import SampleFigures, StudySampler
+from quintain.lab.study.sampler import BATCHES, SampleFigures, StudySampler
+from quintain.lab.study.step_figures import BatchSums, StepFigures, batch_sums, fighter_named, figure_names, step_means
 from quintain.lab.study.vocabulary import description, under_rulings
 from quintain.packs.game import Game
 from quintain.packs.rosters import read_party
-from quintain.packs.spelling import name_key
 from quintain.runtime.fighters import make_fighter
-from quintain.runtime.options import SIDES, USUAL, FightOptions, effort_named, leading_side, play_named
+from quintain.runtime.options import USUAL, FightOptions, leading_side
 from quintain.runtime.scenario import Scenario
+from quintain.solvers.scores import FightTotals, score_of
 
-FIGHT_PARTS = ("score", "wins", "losses", "draws", "rounds", "fighters", "fighter", "side", "falls", "health_lost")
+FIGHT_PARTS = ("score", "wins", "losses", "draws", "rounds", "falls", "health_lost")
 STEPS_A_FIGHT = 2_000
 MOST_FIGHTS = 10_000_000
 _FIGHTS_A_STEP = 100
@@ -35,12 +37,57 @@ def party(value: ClaimValue) -> list[str]:
     return found
 
 
-class FightFunction:
-    """Adds the chance of a draw in each fight that is asked for to `draws`."""
+class PartyFunction:
+    """What `fight(...)` and `day(...)` share. Each adds the chance of a draw in its fights to `draws`."""
 
     def __init__(self, attacks: AttackCache, sampler: StudySampler, draws: list[DrawChance]) -> None:
-        self._attacks, self._sampler, self._draws = attacks, sampler, draws
+        self._attacks, self._sampler, self.draws = attacks, sampler, draws
 
+    def settings(
+        self,
+        distance: ClaimValue,
+        frontage: ClaimValue,
+        first: ClaimValue,
+        rounds: ClaimValue,
+        play: ClaimValue,
+        effort: ClaimValue,
+        fights: ClaimValue | None,
+        seed: ClaimValue,
+        rule: ClaimValue,
+        set: ClaimValue,
+    ) -> tuple[Game, FightOptions, SamplingOptions]:
+        count = None if fights is None else as_whole(fights)
+        within("The number of fights", 1 if count is None else count, 1, MOST_FIGHTS)
+        cells = map(as_text, set.values if isinstance(set, ListValue) else [set])
+        game = under_rulings(self._attacks.game, rule).changed(sets=tuple(filter(None, cells)))
+        options = FightOptions(as_whole(distance), leading_side(as_text(first)), as_whole(rounds), as_whole(frontage))
+        return game, options, sampling_options(count, as_whole(seed), 1, as_text(play), as_text(effort))
+
+    def take(
+        self,
+        kind: str,
+        label: str,
+        groups: Sequence[FighterGroup],
+        options: FightOptions,
+        sampling: SamplingOptions,
+        sums: Callable[[Scenario, list[FightTotals]], object],
+        day: tuple[DayStepKind, ...] = (),
+    ) -> tuple[Scenario, SampleFigures]:
+        """Each group is one fighter. `sums` makes the sample's result, in plain JSON, of its batches."""
+        self._attacks.spend((day.count("fight") or 1) * (STEPS_A_FIGHT + (sampling.fights or 0) // _FIGHTS_A_STEP))
+        ours, theirs = (tuple(group.fighter for group in groups if group.side == side) for side in (0, 1))
+        game, sides, joins = ours[0].game, [group.side for group in groups], [group.joins for group in groups]
+        scenario = Scenario(game, ours + theirs, sides, options, day=day, joins=joins)
+
+        def play(count: int) -> object:
+            (sample,) = sample_parties(game, groups, options, sampling._replace(fights=count, batches=BATCHES), day)
+            return sums(scenario, sample.totals.batches())
+
+        key = f"{Matchup(ours, theirs, options).key} {day} {joins} {sampling} {figure_names(scenario)}"
+        return scenario, self._sampler.take(kind, label, key, sampling.seed, sampling.fights, play)
+
+
+class FightFunction(PartyFunction):
     def fight(
         self,
         a: ClaimValue,
@@ -56,65 +103,60 @@ class FightFunction:
         rule: ClaimValue = "",
         set: ClaimValue = "",
     ) -> RecordValue:
-        count = None if fights is None else as_whole(fights)
-        within("The number of fights", 1 if count is None else count, 1, MOST_FIGHTS)
-        self._attacks.spend(STEPS_A_FIGHT + (count or 0) // _FIGHTS_A_STEP)
-        cells = map(as_text, set.values if isinstance(set, ListValue) else [set])
-        game = under_rulings(self._attacks.game, rule).changed(sets=tuple(filter(None, cells)))
-        options = FightOptions(as_whole(distance), leading_side(as_text(first)), as_whole(rounds), as_whole(frontage))
-        style, work = play_named(as_text(play), ("usual", "smart")), effort_named(as_text(effort))
-        sides = party(a), party(b)
-        ours, theirs = (tuple(make_fighter(game, text) for text in read_party(side)) for side in sides)
-        matchup, names = Matchup(ours, theirs, options), tuple(map(" | ".join, sides))
-        scenario, label = matchup.scenario, " against ".join(names)
-        playing = partial(_play, game, scenario, SamplingOptions(None, as_whole(seed), 1, style, work))
-        sample = self._sampler.take("fight", label, f"{matchup.key} {style} {work}", as_whole(seed), count, playing)
-        self._draws.append(DrawChance(sample.result["draws"], options.rounds, sample.count, names, options.distance))
-        return _record(label, scenario, sample)
-
-
-def _play(game: Game, scenario: Scenario, sampling: SamplingOptions, count: int) -> dict[str, object]:
-    groups = [FighterGroup(side, range(1, 2), one) for side, one in zip(scenario.sides, scenario.fighters, strict=True)]
-    fight = fight_parties(game, groups, scenario.options, sampling._replace(fights=count))
-    assert isinstance(fight, SampledFight)
-    return {
-        "score": fight.score,
-        "wins": fight.a.chance,
-        "losses": fight.b.chance,
-        "draws": fight.draw.chance,
-        "rounds": fight.mean_rounds,
-        "fighters": [(one.falls.chance, one.health_lost, one.health) for one in fight.fighters],
-    }
-
-
-def _record(label: str, scenario: Scenario, sample: SampleFigures) -> RecordValue:
-    fighters = tuple(_fighters(scenario, sample))
-
-    def fighter(name: ClaimValue) -> RecordValue:
-        for one in fighters:
-            if name_key(one.label) == name_key(description(name)):
-                return one
-        raise QuintainError(
-            f'Nobody in this fight is called "{as_text(name)}".{suggest(as_text(name), scenario.names)}'
+        game, options, sampling = self.settings(
+            distance, frontage, first, rounds, play, effort, fights, seed, rule, set
         )
-
-    chances = {name: sample.chance(name, sample.result[name]) for name in ("score", "wins", "losses", "draws")}
-    rounds = sample.mean("rounds", sample.result["rounds"], 0, scenario.options.rounds)
-    return RecordValue(label, {**chances, "rounds": rounds, "fighters": ListValue(fighters), "fighter": fighter})
-
-
-def _fighters(scenario: Scenario, sample: SampleFigures) -> Iterator[RecordValue]:
-    for seat, (falls, lost, health) in enumerate(sample.result["fighters"]):
-        parts: dict[str, ClaimValue] = {
-            "name": KnownWord(scenario.names[seat], scenario.names),
-            "side": KnownWord(SIDES[scenario.sides[seat]], SIDES),
-            "falls": sample.chance(f"falls {seat}", falls),
-            "health_lost": sample.mean(f"lost {seat}", lost, health - _most_health(scenario, seat, health), health),
-        }
-        yield RecordValue(scenario.names[seat], parts)
+        sides = party(a), party(b)
+        groups = [
+            FighterGroup(side, range(1, 2), make_fighter(game, text))
+            for side, texts in enumerate(sides)
+            for text in read_party(texts)
+        ]
+        names = tuple(map(" | ".join, sides))
+        label = " against ".join(names)
+        scenario, sample = self.take("fight", label, groups, options, sampling, _sums)
+        figures = StepFigures(scenario, sample, "fight", sample.result)
+        unfinished = figures.total("unfinished") / sample.count
+        self.draws.append(DrawChance(unfinished, options.rounds, sample.count, names, options.distance))
+        return _record(label, scenario, sample, figures)
 
 
-def _most_health(scenario: Scenario, seat: int, health: int) -> int:
-    """One who starts hurt can be healed, and so lose less than nothing."""
-    full = scenario.fighters[seat].values.get(scenario.game.spec.health)
-    return health + max(0, full - scenario.health(seat)) if isinstance(full, int) else health
+def _sums(scenario: Scenario, batches: list[FightTotals]) -> BatchSums:
+    endurances = [scenario.endurance(seat) for seat in range(len(scenario.fighters))]
+
+    def means(totals: FightTotals) -> tuple[int, dict[str, float]]:
+        count, found = step_means(scenario, totals)
+        for seat, endurance in enumerate(endurances):
+            found[f"{seat} falls"] = totals.falls[seat] / count
+            found[f"{seat} lost"] = endurance - totals.health_left[seat] / count
+        return count, found | {"losses": totals.results[1] / count}
+
+    return batch_sums([*map(means, batches)])
+
+
+def _record(label: str, scenario: Scenario, sample: SampleFigures, figures: StepFigures) -> RecordValue:
+    fighters = tuple(
+        figures.fighter(
+            seat,
+            {
+                "falls": partial(figures.chance, f"{seat} falls"),
+                "health_lost": partial(_health_lost, scenario, figures, seat),
+            },
+        )
+        for seat in range(len(scenario.fighters))
+    )
+    score = score_of(figures.total("wins"), figures.total("draws"))
+    return LazyRecord(
+        label,
+        {
+            "score": partial(sample.chance, "score", score, sample.count),
+            **{name: partial(figures.chance, name) for name in ("wins", "losses", "draws")},
+            "rounds": partial(figures.mean, "rounds", scenario.options.rounds),
+            "fighters": lambda: ListValue(fighters),
+            "fighter": lambda: partial(fighter_named, fighters, "this fight"),
+        },
+    )
+
+
+def _health_lost(scenario: Scenario, figures: StepFigures, seat: int) -> ClaimValue:
+    return figures.mean(f"{seat} lost", scenario.endurance(seat))

@@ -1,12 +1,13 @@
 """The samples behind a study's expressions: how large each is, and the intervals of its figures."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, sqrt
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-from quintain.lab.expressions.estimates import Estimate, Quantity
+from quintain.lab.expressions.estimates import Doubt, Estimate, Quantity
+from quintain.lab.expressions.values import UnsettledError
 from quintain.lab.matchups import IN_PROCESS
 from quintain.lab.samples import Sample
 from quintain.solvers.scores import PLACES, wilson_interval
@@ -23,33 +24,62 @@ class SamplingPlan(NamedTuple):
 # A claim looks at a sample up to three times, and often at many, so 95% intervals would settle too many by luck.
 FOR_CLAIMS = SamplingPlan((4_000, 40_000, 400_000), 0.999)
 FOR_CHARTS = SamplingPlan((40_000, 400_000), 0.95)
+BATCHES = 40  # of each sample; the spread between them gives the interval of a mean
 
 
 class SampleFigures:
-    """One sample's `result`, as JSON gives it back, and the estimates that are made of it."""
+    """One sample's `result`, as JSON gives it back, and the estimates that are made of it.
+
+    A figure of the same `name` is always the same value, and so is known to equal itself.
+    """
 
     def __init__(self, key: str, count: int, confidence: float, result: Any) -> None:
         self.count, self.result = count, result
-        self._key, self._errors = key, NormalDist().inv_cdf((1 + confidence) / 2)
-        self._made: dict[str, Estimate] = {}
+        self._key, self._quantile = key, (1 + confidence) / 2
+        self._made: dict[str, Quantity] = {}
 
-    def chance(self, name: str, share: float) -> Estimate:
-        """A figure of the same `name` is always the same value, and so is known to equal itself."""
-        return self._made.setdefault(name, self._estimate(share, 0, 1, is_percent=True))
+    def chance(self, name: str, times: float, count: int) -> Quantity:
+        """Of what happened so many `times` in `count` plays."""
+        if not count:
+            raise self._too_few()
+        interval = wilson_interval(times / count, count, NormalDist().inv_cdf(self._quantile))
+        return self._estimate(name, times / count, *interval, is_percent=True)
 
-    def mean(self, name: str, mean: float, lowest: int, highest: int) -> Quantity:
-        """Of a number within these bounds. None varies more than one that is always at a bound, like a chance."""
-        if lowest >= highest:
-            return lowest
-        return self._made.setdefault(name, self._estimate(mean, lowest, highest, is_percent=False))
+    def mean(self, name: str, sums: Sequence[int], counts: Sequence[int], most: int | None = None) -> Quantity:
+        """From a figure's sum in each batch of plays. `most` is what it can be in one play, if that is known."""
+        batches = [(total, count) for total, count in zip(sums, counts, strict=True) if count]
+        if len(batches) < 2:
+            raise self._too_few()
+        mean, margin = batch_mean(batches, self._quantile, most or 1)
+        low = mean - margin if min(sums) < 0 else max(mean - margin, 0)
+        is_capped = most is not None and all(total <= most * count for total, count in batches)
+        return self._estimate(name, mean, low, min(mean + margin, most or 0) if is_capped else mean + margin)
 
-    def _estimate(self, mean: float, lowest: int, highest: int, is_percent: bool) -> Estimate:
-        span, scale = highest - lowest, 10**PLACES
-        share = min(max((mean - lowest) / span, 0), 1)
-        low, high = (lowest + span * end for end in wilson_interval(share, self.count, self._errors))
+    def _too_few(self) -> UnsettledError:
+        return UnsettledError(Doubt(0, 0, 1, frozenset([self._key])), "a figure of what too few plays come to")
+
+    def _estimate(self, name: str, mean: float, low: float, high: float, is_percent: bool = False) -> Quantity:
+        scale = 10**PLACES
         figures = (round(mean * scale), floor(min(low, mean) * scale), ceil(max(high, mean) * scale))
         value, start, stop = (Fraction(figure, scale) for figure in figures)
-        return Estimate(value, start, stop, frozenset([self._key]), is_percent)
+        made = value if start == stop else Estimate(value, start, stop, frozenset([self._key]), is_percent)
+        return self._made.setdefault(name, made)
+
+
+def batch_mean(batches: Sequence[tuple[int, int]], quantile: float, least_step: int) -> tuple[float, float]:
+    """A mean and its margin, from the spread between batches, each a sum and a count.
+
+    The spread says little of what is rare, so the margin also allows for some more of it than was seen, as Wilson's
+    does. The size of such an event is judged by the batches, and is `least_step` or more.
+    """
+    # scipy loads only when a mean is asked for.
+    from scipy.special import stdtrit
+
+    plays, errors = sum(count for _, count in batches), float(stdtrit(len(batches) - 1, quantile))
+    mean = sum(total for total, _ in batches) / plays
+    squares = sum((total - mean * count) ** 2 for total, count in batches) * len(batches) / (len(batches) - 1)
+    step = max(least_step, squares / (sum(abs(total) for total, _ in batches) or 1))
+    return mean, (errors * sqrt(squares) + errors**2 * step) / plays
 
 
 class StudySampler:
