@@ -129,3 +129,7 @@ def test_rows_fighters_and_entries_go_by_their_names():
     assert bo.pools == {"health": 3, "health.Head": 2, "health.Arm": 1}
     assert bo.pool_maximums == {"health": 4, "health.Head": 2, "health.Arm": 2}
     assert "Health (Arm) left" in as_markdown(fight_document(result))
+
+
+def test_a_pool_is_spelt_alike_in_every_table():
+    assert "| HP lost |" in as_markdown(fight_document(fight("d20-srd", "Club", "Club", fights=2)))

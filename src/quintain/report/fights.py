@@ -25,7 +25,7 @@ from quintain.report.document import (
     remarks,
     text_columns,
 )
-from quintain.report.fight_details import detail_blocks, flat_details
+from quintain.report.fight_details import detail_blocks, flat_details, title_of
 from quintain.report.varied import case_label, left_out, varied_table
 
 _OUTCOMES = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
@@ -54,7 +54,7 @@ def _one_duel(duel: Duel) -> Iterator[Block]:
     rows: list[list[TableCell]] = [[f"{s}: {one.name} wins", p, one.health_left, one.health] for s, one, p in sides]
     if duel.draw:
         rows.append([f"Draw after {counted(duel.rounds, 'round')}", duel.draw, None, None])
-    left = Column(f"{duel.health_pool.capitalize()} left", "number", 1)
+    left = Column(f"{title_of(duel.health_pool)} left", "number", 1)
     yield Table([Column("Outcome"), Column("Chance", "chance", bar=True), left, Column("of", "number")], rows)
     yield Paragraph(_length(duel))
     yield Paragraph(f"They start {duel.distance} apart, and {_leader(duel.first)}.")
@@ -142,7 +142,7 @@ def _one_fight(fight: SampledFight, page: int | None) -> Document:
     chances = [(name, one.chance, one.low, one.high) for name, one in outcomes.items()]
     interval = [Column("Chance", "chance", bar=True), Column("From", "chance"), Column("To", "chance")]
     fates = [(one.side.upper(), one.name, one.falls.chance, one.health_lost, one.health) for one in fight.fighters]
-    lost = [Column(f"{fight.health_pool.capitalize()} lost", "number", 1), Column("of", "number")]
+    lost = [Column(f"{title_of(fight.health_pool)} lost", "number", 1), Column("of", "number")]
     counts = Counter(fighter.side for fighter in fight.fighters)
     longest = max(fight.rounds)
     decided = fight.rounds | {longest: fight.rounds[longest] - fight.unfinished}
