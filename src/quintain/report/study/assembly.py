@@ -1,6 +1,6 @@
 """Puts a study together: each stage's charts and findings, the claims, the method, and where the rules come from."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -10,7 +10,6 @@ from quintain.lab.charts import Chart
 from quintain.lab.picking import in_order
 from quintain.lab.rating.records import Rating
 from quintain.lab.study.check import checked_context
-from quintain.lab.study.claims import Verdict
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.run import AttackSurvey, ChartAnswer, StudyStage, run_study
 from quintain.lab.study.tournament import Tournament
@@ -22,8 +21,10 @@ from quintain.report.claims import claim_warnings, worded_verdict
 from quintain.report.rating import RATINGS_SECTION, ratings_part, worded_rating
 from quintain.report.samples import sampling_text, worded_chart
 from quintain.report.study.attacks import attacks_part
+from quintain.report.study.claim_findings import claim_findings
 from quintain.report.study.duels import duels_part
-from quintain.report.study.findings import BEATEN, HARD, LEADS, TWINS, dominance_findings
+from quintain.report.study.felling import HARD
+from quintain.report.study.findings import BEATEN, LEADS, TWINS, dominance_findings
 from quintain.report.study.records import Finding, Study, StudyPart, StudySection
 from quintain.report.study.warnings import unmodelled_warning
 
@@ -53,7 +54,7 @@ def write_study(
     drawn = [chart.name for section in sections.values() for chart in section.charts]
     verdicts = context.verdicts().items()
     claims = {name: replace(worded_verdict(one), chart=_linked(one.chart, drawn)) for name, one in verdicts}
-    findings = [*(finding for part in parts for finding in part.findings), *_claim_findings(claims)]
+    findings = [*(finding for part in parts for finding in part.findings), *claim_findings(claims)]
     findings.sort(key=lambda finding: (finding.topic not in (LEADS, HARD, BEATEN), finding.topic == TWINS))
     own = [
         *(chart.samples for section in sections.values() for chart in section.charts),
@@ -148,26 +149,6 @@ def _with_footnote(chart: Chart) -> Chart:
 def _linked(name: str, drawn: list[str]) -> str:
     """The chart of that name or the first that its `each` made, if it is in this study."""
     return name if name in drawn else next((chart for chart in drawn if name and chart.startswith(f"{name}-")), "")
-
-
-def _claim_findings(claims: Mapping[str, Verdict]) -> Iterator[Finding]:
-    for name, verdict in claims.items():
-        says = f"“{verdict.says}”"
-        turns = " or ".join(f"`{flip.ruling}={flip.value}`" for flip in verdict.flips)
-        sampled = f" {sampling_text(verdict.samples)}".rstrip()
-        if verdict.unsettled:
-            yield Finding("Claims that sampling cannot settle", says + sampled, verdict.chart, name)
-        elif verdict.holds is None:
-            yield Finding("Claims not tested", f"{says} {verdict.problem}", claim=name)
-        elif not verdict.holds:
-            yield Finding(
-                "Claims that fail",
-                (f"{says} It holds under {turns}." if turns else says) + sampled,
-                verdict.chart,
-                name,
-            )
-        elif not verdict.expected:
-            yield Finding("Claims that now hold", f"{says} It was expected to fail.{sampled}", verdict.chart, name)
 
 
 def given_settings(game: Game) -> tuple[str, ...]:

@@ -21,14 +21,8 @@ from quintain.lab.study.profiles import (
     targets_of,
 )
 from quintain.lab.study.run import AttackSurvey
-from quintain.report.study.findings import (
-    LEADS,
-    backward_findings,
-    felling_chart,
-    hopeless_findings,
-    lead_findings,
-    twin_findings,
-)
+from quintain.report.study.felling import felling_chart, hopeless_findings
+from quintain.report.study.findings import LEADS, backward_findings, lead_findings, twin_findings
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.report.study.warnings import left_out_warnings, reach_warning
 from quintain.runtime.fighters import make_fighter
