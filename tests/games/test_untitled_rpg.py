@@ -3,7 +3,8 @@
 import pytest
 from games.scripted import measures
 
-from quintain.errors import QuintainError
+import quintain
+from quintain.errors import ForbiddenError, QuintainError
 from quintain.packs.game import load_game
 from quintain.runtime.fighters import make_fighter
 
@@ -112,3 +113,12 @@ def test_a_skirmisher_withdraws_and_still_shoots(start):
     fight = start("ranged_form=5, skirmisher", "single_form=5", distance=7)
     assert fight.usual == "withdraw"
     assert (fight.then("withdraw").gap, fight.asks) == (13, ("Ann", TWO_D8))
+
+
+def test_form_level_sets_the_forms_that_a_fighter_has_and_gives_it_no_other():
+    def damage(attacker):
+        return quintain.odds("untitled-rpg", attacker, "Soldier").measures["damage"].mean
+
+    assert damage("dual_form=7, form_level=12") == damage("dual_form=12") > damage("dual_form=7")
+    with pytest.raises(ForbiddenError, match="no combat form"):
+        damage("form_level=12")
