@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Generic, Literal, NamedTuple, TypeVar
+from zlib import crc32
 
 from quintain.compiler.types import NUMBER, ValueKind, ValueType
 from quintain.errors import FilePlace
@@ -33,22 +34,30 @@ FIRST_TARGET = "_tally_first"  # the engine's own measure: the hurt to the first
 
 
 class Interner(Generic[T]):
-    """Gives each distinct thing a number, from 1. Nothing has the number 0."""
+    """Gives each distinct thing a number, from 1. Nothing has the number 0.
 
-    def __init__(self) -> None:
+    With `by_content`, the number comes from the thing's text, and so not from what else this process has met.
+    """
+
+    def __init__(self, by_content: bool = False) -> None:
+        self._by_content = by_content
         self._numbers: dict[T, int] = {}
-        self._things: list[T] = []
+        self._things: dict[int, T] = {}
         self._lock = Lock()
 
     def number(self, thing: T) -> int:
         with self._lock:
             if thing not in self._numbers:
-                self._things.append(thing)
-                self._numbers[thing] = len(self._things)
+                number = 1 + (
+                    crc32(ascii(thing).encode()) % (HIGHEST_UNIT // 2) if self._by_content else len(self._things)
+                )
+                while number in self._things:
+                    number += 1
+                self._things[number], self._numbers[thing] = thing, number
             return self._numbers[thing]
 
     def __getitem__(self, number: int) -> T:
-        return self._things[number - 1]
+        return self._things[number]
 
 
 class SourceText(NamedTuple):
@@ -203,10 +212,10 @@ class Vocabulary:
     hurt_measures: tuple[str, ...] = ()
     initiative_every_round: bool = False
     words: Interner[str] = field(default_factory=Interner)
-    dice: Interner[DiceExpression] = field(default_factory=Interner)
+    dice: Interner[DiceExpression] = field(default_factory=lambda: Interner(by_content=True))
 
     def dice_of(self, number: int) -> DiceExpression:
-        """Written dice are numbered from 1. A die whose size is worked out is minus its sides, and no dice are 0."""
+        """Written dice have numbers above 0. A die whose size is worked out is minus its sides, and no dice are 0."""
         if number > 0:
             return self.dice[number % HIGHEST_UNIT]
         return single_die(-number) if number else parse_dice("0")

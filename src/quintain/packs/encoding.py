@@ -17,7 +17,7 @@ class InputEncoder:
     def __init__(self, rulebook: Rulebook, vocabulary: Vocabulary, tables: Mapping[str, Sequence[Row]]) -> None:
         self.rulebook = rulebook
         self.vocabulary = vocabulary
-        self.row_names: Interner[tuple[str, str]] = Interner()
+        self.row_names: Interner[tuple[str, str]] = Interner(by_content=True)
         self.row = lru_cache(maxsize=4096)(self._row)
         self._row_numbers = {
             table: {name: at for at, name in enumerate(shared.names, start=1)}

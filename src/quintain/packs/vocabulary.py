@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from quintain import limits
@@ -86,6 +87,9 @@ class _VocabularyBuilder:
             self._trait(name, trait)
         self._tables()
         self._fighter()
+        # Learnt play sees these numbers, so they must not depend on which fighters were described first.
+        for word in chain(*vocabulary.lists_of_words(), *(shared.names for shared in vocabulary.shared.values())):
+            vocabulary.words.number(word)
 
     def _source(self, text: str, *path: TomlKey) -> SourceText:
         return SourceText(textwrap.dedent(text), self.place(*path))

@@ -11,7 +11,7 @@ from quintain import limits
 from quintain.compiler.check.rules import CheckedRules
 from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.faces import FaceCounts, packed
-from quintain.compiler.ir.layout import CompileOptions
+from quintain.compiler.ir.layout import OTHER_FIGHTER, CompileOptions
 from quintain.compiler.optimising.dead_code import live_at_exit, live_at_starts, live_before
 from quintain.compiler.optimising.roll_fusion import uses_of_roll
 from quintain.compiler.pipeline import compile_rules
@@ -139,7 +139,7 @@ class Pause:
     def readings(self, asked: PauseOperands) -> dict[str, int]:
         """What a pin's condition could read here."""
         assert isinstance(self.step, ir.AskChoice)
-        names = [name for name, _ in self.step.reads]
+        names = [name for name, _ in self.step.reads if name != OTHER_FIGHTER]
         return dict(zip(reversed(names), reversed(self.operands(asked)), strict=False))
 
     def _work_out(self, asked: PauseOperands) -> WeightedOutcomes:

@@ -1,10 +1,10 @@
 """Samples many fights in machine code, on every core: from their start, or from a choice in the middle."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import Lock
 
 from loky import cpu_count
@@ -25,14 +25,15 @@ _BATCH_SECONDS, _SMALLEST_SHARE = 0.02, 250
 _WORTH_OPTIMISING = 500_000  # fights times fighters
 
 
+def cores_for(jobs: int | None) -> int:
+    return 1 if jobs == 1 else min(jobs or cpu_count(), cpu_count())
+
+
 class FightSampler:
     """Plays the fights numbered 0, 1, 2 and so on. What each gives depends only on the seed and its number."""
 
-    def __init__(
-        self, kernel: Kernel, start: Sequence[int], narrator: Narrator, seed: int, jobs: int | None, entry: int = 0
-    ) -> None:
-        cores = 1 if jobs == 1 else cpu_count()
-        self._runners = [KernelRunner(kernel, start, narrator, seed, entry) for _ in range(min(jobs or cores, cores))]
+    def __init__(self, new_runner: Callable[[], KernelRunner], jobs: int | None) -> None:
+        self._runners = [new_runner() for _ in range(cores_for(jobs))]
         self._lock = Lock()
         self._next = self._stop = 0
 
@@ -97,7 +98,7 @@ def sampler_for(
     program = compile_rules(scenario.game.rules, options, scenario.inputs)
     start = program.starting_registers(scenario.inputs)
     kernel = Kernel(Assembler(program, start), expected_fights * len(scenario.fighters) >= _WORTH_OPTIMISING)
-    return FightSampler(kernel, start, scenario.narrator, seed, jobs)
+    return FightSampler(partial(KernelRunner, kernel, start, scenario.narrator, seed), jobs)
 
 
 def sample_each(
@@ -113,7 +114,7 @@ def sample_each(
     shared = [cells[0] if len(set(cells)) == 1 else None for cells in by_cell]
     program = compile_rules(scenarios[0].game.rules, compile_options, shared)
     kernel = Kernel(Assembler(program, None), fights * len(scenarios) * compile_options.count >= _WORTH_OPTIMISING)
-    sampler, totals = FightSampler(kernel, [], scenarios[0].narrator, seed, jobs=1), []
+    sampler, totals = FightSampler(partial(KernelRunner, kernel, [], scenarios[0].narrator, seed), jobs=1), []
     for scenario in scenarios:
         sampler.begin(program.starting_registers(scenario.inputs), scenario.narrator)
         totals.append(sampler.play_up_to(fights))
@@ -129,7 +130,7 @@ def option_scores(state: FightState, fights: int) -> dict[int, tuple[float, floa
     for option in state.open_options():
         start = state.memory[: state.program.registers]
         start[state.pause.target] = option
-        totals = FightSampler(kernel, start, state.narrator, 0, None, entry).play_up_to(fights)
+        totals = FightSampler(partial(KernelRunner, kernel, start, state.narrator, 0, entry), None).play_up_to(fights)
         score = 1 - totals.score if state.sides[state.operands[0]] else totals.score
         scores[option] = score, totals.results[2] / fights
     return scores

@@ -129,7 +129,7 @@ class CallChecker(TraitChecker):
             for name, type in zip(names, types, strict=True):
                 scope.set(syntax, name, type)
             self.inside(scope).function_body(syntax)
-        function.has_me = "me" in names and scope.types["me"] == FIGHTER
+        function.fighters = frozenset(name for name in names if scope.types[name] == FIGHTER)
         return function
 
     def _call(self, node: ast.Call, definition: FunctionSource) -> tree.Expr:

@@ -8,7 +8,8 @@ from quintain.compiler.check import tree
 from quintain.compiler.check.actions import ActionChecker, per_seat_total
 from quintain.compiler.check.calls import BuiltInActions, BuiltInValues
 from quintain.compiler.check.records import CONDITION_PARTS
-from quintain.compiler.check.tree import NO, YES, compute, number, retyped, test_of
+from quintain.compiler.check.tree import NO, YES, any_of, compute, number, retyped, test_of
+from quintain.compiler.ir.layout import UNPINNED
 from quintain.compiler.types import FIGHTER, NUMBER, SIDE, YES_NO, Message, word_type
 from quintain.compiler.vocabulary import FIRST_FALLS, FIRST_TARGET, Lifetime, entries_region
 
@@ -30,6 +31,7 @@ class IntrinsicChecker(ActionChecker):
                 "_has_sidearm": lambda node: (
                     self.test(ast.Attribute(node.args[0], "carry")) if self.has_sidearms else NO
                 ),
+                "_is_pinned": self._is_pinned,
                 "_own": lambda node: YES if any(self.symbols.replaces(self.text(one)) for one in node.args) else NO,
                 "_under_way": lambda node: tree.UnderWayExpr(YES_NO, tuple(map(self.text, node.args))),
                 "_health_has_entries": lambda _: YES if self.vocabulary.health in self.vocabulary.entries else NO,
@@ -58,6 +60,11 @@ class IntrinsicChecker(ActionChecker):
 
     def _name_of(self, node: ast.Call) -> str:
         return ast.unparse(node.func)
+
+    def _is_pinned(self, node: ast.Call) -> tree.Expr:
+        who, choice = self.fighter(node.args[0]), self.text(node.args[1])
+        plain, listed = (tree.StateExpr(NUMBER, f"{part} {choice}", who) for part in ("_pin", "_pin_list"))
+        return any_of([test_of("ne", plain, number(UNPINNED)), test_of("ne", listed, number(0))])
 
     def _signal(self, node: ast.Call) -> list[tree.Statement]:
         return [tree.SignalStmt(self._name_of(node).removeprefix("_signal_"), tuple(map(self.value, node.args)))]

@@ -265,7 +265,7 @@ class CheckedFunction:
     reads: set[str] = field(default_factory=set)  # the fighters' fields that it names, or that its calls do
     formula: Expr | None = None  # the result, if the body is only one pure return
     checked: bool = False
-    has_me: bool = False  # whether it is given a fighter called `me`, who never becomes nobody
+    fighters: frozenset[str] = frozenset()  # those of its parameters that are fighters, and never become nobody
 
 
 YES = ConstantExpr(YES_NO, 1)

@@ -14,6 +14,7 @@ PINNED_TO_USUAL = UNPINNED + 1
 PINNED_BY_RULE = UNPINNED + 2  # plus the rule's place in PICKING_RULES, by which the library's `_is_preferred` knows it
 PICKING_RULES = ("self", "random", "weakest", "strongest", "most_hurt", "nearest", "farthest")
 TARGET = "target"  # the library's choice of whom to attack
+OTHER_FIGHTER = "_other"  # among a choice's readings, for learning: the foe that it concerns
 COUNTED_NUMBERS = range(-10, 101)  # the options of a choice of numbers that are counted apart; the ends take the rest
 DayStepKind = Literal["fight", "short rest", "long rest"]
 
@@ -54,11 +55,20 @@ class CompileOptions(NamedTuple):
     health_factored: tuple[bool, bool] = (False, False)  # whose health the solver keeps out of the position
     reads: frozenset[tuple[str, str]] = frozenset()  # what each choice shows of its circumstances
     detailed: bool = False  # sampled fights add up what each fighter does, and has left
+    learning: bool = False  # those who decide are asked in sampled fights too, and also whom they attack
     day: tuple[DayStepKind, ...] = ()  # the steps, if there is more than one fight to play
 
     @property
     def makes_every_roll(self) -> bool:
         return self.narrated or self.as_written
+
+    @property
+    def is_duel(self) -> bool:
+        return self.count <= 2 and self.mode is not RunMode.TABLE and not self.day
+
+    @property
+    def asks(self) -> bool:
+        return self.learning or self.mode in (RunMode.SOLVE, RunMode.TABLE)
 
     @property
     def merges_positions(self) -> bool:
@@ -135,7 +145,7 @@ def _region_sizes(vocabulary: Vocabulary, changed: Collection[str], options: Com
     }
     sizes |= {name: scopes[scope] for name, scope in vocabulary.library_state.items()}
     sizes |= dict.fromkeys(vocabulary.per_foe, scopes["per_pair"])
-    for name, choice in vocabulary.choices.items() if at_table or options.mode is RunMode.SOLVE else ():
+    for name, choice in vocabulary.choices.items() if options.asks else ():
         if choice.table or choice.type == FIGHTER:
             sizes[f"_open {name}"] = len(choice.type.options) if choice.table else count
     return sizes

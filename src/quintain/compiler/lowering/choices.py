@@ -8,7 +8,15 @@ from typing import NamedTuple
 from quintain.compiler.check import tree
 from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.formulas import Formula, build, logical_and, logical_or
-from quintain.compiler.ir.layout import COUNTED_NUMBERS, PINNED_TO_USUAL, UNPINNED, CompileOptions, Pin, RunMode
+from quintain.compiler.ir.layout import (
+    COUNTED_NUMBERS,
+    OTHER_FIGHTER,
+    PINNED_TO_USUAL,
+    UNPINNED,
+    CompileOptions,
+    Pin,
+    RunMode,
+)
 from quintain.compiler.lowering.addressing import Addressing
 from quintain.compiler.lowering.builder import BlockBuilder, JumpLabel
 from quintain.compiler.types import FIGHTER, NUMBER, YES_NO, LibraryPlace, Message
@@ -69,6 +77,7 @@ class ChoiceLowering:
     options: CompileOptions
     value: Callable[[tree.Expr], Formula]
     condition: Callable[[Pin, dict[str, Formula]], Formula]
+    rival: Callable[[Formula], Formula]  # the foe that a fighter's choice here concerns
 
     def result(self) -> Formula:
         code, node = self.code, self.node
@@ -102,7 +111,7 @@ class ChoiceLowering:
 
     @property
     def may_ask(self) -> bool:
-        return self.options.mode in (RunMode.SOLVE, RunMode.TABLE) and self.declared.asked
+        return self.options.asks and self.declared.asked
 
     def insist_on_an_option(self, who: Formula, has_one: Formula) -> None:
         parts = (
@@ -121,10 +130,11 @@ class ChoiceLowering:
         if self.options.mode in (RunMode.ODDS, RunMode.SOLVE):
             self.code.emit(ir.EmitMessage(self.code.message(Message("pin", self.node.choice)), (who, value), is_open))
 
-    def readings(self) -> tuple[tuple[str, Formula], ...]:
+    def readings(self, who: Formula) -> tuple[tuple[str, Formula], ...]:
         """The circumstances that whoever is asked wants to see."""
         wanted = [name for name in self.node.reads if (self.node.choice, name) in self.options.reads]
-        return tuple((name, self.code.atom(self.value(self.node.reads[name]))) for name in wanted)
+        other = [(OTHER_FIGHTER, self.code.hold(self.rival(who)))] if self.options.learning else []
+        return *other, *((name, self.code.atom(self.value(self.node.reads[name]))) for name in wanted)
 
     def count(self, who: Formula, place: Formula, options: int) -> None:
         """Adds one to a total that is kept for each step of a day, each fighter, and each option."""
@@ -203,10 +213,13 @@ class ChoiceLowering:
         """Without a pin, a fighter who decides is asked, and any other takes the usual option."""
         code, node = self.code, self.node
         is_free = build("eq", code.read(picked), UNPINNED)
+        is_asked = logical_and(self.memory.stored("_decides", who), is_free) if self.may_ask else 0
+        if self.options.mode is RunMode.SAMPLE:
+            is_asked = logical_and(is_asked, offered.has_several_open())
         ask, settle, done = JumpLabel(), JumpLabel(), JumpLabel()
-        code.branch(logical_and(self.memory.stored("_decides", who), is_free) if self.may_ask else 0, ask, settle)
+        code.branch(is_asked, ask, settle)
         if code.enter(ask):
-            named, bars, shown = tuple(offered.named), tuple(offered.bars), self.readings()
+            named, bars, shown = tuple(offered.named), tuple(offered.bars), self.readings(who)
             code.emit(ir.AskChoice(picked, node.choice, who, code.read(usual), named, offered.span, bars, shown))
             code.known.pop(picked, None)
             code.jump(done)

@@ -124,7 +124,12 @@ class Lowering:
         def call(name: str, arguments: Sequence[Formula]) -> Formula:
             return self.call(self.rules.entry(name), arguments, frame)
 
-        parts = node, self.code, self.memory, self.options, partial(self.value, frame=frame), condition
+        def rival(who: Formula) -> Formula:
+            pair = next((one for one in frame.calls() if {"me", "foe"} <= one.function.fighters), None)
+            me, foe = (self.value(tree.LocalExpr(FIGHTER, name), pair) if pair else who for name in ("me", "foe"))
+            return call("_rival", [who, build("pick", build("eq", who, foe), me, foe)])
+
+        parts = node, self.code, self.memory, self.options, partial(self.value, frame=frame), condition, rival
         return (
             ChoiceLowering(*parts) if node.offers is None else ListedChoiceLowering(*parts, each_offer, call)
         ).result()
@@ -132,7 +137,7 @@ class Lowering:
     def _dealer(self, node: tree.DealerExpr, frame: CallFrame) -> Formula:
         """Where no call has a fitting `me`, as at the end of a side's turns, it is whoever acted last."""
         me, side_of = tree.LocalExpr(FIGHTER, "me"), partial(self.memory.stored, "_side")
-        nearest_first = [self.value(me, call) for call in frame.calls() if call.function.has_me]
+        nearest_first = [self.value(me, call) for call in frame.calls() if "me" in call.function.fighters]
         dealer: Formula = -1
         for who in reversed(dict.fromkeys([*nearest_first, self.memory.stored("_active", 0)])):
             fits = build("ne", side_of(who), side_of(self.value(node.victim, frame))) if node.victim else 1

@@ -131,7 +131,7 @@ class ListedChoiceLowering(ChoiceLowering):
             answer = code.new_register()
             options = tuple((key, region_entry(marks, place)) for place, key in keys.items())
             usual_key = self._key(build("sub", usual, 1))
-            code.emit(ir.AskChoice(answer, self.node.choice, who, usual_key, options, reads=self.readings()))
+            code.emit(ir.AskChoice(answer, self.node.choice, who, usual_key, options, reads=self.readings(who)))
             for key, mark in options if self.declared.table else ():
                 code.set(picked, build("pick", build("eq", register(answer), key), mark, code.read(picked)))
             if not self.declared.table:

@@ -11,12 +11,11 @@ def compile_settings(rules: CheckedRules, options: CompileOptions, layout: State
     rulings = {f"ruling {name}": vocabulary.words.number(value) for name, value in options.rulings}
     lengths = dict.fromkeys((f"_keeps _turns_left {name}" for name in vocabulary.conditions), 0)
     sizes = {f"_keeps {name}": region.size for name, region in layout.regions.items()}
-    is_duel = options.count <= 2 and mode is not RunMode.TABLE and not options.day
     kinds = get_args(DayStepKind)
     settings = {
         "_count": options.count,
-        "_is_duel": is_duel,
-        "_first_fall_ends_it": is_duel and not any(map(rules.replaces, ("on_fall", "defeated", "victorious"))),
+        "_is_duel": options.is_duel,
+        "_first_fall_ends_it": options.is_duel and not any(map(rules.replaces, ("on_fall", "defeated", "victorious"))),
         "_odds": mode is RunMode.ODDS,
         "_solving": mode is RunMode.SOLVE,
         "_table": mode is RunMode.TABLE,
@@ -28,6 +27,7 @@ def compile_settings(rules: CheckedRules, options: CompileOptions, layout: State
         "_every_round": vocabulary.initiative_every_round,
         "_own_falls": rules.has_own_falls,
         "_revives": any(("library function", name) in rules.used for name in ("revive", "restore")),
+        "_learning": options.learning,
         "_detailed": options.detailed,
         "_is_day": bool(options.day),
         "_steps": max(1, len(options.day)),

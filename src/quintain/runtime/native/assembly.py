@@ -57,11 +57,12 @@ class Assembler:
         for number, block in enumerate(self.program.blocks):
             code.label(f"block{number}")
             for at, instruction in enumerate(block.instructions):
-                self._instruction(instruction)
+                self.instruction(instruction)
                 if (number, at) in self.entries:
                     code.go_on_at(f"resume{self.entries.index((number, at)) + 1}")
             self._exit(block.exit)
-        self._ending()
+        code.label("ended")
+        self.end_fight()
         body, code.lines = code.lines, []
         self._beginning()
         pointers = ", ".join(f"ptr noalias %{name}" for name in ("start", "inputs", "work", "tables", "out"))
@@ -69,7 +70,7 @@ class Assembler:
         footer = "}\ndeclare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)"
         return LlvmModule("\n".join([header, *code.lines, *body, footer]), self.rolls.tables)
 
-    def _instruction(self, instruction: ir.Instruction) -> None:
+    def instruction(self, instruction: ir.Instruction) -> None:
         code, value = self.code, self.formulas.value
         match instruction:
             case ir.SetRegister():
@@ -101,9 +102,11 @@ class Assembler:
                 code.store(self.formulas.value(values[0]), "%result")
                 code.jump("ended")
 
-    def _ending(self) -> None:
+    def begin_fight(self) -> None:
+        self.rolls.seed(self.code.load(FIGHT_NUMBER))
+
+    def end_fight(self) -> None:
         code, regions = self.code, self.program.layout.regions
-        code.label("ended")
         code.add_to(code.element("%out", code.load("%result"), OutputSlot.RESULTS), "1")
         code.add_to(code.element("%out", OutputSlot.ROUNDS), code.load(code.register(regions["_round"].start)))
         health = regions[endurance_region(self.program.vocabulary, self.program.options)]
@@ -128,7 +131,7 @@ class Assembler:
         code.label("done")
         code.stop(KernelStatus.DONE, [])
         code.label("begin")
-        self.rolls.seed(code.load(FIGHT_NUMBER))
+        self.begin_fight()
         code.store(str(limits.STEPS), "%steps")
         for number in scalars:
             known = self.start[number] if self.start else None

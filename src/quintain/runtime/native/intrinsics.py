@@ -18,18 +18,18 @@ _FLOATS, _BITS = ir.VectorType(ir.DoubleType(), blocks.LANES), ir.VectorType(ir.
 INTRINSICS: dict[Callable[..., Any], Any] = {}
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
+class VectorType(types.Type):  # type: ignore[misc]
     def __init__(self, vector: Any) -> None:
         self.vector = vector
         super().__init__(str(vector))
 
 
-register_model(_VectorType)(lambda manager, type: models.PrimitiveModel(manager, type, type.vector))
-_BLOCK, _MASK = _VectorType(_FLOATS), _VectorType(_BITS)
+register_model(VectorType)(lambda manager, type: models.PrimitiveModel(manager, type, type.vector))
+_BLOCK, _MASK = VectorType(_FLOATS), VectorType(_BITS)
 _INT, _ARRAY = types.int64, None  # an array is taken with whatever type it has
 
 
-def _replaces(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], None]:
+def replaces(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], None]:
     """Marks the function, of an LLVM builder and the arguments, that writes the code for a call of this one."""
 
     def register(write: Callable[..., Any]) -> None:
@@ -52,17 +52,17 @@ def _replaces(function: Callable[..., Any], result: Any, *parameters: Any) -> Ca
     return register
 
 
-@_replaces(primitives.compare_and_swap, _INT, _ARRAY, _INT, _INT, _INT)
+@replaces(primitives.compare_and_swap, _INT, _ARRAY, _INT, _INT, _INT)
 def _compare_and_swap(builder: Any, words: Any, index: Any, expected: Any, value: Any) -> Any:
     return builder.extract_value(builder.cmpxchg(builder.gep(words, [index]), expected, value, "acq_rel", "acquire"), 0)
 
 
-@_replaces(primitives.load_acquire, _INT, _ARRAY, _INT)
+@replaces(primitives.load_acquire, _INT, _ARRAY, _INT)
 def _load_acquire(builder: Any, words: Any, index: Any) -> Any:
     return builder.load_atomic(builder.gep(words, [index]), "acquire", 8)
 
 
-@_replaces(primitives.prefetch, types.void, _ARRAY, _INT)
+@replaces(primitives.prefetch, types.void, _ARRAY, _INT)
 def _prefetch(builder: Any, words: Any, index: Any) -> None:
     signature = ir.FunctionType(ir.VoidType(), [words.type, _LANE, _LANE, _LANE])
     function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)
@@ -70,12 +70,12 @@ def _prefetch(builder: Any, words: Any, index: Any) -> None:
     builder.call(function, [builder.gep(words, [index]), for_reading, into_every_cache, as_data])
 
 
-@_replaces(primitives.call_address, _INT, _INT, _INT, _INT)
+@replaces(primitives.call_address, _INT, _INT, _INT, _INT)
 def _call_address(builder: Any, address: Any, first: Any, second: Any) -> Any:
     return builder.call(builder.inttoptr(address, ir.FunctionType(_WORD, [_WORD, _WORD]).as_pointer()), [first, second])
 
 
-@_replaces(blocks.block_length, _INT, _INT)
+@replaces(blocks.block_length, _INT, _INT)
 def _block_length(builder: Any, cells: Any) -> Any:
     return _WORD(blocks.LANES)
 
@@ -85,31 +85,31 @@ def _block_at(builder: Any, cells: Any, first: Any) -> tuple[Any, Any]:
     return builder.bitcast(builder.gep(cells, [first]), vector.as_pointer()), vector
 
 
-@_replaces(blocks.load, _BLOCK, _ARRAY, _INT, _INT)
+@replaces(blocks.load, _BLOCK, _ARRAY, _INT, _INT)
 def _load(builder: Any, cells: Any, first: Any, length: Any) -> Any:
     address, vector = _block_at(builder, cells, first)
     loaded = builder.load(address, align=2)
     return loaded if vector == _FLOATS else builder.sitofp(loaded, _FLOATS)
 
 
-@_replaces(blocks.store, types.void, _ARRAY, _INT, _INT, _BLOCK)
+@replaces(blocks.store, types.void, _ARRAY, _INT, _INT, _BLOCK)
 def _store(builder: Any, cells: Any, first: Any, length: Any, block: Any) -> None:
     address, vector = _block_at(builder, cells, first)
     builder.store(block if vector == _FLOATS else builder.fptosi(block, vector), address, align=2)
 
 
-@_replaces(blocks.splat, _BLOCK, types.float64)
+@replaces(blocks.splat, _BLOCK, types.float64)
 def _splat(builder: Any, number: Any) -> Any:
     first = builder.insert_element(_FLOATS(None), number, _LANE(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_LANE, blocks.LANES)(None))
 
 
-@_replaces(blocks.where, _BLOCK, _MASK, _BLOCK, _BLOCK)
+@replaces(blocks.where, _BLOCK, _MASK, _BLOCK, _BLOCK)
 def _where(builder: Any, mask: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(mask, then, otherwise)
 
 
-@_replaces(blocks.any_of, types.boolean, _MASK)
+@replaces(blocks.any_of, types.boolean, _MASK)
 def _any_of(builder: Any, mask: Any) -> Any:
     bits = ir.IntType(blocks.LANES)
     return builder.icmp_unsigned("!=", builder.bitcast(mask, bits), bits(0))

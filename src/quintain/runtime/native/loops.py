@@ -74,6 +74,12 @@ class LoopLibrary:
             return partial(loop, *map(_as_views, arguments))
         return _NativeCall(self._entries[loop], arguments, [*_words(arguments, loop.__annotations__.values())])
 
+    def callback(self, loop: Loop, *arguments: Any) -> tuple[int, "array[int]"]:
+        """For other machine code: the loop's address, and the words that it is to be given a pointer to."""
+        self.compile()
+        address = ctypes.cast(self._entries[loop], ctypes.c_void_p).value or 0
+        return address, array("q", _words(arguments, loop.__annotations__.values()))
+
     def run(self, loop: Loop, *arguments: Any) -> int:
         return self.bind(loop, *arguments)()
 

@@ -1,0 +1,1 @@
+"""Learnt play: an actor-critic that runs inside the sampler."""
