@@ -253,6 +253,9 @@ def duel(
     set: options.SetOption = None,
     vary: options.VaryOption = None,
     max_positions: options.MaxPositionsOption = limits.DUEL_POSITIONS,
+    or_sample: Annotated[
+        bool, flag("--or-sample", "Sample a duel that is too large; best play is then learnt.")
+    ] = False,
     format: options.FormatOption = OutputFormat.TEXT,
 ) -> None:
     """Who wins a duel, exactly.
@@ -267,8 +270,8 @@ def duel(
 def advise(
     context: typer.Context,
     game: options.GameArgument,
-    me: Annotated[str, argument("ME", "Your fighter, as it stands now: pools may be part spent.")],
-    foe: Annotated[str, argument("FOE", "The foe, who makes the usual choices.")],
+    me: Annotated[str, argument("ME", 'Your fighter as it stands now, or a party: "2x ONE | OTHER".')],
+    foe: Annotated[str, argument("FOE", "The foe or foes, who make the usual choices.")],
     distance: options.StartDistanceOption = USUAL.distance,
     first: Annotated[str, option("a|b", "Whose turn begins now: a is you, b the foe.")] = "a",
     rounds: options.RoundsOption = USUAL.rounds,
@@ -280,11 +283,11 @@ def advise(
     ] = None,
     format: options.FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """Your best next move in a duel, and rules of thumb to remember.
+    """Your best next move in a duel, and rules of thumb for you or your party.
 
     Example: quintain advise GAME "WEAPON, health=4/10" "OTHER WEAPON, ARMOR"
     """
-    from quintain.report.fights import advice_document
+    from quintain.report.advice import advice_document
 
     emit(_call(context), format, advice_document)
 
@@ -299,7 +302,9 @@ def fight(
     first: options.FirstOption = None,
     rounds: options.RoundsOption = USUAL.rounds,
     play: options.PartyPlayOption = "usual",
-    effort: options.EffortOption = "quick",
+    play_a: options.PlayOfAOption = None,
+    play_b: options.PlayOfBOption = None,
+    effort: options.LearningEffortOption = None,
     fights: Annotated[int | None, option("N", "How many to sample.", default="to within half a point")] = None,
     seed: options.SampleSeedOption = 0,
     jobs: options.JobsOption = None,
@@ -327,7 +332,9 @@ def day(
     first: options.FirstOption = None,
     rounds: options.RoundsOption = USUAL.rounds,
     play: options.PartyPlayOption = "usual",
-    effort: options.EffortOption = "quick",
+    play_a: options.PlayOfAOption = None,
+    play_b: options.PlayOfBOption = None,
+    effort: options.LearningEffortOption = None,
     fights: Annotated[int | None, option("N", "How many days to sample.", default="to within half a point")] = None,
     seed: options.SampleSeedOption = 0,
     jobs: options.JobsOption = None,

@@ -49,7 +49,15 @@ RoundsOption = Annotated[int, option("N", "After this many rounds it is a draw."
 JobsOption = Annotated[int | None, option("N", "How many cores to use.", min=1, default="all")]
 EffortOption = Annotated[str, option("quick|normal|thorough", "A fixed amount of work, so results repeat.")]
 PlayOption = Annotated[str, option("usual|smart|best", "Usual choices, rules of thumb, or best play (slow).")]
-PartyPlayOption = Annotated[str, option("usual|smart", "Smart play follows rules of thumb.")]
+PartyPlayOption = Annotated[
+    str, option("usual|smart|strong", "Smart play follows rules of thumb; strong play is learnt for this match-up.")
+]
+PlayOfAOption = Annotated[str | None, option("PLAY", "The same, for side A alone.", default="as --play")]
+PlayOfBOption = Annotated[str | None, option("PLAY", "The same, for side B alone.", default="as --play")]
+LearningEffortOption = Annotated[
+    str | None,
+    option("quick|normal|thorough|N", "How long to learn; N is in fights.", default="normal; quick for smart play"),
+]
 SampleSeedOption = Annotated[int, option("N", "The same seed gives the same result.")]
 ClusterOption = Annotated[str | None, option("ADDRESS", "Run the work on this Dask scheduler.")]
 FrontageOption = Annotated[int, option("N", "How many can attack one fighter in melee in a round.")]

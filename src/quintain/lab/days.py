@@ -7,7 +7,8 @@ from quintain.compiler.ir.layout import DayStepKind
 from quintain.errors import QuintainError
 from quintain.lab.day_steps import PlannedStep, in_step
 from quintain.lab.fight_details import FighterDetails, FighterLeft, StepTotals, described_pools
-from quintain.lab.parties import EstimatedChance, FighterGroup, PartySample, SamplingOptions, estimate, sample_parties
+from quintain.lab.parties import EstimatedChance, FighterGroup, PartySample, estimate, sample_parties
+from quintain.lab.strong_play import Learning, SamplingOptions
 from quintain.packs.game import Game
 from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
@@ -61,7 +62,10 @@ class SampledDay:
     health_pool: str
     days: int
     seed: int
-    play: Play
+    play: str
+    play_a: Play
+    play_b: Play
+    learning: Learning | None
     distance: int
     first: str | None
     notes: tuple[str, ...]
@@ -117,6 +121,9 @@ def play_day(
         days=totals.fights,
         seed=sampling.seed,
         play=sampling.play,
+        play_a=sampling.plays[0],
+        play_b=sampling.plays[1],
+        learning=sample.learning,
         distance=options.distance,
         first=options.first,
         notes=scenario.notes,

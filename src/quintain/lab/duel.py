@@ -9,6 +9,7 @@ from quintain.compiler.ir.layout import PINNED_TO_USUAL
 from quintain.errors import QuintainError, one_of
 from quintain.lab.caveats import Caveat
 from quintain.lab.stalls import DrawChance, stalls
+from quintain.lab.strong_play import Learning
 from quintain.packs.spelling import trait_key
 from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
@@ -32,15 +33,29 @@ class Duelist:
 
     name: str
     description: str
-    play: Literal["usual", "best"]
+    play: Literal["usual", "best", "strong"]
     pins: tuple[str, ...]
     health: int
     health_left: float | None
 
 
 @dataclass(frozen=True)
+class DuelSample:
+    """How a duel that is too large to solve was sampled. The score lies from `low` to `high`, at 95%."""
+
+    fights: int
+    seed: int
+    low: float
+    high: float
+    learning: Learning | None
+
+
+@dataclass(frozen=True)
 class Duel:
-    """A solved duel. `score` is A's chance plus half a draw's; `ends[r]`, the chance of a fall in round r + 1."""
+    """A duel, solved unless it is `sampled`.
+
+    `score` is A's chance plus half a draw's; `ends[r]`, the chance of a fall in round r + 1.
+    """
 
     a: float
     b: float
@@ -57,6 +72,7 @@ class Duel:
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
     caveats: Unpublished[tuple[Caveat, ...]]
+    sampled: DuelSample | None = None
 
 
 def duel_scenario(a: Fighter, b: Fighter, options: FightOptions, best: str | None = None) -> Scenario:

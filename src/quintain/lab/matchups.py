@@ -5,24 +5,33 @@ that it can touch. What is missing is worked out on a pool of workers.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
-from functools import lru_cache, partial
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, Self, TypeVar
 
 from quintain.compiler.ir.layout import PinList
 from quintain.errors import ForbiddenError, QuintainError
 from quintain.lab.advice.run import smart_pins
-from quintain.lab.duel import duel_scenario, solve, solve_score
+from quintain.lab.duel import solve, solve_score
 from quintain.lab.picking import grouped
-from quintain.packs.identity import rules_key, same_rows
+from quintain.lab.strong_play import (
+    STAND_OFF,
+    Learning,
+    LearningWork,
+    SamplingOptions,
+    held_to_usual,
+    sample_strong,
+    sample_usual,
+    waiting_choices,
+)
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
-from quintain.runtime.options import Effort, FightOptions
+from quintain.runtime.options import SIDES, Effort, FightOptions
 from quintain.runtime.scenario import Scenario
-from quintain.solvers.scores import PLACES, FightTotals, score_of
+from quintain.solvers.scores import PLACES, FightTotals, score_of, wilson_interval
 from quintain.work.cache import ResultCache
 from quintain.work.executors import InProcessExecutor
 from quintain.work.jobs import run_jobs
@@ -38,7 +47,7 @@ _FIGHTS_TO_SET_UP = 400
 
 
 class Matchup(NamedTuple):
-    """Two sides, and how they meet. In a duel, `best` names who plays as well as can be: "a", "b" or "both"."""
+    """Two sides, and how they meet. `best` names who plays as well as can be found: "a", "b" or "both"."""
 
     a: tuple[Fighter, ...]
     b: tuple[Fighter, ...]
@@ -51,13 +60,13 @@ class Matchup(NamedTuple):
 
     @property
     def scenario(self) -> Scenario:
-        if self.best:
-            return duel_scenario(self.a[0], self.b[0], self.options, self.best)
-        return Scenario(self.a[0].game, self.a + self.b, [0] * len(self.a) + [1] * len(self.b), self.options)
+        sides = [0] * len(self.a) + [1] * len(self.b)
+        deciding = [seat for seat, side in enumerate(sides) if self.best in ("both", SIDES[side])]
+        return Scenario(self.a[0].game, self.a + self.b, sides, self.options, deciding)
 
     @property
     def key(self) -> str:
-        return f"{_fighters_key(self.a + self.b)} {len(self.a)} {(*self.options, self.best)}"
+        return self.scenario.key
 
 
 LimitedDuel = tuple[Matchup, int]  # with its limit on positions
@@ -84,15 +93,42 @@ class DuelScore(NamedTuple):
     choices: list[str]
 
 
+class StrongEffort(NamedTuple):
+    """A duel is solved within so many `positions`. Anything else learns with so much `work`, and plays `fights`."""
+
+    positions: int
+    work: int
+    fights: int
+
+
+class StrongResult(NamedTuple):
+    """A match-up under strong play, as side A sees it. It is solved if `fights` is 0, and else learnt and sampled.
+
+    `held` are the choices that were left as usual, to end a stand-off. `choices` are those that a best player came to
+    make, and `options` how often the first fighter's learnt play had and took each.
+    """
+
+    score: float
+    draws: float
+    rounds: float
+    held: Sequence[str] = ()
+    choices: Sequence[str] = ()
+    margin: float = 0
+    fights: int = 0
+    learnt_from: int = 0
+    options: Mapping[str, Mapping[str, Sequence[int]]] = {}
+
+
 _Solution = TypeVar("_Solution", DuelResult, DuelScore)
 
 
 class MatchupRunner:
-    """Solves, samples and finds smart play. `solved` has each duel so far, with its limit on positions."""
+    """Solves, samples, and finds smart or strong play. `solved` has each duel so far, with its limit on positions."""
 
     def __init__(self, pool: Executor = IN_PROCESS) -> None:
         self.pool = pool
         self.solved: dict[LimitedDuel, DuelResult | QuintainError] = {}
+        self._strong: dict[str, StrongResult | None] = {}
         self._scored: dict[LimitedDuel, DuelScore | QuintainError] = {}
 
     @contextmanager
@@ -161,17 +197,19 @@ class MatchupRunner:
             cache.put_all(found)
         return [FightTotals(*(known[key] or found[key])) for key in keys]
 
+    def strong(self, matchups: Iterable[Matchup], effort: StrongEffort, title: str) -> list[StrongResult | None]:
+        """Solved where that fits, and otherwise learnt and sampled. None stands for one that the rules forbid."""
+        jobs = [(f"strong {one.key} {effort}", (one, effort)) for one in matchups]
+        # Parties take longest, so they go first and the cores finish together.
+        missing = sorted((job for job in jobs if job[0] not in self._strong), key=lambda job: -len(job[1][0].b))
+        results = run_jobs(_strong_job, missing, self.pool, title) if missing else []
+        self._strong |= {key: one and StrongResult(*one) for (key, _), one in zip(missing, results, strict=True)}
+        return [self._strong[key] for key, _ in jobs]
+
     def smart_pins(self, duels: Iterable[Matchup], effort: Effort, title: str) -> list[list[str]]:
         """For each duel, side A's rules of thumb."""
         jobs = ((f"smart play {duel.key} {effort}", (duel, effort)) for duel in duels)
         return run_jobs(_smart_pins_job, jobs, self.pool, title)
-
-
-@lru_cache(maxsize=4096)
-def _fighters_key(fighters: tuple[Fighter, ...]) -> str:
-    rules = rules_key(fighters[0].game, frozenset().union(*(fighter.all_traits for fighter in fighters)))
-    rows = same_rows(row for fighter in fighters for row in fighter.rows)
-    return f"{rules} {' '.join(fighter.key for fighter in fighters)} {rows}"
 
 
 def _batches(matchups: Sequence[Matchup], fights_each: int) -> Iterator[list[Matchup]]:
@@ -234,6 +272,44 @@ def _sample_job(job: tuple[list[Matchup], int, int]) -> list[FightTotals]:
 
     batch, fights, seed = job
     return sample_each([matchup.scenario for matchup in batch], fights, seed)
+
+
+def _strong_job(job: tuple[Matchup, StrongEffort]) -> StrongResult | None:
+    matchup, effort = job
+    with reporting(None), suppress(ForbiddenError):
+        with suppress(TooManyPositionsError):
+            if len(matchup.a + matchup.b) == 2:
+                return _solved_strongly(matchup.scenario, WorkLimits(positions=effort.positions))
+        return _learnt(matchup.scenario, SamplingOptions(effort.fights, 0, 1, effort=LearningWork(effort.work)))
+    return None
+
+
+def _solved_strongly(scenario: Scenario, budget: WorkLimits) -> StrongResult:
+    result, held = _solve_whole(scenario, budget), list[str]()
+    waiting = [choice for choice in waiting_choices(scenario.game) if choice in result.choices]
+    if waiting and result.draws > STAND_OFF:
+        again = _solve_whole(held_to_usual(scenario, waiting), budget)
+        if again.draws < result.draws - STAND_OFF:
+            result, held = again, waiting
+    return StrongResult(result.score, result.draws, result.rounds, held, result.choices)
+
+
+def _learnt(scenario: Scenario, sampling: SamplingOptions) -> StrongResult:
+    if scenario.deciding:
+        totals, learning = sample_strong(scenario, sampling)
+    else:
+        totals, learning = sample_usual(scenario, sampling), Learning((), 0, 0, (), (), ())
+    own = (one.options for one in learning.habits if (one.side, one.description) == ("a", scenario.fighters[0].text))
+    return StrongResult(
+        totals.score,
+        totals.results[2] / totals.fights,
+        totals.rounds / totals.fights,
+        learning.stand_off,
+        margin=max(abs(end - totals.score) for end in wilson_interval(totals.score, totals.fights)),
+        fights=totals.fights,
+        learnt_from=learning.fights,
+        options=next(own, {}),
+    )
 
 
 def _smart_pins_job(job: tuple[Matchup, Effort]) -> tuple[str, ...]:

@@ -12,22 +12,19 @@ from quintain.errors import QuintainError, within
 from quintain.lab.caveats import Caveat
 from quintain.lab.fight_details import FighterDetails, StepTotals
 from quintain.lab.matchups import Matchup, MatchupRunner
-from quintain.lab.picking import in_order, spaced
+from quintain.lab.picking import in_order
 from quintain.lab.stalls import DrawChance, stalls
+from quintain.lab.strong_play import USUAL_FIGHTS, Learning, SamplingOptions, sample_strong, sample_usual
 from quintain.packs.game import Game
 from quintain.records import Unpublished
 from quintain.runtime.fighters import Fighter
-from quintain.runtime.options import SIDES, Effort, FightOptions, Play, effort_named, play_named
+from quintain.runtime.options import SIDES, FightOptions, Play
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.scores import FightTotals, wilson_interval
 from quintain.work.executors import workers
-from quintain.work.progress import task, tracked
+from quintain.work.progress import tracked
 
 SAFE = 0.9
-
-_HALF_A_POINT = 0.005
-_CHECK_EVERY = 2_000
-_USUAL_FIGHTS = 40_000
 
 
 class FighterGroup(NamedTuple):
@@ -39,26 +36,13 @@ class FighterGroup(NamedTuple):
     joins: int = 0
 
 
-class SamplingOptions(NamedTuple):
-    fights: int | None
-    seed: int
-    jobs: int | None
-    play: Play
-    effort: Effort
-    batches: int = 1  # in how many equal parts a given number of `fights` is played
-
-
-def sampling_options(fights: int | None, seed: int, jobs: int | None, play: str, effort: str) -> SamplingOptions:
-    """The options of `fight` and `day`, as they are typed."""
-    return SamplingOptions(fights, seed, jobs, play_named(play, ("usual", "smart")), effort_named(effort))
-
-
 class PartySample(NamedTuple):
     """The sums over one match-up's fights or days. `scenario` is as described, without the `rules_of_thumb`."""
 
     scenario: Scenario
     rules_of_thumb: Sequence[tuple[str, ...]]
     totals: FightTotals
+    learning: Learning | None
 
 
 @dataclass(frozen=True)
@@ -76,7 +60,10 @@ class EstimatedChance:
 
 @dataclass(frozen=True)
 class FighterResult(FighterDetails):
-    """How one fighter fares. `health_lost` is a mean, out of `health`; `rules_of_thumb` are those of smart play."""
+    """How one fighter fares. `health_lost` is a mean, out of `health`; `rules_of_thumb` are smart play's.
+
+    Under strong play, they are those that come nearest to it.
+    """
 
     falls: EstimatedChance
     health: int
@@ -101,7 +88,10 @@ class SampledFight:
     health_pool: str
     fights: int
     seed: int
-    play: Play
+    play: str
+    play_a: Play
+    play_b: Play
+    learning: Learning | None
     distance: int
     first: str | None
     notes: tuple[str, ...]
@@ -133,14 +123,17 @@ class EncounterSizing:
 def _rules_of_thumb(
     groups: Sequence[FighterGroup], options: FightOptions, sampling: SamplingOptions
 ) -> list[list[str]]:
-    """Each group's smart play, from a duel with the commonest kind of fighter on the other side."""
-    duels = []
-    for side, _, me, _ in groups:
-        foes = Counter(group.fighter for group in groups if group.side != side for _ in range(group.counts[-1]))
-        first = options.first and SIDES[(SIDES.index(options.first) + side) % 2]
-        duels.append(Matchup.duel(me, foes.most_common(1)[0][0], options._replace(first=first)))
-    with workers(sampling.jobs if len({duel.key for duel in duels}) > 2 else 1) as pool:
-        return MatchupRunner(pool).smart_pins(duels, sampling.effort, "Finding smart play")
+    """Each smart group's play, from a duel with the commonest kind of fighter on the other side."""
+    duels = {}
+    for at, (side, _, me, _) in enumerate(groups):
+        if sampling.plays[side] == "smart":
+            foes = Counter(group.fighter for group in groups if group.side != side for _ in range(group.counts[-1]))
+            first = options.first and SIDES[(SIDES.index(options.first) + side) % 2]
+            duels[at] = Matchup.duel(me, foes.most_common(1)[0][0], options._replace(first=first))
+    effort = sampling.effort if isinstance(sampling.effort, str) else "quick"
+    with workers(sampling.jobs if len({duel.key for duel in duels.values()}) > 2 else 1) as pool:
+        found = MatchupRunner(pool).smart_pins(duels.values(), effort, "Finding smart play") if duels else []
+    return [dict(zip(duels, found, strict=True)).get(at, []) for at in range(len(groups))]
 
 
 def estimate(count: int, fights: int) -> EstimatedChance:
@@ -161,7 +154,7 @@ def sample_parties(
 ) -> list[PartySample]:
     """The one way from groups to sums, for a fight or a day. There is a sample for each count of a range."""
     _check(groups, sampling, "The number of fighters" + (" in a day, with every foe," if day else ""))
-    rules = _rules_of_thumb(groups, options, sampling) if sampling.play == "smart" else [[] for _ in groups]
+    rules = _rules_of_thumb(groups, options, sampling)
 
     def sample_with(counts: Sequence[int]) -> PartySample:
         places = [at for at, count in enumerate(counts) for _ in range(count)]
@@ -169,7 +162,12 @@ def sample_parties(
         fighters, sides = [group.fighter for group in seats], [group.side for group in seats]
         described = Scenario(game, fighters, sides, options, day=day, joins=[group.joins for group in seats])
         playing = replace(described, fighters=[one.with_pins(own) for one, own in zip(fighters, pins, strict=True)])
-        return PartySample(described, pins, _sample(playing, sampling))
+        if not (strong := [seat for seat, side in enumerate(sides) if sampling.plays[side] == "strong"]):
+            return PartySample(described, pins, sample_usual(playing, sampling), None)
+        totals, learning = sample_strong(replace(playing, deciding=strong), sampling)
+        nearest = {(one.side, one.description): one.rules_of_thumb for one in learning.habits}
+        pins = [nearest.get((SIDES[one.side], one.fighter.text), own) for one, own in zip(seats, pins, strict=True)]
+        return PartySample(described, pins, totals, learning)
 
     each = list(product(*(group.counts for group in groups)))
     return [sample_with(counts) for counts in (tracked(each, "Trying each count") if len(each) > 1 else each)]
@@ -198,7 +196,7 @@ def _check(groups: Sequence[FighterGroup], sampling: SamplingOptions, everyone: 
     if sum(len(group.counts) > 1 for group in groups) > 1:
         raise QuintainError("Only one description can have a range of counts. Give the others one count each.")
     within(everyone, sum(group.counts[-1] for group in groups), 2, limits.FIGHTERS)
-    within("The number of fights", _USUAL_FIGHTS if sampling.fights is None else sampling.fights, 1, limits.VALUE)
+    within("The number of fights", USUAL_FIGHTS if sampling.fights is None else sampling.fights, 1, limits.VALUE)
     within("The number of cores", 1 if sampling.jobs is None else sampling.jobs, 1, limits.VALUE)
 
 
@@ -210,7 +208,7 @@ def _harmless(scenario: Scenario, results: Sequence[FighterResult]) -> Iterator[
 
 
 def _fight(sample: PartySample, sampling: SamplingOptions) -> SampledFight:
-    described, rules, totals = sample
+    described, rules, totals, learning = sample
     fights, options, details = totals.fights, described.options, StepTotals(described, totals)
     results = tuple(
         FighterResult(
@@ -236,6 +234,9 @@ def _fight(sample: PartySample, sampling: SamplingOptions) -> SampledFight:
         fights=fights,
         seed=sampling.seed,
         play=sampling.play,
+        play_a=sampling.plays[0],
+        play_b=sampling.plays[1],
+        learning=learning,
         distance=options.distance,
         first=options.first,
         notes=described.notes,
@@ -243,21 +244,3 @@ def _fight(sample: PartySample, sampling: SamplingOptions) -> SampledFight:
         caveats=(*stalls([DrawChance(unfinished, options.rounds, fights)], "fight"), *_harmless(described, results)),
         unfinished=unfinished,
     )
-
-
-def _sample(scenario: Scenario, sampling: SamplingOptions) -> FightTotals:
-    # llvmlite loads only for the commands that sample.
-    from quintain.solvers.sampling import sampler_for
-
-    with task("Fighting", sampling.fights) as advance:
-        sampler = sampler_for(scenario, sampling.seed, sampling.fights or _USUAL_FIGHTS, sampling.jobs, detailed=True)
-        stops = spaced(0, sampling.fights or _CHECK_EVERY, sampling.batches + 1)[1:]
-        *earlier, totals = (sampler.play_up_to(stop, advance) for stop in stops)
-        while not sampling.fights and _widest_margin(totals) > _HALF_A_POINT:
-            totals = sampler.play_up_to(totals.fights + _CHECK_EVERY, advance)
-    return totals._replace(earlier=tuple(earlier))
-
-
-def _widest_margin(totals: FightTotals) -> float:
-    """Among the chances of each result: of the whole, and of each step if it is a day."""
-    return max(estimate(count, totals.fights).margin for count in (*totals.results, *totals.details["result"]))

@@ -147,8 +147,6 @@ def _with_traits_own(data: dict[str, Any], spec: GameSpec, documents: tuple[Toml
                 raise QuintainError(message, place_in(documents, "traits", name, "option"))
             options = list(dict.fromkeys([*choices[option.choice].get("options", []), option.name]))
             choices[option.choice] = choices[option.choice] | {"options": options}
-    # Rules of thumb speak of options by name, and a fighter has no name that holds from one fight to the next.
-    choices |= {name: choice | {"smart": False} for name, choice in choices.items() if choice.get("type") == "fighter"}
     return data | sections
 
 

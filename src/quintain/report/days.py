@@ -28,7 +28,8 @@ from quintain.report.document import (
 )
 from quintain.report.exports import to_csv
 from quintain.report.fight_details import alike, flat_details, title_of
-from quintain.report.fights import play_remarks, sample_size
+from quintain.report.fights import sample_size, start_remark
+from quintain.report.strong_play import play_remarks
 from quintain.report.terminal import split_wide_table
 from quintain.report.varied import case_label, left_out, varied_table
 from quintain.storage import write_whole
@@ -141,10 +142,10 @@ def _left_tables(day: SampledDay, page: int | None) -> Iterator[Block]:
         yield from split_wide_table(Table(columns, rows, "Who has fallen, if the party gets through"), page, keys=2)
 
 
-def _footer(days: Sequence[SampledDay]) -> Iterator[Paragraph]:
-    day, starts = days[0], {one.distance for one in days}
-    rules = {(one.description, one.rules_of_thumb) for each in days for one in each.fighters}
-    yield from play_remarks(day.distance if len(starts) == 1 else None, day.first, day.play, rules)
+def _footer(days: Sequence[SampledDay]) -> Iterator[Block]:
+    day, rules = days[0], [(one.side, one.description, one.rules_of_thumb) for each in days for one in each.fighters]
+    yield from start_remark({one.distance for one in days}, day.first)
+    yield from play_remarks(days, rules, "day")
     yield from remarks(day.notes, [one for one in day.warnings if all(one in each.warnings for each in days)])
     if len(days) == 1:
         over = "Reached and Through are shares of all days, and Rounds is a mean over those that reach the step."

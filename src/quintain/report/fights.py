@@ -1,19 +1,18 @@
-"""Whole fights: a solved duel, a sampled fight between parties, and advice for a player."""
+"""Whole fights: a duel, and a sampled fight between parties."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, compress
+from itertools import accumulate
 
 from quintain.errors import listed
 from quintain.formats import counted, fixed, fixed_percentage, percentage
-from quintain.lab.advice.run import Advice, NextChoice
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.duel import Duel, Duelist
 from quintain.lab.parties import SAFE, EncounterSizing, SampledFight, estimate
 from quintain.lab.picking import in_order
 from quintain.lab.varying import Varied
-from quintain.report.caveats import draw_warnings, led_by, with_warnings
+from quintain.report.caveats import led_by, with_warnings
 from quintain.report.document import (
     Block,
     Column,
@@ -26,13 +25,19 @@ from quintain.report.document import (
     text_columns,
 )
 from quintain.report.fight_details import detail_blocks, flat_details, title_of
+from quintain.report.strong_play import learning_blocks, play_remarks
 from quintain.report.varied import case_label, left_out, varied_table
+from quintain.solvers.scores import wilson_interval
 
 _OUTCOMES = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
 _ROUNDS = Column("Rounds", "number", 1)
 _SUMMARY = [*_OUTCOMES, Column("± points", "number", 1), _ROUNDS]
 _MOST_NAMED = 8
-_PLAYS = {"usual": "With the usual choices", "rules": "By the rules of thumb", "best": "With best play"}
+_DUEL_PLAYS = {
+    "usual": "makes the usual choices",
+    "best": "makes the best choice every time",
+    "strong": "plays as it has learnt to for this duel",
+}
 
 
 def duel_document(result: Duel | Varied[Duel]) -> Document:
@@ -41,12 +46,25 @@ def duel_document(result: Duel | Varied[Duel]) -> Document:
 
 def _varied_duels(varied: Varied[Duel]) -> Iterator[Block]:
     duels = [case.result for case in varied.cases]
-    yield varied_table(varied, [*_OUTCOMES, _ROUNDS], lambda duel: [duel.a, duel.b, duel.draw, duel.mean_rounds])
+    samples = {case_label(case): case.result.sampled for case in varied.cases if case.result.sampled}
+
+    def cells(duel: Duel) -> list[TableCell]:
+        margin = 50 * (duel.sampled.high - duel.sampled.low) if duel.sampled else 0
+        return [duel.a, duel.b, duel.draw, *([margin] if samples else []), duel.mean_rounds]
+
+    yield varied_table(varied, _SUMMARY if samples else [*_OUTCOMES, _ROUNDS], cells)
     for side, one in zip("AB", duels[0].fighters, strict=True):
         yield Paragraph(f"{side} {_how_it_plays(one, with_pins=False)}.")
     stalled = _stalled({case_label(case): case.result for case in varied.cases})
     yield from remarks(duels[0].notes, [*stalled, *_shared_warnings(duels), *left_out(varied)])
-    yield Paragraph("Exact.", "note")
+    if samples:
+        learnt = ", with learnt play for best play" if any(one.learning for one in samples.values()) else ""
+        size = sample_size([one.fights for one in samples.values()], "fight", next(iter(samples.values())).seed)
+        yield Paragraph(
+            f"Too large to solve{learnt}: {listed(samples, most=_MOST_NAMED)}. {size} Any others are exact.", "note"
+        )
+    else:
+        yield Paragraph("Exact.", "note")
 
 
 def _one_duel(duel: Duel) -> Iterator[Block]:
@@ -55,12 +73,21 @@ def _one_duel(duel: Duel) -> Iterator[Block]:
     if duel.draw:
         rows.append([f"Draw after {counted(duel.rounds, 'round')}", duel.draw, None, None])
     left = Column(f"{title_of(duel.health_pool)} left", "number", 1)
-    yield Table([Column("Outcome"), Column("Chance", "chance", bar=True), left, Column("of", "number")], rows)
+    columns = [Column("Outcome"), Column("Chance", "chance", bar=True)]
+    if sample := duel.sampled:
+        chances = zip(rows, (duel.a, duel.b, duel.draw), strict=False)
+        rows = [[row[0], chance, *wilson_interval(chance, sample.fights)] for row, chance in chances]
+        yield Table([*columns, Column("From", "chance"), Column("To", "chance")], rows)
+    else:
+        yield Table([*columns, left, Column("of", "number")], rows)
     yield Paragraph(_length(duel))
     yield Paragraph(f"They start {duel.distance} apart, and {_leader(duel.first)}.")
     yield from (Paragraph(f"{one.name} {_how_it_plays(one, with_pins=True)}.") for one in duel.fighters)
+    yield from learning_blocks(sample.learning, "fight") if sample and sample.learning else ()
     yield from remarks(duel.notes, duel.warnings)
     method = f"Exact, over {counted(duel.positions, 'position')}. What is left is the mean when that side wins."
+    if sample:
+        method = f"This duel is too large to solve. {sample_size([sample.fights], 'fight', sample.seed)}"
     yield Paragraph(method, "note")
 
 
@@ -93,7 +120,7 @@ def _leader(first: str | None) -> str:
 
 
 def _how_it_plays(fighter: Duelist, with_pins: bool) -> str:
-    play = "makes the best choice every time" if fighter.play == "best" else "makes the usual choices"
+    play = _DUEL_PLAYS[fighter.play]
     if not fighter.pins:
         return play
     return f"{play}, apart from {listed(fighter.pins) if with_pins else 'its pins'}"
@@ -218,26 +245,22 @@ def _summary(fight: SampledFight) -> list[TableCell]:
     return [fight.a.chance, fight.b.chance, fight.draw.chance, 100 * fight.a.margin, fight.mean_rounds]
 
 
-def _footer(fights: Sequence[SampledFight], means: str = "") -> Iterator[Paragraph]:
-    fight, starts = fights[0], {one.distance for one in fights}
-    rules = {(one.description, one.rules_of_thumb) for each in fights for one in each.fighters}
-    yield from play_remarks(fight.distance if len(starts) == 1 else None, fight.first, fight.play, rules)
+def _footer(fights: Sequence[SampledFight], means: str = "") -> Iterator[Block]:
+    fight, rules = (
+        fights[0],
+        [(one.side, one.description, one.rules_of_thumb) for each in fights for one in each.fighters],
+    )
+    yield from start_remark({one.distance for one in fights}, fight.first)
+    yield from play_remarks(fights, rules, "fight")
     yield from remarks(fight.notes, _shared_warnings(fights))
     yield Paragraph(means + sample_size([one.fights for one in fights], "fight", fight.seed), "note")
 
 
-def play_remarks(
-    distance: int | None, first: str | None, play: str, rules: Iterable[tuple[str, tuple[str, ...]]]
-) -> Iterator[Paragraph]:
-    """How parties meet and play. `rules` are each description's rules of thumb."""
-    if distance is not None:
-        yield Paragraph(f"The sides start {distance} apart, and {_leader(first)}.")
-    if play == "usual":
-        yield Paragraph("Usual play: everyone makes the usual choices, apart from any pins. Try --play smart.")
-    else:
-        yield Paragraph("Smart play: each kind of fighter takes the first of its rules of thumb that fits and is open.")
-        for who, pins in sorted(rules):
-            yield Paragraph(f"{who}\n  {', '.join(pins) or 'the usual choices'}", "code")
+def start_remark(distances: Collection[int], first: str | None) -> list[Paragraph]:
+    """Nothing, where the distance is what varies."""
+    return [
+        Paragraph(f"The sides start {one} apart, and {_leader(first)}.") for one in distances if len(distances) == 1
+    ]
 
 
 def sample_size(counts: Sequence[int], noun: str, seed: int) -> str:
@@ -248,67 +271,3 @@ def sample_size(counts: Sequence[int], noun: str, seed: int) -> str:
     least = f"{min(counts):,} to " if min(counts) < max(counts) else ""
     each = " each" if len(counts) > 1 else ""
     return f"Sampled: {least}{counted(max(counts), noun)}{each}, seed {seed}. Intervals are 95%."
-
-
-def worded_advice(advice: Advice) -> Advice:
-    told = (one for play, draw in advice.draws.items() for one in draw_warnings([draw], "duel", _PLAYS[play]))
-    return replace(advice, warnings=(*advice.warnings, *told))
-
-
-def advice_document(advice: Advice) -> Document:
-    return Document(list(_advice(advice)))
-
-
-def _advice(advice: Advice) -> Iterator[Block]:
-    turn = "you act first" if advice.first == "a" else "the foe acts first"
-    yield Paragraph(f"{advice.me} against {advice.foe}", "heading")
-    yield Paragraph(f"You start {advice.distance} apart, and {turn} in each round. The foe makes the usual choices.")
-    if advice.next_choice:
-        yield from _next_choice(advice.next_choice)
-    yield Paragraph("Rules of thumb", "heading")
-    if advice.rules_of_thumb:
-        rows = [(rule.pin, rule.lost_without) for rule in advice.rules_of_thumb]
-        yield Table([Column("The first that fits applies"), Column("Lost if you forget it", "chance", bar=True)], rows)
-        yield Paragraph(_worth(advice))
-        needs = f"`duel` needs --first {advice.first} to give the same figure"
-        yield Paragraph(f"Paste this into your description ({needs}):")
-        yield Paragraph(", ".join(rule.pin for rule in advice.rules_of_thumb), "code")
-    else:
-        usual = fixed_percentage(advice.usual_score)
-        best = f", and best play {fixed_percentage(advice.best_score)}" if advice.best_score is not None else ""
-        yield Paragraph(f"None is worth remembering. The usual choices win {usual}{best}.")
-    if advice.keep_usual:
-        title = "Keep to the usual option: no simple rule beats it"
-        yield Table(text_columns("Choice", "Meaning"), list(advice.keep_usual.items()), title)
-    yield from remarks(advice.notes, advice.warnings)
-    sampled = (
-        f"Sampled, with {advice.fights or 0:,} fights for each figure (within 0.7 points): this duel has too many "
-        "positions to solve. --effort thorough or --max-positions raises the limit."
-    )
-    yield Paragraph(sampled if advice.fights else "Exact. A draw counts as half a win.", "note")
-
-
-def _next_choice(choice: NextChoice) -> list[Block]:
-    best = max(choice.options, key=lambda option: round(option.score, 9))
-    rows = []
-    for option in choice.options:
-        marks = compress(("best", "usual"), (option is best, option.usual))
-        rows.append((f"{choice.choice}={option.name}", option.score, listed(marks)))
-    heading = "Your next choice"
-    if choice.chance <= 1 - 1e-9:
-        heading = f"Your likeliest next choice, if the dice fall this way ({fixed_percentage(choice.chance)})"
-    where = f" Here {listed(f'{name} is {value}' for name, value in choice.circumstances.items())}."
-    return [
-        Paragraph(heading, "heading"),
-        Paragraph(choice.meaning + (where if choice.circumstances else "")),
-        Table([Column("Option"), Column("You win, with best play after it", "chance", bar=True), Column("")], rows),
-    ]
-
-
-def _worth(advice: Advice) -> str:
-    usual, by_rules = fixed_percentage(advice.usual_score), fixed_percentage(advice.rules_score)
-    said = f"You win {usual} as usual, and {by_rules} by these rules."
-    if advice.best_score is None or advice.kept is None:
-        return said
-    best, kept = fixed_percentage(advice.best_score), percentage(advice.kept, 0)
-    return f"{said} Best play wins {best}, so they keep {kept} of its gain."

@@ -12,7 +12,7 @@ from quintain.errors import QuintainError, listed
 from quintain.packs.cells import CellValue, Row, whole_number
 from quintain.packs.descriptions import Description, describe
 from quintain.packs.game import Game
-from quintain.packs.identity import fighter_key, rows_in
+from quintain.packs.identity import fighter_key, rows_in, rules_key, same_rows
 from quintain.runtime.interpreter import interpreter_for
 from quintain.runtime.narration import Narrator
 
@@ -194,3 +194,11 @@ def _name(game: Game, description: Description, texts: Sequence[str]) -> str:
     known_by = description.name or description.ready_made or description.values.get(game.rules.vocabulary.weapon)
     words = (word.strip() for text in texts for word in text.split(","))
     return str(known_by or next(filter(None, words), "Fighter"))
+
+
+@lru_cache(maxsize=4096)
+def fighters_key(fighters: tuple[Fighter, ...]) -> str:
+    """A key for these fighters and all the rules that bear on them, for results that are cached."""
+    rules = rules_key(fighters[0].game, frozenset().union(*(fighter.all_traits for fighter in fighters)))
+    rows = same_rows(row for fighter in fighters for row in fighter.rows)
+    return f"{rules} {' '.join(fighter.key for fighter in fighters)} {rows}"

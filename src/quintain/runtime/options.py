@@ -11,7 +11,7 @@ SIDES: tuple[Side, Side] = ("a", "b")
 
 Effort = Literal["quick", "normal", "thorough"]
 
-Play = Literal["usual", "smart", "best"]
+Play = Literal["usual", "smart", "best", "strong"]
 
 
 class FightOptions(NamedTuple):

@@ -9,7 +9,7 @@ from quintain import limits
 from quintain.compiler.ir.layout import CompileOptions, DayStepKind, PinList, RunMode
 from quintain.errors import ForbiddenError, within
 from quintain.packs.game import Game
-from quintain.runtime.fighters import Fighter, run_for_fighter
+from quintain.runtime.fighters import Fighter, fighters_key, run_for_fighter
 from quintain.runtime.narration import Narrator
 from quintain.runtime.options import SIDES, FightOptions
 
@@ -62,6 +62,12 @@ class Scenario:
         first = SIDES.index(options.first) if options.first else -1
         numbers = options.distance, options.attacks, first, options.frontage, options.rounds
         return [*inputs, *self.game.encoder.lookups, *numbers]
+
+    @property
+    def key(self) -> str:
+        """All that decides its fights."""
+        seats = [*self.sides], sorted(self.deciding), sorted(self.absent), [*self.joins] if self.day else []
+        return f"{fighters_key(tuple(self.fighters))} {seats} {(*self.options, *self.day)}"
 
     @cached_property
     def names(self) -> list[str]:

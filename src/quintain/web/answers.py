@@ -25,12 +25,13 @@ from quintain.lab.tuning.run import Tuning
 from quintain.lab.varying import Varied
 from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
+from quintain.report.advice import advice_document
 from quintain.report.attacks import odds_document, table_document
 from quintain.report.days import day_chart, day_document
 from quintain.report.dice import dice_document
 from quintain.report.diff import diff_charts, diff_document, diff_page
 from quintain.report.document import Column, Document, Paragraph, Table, TableCell
-from quintain.report.fights import advice_document, duel_document, fight_document, length_chart
+from quintain.report.fights import duel_document, fight_document, length_chart
 from quintain.report.html import render_report
 from quintain.report.play import hint_document
 from quintain.report.show import show_document

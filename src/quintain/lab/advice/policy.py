@@ -3,7 +3,7 @@
 import ast
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from quintain.compiler.source import parse_expression
 from quintain.compiler.types import NUMBER, YES_NO
@@ -15,6 +15,8 @@ from quintain.solvers.duels.listing import health_factored
 MOST_RULES = 5
 _RELATIONS = {"<": operator.lt, ">=": operator.ge, "==": operator.eq}
 _MOST_THRESHOLDS = 16
+
+_Rule = TypeVar("_Rule")
 
 
 class RuleTest(NamedTuple):
@@ -61,7 +63,7 @@ class Policy(NamedTuple):
     draws: tuple[float, float]
 
 
-def all_but_each(rules: tuple[PolicyRule, ...]) -> list[tuple[PolicyRule, ...]]:
+def all_but_each(rules: tuple[_Rule, ...]) -> list[tuple[_Rule, ...]]:
     return [rules[:left_out] + rules[left_out + 1 :] for left_out in range(len(rules))]
 
 

@@ -117,7 +117,9 @@ def smart_pins(me: Fighter, foe: Fighter, options: FightOptions, effort: Effort)
 
     A pack can keep a choice out of them, since two sides that had each learnt to wait would never meet.
     """
-    me = me.with_pins([f"{name}=usual" for name, choice in me.game.spec.choices.items() if not choice.smart])
+    # Rules of thumb speak of options by name, and a fighter has no name that holds from one fight to the next.
+    kept = (name for name, choice in me.game.spec.choices.items() if not choice.smart or choice.type == "fighter")
+    me = me.with_pins([f"{name}=usual" for name in kept])
     advice = give_advice(duel_scenario(me, foe, options), effort, spare_health=True)
     return tuple(rule.pin for rule in advice.rules_of_thumb)
 

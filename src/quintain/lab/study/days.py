@@ -40,7 +40,7 @@ class DayFunction(PartyFunction):
         first: ClaimValue = "",
         rounds: ClaimValue = USUAL.rounds,
         play: ClaimValue = "usual",
-        effort: ClaimValue = "quick",
+        effort: ClaimValue = "",
         fights: ClaimValue | None = None,
         seed: ClaimValue = 0,
         rule: ClaimValue = "",

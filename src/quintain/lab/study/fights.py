@@ -5,10 +5,19 @@ from functools import partial
 
 from quintain.compiler.ir.layout import DayStepKind
 from quintain.errors import QuintainError, within
-from quintain.lab.expressions.values import ClaimValue, LazyRecord, ListValue, RecordValue, as_text, as_whole
+from quintain.lab.expressions.values import (
+    ClaimValue,
+    LazyRecord,
+    ListValue,
+    RecordValue,
+    as_text,
+    as_whole,
+    value_text,
+)
 from quintain.lab.matchups import Matchup
-from quintain.lab.parties import FighterGroup, SamplingOptions, sample_parties, sampling_options
+from quintain.lab.parties import FighterGroup, sample_parties
 from quintain.lab.stalls import DrawChance
+from quintain.lab.strong_play import SamplingOptions, sampling_options
 from quintain.lab.study.attacks import AttackCache
 from quintain.lab.study.sampler import BATCHES, SampleFigures, StudySampler
 from quintain.lab.study.step_figures import BatchSums, StepFigures, batch_sums, fighter_named, figure_names, step_means
@@ -61,7 +70,8 @@ class PartyFunction:
         cells = map(as_text, set.values if isinstance(set, ListValue) else [set])
         game = under_rulings(self._attacks.game, rule).changed(sets=tuple(filter(None, cells)))
         options = FightOptions(as_whole(distance), leading_side(as_text(first)), as_whole(rounds), as_whole(frontage))
-        return game, options, sampling_options(count, as_whole(seed), 1, as_text(play), as_text(effort))
+        plays = as_text(play), None, None
+        return game, options, sampling_options(count, as_whole(seed), 1, plays, value_text(effort) or None)
 
     def take(
         self,
@@ -97,7 +107,7 @@ class FightFunction(PartyFunction):
         first: ClaimValue = "",
         rounds: ClaimValue = USUAL.rounds,
         play: ClaimValue = "usual",
-        effort: ClaimValue = "quick",
+        effort: ClaimValue = "",
         fights: ClaimValue | None = None,
         seed: ClaimValue = 0,
         rule: ClaimValue = "",

@@ -64,9 +64,9 @@ class LoopLibrary:
                 address = self._engine.get_function_address
                 self._entries = {loop: _ENTRY(address(loop.__name__)) for loop in self._loops}
 
-    def compile(self) -> None:
+    def compile(self, waiting: Callable[[int], None] | None = None) -> None:
         """Makes sure of machine code, whatever the work."""
-        self.expect(MOST_INTERPRETED + 1)
+        self.expect(MOST_INTERPRETED + 1, waiting)
 
     def bind(self, loop: Loop, *arguments: Any) -> Loop:
         """The loop with its first arguments, to be called with the integers that follow. No array may be resized."""

@@ -71,5 +71,5 @@ class DuelBudget(NamedTuple):
 
 def _too_large(why: str) -> TooManyPositionsError:
     return TooManyPositionsError(
-        f"{why} Raise the limit with --max-positions, pin some choices, or sample the duel with `quintain fight`."
+        f"{why} Raise the limit with --max-positions, pin some choices, or sample the duel with --or-sample."
     )

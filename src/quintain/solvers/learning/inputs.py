@@ -14,7 +14,7 @@ _NO_INPUTS = ("_open ", "_endurance_left", "_result")
 
 
 class NetInput(NamedTuple):
-    """A cell of `work`, counted from that of its owner's seat or side. Sites share the weights of inputs with one key."""
+    """A cell of `work`, counted from that of its owner's seat or side. Inputs with one key share their weights."""
 
     cell: int
     owner: int

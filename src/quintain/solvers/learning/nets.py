@@ -16,13 +16,12 @@ from quintain.runtime.scenario import Scenario
 from quintain.solvers.learning.inputs import NetInput, site_inputs
 from quintain.solvers.learning.loops import tables as t
 
-import os
-_MOST_BUCKETS = int(os.environ.get("MB",24))
+_MOST_BUCKETS = 24
 _RAMP_FROM = 4  # different values
 _INPUT_SPREAD, _OUTPUT_SPREAD, _BIAS = 0.03, 0.03, 0.3
 _UNSEEN = np.iinfo(np.int64)
 
-Weights = NDArray[np.float32]
+NetWeights = NDArray[np.float32]
 
 
 def ints(numbers: Iterable[int], type: Any = np.int32) -> Any:
@@ -148,7 +147,7 @@ class NetLayout:
                 ranges[net, one.key] = min(low, lows[at]), max(high, highs[at])
         return ranges
 
-    def first_weights(self, seed: Sequence[int]) -> Weights:
+    def first_weights(self, seed: Sequence[int]) -> NetWeights:
         weights = np.random.default_rng(seed).standard_normal((max(1, len(self.row_sides)), WIDTH), np.float32)
         weights *= _INPUT_SPREAD
         weights[self._output_rows] *= _OUTPUT_SPREAD / _INPUT_SPREAD

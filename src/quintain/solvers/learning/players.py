@@ -18,7 +18,7 @@ from quintain.runtime.scenario import Scenario
 from quintain.solvers.learning.loops import tables as t
 from quintain.solvers.learning.loops.deciding import decide
 from quintain.solvers.learning.loops.training import learn_from_fight
-from quintain.solvers.learning.nets import NetLayout, Weights, party_table, site_table
+from quintain.solvers.learning.nets import NetLayout, NetWeights, party_table, site_table
 
 LOOPS = LoopLibrary(decide, learn_from_fight)
 
@@ -31,9 +31,9 @@ _FIRST_VARIANCE = 0.05
 class AskingKernel:
     """The machine code of a match-up in which the seats that decide are asked, and the tables that its nets go by."""
 
-    def __init__(self, scenario: Scenario, assembler: AskingAssembler, optimised: bool) -> None:
+    def __init__(self, scenario: Scenario, assembler: AskingAssembler) -> None:
         self.scenario, self.sites = scenario, assembler.sites
-        self.kernel = Kernel(assembler, optimised)
+        self.kernel = Kernel(assembler, optimised=True)
         self.party, self.site_table = party_table(assembler, scenario), site_table(assembler)
         self.layout = NetLayout(assembler, self.party, scenario.deciding)
 
@@ -44,7 +44,7 @@ class NetRunner(KernelRunner):
     def __init__(
         self,
         code: AskingKernel,
-        weights: Weights | None,
+        weights: NetWeights | None,
         mode: int,
         playing: Collection[int],
         start: FightStart,

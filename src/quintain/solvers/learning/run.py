@@ -1,10 +1,9 @@
 """Learns how the seats that decide should play one match-up, and samples fights that are played so."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import cache, partial
 from itertools import pairwise
-from math import sqrt
 from statistics import fmean
 from typing import NamedTuple, Self
 
@@ -13,124 +12,82 @@ import numpy as np
 from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.pipeline import compile_rules
 from quintain.runtime.native.asking import AskingAssembler
+from quintain.runtime.native.assembly import OutputSlot
 from quintain.runtime.scenario import Scenario
+from quintain.solvers.duels.native import no_progress
 from quintain.solvers.learning.loops import tables as t
-from quintain.solvers.learning.nets import Weights
+from quintain.solvers.learning.nets import NetWeights
 from quintain.solvers.learning.players import AskingKernel, FightStart, NetRunner
 from quintain.solvers.positions import ProgressCallback
 from quintain.solvers.sampling import FightSampler, cores_for
 
-WARM_UP_FIGHTS = 400
-_STAGES = 50  # of the schedule of settings, between which Ctrl-C is heard too
-_RATE, _PULL, _MARGIN, _ENTROPY = 0.004, 0.003, 0.3, 0.02
-_LAMBDA, _VALUE = 0.7, 1.0
-_SPREAD, _POW = 0.0, 1
-_SURE = 2.0  # standard errors by which learnt play must beat usual play to be kept
-
-
-class LearningEffort(NamedTuple):
-    """Each of `runs` learns for `fights`, or for fewer if they would pass that many `decisions`."""
-
-    runs: int
-    fights: int
-    decisions: int
-    trial_fights: int  # in which each run is tried against each other
+_WARM_UP_FIGHTS = 400
+_STAGES = 50  # of the schedule of settings
+_WORK_A_SLICE = 150_000  # between which Ctrl-C is heard
+_RATE, _PULL, _MARGIN, _SPREAD = 0.004, 0.003, 0.3, 0.003
+# How long runs keep trying odd options, in turn. Some plans pay only when several choices change together.
+_ENTROPIES = (0.25, 0.6)
+# Work is counted in choices scored and turns taken. So much of it is shared among two runs, and among four.
+_TWO_RUNS, _FOUR_RUNS = 1_500_000, 40_000_000
+_FIGHTS_A_TRIAL = 30  # of learning, for each that tries what was learnt
 
 
 class LearntPlay(NamedTuple):
     """The weights of a match-up's nets. Only the sides in `playing` have found anything better than usual play."""
 
-    weights: Weights
+    weights: NetWeights
     playing: tuple[int, ...]
-    fights: int  # that it learnt from
 
 
 class Learner:
-    """One match-up. What it learns depends on the seed and the effort, and never on the number of cores."""
+    """One match-up. What it learns depends on the seed and the number of fights, and never on the number of cores."""
 
     def __init__(self, code: AskingKernel, starts: Sequence[FightStart], seed: int, jobs: int | None = None) -> None:
         self.code, self.starts, self.seed, self.jobs = code, starts, seed, jobs
         self.sides = tuple(sorted({code.scenario.sides[seat] for seat in code.scenario.deciding}))
-        warm_up = NetRunner(code, None, t.WARM_UP, self.sides, starts[0], self._seed_for(0))
-        self._play(warm_up, 0, WARM_UP_FIGHTS)
-        self._decisions = warm_up.tape.counts[t.DECIDED] / WARM_UP_FIGHTS
+        warm_up, rounds = NetRunner(code, None, t.WARM_UP, self.sides, starts[0], self._seed_for(0)), 0
+        for _ in self._play(warm_up, 0, _WARM_UP_FIGHTS):
+            rounds += warm_up.totals[OutputSlot.ROUNDS]
+        scored = int(warm_up.tape.counts[t.SCORED])
+        self._work_a_fight = (scored + rounds * code.party.size) / _WARM_UP_FIGHTS if scored else 0
         code.layout.narrow()
 
     @classmethod
-    def of(cls, scenario: Scenario, seed: int, jobs: int | None = None, detailed: bool = False) -> Self:
+    def of(cls, scenario: Scenario, seed: int, jobs: int | None = None) -> Self:
         readings = scenario.game.rules.readings
         reads = frozenset((choice, name) for choice, names in readings.items() for name in names)
-        options = scenario.compile_options(RunMode.SAMPLE)._replace(learning=True, detailed=detailed, reads=reads)
+        options = scenario.compile_options(RunMode.SAMPLE)._replace(learning=True, detailed=True, reads=reads)
         program = compile_rules(scenario.game.rules, options, scenario.inputs)
         start = program.starting_registers(scenario.inputs)
-        code = AskingKernel(scenario, AskingAssembler(program, start), optimised=OPT)
+        code = AskingKernel(scenario, AskingAssembler(program, start))
         return cls(code, [FightStart(start, scenario.narrator)], seed, jobs)
 
-    def _seed_for(self, purpose: int) -> int:
-        """Learning, its trials and the fights that are reported never share their dice."""
-        return int(np.random.SeedSequence([self.seed % 2**64, purpose]).generate_state(1, np.uint64)[0])
+    @property
+    def has_choices(self) -> bool:
+        return bool(self._work_a_fight)
 
-    def _play(self, runner: NetRunner, first: int, stop: int) -> None:
-        """The fights are shared evenly among the starts."""
-        cuts = [first + (stop - first) * at // len(self.starts) for at in range(len(self.starts) + 1)]
-        for start, (begin, end) in zip(self.starts, pairwise(cuts), strict=True):
-            if len(self.starts) > 1:
-                runner.begin(start.registers, start.narrator)
-            runner.play(begin, end)
+    def fights_for(self, work: int) -> int:
+        """A round number of fights, to two figures, that takes about so much work."""
+        fights = max(100, int(work / self._work_a_fight)) if self.has_choices else 0
+        return round(fights, 2 - len(str(fights)))
 
-    def fights_for(self, effort: LearningEffort) -> int:
-        return min(effort.fights, int(effort.decisions / self._decisions)) if self._decisions else 0
-
-    def learn(self, effort: LearningEffort, advance: ProgressCallback | None = None) -> LearntPlay:
-        fights, layout = self.fights_for(effort), self.code.layout
-        runs = [layout.first_weights([self._seed_for(1), run]) for run in range(effort.runs)]
-        if not fights:
-            return LearntPlay(runs[0], (), 0)
+    def learn(self, fights: int, advance: ProgressCallback = no_progress) -> LearntPlay:
+        work = fights * self._work_a_fight
+        count = 1 if work < _TWO_RUNS else 2 if work < _FOUR_RUNS else 4
+        runs = [self.code.layout.first_weights([self._seed_for(1), run]) for run in range(count)]
+        if not work:
+            return LearntPlay(runs[0], ())
         runners = [
             NetRunner(self.code, weights, t.TRAIN, self.sides, self.starts[0], self._seed_for(3 + run))
             for run, weights in enumerate(runs)
         ]
-        with ThreadPoolExecutor(min(len(runs), cores_for(self.jobs))) as threads:
-            for stage in range(_STAGES):
-                span = fights * stage // _STAGES, fights * (stage + 1) // _STAGES
-                list(threads.map(partial(self._train, left=1 - stage / _STAGES, span=span), runners))
-                if advance:
-                    advance(len(runs) * (span[1] - span[0]))
-        trial_fights = max(WARM_UP_FIGHTS, effort.trial_fights * fights // effort.fights)
-        return self._best_of(runs, trial_fights, advance)._replace(fights=fights * len(runs))
-
-    def _train(self, runner: NetRunner, left: float, span: tuple[int, int]) -> None:
-        settings = runner.tape.settings
-        settings[t.RATE], settings[t.PULL] = _RATE * left, _PULL * left**2
-        settings[t.MARGIN], settings[t.ENTROPY] = _MARGIN * left, _ENTROPY * left**_POW
-        settings[t.LAMBDA], settings[t.VALUE] = _LAMBDA, _VALUE
-        settings[t.SPREAD] = _SPREAD * left
-        self._play(runner, *span)
-
-    def _best_of(self, runs: list[Weights], fights: int, advance: ProgressCallback | None) -> LearntPlay:
-        """Each side takes the run that does best against the other's worst for it; or usual play, unless that is beaten."""
-        is_b = np.array(self.code.layout.row_sides, bool)[:, None]
-
-        def paired(a: int | None, b: int | None) -> LearntPlay:
-            playing = tuple(side for side, run in enumerate((a, b)) if run is not None)
-            return LearntPlay(np.where(is_b, runs[b or 0], runs[a or 0]), playing, 0)
-
-        @cache
-        def tried(a: int | None, b: int | None) -> tuple[float, float]:
-            play, seed = paired(a, b), self._seed_for(2)
-            each = [self.sampler(play, seed, start).play_up_to(fights // len(self.starts) + 1) for start in self.starts]
-            if advance:
-                advance(0)
-            return fmean(one.score for one in each), fmean(one.score_error for one in each) / sqrt(len(each))
-
-        own: list[list[int | None]] = [[*range(len(runs))] if side in self.sides else [None] for side in (0, 1)]
-        a = max(own[0], key=lambda a: min(tried(a, b)[0] for b in own[1]))
-        b = min(own[1], key=lambda b: max(tried(a, b)[0] for a in own[0]))
-        if tried(None, b)[0] > tried(a, b)[0]:
-            a = None
-        if tried(a, None)[0] < tried(a, b)[0]:
-            b = None
-        return paired(a, b)
+        cuts = [fights // count * stage // _STAGES for stage in range(_STAGES + 1)]
+        with ThreadPoolExecutor(min(count, cores_for(self.jobs))) as threads:
+            for stage, span in enumerate(pairwise(cuts)):
+                for run, runner in enumerate(runners):
+                    _schedule(runner, 1 - stage / _STAGES, _ENTROPIES[run % len(_ENTROPIES)])
+                self._train(runners, span, threads, advance)
+        return self._best_of(runs, max(_WARM_UP_FIGHTS, fights // _FIGHTS_A_TRIAL), advance)
 
     def sampler(self, play: LearntPlay, seed: int, start: FightStart | None = None) -> FightSampler:
         return FightSampler(partial(self.runner, play, t.PLAY, seed, start), self.jobs)
@@ -138,5 +95,55 @@ class Learner:
     def runner(self, play: LearntPlay, mode: int, seed: int, start: FightStart | None = None) -> NetRunner:
         return NetRunner(self.code, play.weights, mode, play.playing, start or self.starts[0], seed)
 
+    def _seed_for(self, purpose: int) -> int:
+        """Learning, its trials and the fights that are reported never share their dice."""
+        return int(np.random.SeedSequence([self.seed % 2**64, purpose]).generate_state(1, np.uint64)[0])
 
-OPT = True
+    def _play(self, runner: NetRunner, first: int, stop: int) -> Iterator[None]:
+        """Shares the fights evenly among the starts, and pauses after each start."""
+        cuts = [first + (stop - first) * at // len(self.starts) for at in range(len(self.starts) + 1)]
+        for start, (begin, end) in zip(self.starts, pairwise(cuts), strict=True):
+            if len(self.starts) > 1:
+                runner.begin(start.registers, start.narrator)
+            runner.play(begin, end)
+            yield
+
+    def _train(
+        self, runners: Sequence[NetRunner], span: tuple[int, int], threads: Executor, advance: ProgressCallback
+    ) -> None:
+        """In slices of a fraction of a second, however long a stage is."""
+        step = max(len(self.starts), int(_WORK_A_SLICE / self._work_a_fight))
+        for first in range(*span, step):
+            stop = min(first + step, span[1])
+            list(threads.map(list, [self._play(runner, first, stop) for runner in runners]))
+            advance(len(runners) * (stop - first))
+
+    def _best_of(self, runs: list[NetWeights], fights: int, advance: ProgressCallback) -> LearntPlay:
+        """Each side takes the run whose worst result against the other's is best; or usual play, if that is better."""
+        is_b = np.array(self.code.layout.row_sides, bool)[:, None]
+
+        def paired(a: int | None, b: int | None) -> LearntPlay:
+            playing = tuple(side for side, run in enumerate((a, b)) if run is not None)
+            return LearntPlay(np.where(is_b, runs[b or 0], runs[a or 0]), playing)
+
+        @cache
+        def score(a: int | None, b: int | None) -> float:
+            samplers = (self.sampler(paired(a, b), self._seed_for(2), start) for start in self.starts)
+            each = fights // len(self.starts) + 1
+            return fmean(sampler.play_up_to(each, lambda _: advance(0)).score for sampler in samplers)
+
+        own: list[list[int | None]] = [[*range(len(runs))] if side in self.sides else [None] for side in (0, 1)]
+        a = max(own[0], key=lambda a: min(score(a, b) for b in own[1]))
+        b = min(own[1], key=lambda b: max(score(a, b) for a in own[0]))
+        if score(None, b) > score(a, b):
+            a = None
+        if score(a, None) < score(a, b):
+            b = None
+        return paired(a, b)
+
+
+def _schedule(runner: NetRunner, left: float, entropy: float) -> None:
+    """Everything fades as the share of the run that is `left` does."""
+    settings = runner.tape.settings
+    settings[t.RATE], settings[t.MARGIN], settings[t.SPREAD] = _RATE * left, _MARGIN * left, _SPREAD * left
+    settings[t.PULL], settings[t.ENTROPY] = _PULL * left**2, entropy * left**4

@@ -13,7 +13,7 @@ from quintain.web.parts.form import Form
 from quintain.web.parts.frame import Page, PageVisit
 
 FIGHT_OPTIONS = ("distance", "rounds", "first")
-SAMPLING_OPTIONS = (*FIGHT_OPTIONS, "frontage", "play", "fights", "seed", "rule", "set", "vary")
+SAMPLING_OPTIONS = (*FIGHT_OPTIONS, "frontage", "play_a", "play_b", "effort", "fights", "seed", "rule", "set", "vary")
 
 
 def fight_option_fields(form: Form) -> None:
@@ -27,7 +27,9 @@ def sampling_fields(form: Form, game: Game, count_label: str) -> None:
     """The fields named in SAMPLING_OPTIONS."""
     with box("pair"):
         fight_option_fields(form)
-        form.choice("play", "Play", {"": "Usual", "smart": "Smart"})
+        form.choice("effort", "Effort", {"": "The usual", "quick": "Quick", "normal": "Normal", "thorough": "Thorough"})
+        for side in "ab":
+            form.choice(f"play_{side}", f"Play of {side.upper()}", {"": "Usual", "smart": "Smart", "strong": "Strong"})
     with form.what_if(game, vary="distance=1..5"), box("pair"):
         form.number("frontage", "Frontage", USUAL.frontage)
         form.number("fights", count_label, "enough")
@@ -43,6 +45,7 @@ def _duel(visit: PageVisit) -> None:
             fight_option_fields(form)
             form.choice("best", "Best play by", {"": "Neither", "a": "A", "b": "B", "both": "Both"})
         advising = form.switch("advise", "Advise A: the best move, and rules of thumb")
+        form.switch("or_sample", "Sample it if it is too large to solve")
         with form.what_if(game, vary="distance=1..5"):
             form.number("max_positions", "Most positions", "the usual limit")
     shared = (*FIGHT_OPTIONS, "rule", "set", "max_positions")
@@ -53,7 +56,9 @@ def _duel(visit: PageVisit) -> None:
         else:
             advice.hide()
 
-    visit.add_live_panel("Duel", lambda: visit.call("duel", ("a", "b"), (*shared, "best", "vary")), slow=True)
+    visit.add_live_panel(
+        "Duel", lambda: visit.call("duel", ("a", "b"), (*shared, "best", "vary", "or_sample")), slow=True
+    )
     advice = visit.add_panel("Advice")
     form.listen(advise)
 

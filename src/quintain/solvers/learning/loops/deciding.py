@@ -137,30 +137,28 @@ def _drawn(tape: t.Tape, stop: int, best: int, random: float) -> int:
     return taken
 
 
-def _record(party: t.Party, sites: t.Sites, tape: t.Tape, work: Int64s, stop: int, option: int) -> None:
+def _record(party: t.Party, sites: t.Sites, tape: t.Tape, work: Int64s, option: int) -> None:
+    """After its head come the choice's operands and, if it is among fighters, each one's health and distance."""
     slots, at, site = party.slots, tape.counts[t.RECORDED], work[party.slots + SITE]
-    length = t.RECORD_HEAD + sites.operands[site]
+    operands, seats = sites.operands[site], party.size * (sites.forms[site] == t.FIGHTERS)
+    length = t.RECORD_HEAD + operands + 2 * seats
     if at + length > tape.most_recorded:
         return
-    is_weakest = sites.forms[site] == t.FIGHTERS and party.fallen != t.NO_ROW
-    for place in range(tape.counts[t.OPTIONS], stop):
-        is_weakest = is_weakest and work[party.health + option] <= work[party.health + tape.option_values[place]]
     tape.records[at + t.ITS_FIGHT], tape.records[at + t.ITS_SITE] = work[slots + FIGHT], site
     tape.records[at + t.ITS_OPTION], tape.records[at + t.ITS_LENGTH] = option, length
-    tape.records[at + t.IS_WEAKEST] = is_weakest
-    for place in range(sites.operands[site]):
+    for place in range(operands):
         tape.records[at + t.RECORD_HEAD + place] = work[slots + OPERANDS + place]
+    for seat in range(seats):
+        cell = at + t.RECORD_HEAD + operands + seat
+        tape.records[cell] = work[party.health + seat]
+        tape.records[cell + seats] = _distance(party, work, work[slots + OPERANDS], seat)
     tape.counts[t.RECORDED] = at + length
 
 
 def decide(party: t.Party, sites: t.Sites, nets: t.Nets, optimiser: t.Optimiser, tape: t.Tape, work: Int64s) -> int:
     slots, counts, mode = party.slots, tape.counts, tape.counts[t.MODE]
-    site, me, usual, decision = (
-        work[slots + SITE],
-        work[slots + OPERANDS],
-        work[slots + OPERANDS + 1],
-        work[slots + DECISIONS],
-    )
+    site, decision = work[slots + SITE], work[slots + DECISIONS]
+    me, usual = work[slots + OPERANDS], work[slots + OPERANDS + 1]
     entry, by_seat = party.kinds[me] * sites.size + site, sites.forms[site] == t.FIGHTERS
     if nets.first_output[entry] == t.NO_ROW or not counts[t.A_PLAYS + party.sides[me]]:
         return usual
@@ -172,7 +170,7 @@ def decide(party: t.Party, sites: t.Sites, nets: t.Nets, optimiser: t.Optimiser,
         return usual
     for at in range(first, stop):
         usual_at = at if tape.option_values[at] == usual else usual_at
-    counts[t.DECIDED] += 1
+    counts[t.SCORED] += 1 + by_seat * (stop - first) // 2
     work[slots + t.USUAL_OUTPUT] = tape.option_rows[usual_at]
     _sum_up(party, tape, work, me)
     if mode == t.WARM_UP:
@@ -184,7 +182,7 @@ def decide(party: t.Party, sites: t.Sites, nets: t.Nets, optimiser: t.Optimiser,
         return usual if is_usual else tape.option_values[first + int(_random(work, slots + NOISE) * (stop - first))]
     taken = _score(party, nets, tape, work, entry, by_seat, stop)
     if mode == t.RECORD:
-        _record(party, sites, tape, work, stop, tape.option_values[taken])
+        _record(party, sites, tape, work, tape.option_values[taken])
     if mode == t.TRAIN and max(picks, layers, first) < tape.room - tape.room // _RESERVE:
         taken = _drawn(tape, stop, taken, _random(work, slots + NOISE))
         tape.first_layer[decision], tape.first_option[decision] = layers, first

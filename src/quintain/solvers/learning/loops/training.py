@@ -8,6 +8,7 @@ from quintain.runtime.native.vectors import gated, over_root, scaled, set_vector
 from quintain.solvers.learning.loops import tables as t
 
 _BETA_1, _BETA_2 = 0.9, 0.99
+_LAMBDA = 0.7
 _FORGETTING, _LEAST_VARIANCE = 0.001, 1e-4
 
 
@@ -61,12 +62,11 @@ def _add_gradients(nets: t.Nets, optimiser: t.Optimiser, tape: t.Tape, decision:
     for at in range(first, stop):
         entropy -= tape.chances[at] * log(tape.chances[at])
     set_vector(tape.layers, tape.room, zeros())
-    _through_output(nets, optimiser, tape, own, output, tape.settings[t.VALUE] * advantage * scale)
+    _through_output(nets, optimiser, tape, own, output, advantage * scale)
     for at in range(first, stop):
         chance, is_usual = tape.chances[at], at == tape.usual[decision]
-        slope = advantage * scale * ((at == tape.taken[decision]) - chance) + tape.settings[t.PULL] * (
-            is_usual - chance
-        )
+        slope = advantage * scale * ((at == tape.taken[decision]) - chance)
+        slope += tape.settings[t.PULL] * (is_usual - chance)
         slope -= tape.settings[t.ENTROPY] * chance * (log(chance) + entropy)
         slope += tape.settings[t.SPREAD] * (1 / (stop - first) - chance)
         _through_output(nets, optimiser, tape, tape.option_layers[at], tape.option_rows[at], slope)
@@ -103,7 +103,7 @@ def learn_from_fight(
     for decision in range(decisions - 1, -1, -1):
         value = 1 - tape.values[decision] if tape.sides[decision] else tape.values[decision]
         _add_gradients(nets, optimiser, tape, decision, (expected - value) * (1 - 2 * tape.sides[decision]))
-        expected = tape.settings[t.LAMBDA] * expected + (1 - tape.settings[t.LAMBDA]) * value
+        expected = _LAMBDA * expected + (1 - _LAMBDA) * value
     tape.counts[t.PENDING] += decisions
     if tape.counts[t.PENDING] >= optimiser.batch:
         _step(nets, optimiser, tape)
