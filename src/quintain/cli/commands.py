@@ -391,8 +391,9 @@ def play(
         ),
     ] = None,
     auto: Annotated[
-        str | None, option("a|b|both|none", "Who takes the usual options unasked.", default="b, with monsters' dice")
+        str | None, option("a|b|both|none", "Who chooses unasked.", default="b, with monsters' dice")
     ] = None,
+    play: Annotated[str | None, option("usual|strong", "How those who are not asked choose.", default="usual")] = None,
     seed: options.SeedOption = None,
     save: Annotated[str | None, option("FILE", "A new file to save in.", default="in the data folder")] = None,
     distance: options.StartDistanceOption = USUAL.distance,

@@ -123,7 +123,8 @@ def hint_document(question: ChoiceQuestion, chances: OptionChances) -> Document:
         for option, chance in sorted(chances.items(), key=lambda pair: -pair[1])
     ]
     table = Table([Column(question.choice), Column(f"{question.who}'s side wins", "chance", bar=True)], rows)
-    method = f"From {HINT_FIGHTS:,} fights each, with usual play afterwards; a draw counts half. "
+    play = ("usual play", "strong play against the usual options", "strong play by both sides")[chances.strong_sides]
+    method = f"From {HINT_FIGHTS:,} fights each, with {play} afterwards; a draw counts half. "
     method += "A gap of a point or so may be luck."
     worst = max(chances.draws, key=lambda option: chances.draws[option].chance)
     lead = f"After {question.choice}={worst}" if len(set(chances.draws.values())) > 1 else "Whatever is chosen"

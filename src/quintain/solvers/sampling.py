@@ -123,17 +123,16 @@ def sample_each(
     return totals
 
 
-def option_scores(state: FightState, fights: int) -> dict[int, tuple[float, float]]:
-    """The chooser's score and the chance of a draw after each open option, if all then keep to their usual play."""
+def option_totals(state: FightState, fights: int) -> dict[int, FightTotals]:
+    """Of the fights that follow each open option, if all then keep to their usual play."""
     kernel, entries = _resumable_kernel(state.interpreter)
-    entry, scores = entries.index(state.pause.spot) + 1, {}
+    entry, totals = entries.index(state.pause.spot) + 1, {}
     for option in state.open_options():
         start = state.memory[: state.program.registers]
         start[state.pause.target] = option
-        totals = FightSampler(partial(KernelRunner, kernel, start, state.narrator, 0, entry), None).play_up_to(fights)
-        score = 1 - totals.score if state.sides[state.operands[0]] else totals.score
-        scores[option] = score, totals.results[2] / fights
-    return scores
+        new_runner = partial(KernelRunner, kernel, start, state.narrator, 0, entry)
+        totals[option] = FightSampler(new_runner, None).play_up_to(fights)
+    return totals
 
 
 @lru_cache(maxsize=4)

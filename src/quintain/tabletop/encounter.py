@@ -23,6 +23,7 @@ from quintain.tabletop.record import (
     AutoStep,
     DistanceStep,
     NextStep,
+    PlayStep,
     RemoveStep,
     RestLength,
     RestStep,
@@ -30,6 +31,7 @@ from quintain.tabletop.record import (
     RollerStep,
     RollStep,
     SetStep,
+    TablePlay,
 )
 from quintain.tabletop.rolls import PendingRoll, TypedFaces
 from quintain.tabletop.save_file import FilePath
@@ -37,6 +39,7 @@ from quintain.tabletop.saved_fight import SavedFight
 from quintain.tabletop.setting import is_shared, with_seats
 from quintain.tabletop.status import FighterStatus, SharedStatus, shared_statuses
 from quintain.tabletop.steps import choice_step, random_faces, undo_text
+from quintain.tabletop.strong_play import learn_from_here
 
 _CUT_OFF = "The end of the saved file was cut off. The fight goes on from its last whole step."
 
@@ -119,6 +122,10 @@ class Encounter:
     @property
     def dice(self) -> Roller:
         return self._fight.dice
+
+    @property
+    def play(self) -> TablePlay:
+        return self._fight.play
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -243,18 +250,33 @@ class Encounter:
     def set_dice(self, dice: str) -> None:
         self._saved.take(RollerStep(step="dice", dice=one_of("Who rolls the dice", dice, get_args(Roller))))
 
-    def hint(self) -> OptionChances:
-        """For each open option, the sampled chance that the chooser's side wins in usual play. A draw counts half."""
-        from quintain.solvers.sampling import option_scores
+    def set_play(self, play: str) -> None:
+        """How those who play themselves choose: "usual" or "strong"."""
+        self._saved.take(PlayStep(step="play", play=one_of("The play", play, get_args(TablePlay))))
+
+    def hint(self, play: str = "strong") -> OptionChances:
+        """For each open option, the sampled chance that the chooser's side wins. A draw counts half.
+
+        That side goes on with `play`. So does the other, unless it plays itself with the usual options.
+        """
+        from quintain.solvers.sampling import option_totals
 
         pending = self._fight.pending
         if not isinstance(pending, PendingChoice):
             raise QuintainError("There is a hint only when a choice is asked.")
         if not self._fight.is_fighting:
             raise QuintainError("A hint gives the chance to win a fight, and this choice is outside a fight's turns.")
-        scores, rounds = option_scores(self._fight.state, HINT_FIGHTS), self._saved.record.rounds
-        chances = OptionChances({name: scores[value][0] for value, name in pending.options.items()})
-        chances.draws = {name: DrawChance(scores[at][1], rounds, HINT_FIGHTS) for at, name in pending.options.items()}
+        fight, state = self._fight, self._fight.state
+        side = state.sides[pending.chooser]
+        is_plain = fight.play == "usual" and fight.plays_itself(1 - side)
+        strong = () if one_of("The play", play, get_args(TablePlay)) == "usual" else (side,) if is_plain else (0, 1)
+        totals = learn_from_here(state, strong).totals(HINT_FIGHTS) if strong else option_totals(state, HINT_FIGHTS)
+        named = {name: totals[value] for value, name in pending.options.items()}
+        chances = OptionChances({name: abs(side - one.score) for name, one in named.items()})
+        rounds, chances.strong_sides = self._saved.record.rounds, len(strong)
+        chances.draws = {
+            name: DrawChance(one.results[2] / one.fights, rounds, one.fights) for name, one in named.items()
+        }
         return chances
 
     def save(self, path: FilePath) -> None:

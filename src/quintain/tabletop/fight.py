@@ -28,6 +28,7 @@ from quintain.tabletop.record import (
     FightRecord,
     FightStep,
     NextStep,
+    PlayStep,
     RemoveStep,
     RestStep,
     RollerStep,
@@ -38,9 +39,14 @@ from quintain.tabletop.record import (
 from quintain.tabletop.rolls import OutOfFacesError, PendingRoll
 from quintain.tabletop.setting import FighterSetter, set_shared
 from quintain.tabletop.status import FighterStatus, statuses
+from quintain.tabletop.strong_play import StrongPlayer
 from quintain.tabletop.ways import RuleCall, check_hooks, way_text
 
 _ENDINGS = ("Side A wins.", "Side B wins.", "The fight is a draw.")
+PLAYS = {
+    "usual": "Those who play themselves take the usual options.",
+    "strong": "Those who play themselves play strongly.",
+}
 ROLLERS = {
     "ask": "Every die is rolled at the table.",
     "auto": "The program rolls every die.",
@@ -75,7 +81,7 @@ class TableFight:
         self.log_builder = LogBuilder(self.state)
         self.seated = len(record.a) + len(record.b)
         self.seats = list(range(self.seated))  # without the foes of earlier fights
-        self.dice = record.dice
+        self.dice, self.play, self.strong_player = record.dice, record.play, StrongPlayer()
         self.self_playing = {seat for seat in self.seats if SIDES[scenario.sides[seat]] in record.auto}
         self.pending: PendingRoll | PendingChoice | None = None
         self.winner: int | None = None
@@ -132,6 +138,9 @@ class TableFight:
             case RollerStep():
                 self.dice = step.dice
                 self.log_builder.add(LogEvent("edit", ROLLERS[step.dice]))
+            case PlayStep():
+                self.play = step.play
+                self.log_builder.add(LogEvent("edit", PLAYS[step.play]))
             case AutoStep():
                 seats = set(map(self._seat, step.fighters))
                 self.self_playing = self.self_playing | seats if step.on else self.self_playing - seats
@@ -230,11 +239,11 @@ class TableFight:
             case DistanceStep():
                 lines = [edits.move_sides(state, step.distance)]
             case AddStep():
-                newcomers = self._take_seats(len(step.descriptions), self._plays_itself(SIDES.index(step.side)))
+                newcomers = self._take_seats(len(step.descriptions), self.plays_itself(SIDES.index(step.side)))
                 lines = [edits.bring_in(state, seat, self.is_between_fights) for seat in newcomers]
         return lines, [], None
 
-    def _plays_itself(self, side: int) -> bool:
+    def plays_itself(self, side: int) -> bool:
         return {seat for seat in self.seats if self.state.sides[seat] == side} <= self.self_playing
 
     def _take_seats(self, count: int, play_themselves: bool) -> range:
@@ -283,7 +292,7 @@ class TableFight:
         self._run_to_question()
 
     def _leave_foes_behind(self) -> None:
-        self._foes_play_themselves = self._plays_itself(1)
+        self._foes_play_themselves = self.plays_itself(1)
         for seat in [seat for seat in self.seats if self.state.sides[seat] == 1]:
             self.state.set_absent(seat, True)
             self.seats.remove(seat)

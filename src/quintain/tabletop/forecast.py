@@ -15,6 +15,7 @@ class OptionChances(dict[str, float]):
     """Each option's score, by its name. `draws` has each one's chance of a draw."""
 
     draws: dict[str, DrawChance]
+    strong_sides: int  # how many play strongly afterwards; the chooser's is the first to
 
 
 def draw_forecast(scenario: Scenario) -> tuple[str, ...]:

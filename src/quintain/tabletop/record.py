@@ -13,6 +13,7 @@ from quintain.runtime.options import Side
 FORMAT = 2  # A file of format 1 is read as it is, since 2 only adds kinds of steps and values.
 
 Roller = Literal["ask", "auto", "monsters"]
+TablePlay = Literal["usual", "strong"]
 
 Owner = Literal["a", "b", "fight"]  # of state that is no one fighter's
 
@@ -82,6 +83,13 @@ class AutoStep(LoggedStep):
     on: bool
 
 
+class PlayStep(LoggedStep):
+    """How those who play themselves choose from now on."""
+
+    step: Literal["play"]
+    play: TablePlay
+
+
 class RollerStep(LoggedStep):
     step: Literal["dice"]
     dice: Roller
@@ -103,7 +111,7 @@ class NextStep(LoggedStep):
 
 EditStep = SetStep | DistanceStep | AddStep | RemoveStep
 
-FightStep = RollStep | ChoiceStep | TargetStep | EditStep | AutoStep | RollerStep | RestStep | NextStep
+FightStep = RollStep | ChoiceStep | TargetStep | EditStep | AutoStep | PlayStep | RollerStep | RestStep | NextStep
 
 
 class FightRecord(StrictModel):
@@ -116,6 +124,7 @@ class FightRecord(StrictModel):
     frontage: int
     dice: Roller
     auto: list[Side] = Field(description="The sides that play themselves at the start.")
+    play: TablePlay = Field(default="usual", description="How they choose.")
     seed: int
     rules: list[str] = Field(description="As given to --rule.")
     sets: list[str] = Field(description="As given to --set.")

@@ -31,7 +31,10 @@ def automatic_step(fight: TableFight, seed: int, log: list[FightStep]) -> FightS
     # Where no rule is for the fallen, what they are asked is only the end of something that was under way.
     is_gone = seat >= 0 and state.has_fallen(seat) and (state.is_absent(seat) or not state.has_rules_for_the_fallen)
     if isinstance(pending, PendingChoice):
-        return choice_step(pending, pending.usual, automatic=True) if is_gone or seat in fight.self_playing else None
+        if not (is_gone or seat in fight.self_playing):
+            return None
+        is_strong = fight.play == "strong" and fight.is_fighting and not is_gone
+        return choice_step(pending, fight.strong_player.answer(state) if is_strong else pending.usual, automatic=True)
     is_monster = fight.dice == "monsters" and seat >= 0 and state.sides[seat] == 1
     if (is_gone and not pending.is_a_sides) or is_monster or pending.is_internal or fight.dice == "auto":
         return RollStep(step="roll", faces=random_faces(fight, pending, seed, log), automatic=True)

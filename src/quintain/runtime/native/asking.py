@@ -16,6 +16,7 @@ from quintain.runtime.native.writer import FIGHT_NUMBER
 DECIDE, ENDED, CONTEXT, FIGHT, DECISIONS, SITE, NOISE, OTHER, RESULT = range(9)
 NOTES = 9  # where the callback's own cells begin
 OPERANDS = 64  # where those of the choice begin
+NO_OTHER = -1  # in a program for the table, which does not say what foe a choice concerns
 
 
 class AskSite(NamedTuple):
@@ -80,7 +81,7 @@ class AskingAssembler(Assembler):
         code.store(str(number), self._slot(SITE))
         for at, formula in enumerate(instruction.operands()):
             code.store(self.formulas.value(formula), self._slot(OPERANDS + at))
-        code.store(self.formulas.value(dict(instruction.reads)[OTHER_FIGHTER]), self._slot(OTHER))
+        code.store(self.formulas.value(dict(instruction.reads).get(OTHER_FIGHTER, NO_OTHER)), self._slot(OTHER))
         code.store(self._call(DECIDE), code.register(instruction.target))
 
     def end_fight(self) -> None:

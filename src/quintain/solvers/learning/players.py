@@ -31,9 +31,8 @@ _FIRST_VARIANCE = 0.05
 class AskingKernel:
     """The machine code of a match-up in which the seats that decide are asked, and the tables that its nets go by."""
 
-    def __init__(self, scenario: Scenario, assembler: AskingAssembler) -> None:
-        self.scenario, self.sites = scenario, assembler.sites
-        self.kernel = Kernel(assembler, optimised=True)
+    def __init__(self, scenario: Scenario, assembler: AskingAssembler, kernel: Kernel) -> None:
+        self.scenario, self.sites, self.kernel = scenario, assembler.sites, kernel
         self.party, self.site_table = party_table(assembler, scenario), site_table(assembler)
         self.layout = NetLayout(assembler, self.party, scenario.deciding)
 
@@ -70,11 +69,11 @@ class NetRunner(KernelRunner):
         self.work[: self._slots] = array("q", start)
         self._memory[-1] = self.work
 
-    def answer(self, site: int, registers: Sequence[int], operands: Sequence[int], other: int) -> int:
+    def answer(self, site: int, registers: Sequence[int], operands: Sequence[int]) -> int:
         """What the nets would take at a choice at which the interpreter waits."""
         slots = self._slots
         self.work[:slots] = array("q", registers)
-        self.work[slots + asking.SITE], self.work[slots + asking.OTHER] = site, other
+        self.work[slots + asking.SITE], self.work[slots + asking.OTHER] = site, asking.NO_OTHER
         self.work[slots + asking.OPERANDS : slots + asking.OPERANDS + len(operands)] = array("q", operands)
         return LOOPS.run(decide, *self._arguments)
 

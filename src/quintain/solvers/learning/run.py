@@ -13,6 +13,7 @@ from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.pipeline import compile_rules
 from quintain.runtime.native.asking import AskingAssembler
 from quintain.runtime.native.assembly import OutputSlot
+from quintain.runtime.native.kernel import Kernel
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.duels.native import no_progress
 from quintain.solvers.learning.loops import tables as t
@@ -59,7 +60,8 @@ class Learner:
         options = scenario.compile_options(RunMode.SAMPLE)._replace(learning=True, detailed=True, reads=reads)
         program = compile_rules(scenario.game.rules, options, scenario.inputs)
         start = program.starting_registers(scenario.inputs)
-        code = AskingKernel(scenario, AskingAssembler(program, start))
+        assembler = AskingAssembler(program, start)
+        code = AskingKernel(scenario, assembler, Kernel(assembler, optimised=True))
         return cls(code, [FightStart(start, scenario.narrator)], seed, jobs)
 
     @property

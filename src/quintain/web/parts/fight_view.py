@@ -44,6 +44,7 @@ from quintain.web.parts.panel import AnswerPanel, AnswerView
 from quintain.web.workbench import OpenFight
 
 DICE_MODES = {"monsters": "We roll for A", "ask": "We roll them all", "auto": "Quintain rolls"}
+PLAY_MODES = {"usual": "Take the usual options", "strong": "Play strongly"}
 EncounterAction = Callable[[Encounter], object]
 _Handler = Callable[[], Awaitable[None]]
 _MOST_BUTTONS = 24
@@ -291,7 +292,7 @@ class FightView:
                 distance = text_field("Distance to the nearest foe", placeholder=str(one.distance or ""))
                 move = handler(lambda encounter: encounter.set_distance(_distance(distance), one.name))
                 _submit_button(distance, "Move", move)
-            automatic = ui.switch("Takes every usual option unasked", value=one.plays_itself)
+            automatic = ui.switch("Plays itself, unasked", value=one.plays_itself)
             automatic.on_value_change(handler(lambda encounter: encounter.set_auto(one.name, bool(automatic.value))))
             button("Remove from the fight", handler(lambda encounter: encounter.remove(one.name)), "person_remove")
 
@@ -359,6 +360,8 @@ class FightView:
         with body:
             dice = menu("Dice", DICE_MODES, self._fight.encounter.dice)
             dice.on_value_change(handler(lambda encounter: encounter.set_dice(dice.value)))
+            play = menu("Those who play themselves", PLAY_MODES, self._fight.encounter.play)
+            play.on_value_change(handler(lambda encounter: encounter.set_play(play.value)))
             distance = text_field("Put the sides this far apart")
             _submit_button(distance, "Move", handler(lambda encounter: encounter.set_distance(_distance(distance))))
 

@@ -2,7 +2,7 @@
 
 from math import exp
 
-from quintain.runtime.native.asking import DECISIONS, FIGHT, NOISE, OPERANDS, OTHER, SITE
+from quintain.runtime.native.asking import DECISIONS, FIGHT, NO_OTHER, NOISE, OPERANDS, OTHER, SITE
 from quintain.runtime.native.primitives import Int64s
 from quintain.runtime.native.vectors import dot, gated, scaled, set_vector, vector_at, zeros
 from quintain.solvers.learning.loops import tables as t
@@ -47,8 +47,19 @@ def _distance(party: t.Party, work: Int64s, one: int, other: int) -> int:
     return abs(back - other_back) if party.sides[one] == party.sides[other] else back + other_back
 
 
+def _nearest_foe(party: t.Party, work: Int64s, me: int) -> int:
+    found = me
+    for seat in range(party.size):
+        is_nearer = found == me or _distance(party, work, me, seat) < _distance(party, work, me, found)
+        if is_nearer and party.sides[seat] != party.sides[me] and work[party.fallen + seat] == 0:
+            found = seat
+    return found
+
+
 def _sum_up(party: t.Party, tape: t.Tape, work: Int64s, me: int) -> None:
     slots, other, side = party.slots, work[party.slots + OTHER], party.sides[me]
+    if other == NO_OTHER:
+        other = _nearest_foe(party, work, me)
     tape.owners[t.CHOOSERS], tape.owners[t.OTHERS] = me, other
     tape.owners[t.OWN_SIDES], tape.owners[t.OTHER_SIDES] = side, 1 - side
     if party.fallen == t.NO_ROW:
