@@ -5,7 +5,7 @@ import sys
 import tempfile
 from importlib import import_module
 
-NAMES = ("odds", "study", "duels", "fights", "rating", "workbench")
+NAMES = ("odds", "study", "duels", "fights", "learning", "rating", "workbench")
 
 
 def main(names: list[str]) -> int:

@@ -8,12 +8,13 @@ from open_games import game
 from support import run
 
 import quintain
-from quintain.errors import QuintainError, TooManyPositionsError
+from quintain.errors import QuintainError
 from quintain.lab import strong_play
 from quintain.lab.matchups import Matchup, MatchupRunner, StrongEffort
 from quintain.report.advice import advice_document
 from quintain.report.fights import duel_document, fight_document
 from quintain.runtime.fighters import make_fighter
+from quintain.runtime.interpreter import TooManyPositionsError
 from quintain.runtime.options import FightOptions
 from quintain.solvers.learning.run import Learner
 
@@ -28,7 +29,7 @@ def swings():
         """
         def one_attack(me, foe):
             wild = choose(me, "swing", ["tame", "wild"]) == "wild"
-            if roll(d6, "to hit") > 2:
+            if roll("d6", "to hit") > 2:
                 hurt(foe, me.power + wild)
 
         def turn(me):
@@ -44,7 +45,7 @@ def waiting():
     return game(
         """
         def one_attack(me, foe):
-            hurt(foe, 10 * (roll(d6, "to hit") > 1))
+            hurt(foe, 10 * (roll("d6", "to hit") > 1))
 
         def turn(me):
             if gap(me) <= 1:
@@ -95,7 +96,7 @@ def test_it_learns_which_ally_to_help_and_with_which_row():
     casters = game(
         """
         def one_attack(me, foe):
-            hurt(foe, me.power * (roll(d6, "to hit") > 1))
+            hurt(foe, me.power * (roll("d6", "to hit") > 1))
 
         def turn(me):
             if me.power:
@@ -120,7 +121,7 @@ def test_it_learns_which_ally_to_help_and_with_which_row():
         """,
         charms="name,gift\nDud,0\nBoon,3\n",
     )
-    party = ["Dolt: power=1, health=30", "Sage: power=0, charms=Dud+Boon", "Ace: power=2"]
+    party = ["Dolt: power=1, health=30", "Sage: power=0, charms=Dud; Boon", "Ace: power=2"]
     fight = quintain.fight(casters, party, "health=80, power=6", play_a="strong", **QUICK)
     sage = fight.fighters[1].choices
     assert (max(sage["charm"], key=sage["charm"].get), max(sage["friend"], key=sage["friend"].get)) == ("Boon", "Ace")
@@ -135,7 +136,7 @@ def test_over_a_day_it_saves_what_a_later_fight_needs():
                 me.bombs -= 1
                 hurt(foe, 50)
             else:
-                hurt(foe, me.power * (roll(d6, "to hit") > 1))
+                hurt(foe, me.power * (roll("d6", "to hit") > 1))
         """,
         POWER + '[fields.bombs]\ntype = "pool"\ndefault = 0\n[choices.throw]\noptions = ["yes", "no"]',
     )
@@ -166,7 +167,7 @@ def test_it_never_reports_less_than_usual_play(side, monkeypatch):
     good = game(
         """
         def one_attack(me, foe):
-            hurt(foe, roll(d6, "damage") - (choose(me, "swing", ["hard", "soft"]) == "soft"))
+            hurt(foe, roll("d6", "damage") - (choose(me, "swing", ["hard", "soft"]) == "soft"))
         """,
         '[choices.swing]\noptions = ["hard", "soft"]',
     )
@@ -187,7 +188,7 @@ def test_it_never_reports_less_than_usual_play(side, monkeypatch):
 
 
 def test_with_no_choice_there_is_nothing_to_learn():
-    plain = game('def one_attack(me, foe):\n    hurt(foe, roll(d6, "damage"))')
+    plain = game('def one_attack(me, foe):\n    hurt(foe, roll("d6", "damage"))')
     fight = quintain.fight(plain, "", "", play="strong", fights=500)
     assert (fight.learning.fights, fight.score) == (0, quintain.fight(plain, "", "", fights=500).score)
     assert "nothing to learn" in said(fight_document(fight))
@@ -217,7 +218,7 @@ def test_a_stand_off_is_played_again_with_the_usual_moves(waiting, positions):
 
 
 def test_a_fight_says_that_it_ended_a_stand_off(waiting):
-    fight = quintain.fight(waiting, "", "", distance=2, first="a", play="strong", **QUICK)
+    fight = quintain.fight(waiting, "", "", distance=2, first="a", play="strong", effort=20_000, fights=500)
     assert "so it makes the usual choice of step" in said(fight_document(fight))
 
 

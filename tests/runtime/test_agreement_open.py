@@ -17,10 +17,10 @@ from plain_rules import compiled
 from random_open_packs import CLOSED_FORM, COMES_ROUND, HANDS, OpenPack
 from taped import both_ways, totals_told
 
-from quintain.compiler.ir.layout import PICKING_RULES, RunMode
+from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.ir.program import EndRun
 from quintain.compiler.pipeline import compile_rules
-from quintain.compiler.vocabulary import ConditionEnd, Stacking
+from quintain.compiler.vocabulary import PICKING_RULES, ConditionEnd, Stacking
 from quintain.lab.duel import solve
 from quintain.library import standard_library
 from quintain.packs.schema import ConditionSpec, DocumentedSpec

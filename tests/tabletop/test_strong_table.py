@@ -11,7 +11,7 @@ SWINGS = game(
     """
     def one_attack(me, foe):
         wild = choose(me, "swing", ["tame", "wild"]) == "wild"
-        if roll(d6, "to hit") > 2:
+        if roll("d6", "to hit") > 2:
             hurt(foe, 2 + wild)
     """,
     '[choices.swing]\noptions = ["tame", "wild"]\ntext = "How to swing."',

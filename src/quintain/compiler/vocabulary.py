@@ -30,6 +30,12 @@ ROW_NUMBER, ROW_WORD = "_number", "_word"  # in a shared table: a row's place fr
 WAYS = ("down", "fled", "dead")  # to leave a fight; a game may add more
 FIRST_FALLS = "_tally_falls"  # the engine's own measure: how often the first target would fall
 HIGHEST_UNIT = 2**24  # more than there can be written dice
+MOST_RESULTS = 8  # that a function can give at once
+UNPINNED = -(2**40)
+PINNED_TO_USUAL = UNPINNED + 1
+PINNED_BY_RULE = UNPINNED + 2  # plus the rule's place in PICKING_RULES, by which the library's `_is_preferred` knows it
+PICKING_RULES = ("self", "random", "weakest", "strongest", "most_hurt", "nearest", "farthest")
+TARGET = "target"  # the library's choice of whom to attack
 FIRST_TARGET = "_tally_first"  # the engine's own measure: the hurt to the first target
 
 

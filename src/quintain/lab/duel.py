@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from quintain import limits
-from quintain.compiler.ir.layout import PINNED_TO_USUAL
+from quintain.compiler.vocabulary import PINNED_TO_USUAL
 from quintain.errors import QuintainError, one_of
 from quintain.lab.caveats import Caveat
 from quintain.lab.stalls import DrawChance, stalls

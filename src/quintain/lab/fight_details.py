@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quintain.compiler.ir.layout import COUNTED_NUMBERS, TARGET
+from quintain.compiler.ir.layout import COUNTED_NUMBERS
 from quintain.compiler.types import NUMBER, YES_NO, ValueKind
-from quintain.compiler.vocabulary import FIRST_TARGET, DeclaredChoice
+from quintain.compiler.vocabulary import FIRST_TARGET, TARGET, DeclaredChoice
 from quintain.runtime.fighters import Fighter
 from quintain.runtime.options import SIDES
 from quintain.runtime.scenario import Scenario

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quintain.compiler.ir.layout import TARGET
+from quintain.compiler.vocabulary import TARGET
 from quintain.lab.advice.policy import MOST_RULES, PolicyRule, RuleTest, tests_over
 from quintain.lab.habits import Habits, OptionUse
 from quintain.lab.picking import grouped

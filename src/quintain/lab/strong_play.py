@@ -115,7 +115,7 @@ def sample_strong(
     totals = _sample(learner.sampler(play, sampling.seed), sampling) if play.playing else usual
     waiting = waiting_choices(scenario.game) if ends_stand_offs else ()
     if waiting and _unfinished(totals) > _unfinished(usual) + STAND_OFF:
-        learner, play, fights = learn(held_to_usual(scenario, waiting), sampling._replace(effort=fights))
+        learner, play, _ = learn(held_to_usual(scenario, waiting), sampling._replace(effort=fights))
         totals, held = _sample(learner.sampler(play, sampling.seed), sampling) if play.playing else usual, waiting
     if len(play.playing) == 1 and (totals.score - usual.score) * (1 - 2 * play.playing[0]) < 0:
         totals, play = usual, play._replace(playing=())

@@ -6,9 +6,8 @@ from functools import cache, partial
 from typing import Any
 
 from quintain import limits
-from quintain.compiler.ir.layout import TARGET
 from quintain.compiler.source import too_deep
-from quintain.compiler.vocabulary import WAYS
+from quintain.compiler.vocabulary import TARGET, WAYS
 from quintain.errors import FilePlace, LimitError, QuintainError, did_you_mean, suggest
 from quintain.library import OPTIONAL_MODULES, declared_by
 from quintain.packs.files import BUNDLED, PackLayer

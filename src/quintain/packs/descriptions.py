@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import cycle
 
-from quintain.compiler.ir.layout import PICKING_RULES, PINNED_BY_RULE, PINNED_TO_USUAL, Pin
+from quintain.compiler.ir.layout import Pin
 from quintain.compiler.types import FIGHTER, NUMBER, YES_NO
-from quintain.compiler.vocabulary import SourceText
+from quintain.compiler.vocabulary import PICKING_RULES, PINNED_BY_RULE, PINNED_TO_USUAL, SourceText
 from quintain.errors import FilePlace, LimitError, QuintainError, did_you_mean, placed, suggest
 from quintain.packs.cells import CellValue, Row, TraitAmount, one_word, read_value, shown, whole_number, yes_or_no
 from quintain.packs.game import Game

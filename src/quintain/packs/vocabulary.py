@@ -7,7 +7,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from quintain import limits
-from quintain.compiler.ir.layout import TARGET
 from quintain.compiler.source import too_deep
 from quintain.compiler.types import (
     DICE,
@@ -24,6 +23,7 @@ from quintain.compiler.vocabulary import (
     ROW_ID,
     ROW_NUMBER,
     ROW_WORD,
+    TARGET,
     WAYS,
     DeclaredChoice,
     DeclaredCondition,

@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from quintain import limits
-from quintain.compiler.ir.faces import face
+from quintain.compiler.faces import face
 from quintain.compiler.ir.formulas import PURE_OPERATIONS, Formula, FormulaNode
 from quintain.compiler.ir.program import Program
 from quintain.compiler.types import Message

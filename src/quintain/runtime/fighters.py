@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from quintain import limits
-from quintain.compiler.ir.layout import UNPINNED, CompileOptions, PinList, RunMode
+from quintain.compiler.ir.layout import CompileOptions, PinList, RunMode
 from quintain.compiler.ir.program import EndRun, FailRun
-from quintain.compiler.vocabulary import SCENARIO_NUMBERS
+from quintain.compiler.vocabulary import SCENARIO_NUMBERS, UNPINNED
 from quintain.errors import QuintainError, listed
 from quintain.packs.cells import CellValue, Row, whole_number
 from quintain.packs.descriptions import Description, describe

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from quintain import limits
 from quintain.compiler.check.rules import CheckedRules
+from quintain.compiler.faces import FaceCounts, packed
 from quintain.compiler.ir import program as ir
-from quintain.compiler.ir.faces import FaceCounts, packed
 from quintain.compiler.ir.layout import OTHER_FIGHTER, CompileOptions
 from quintain.compiler.optimising.dead_code import live_at_exit, live_at_starts, live_before
 from quintain.compiler.optimising.roll_fusion import uses_of_roll

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quintain.compiler.ir.faces import FaceCounts, unpacked, unpacked_counts
+from quintain.compiler.faces import FaceCounts, unpacked, unpacked_counts
 from quintain.compiler.ir.program import RollDice
 from quintain.compiler.types import Message, ValueKind, ValueType
 from quintain.errors import ForbiddenError, LimitError, QuintainError

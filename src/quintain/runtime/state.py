@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Self
 
 from quintain import limits
+from quintain.compiler.faces import FaceCounts, packed
 from quintain.compiler.ir import program as ir
-from quintain.compiler.ir.faces import FaceCounts, packed
 from quintain.compiler.types import Message
 from quintain.compiler.vocabulary import SCENARIO_NUMBERS
 from quintain.errors import placed

@@ -7,9 +7,9 @@ from math import lcm
 from typing import Any
 
 from quintain import limits
-from quintain.compiler.ir.layout import PINNED_TO_USUAL, RunMode
+from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.ir.program import Program
-from quintain.compiler.vocabulary import FIRST_FALLS, FIRST_TARGET
+from quintain.compiler.vocabulary import FIRST_FALLS, FIRST_TARGET, PINNED_TO_USUAL
 from quintain.errors import ForbiddenError, LimitError, within
 from quintain.packs.game import Game
 from quintain.rolls.distribution import Distribution

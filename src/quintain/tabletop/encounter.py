@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
-from quintain.compiler.ir.layout import PICKING_RULES
+from quintain.compiler.vocabulary import PICKING_RULES
 from quintain.errors import QuintainError, one_of
 from quintain.lab.stalls import DrawChance
 from quintain.packs.cells import shown

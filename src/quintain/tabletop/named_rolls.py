@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from random import Random
 
-from quintain.compiler.ir.faces import FaceCounts
+from quintain.compiler.faces import FaceCounts
 from quintain.compiler.ir.program import RollDice
 from quintain.errors import QuintainError, did_you_mean, listed
 from quintain.runtime.narration import deck_of

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from quintain.compiler.ir.layout import TARGET
 from quintain.compiler.ir.program import AskChoice
 from quintain.compiler.types import FIGHTER, ValueKind
+from quintain.compiler.vocabulary import TARGET
 from quintain.errors import QuintainError, listed
 from quintain.packs.cells import Row, shown, shown_traits
 from quintain.records import Unpublished

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from quintain.compiler.ir.layout import TARGET
+from quintain.compiler.vocabulary import TARGET
 from quintain.packs.files import Pack, SavedLayer
 from quintain.packs.game import Game, load_game
 from quintain.packs.schema import StrictModel

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import cycle
 
 from quintain import limits
-from quintain.compiler.ir.layout import PICKING_RULES, PINNED_TO_USUAL, UNPINNED
 from quintain.compiler.types import FIGHTER
+from quintain.compiler.vocabulary import PICKING_RULES, PINNED_TO_USUAL, UNPINNED
 from quintain.errors import QuintainError, listed, suggest
 from quintain.packs.cells import one_word, whole_number, yes_or_no
 from quintain.packs.descriptions import condition_value, read_pin

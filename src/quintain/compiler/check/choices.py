@@ -6,7 +6,6 @@ from quintain.compiler.check import tree
 from quintain.compiler.check.calls import BuiltInValues
 from quintain.compiler.check.rolls import RollChecker
 from quintain.compiler.check.tree import YES, any_of, compute, number, retyped, test_of
-from quintain.compiler.ir.layout import PICKING_RULES, PINNED_BY_RULE, TARGET, UNPINNED
 from quintain.compiler.types import (
     FIGHTER,
     FIGHTER_OR_NOBODY,
@@ -17,7 +16,7 @@ from quintain.compiler.types import (
     row_type,
     word_type,
 )
-from quintain.compiler.vocabulary import ROW_WORD
+from quintain.compiler.vocabulary import PICKING_RULES, PINNED_BY_RULE, ROW_WORD, TARGET, UNPINNED
 from quintain.errors import suggest
 
 

@@ -9,7 +9,6 @@ from typing import Self
 from quintain.compiler.check import tree
 from quintain.compiler.check.scope import Scope, Symbols
 from quintain.compiler.check.tree import NO, YES, all_of, any_of, both, compute, number, test_of
-from quintain.compiler.ir.layout import MOST_RESULTS
 from quintain.compiler.source import parse_expression
 from quintain.compiler.types import (
     DICE,
@@ -23,7 +22,7 @@ from quintain.compiler.types import (
     common_type,
     word_type,
 )
-from quintain.compiler.vocabulary import ROW_ID, SCENARIO_NUMBERS, SourceText, Vocabulary
+from quintain.compiler.vocabulary import MOST_RESULTS, ROW_ID, SCENARIO_NUMBERS, SourceText, Vocabulary
 from quintain.errors import QuintainError, suggest
 from quintain.rolls.notation import parse_dice
 from quintain.rolls.tree import is_whole

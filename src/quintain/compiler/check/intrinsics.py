@@ -9,9 +9,8 @@ from quintain.compiler.check.actions import ActionChecker, per_seat_total
 from quintain.compiler.check.calls import BuiltInActions, BuiltInValues
 from quintain.compiler.check.records import CONDITION_PARTS
 from quintain.compiler.check.tree import NO, YES, any_of, compute, number, retyped, test_of
-from quintain.compiler.ir.layout import UNPINNED
 from quintain.compiler.types import FIGHTER, NUMBER, SIDE, YES_NO, Message, word_type
-from quintain.compiler.vocabulary import FIRST_FALLS, FIRST_TARGET, Lifetime, entries_region
+from quintain.compiler.vocabulary import FIRST_FALLS, FIRST_TARGET, UNPINNED, Lifetime, entries_region
 
 _RETYPINGS = {"_fighter": FIGHTER, "_index": NUMBER, "_as_side": SIDE}
 _KEPT_ALL_DAY = ("_fallen", "_step", "_result")

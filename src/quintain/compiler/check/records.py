@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from quintain.compiler.check import tree
 from quintain.compiler.check.expressions import ExpressionChecker, excerpt, fighter_names, row_count
 from quintain.compiler.check.tree import both, compute, number, retyped, test_of
-from quintain.compiler.ir.faces import count_bits
+from quintain.compiler.faces import count_bits
 from quintain.compiler.types import FIGHT, FIGHTER, NUMBER, SIDE, YES_NO, ValueKind, ValueType, row_type, word_type
 from quintain.compiler.vocabulary import ROW_NUMBER, FieldLayout, entries_region
 from quintain.errors import suggest

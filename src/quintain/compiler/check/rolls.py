@@ -10,7 +10,7 @@ from quintain.compiler.check import tree
 from quintain.compiler.check.calls import BuiltInActions, BuiltInValues
 from quintain.compiler.check.loops import LoopChecker
 from quintain.compiler.check.tree import compute, number, retyped, test_of
-from quintain.compiler.ir.faces import FaceCounts
+from quintain.compiler.faces import FaceCounts
 from quintain.compiler.types import DICE, FACES, FIGHTER, NUMBER, SIDE, Message, ValueKind, ValueType
 from quintain.rolls.options import PLAIN_ROLL, RollOptions
 

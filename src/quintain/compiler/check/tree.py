@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from quintain.compiler.ir.faces import FaceCounts
+from quintain.compiler.faces import FaceCounts
 from quintain.compiler.types import FIGHTER_OR_NOBODY, NOTHING, NUMBER, YES_NO, Message, ValueType
 from quintain.errors import FilePlace
 

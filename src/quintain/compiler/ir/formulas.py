@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from quintain import limits
-from quintain.compiler.ir import faces
+from quintain.compiler import faces
 from quintain.compiler.ir.layout import StateRegion
 from quintain.compiler.source import too_deep
 from quintain.errors import LimitError

@@ -5,15 +5,9 @@ from enum import Enum
 from typing import Literal, NamedTuple
 
 from quintain.compiler.types import FIGHTER
-from quintain.compiler.vocabulary import Vocabulary, entries_region
+from quintain.compiler.vocabulary import MOST_RESULTS, Vocabulary, entries_region
 
 FOREVER = 2**62
-MOST_RESULTS = 8  # that a function can give at once
-UNPINNED = -(2**40)
-PINNED_TO_USUAL = UNPINNED + 1
-PINNED_BY_RULE = UNPINNED + 2  # plus the rule's place in PICKING_RULES, by which the library's `_is_preferred` knows it
-PICKING_RULES = ("self", "random", "weakest", "strongest", "most_hurt", "nearest", "farthest")
-TARGET = "target"  # the library's choice of whom to attack
 OTHER_FIGHTER = "_other"  # among a choice's readings, for learning: the foe that it concerns
 COUNTED_NUMBERS = range(-10, 101)  # the options of a choice of numbers that are counted apart; the ends take the rest
 DayStepKind = Literal["fight", "short rest", "long rest"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.formulas import CAN_FAIL, Formula, FormulaNode
-from quintain.compiler.ir.layout import PINNED_TO_USUAL, UNPINNED
+from quintain.compiler.vocabulary import PINNED_TO_USUAL, UNPINNED
 from quintain.formats import counted
 from quintain.rolls.options import PLAIN_ROLL, RollOptions
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from quintain.compiler.ir.faces import FaceCounts
+from quintain.compiler.faces import FaceCounts
 from quintain.compiler.ir.formulas import Formula
 from quintain.compiler.ir.layout import CompileOptions, StateLayout, StateRegion
 from quintain.compiler.types import Message

@@ -8,19 +8,11 @@ from typing import NamedTuple
 from quintain.compiler.check import tree
 from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.formulas import Formula, build, logical_and, logical_or
-from quintain.compiler.ir.layout import (
-    COUNTED_NUMBERS,
-    OTHER_FIGHTER,
-    PINNED_TO_USUAL,
-    UNPINNED,
-    CompileOptions,
-    Pin,
-    RunMode,
-)
+from quintain.compiler.ir.layout import COUNTED_NUMBERS, OTHER_FIGHTER, CompileOptions, Pin, RunMode
 from quintain.compiler.lowering.addressing import Addressing
 from quintain.compiler.lowering.builder import BlockBuilder, JumpLabel
 from quintain.compiler.types import FIGHTER, NUMBER, YES_NO, LibraryPlace, Message
-from quintain.compiler.vocabulary import DeclaredChoice
+from quintain.compiler.vocabulary import PINNED_TO_USUAL, UNPINNED, DeclaredChoice
 
 
 @dataclass

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.formulas import Formula, build, logical_and, region_entry, register
-from quintain.compiler.ir.layout import PICKING_RULES, PINNED_BY_RULE, PINNED_TO_USUAL, UNPINNED, RunMode
+from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.lowering.builder import JumpLabel
 from quintain.compiler.lowering.choices import ChoiceLowering, PinInForce, any_true
-from quintain.compiler.vocabulary import ROW_NUMBER, ROW_WORD
+from quintain.compiler.vocabulary import PICKING_RULES, PINNED_BY_RULE, PINNED_TO_USUAL, ROW_NUMBER, ROW_WORD, UNPINNED
 
 _SELF = PINNED_BY_RULE + PICKING_RULES.index("self")
 

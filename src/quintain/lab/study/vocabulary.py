@@ -5,7 +5,8 @@ from contextlib import contextmanager, suppress
 from fractions import Fraction
 
 from quintain import limits
-from quintain.compiler.ir.layout import PINNED_TO_USUAL, Pin
+from quintain.compiler.ir.layout import Pin
+from quintain.compiler.vocabulary import PINNED_TO_USUAL
 from quintain.errors import ForbiddenError, QuintainError, placed
 from quintain.lab.duel import duel_scenario
 from quintain.lab.expressions.values import (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from quintain import limits
-from quintain.compiler.ir.faces import HEADER_BITS, LONGEST, WIDEST, WIDTH_BITS
+from quintain.compiler.faces import HEADER_BITS, LONGEST, WIDEST, WIDTH_BITS
 from quintain.compiler.ir.formulas import Formula, FormulaNode, can_fail
 from quintain.compiler.ir.layout import StateRegion
 

@@ -8,9 +8,8 @@ from quintain.runtime.interpreter import Interpreter
 from quintain.runtime.native.asking import AskingAssembler, ask_sites
 from quintain.runtime.native.kernel import Kernel
 from quintain.runtime.state import FightState
-from quintain.solvers.duels.native import LOOPS
 from quintain.solvers.learning.loops import tables as t
-from quintain.solvers.learning.players import AskingKernel, FightStart, NetRunner
+from quintain.solvers.learning.players import LOOPS, AskingKernel, FightStart, NetRunner
 from quintain.solvers.learning.run import Learner
 from quintain.solvers.positions import ProgressCallback
 from quintain.solvers.scores import FightTotals
