@@ -68,7 +68,8 @@ def test_the_next_fight_has_new_foes_its_own_terms_and_hints(won):
         ("Goblin 3", 5, True),
     ]
     answer(won, "blank, blank", "blank, blank")
-    hint = won.hint()
+    hint = won.hint("usual")
+    assert won.hint()["strike"] >= hint["strike"] - 0.01
     assert (level(won, "Ann"), hint["strike"] > hint["wait"] > 0.5) == (4, True)
     with pytest.raises(QuintainError, match='Nobody in this fight is called "Goblin 1"'):
         won.edit("Goblin 1", "standing")
