@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +9,7 @@ from workbooks import ods, xlsx, zipped
 
 from quintain import limits
 from quintain.errors import LimitError, QuintainError
-from quintain.packs.grids.grid import GridLine
+from quintain.packs.grids.grid import GridLine, decode_table
 from quintain.packs.grids.reading import read_grids, read_table
 
 KNOWN = ["long_range", "traits"]
@@ -68,7 +69,9 @@ def test_markdown_tables_are_found_among_prose_with_their_titles():
 @pytest.mark.parametrize(
     ("data", "file", "message"),
     [
-        (b"name\n\xe9p\xe9e\n", "g.csv", "g.csv:2: This is not UTF-8 text. Save it as UTF-8"),
+        (b"name\n\x81\x8d\n", "g.csv", "g.csv: This is not text in an encoding that can be read. Save it as UTF-8"),
+        (b'[\n{"name": "Axe",}]', "g.json", "g.json:2: This is not JSON: "),
+        (b'[{"name": "Axe"}, 3]', "g.json", 'g.json: This list has "3" among its records.'),
         (b"name,traits,Traits\n", "g.csv", 'g.csv:1: There are two columns "traits"'),
         (b"name,traits\nAxe,A,B\n", "g.csv", 'g.csv:2: "B" is in column 3, which has no heading'),
         (b"name,,traits\nAxe,A,B\n", "g.csv", 'g.csv:2: "A" is in column 2, which has no heading'),
@@ -94,6 +97,8 @@ FAR_ODS_CELL = (
 TOO_LARGE = {
     "bytes.csv": lambda: b"x" * (limits.FILE_BYTES + 1),
     "rows.csv": lambda: b"name\n" + b"x\n" * (limits.TABLE_ROWS + 1),
+    "deep.json": lambda: b"[" * 100_000,
+    "wide.json": lambda: json.dumps([{str(key): 1} for key in range(5_000)]).encode(),
     "cell.csv": lambda: b"name\n" + b"x" * 200_000,
     "unpacked.xlsx": lambda: zipped({"part.xml": " " * (limits.FILE_BYTES + 1)}),
     "corner.xlsx": lambda: xlsx({"S": [["name"]]}, '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
@@ -159,3 +164,69 @@ def test_spaces_after_a_quoted_cell_go_but_nothing_inside_it_changes(cells, gap)
     row = f"{gap},".join('"{}"'.format(cell.replace('"', '""')) for cell in ["first", *cells, "last"])
     (grid,) = read_grids(f"sep=,\n{row}{gap}\n".encode(), "g.csv")
     assert grid.lines[0].cells == ("first", *(" ".join(cell.split()) for cell in cells), "last")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_table_reads_the_same_in_each_encoding_that_spreadsheets_save(encoding):
+    table = read_table(CLEAN.encode(encoding), "gear.csv", KNOWN)
+    assert [row for _, row in table.rows] == ROWS
+    assert ["read as Windows-1252" in warning for warning in table.warnings] == [True] * (encoding == "cp1252")
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.text("aZ1 ,\n—é½×’Ã©ÉßñМеч刀🔥✓\x1b$#", min_size=1, max_size=12), st.sampled_from(["", "name,damage\n"]))
+def test_utf_8_is_never_taken_for_anything_else(text, header):
+    assert decode_table((header + text).encode(), "gear.csv") == (header + text, "")
+
+
+WORKBOOKS = pytest.mark.parametrize(("write", "file"), [(xlsx, "gear.xlsx"), (ods, "gear.ods")])
+
+
+@WORKBOOKS
+def test_each_row_takes_a_merged_value(write, file):
+    gear = [["My gear"], ["Name", "Long range", "Traits"], ["Épée", 3, "A"], ["Axe"], ["Rod", "-"]]
+    data = write({"Gear": gear}, merged=["A1:C1", "B3:C4", "B5:C5"])
+    with_both = [{"name": "Épée", "long_range": "3", "traits": "3"}, {"name": "Axe", "long_range": "3", "traits": "3"}]
+    assert rows_of(data, file) == [*with_both, {"name": "Rod", "long_range": "-", "traits": "-"}]
+
+
+@WORKBOOKS
+def test_a_merge_that_only_makes_cells_larger_adds_no_row_or_column(write, file):
+    gear = [["Name", "", "Traits"], ["Axe", "", "A"], [], ["Rod", "", "B"]]
+    data = write({"Gear": gear}, merged=["A1:B1", "A2:B3", "C2:C3", "A4:B4"])
+    assert rows_of(data, file) == [{"name": "Axe", "traits": "A"}, {"name": "Rod", "traits": "B"}]
+
+
+@WORKBOOKS
+def test_a_packs_own_table_keeps_what_is_hidden_and_says_so(write, file):
+    table = read_table(write({"S": [["Name", "Traits"], ["Axe", "A"], ["Rod", "B"]]}, hidden=[3, "B"]), file, KNOWN)
+    assert [row for _, row in table.rows] == [{"name": "Axe", "traits": "A"}, {"name": "Rod", "traits": "B"}]
+    assert table.warnings == (
+        'What the workbook hides is read too: row 3 and the column "traits". Delete what should not count.',
+    )
+
+
+def test_a_hidden_sheet_gives_way_to_one_in_view():
+    data = xlsx({"Old": [["Name"], ["Rod"]], "New": [["Name"], ["Axe"]]}, hidden=["Old"])
+    assert rows_of(data, "gear.xlsx") == [{"name": "Axe"}]
+
+
+RECORDS = [{"name": "Épée", "long": {"range": 3}, "traits": ["A 2", "B"]}, {"name": "War Axe", "long": {"range": 1}}]
+AS_JSON = {
+    "a list": RECORDS,
+    "under a key": {"version": 2, "gear": RECORDS},
+    "under a title": {"name": "My game", "gear": RECORDS},
+    "by name": {one["name"]: {key: one[key] for key in one if key != "name"} for one in RECORDS},
+    "a database's dump": [{"fields": one} for one in RECORDS],
+}
+
+
+@pytest.mark.parametrize("shape", AS_JSON)
+@pytest.mark.parametrize("file", ["gear.json", "pasted.txt"])
+def test_json_records_are_rows(shape, file):
+    assert rows_of(json.dumps(AS_JSON[shape], indent=1).encode(), file) == ROWS
+
+
+def test_a_record_has_the_line_on_which_it_opens():
+    text = '[\n{"name": "}{", "a": {\n"b": null}},\n\n{"name": "\\"", "c": true}]'
+    assert read_grids(text.encode(), "g.json")[0].lines[1:] == [GridLine(2, ("}{",)), GridLine(5, ('"', "", "yes"))]

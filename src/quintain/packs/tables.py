@@ -121,6 +121,7 @@ class TableLoader:
     def _read_file(self, table: str, data: bytes, file: str) -> None:
         known = ("name", "traits", *self._columns(table))
         read = _read_table(data, file, known)
+        self.warnings += [f"{file}: {warning}" for warning in read.warnings]
         for column in read.columns:
             if column in known:
                 continue

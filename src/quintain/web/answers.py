@@ -206,6 +206,8 @@ def _table(result: AttackTable) -> Answer:
 
 def _dice(result: DiceOdds) -> Answer:
     headlines = [("Mean", fixed(result.mean)), ("Standard deviation", fixed(result.spread))]
+    if result.chance is not None:
+        headlines = [("Chance that this holds", fixed_percentage(result.chance))]
     if result.at_least:
         headlines.append((f"{result.at_least.amount:,} or more", fixed_percentage(result.at_least.chance)))
     chart = _distribution_chart("result", {"": result.distribution}, result.expression)

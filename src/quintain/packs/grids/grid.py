@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 from quintain import limits
@@ -12,6 +13,7 @@ from quintain.errors import FilePlace, LimitError, QuintainError
 # Terminal colour codes, control characters and zero-width spaces. The joiner inside an emoji stays.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _FORMULA = re.compile(r"[=+@]|-(?!\d*$)")
 
 
@@ -24,10 +26,17 @@ class GridLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """A text file, one sheet of a workbook, or one table of a Markdown page."""
+    """A text file, one sheet of a workbook, or one table of a Markdown page.
+
+    A workbook may hide it, or some of its lines or columns. `encoding` is named only where it is a guess.
+    """
 
     title: str
     lines: list[GridLine]
+    is_hidden: bool = False
+    hidden_lines: frozenset[int] = frozenset()
+    hidden_columns: frozenset[int] = frozenset()
+    encoding: str = ""
 
 
 def decode(data: bytes, file: str) -> str:
@@ -37,6 +46,23 @@ def decode(data: bytes, file: str) -> str:
     except UnicodeDecodeError as error:
         place = FilePlace(file, data.count(b"\n", 0, error.start) + 1)
         raise QuintainError('This is not UTF-8 text. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet).', place) from None
+
+
+def decode_table(data: bytes, file: str) -> tuple[str, str]:
+    r"""Text in any encoding that spreadsheets save, and the encoding's name if it is a guess.
+
+    >>> decode_table(b"\xc9p\xe9e", "gear.csv"), decode_table("Épée".encode("utf-16"), "gear.csv")
+    (('Épée', 'Windows-1252'), ('Épée', ''))
+    """
+    from charset_normalizer import from_bytes
+
+    # A table is too unlike prose to be judged as prose, so of the encodings that fit, the first in our list is taken.
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    best = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if best is None:
+        message = 'This is not text in an encoding that can be read. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet).'
+        raise QuintainError(message, FilePlace(file))
+    return str(best), "Windows-1252" if best.encoding == "cp1252" else ""
 
 
 def clean_cell(cell: str) -> str:

@@ -1,13 +1,14 @@
 """A file of any format as grids, and a pack's own table found in them."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from quintain import limits
 from quintain.errors import FilePlace, LimitError, QuintainError, listed
 from quintain.packs.grids.delimited import read_delimited
-from quintain.packs.grids.grid import Grid, GridLine, decode
+from quintain.packs.grids.grid import Grid, GridLine, decode_table
+from quintain.packs.grids.json_records import is_json, read_json
 from quintain.packs.grids.markdown import has_pipe_table, read_markdown
 from quintain.packs.grids.workbook import OLD_WORKBOOK, read_workbook
 from quintain.packs.spelling import column_key
@@ -15,6 +16,8 @@ from quintain.packs.spelling import column_key
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods", OLD_WORKBOOK)
 _PAGES = (".md", ".markdown")
 SUFFIXES = (".csv", ".tsv", ".txt", *_WORKBOOKS, *_PAGES)
+# JSON can be imported, but in a pack's folder it is more likely a saved fight than a table.
+SHEET_SUFFIXES = (*SUFFIXES, ".json")
 
 
 def read_grids(data: bytes, file: str) -> list[Grid]:
@@ -24,8 +27,8 @@ def read_grids(data: bytes, file: str) -> list[Grid]:
     [GridLine(number=1, cells=('name', 'cost')), GridLine(number=3, cells=('Prod', '3'))]
     """
     suffix = PurePath(file).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise QuintainError(f"A table must be saved as {listed(SUFFIXES, 'or')}.", FilePlace(file))
+    if suffix not in SHEET_SUFFIXES:
+        raise QuintainError(f"A table must be saved as {listed(SHEET_SUFFIXES, 'or')}.", FilePlace(file))
     if len(data) > limits.FILE_BYTES:
         raise LimitError(f"A file may have at most {limits.FILE_BYTES:,} bytes.", FilePlace(file))
     if not data:
@@ -33,22 +36,28 @@ def read_grids(data: bytes, file: str) -> list[Grid]:
     if suffix in _WORKBOOKS:
         grids = read_workbook(data, file)
     else:
-        text = decode(data, file)
-        is_page = suffix in _PAGES or has_pipe_table(text)
-        grids = read_markdown(text, file) if is_page else [read_delimited(text, file)]
+        text, encoding = decode_table(data, file)
+        if suffix == ".json" or is_json(text):
+            grids = read_json(text, file)
+        elif suffix in _PAGES or has_pipe_table(text):
+            grids = read_markdown(text, file)
+        else:
+            grids = [read_delimited(text, file)]
+        grids = [replace(grid, encoding=encoding) for grid in grids]
     return [grid for grid in grids if grid.lines]
 
 
 @dataclass(frozen=True)
-class TextTable:
+class RawTable:
     """A table as text. Each row comes with its line in the file, and has a cell for every column."""
 
     columns: tuple[str, ...]
     header_line: int
     rows: list[tuple[int, dict[str, str]]]
+    warnings: tuple[str, ...] = ()
 
 
-def read_table(data: bytes, file: str, known: Collection[str]) -> TextTable:
+def read_table(data: bytes, file: str, known: Collection[str]) -> RawTable:
     r"""The table under the header that has a name column. `known` are the columns that the pack declares.
 
     >>> read_table(b"My gear\nName,Long Range\nProd\n", "gear.csv", ["long_range"]).rows
@@ -68,7 +77,21 @@ def read_table(data: bytes, file: str, known: Collection[str]) -> TextTable:
         row = dict.fromkeys(columns, "") | {key: cell for key, cell in zip(keys, line.cells, strict=False) if key}
         if not all(column_key(cell) == key for key, cell in row.items()):
             rows.append((line.number, row))
-    return TextTable(columns, header.number, rows)
+    return RawTable(columns, header.number, rows, tuple(_warnings(grid, keys, [number for number, _ in rows])))
+
+
+def encoding_warning(encoding: str) -> str:
+    return f'It is not UTF-8, and is read as {encoding}. If a name looks wrong, save it as "CSV UTF-8".'
+
+
+def _warnings(grid: Grid, keys: list[str], numbers: list[int]) -> Iterator[str]:
+    """A filter that was left on must not take rows out of a game, so here what is hidden counts."""
+    hidden = [f"row {number}" for number in numbers if number in grid.hidden_lines]
+    hidden += [f'the column "{key}"' for column, key in enumerate(keys) if key and column in grid.hidden_columns]
+    if hidden:
+        yield f"What the workbook hides is read too: {listed(hidden)}. Delete what should not count."
+    if grid.encoding:
+        yield encoding_warning(grid.encoding)
 
 
 def _find_header(grids: list[Grid], file: str, known: Collection[str]) -> tuple[Grid, int]:
@@ -83,6 +106,7 @@ def _find_header(grids: list[Grid], file: str, known: Collection[str]) -> tuple[
         raise QuintainError(message, FilePlace(file, grids[0].lines[0].number))
     if len(found) > 1:
         found = [(grid, start) for grid, start in found if _declares(grid.lines[start], declared)] or found
+    found = [(grid, start) for grid, start in found if not grid.is_hidden] or found
     if len(found) > 1:
         titles = listed(f'"{grid.title}"' for grid, _ in found)
         raise QuintainError(f"There are several tables here: {titles}. Keep one to a file.", FilePlace(file))

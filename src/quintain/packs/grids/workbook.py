@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from quintain import limits
 from quintain.errors import FilePlace, LimitError, QuintainError
@@ -20,6 +21,7 @@ _FAILED_FORMULAS = (
     ),
     (re.compile(rb'(?:office:string-value="" )?calcext:value-type="error"'), b""),
 )
+_UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, LookupError, SyntaxError)  # the last is bad XML
 OLD_WORKBOOK = ".xls"
 OLD_WORKBOOK_FAULT = "In an XLS file, a formula that failed cannot be told from an empty cell."
 
@@ -29,28 +31,46 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
     import zipfile
     import zlib
 
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    grids = []
+    from quintain.packs.grids.sheet_layout import SheetLayout, sheet_layouts, unmerge
+
+    grids, layouts = [], {}
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
-            data = _checked(data, file)
+            parts = _unpacked(data, file)
+            data, layouts = _mended(data, parts), sheet_layouts(parts)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
                 sheet = workbook.get_sheet_by_name(about.name)
                 last_row, last_column = sheet.end or (0, 0)
                 _check_extent(last_row + 1, last_column + 1, file)
-                rows = enumerate(sheet.to_python(skip_empty_area=False), start=1)
-                grids.append(make_grid(about.name, ((number, map(_text, row)) for number, row in rows), file))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
+                rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+                layout = layouts.get(about.name, SheetLayout())
+                unmerge(rows, sheet.merged_cell_ranges or layout.merged)
+                grid = replace(
+                    make_grid(about.name, enumerate(rows, start=1), file),
+                    is_hidden=about.visible != SheetVisibleEnum.Visible,
+                    hidden_lines=frozenset(row + 1 for row in _within(layout.hidden_rows, last_row)),
+                    hidden_columns=frozenset(_within(layout.hidden_columns, last_column)),
+                )
+                grids.append(grid)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, *_UNREADABLE) as error:
         message = f"This cannot be read as a workbook ({error}). Save it again as XLSX or CSV, without a password."
         raise QuintainError(message, FilePlace(file)) from None
     return grids
 
 
-def _checked(data: bytes, file: str) -> bytes:
-    """A zipped workbook that is within the limits, with its failed formulas turned into text."""
+def _within(spans: list[range], last: int) -> Iterator[int]:
+    done = 0
+    for span in sorted(spans, key=lambda span: span.start):
+        yield from range(max(done, span.start), min(span.stop, last + 1))
+        done = max(done, span.stop)
+
+
+def _unpacked(data: bytes, file: str) -> dict[str, bytes]:
+    """The parts of a zipped workbook that is within the limits."""
     import zipfile
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -60,6 +80,13 @@ def _checked(data: bytes, file: str) -> bytes:
         parts = {name: archive.read(name) for name in archive.namelist()}
     for xml in parts.values():
         _check_extent(*_extent(xml), file)
+    return parts
+
+
+def _mended(data: bytes, parts: dict[str, bytes]) -> bytes:
+    """The workbook with its failed formulas turned into text."""
+    import zipfile
+
     mended = {name: _with_failures_as_text(xml) for name, xml in parts.items()}
     if mended == parts:
         return data

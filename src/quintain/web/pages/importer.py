@@ -17,7 +17,7 @@ from quintain.importer.reading import read_sheet
 from quintain.importer.records import ImportedSheet, SheetTrait
 from quintain.importer.tables import FIELDS
 from quintain.importer.templates import ALL_TEMPLATES, FLAVOR, TEMPLATES, recipe_texts, template_about
-from quintain.packs.grids.reading import SUFFIXES
+from quintain.packs.grids.reading import SHEET_SUFFIXES
 from quintain.report.html import as_html
 from quintain.report.new import sheet_blocks
 from quintain.web.pack_queries import as_label
@@ -75,7 +75,7 @@ class _ImportPage:
             pasted = text_area("Paste its cells", placeholder="Name, Damage, Traits").classes("pasted")
             pasted.props("debounce=300").on_value_change(self._pasted)
             self._upload = ui.upload(label="Or upload it", auto_upload=True, max_file_size=limits.FILE_BYTES)
-            self._upload.props(f'flat bordered accept="{",".join(SUFFIXES)}"').classes("upload")
+            self._upload.props(f'flat bordered accept="{",".join(SHEET_SUFFIXES)}"').classes("upload")
             self._upload.on_upload(self._uploaded).on_rejected(self._rejected)
             self._template = menu("Rules to start from", {name: name for name in TEMPLATES})
             self._template.on_value_change(self._read)
@@ -102,7 +102,7 @@ class _ImportPage:
 
     def _rejected(self) -> None:
         self._alert.show(
-            f"A sheet is a file of at most {limits.FILE_BYTES // 10**6} MB, saved as {listed(SUFFIXES, 'or')}."
+            f"A sheet is a file of at most {limits.FILE_BYTES // 10**6} MB, saved as {listed(SHEET_SUFFIXES, 'or')}."
         )
 
     async def _load(self, file: str, data: bytes) -> None:
