@@ -65,7 +65,7 @@ def test_what_fells_sooner_over_a_run_is_not_outdone(tmp_path):
 def test_an_attack_that_ignores_distance_is_warned_of(tmp_path):
     result = study(tmp_path, rules=ENDLESS, duels=True)
     assert "by-distance" not in result.charts
-    for warnings in (result.warnings, pack_check(run_check(load_game(tmp_path / "scrap"))).warnings):
+    for warnings in (result.warnings, pack_check(run_check(load_game(tmp_path / "scrap")), {}).warnings):
         assert any("attack.rules:" in text and "require(distance(me, foe)" in text for text in warnings)
 
 

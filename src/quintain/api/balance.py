@@ -25,6 +25,7 @@ from quintain.report.study.warnings import pack_check
 from quintain.report.tune import worded_tuning, write_tuned_variant
 from quintain.runtime.options import effort_named, play_named
 from quintain.storage import write_whole
+from quintain.tabletop.examples import run_examples
 from quintain.work.executors import workers
 from quintain.work.progress import task
 
@@ -80,8 +81,9 @@ def _report_path(out: str | PathLike[str] | None, game: str) -> Path:
 
 
 def check(game: GameLike, *, rule: Settings = (), set: Settings = ()) -> PackCheck:
-    """Loads a pack, which raises QuintainError if it is not valid, and tests its design claims."""
-    return pack_check(run_check(load_game(game, rule, set)))
+    """Loads a pack, which raises QuintainError if it is not valid, and tests its examples and its design claims."""
+    loaded = load_game(game, rule, set)
+    return pack_check(run_check(loaded), run_examples(loaded))
 
 
 def diff(

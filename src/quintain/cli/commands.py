@@ -179,7 +179,7 @@ def check(
     set: options.SetOption = None,
     format: options.FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """Is my pack valid, and do my design claims still hold?
+    """Is my pack valid, and do my examples and design claims still hold?
 
     Example: quintain check GAME --strict
     """
@@ -187,7 +187,7 @@ def check(
 
     result = _call(context)
     emit(result, format, check_document)
-    if strict and result.surprises:
+    if result.failed_examples or (strict and result.surprises):
         raise typer.Exit(1)
 
 

@@ -17,7 +17,7 @@ from quintain.packs.study_file import read_plan, study_data
 Reach = Literal["fights", "study", "readers", "nothing"]
 _REACH: dict[str, Reach] = {
     **dict.fromkeys(("compare", "leaves_out"), "study"),
-    **dict.fromkeys(("about", "credit"), "readers"),
+    **dict.fromkeys(("about", "credit", "examples"), "readers"),
     # These say how a variant is put together or named, and what they change shows where it takes effect.
     **dict.fromkeys(("format", "extends", "name", "set", "remove"), "nothing"),
 }

@@ -239,6 +239,19 @@ class CompareSpec(StrictModel):
         return tuple(dict.fromkeys((self.near, self.far)))
 
 
+class ExampleSpec(StrictModel):
+    """One attack with given dice, and what it must give."""
+
+    attacker: str
+    target: str
+    dice: str = Field(default="", description="The faces in the order that they are rolled, as for `roll --dice`.")
+    gives: str = Field(description='Such as "damage=4, target.health=8, target.prone, target.falls=no".')
+    distance: int | None = None
+    targets: int = 1
+    attacks: int = 1
+    rule: list[str] = Field(default=[], description='Rulings to settle for this example, each as "NAME=VALUE".')
+
+
 class GameSpec(StrictModel):
     format: int
     extends: str | None = None
@@ -269,6 +282,7 @@ class GameSpec(StrictModel):
     points: dict[SpecName, PointSpec] = {}
     traits: dict[str, TraitSpec] = {}
     compare: CompareSpec = CompareSpec()
+    examples: dict[str, ExampleSpec] = {}
     set: dict[str, SpecNumber | bool | str] = Field(
         default={}, description='Cells to change, such as "weapons.Rod.bonus" = 2.'
     )

@@ -38,7 +38,8 @@ class RolledAttack:
     warnings: tuple[str, ...]
 
 
-def roll_attack(scenario: Scenario, faces: list[str] | None, seed: int | None) -> RolledAttack:
+def roll_attack(scenario: Scenario, faces: list[str] | None, seed: int | None, source: str = "--dice") -> RolledAttack:
+    """`source` is what an error calls the place where the faces were given."""
     if faces is not None and seed is not None:
         raise QuintainError("Give either --dice, for faces rolled at the table, or --seed, for random ones.")
     if any(fighter.pins for fighter in scenario.fighters):
@@ -64,14 +65,17 @@ def roll_attack(scenario: Scenario, faces: list[str] | None, seed: int | None) -
         if not isinstance(state.step, RollDice):
             break
         pending = pending_roll(state)
-        value, event = pending.with_random_faces(random) if faces is None else _given_roll(pending, faces, len(used))
+        value, event = (
+            pending.with_random_faces(random) if faces is None else _given_roll(pending, faces, len(used), source)
+        )
         if event.faces:
             log.append(event)
         used += event.faces
         state.apply(value)
     if faces is not None and len(faces) > len(used):
-        needed = f"only {len(used)}: {faces_option(used)}" if used else "none"
-        raise QuintainError(f"--dice gives {counted(len(faces), 'face')}, but this attack rolls {needed}.")
+        enough = faces_option(used) if source == "--dice" else ", ".join(map(str, used))
+        needed = f"only {len(used)}: {enough}" if used else "none"
+        raise QuintainError(f"{source} gives {counted(len(faces), 'face')}, but this attack rolls {needed}.")
     return RolledAttack(
         scenario.fighters[0].text,
         scenario.fighters[1].text,
@@ -89,14 +93,14 @@ def roll_attack(scenario: Scenario, faces: list[str] | None, seed: int | None) -
     )
 
 
-def _given_roll(pending: PendingRoll, faces: list[str], used: int) -> tuple[int, LogEvent]:
+def _given_roll(pending: PendingRoll, faces: list[str], used: int, source: str) -> tuple[int, LogEvent]:
     try:
         return pending.with_faces(faces[used:])
     except (FaceError, QuintainError) as error:
         if getattr(error, "place", None):
             raise
-        raise QuintainError(f"{error} That face of --dice is wanted here: {pending}.") from None
+        raise QuintainError(f"{error} That face of {source} is wanted here: {pending}.") from None
     except OutOfFacesError as error:
         raise QuintainError(
-            f"--dice gives {counted(len(faces), 'face')}, but this attack needs more. The next is {error}: {pending}."
+            f"{source} gives {counted(len(faces), 'face')}, but this attack needs more. The next is {error}: {pending}."
         ) from None

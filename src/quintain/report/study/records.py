@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from quintain.errors import listed
 from quintain.formats import counted
@@ -12,6 +12,7 @@ from quintain.lab.study.claims import Verdict
 from quintain.records import Unpublished
 from quintain.report.claims import grounds, verdict_word
 from quintain.report.document import Block, Document, Paragraph, Table, remarks, text_columns
+from quintain.tabletop.examples import ExampleResult
 
 
 @dataclass(frozen=True)
@@ -82,11 +83,16 @@ class Study:
 
 @dataclass(frozen=True)
 class PackCheck:
-    """A pack that has loaded, with the verdict on each of its claims."""
+    """A pack that has loaded, with the verdict on each of its claims and the result of each of its examples."""
 
     game: str
     claims: dict[str, Verdict]
     warnings: tuple[str, ...]
+    examples: dict[str, ExampleResult] = field(default_factory=dict)
+
+    @property
+    def failed_examples(self) -> tuple[str, ...]:
+        return tuple(name for name, example in self.examples.items() if example.binding and example.problem)
 
     @property
     def surprises(self) -> tuple[str, ...]:
@@ -130,9 +136,28 @@ def _evidence(verdict: Verdict) -> Iterator[str]:
         yield f"It {'fails' if verdict.holds else 'holds'} under --rule {flip.ruling}={flip.value}."
 
 
+def _example_blocks(check: PackCheck) -> Iterator[Block]:
+    if passed := sum(not example.problem for example in check.examples.values()):
+        verb = "passes" if passed == 1 else "pass"
+        yield Paragraph(f"Of {counted(len(check.examples), 'example')}, {passed} {verb}.")
+    for name, example in check.examples.items():
+        if name in check.failed_examples:
+            yield Paragraph(f'{example.place}: the example "{name}" fails. {example.problem}', "warning")
+        elif example.problem:
+            text = f'the example "{name}" was written for the unchanged game, and differs here. {example.problem}'
+            yield Paragraph(f"{example.place}: {text}", "note")
+
+
+def _example_rows(check: PackCheck) -> Iterator[list[str]]:
+    for name, example in check.examples.items():
+        verdict = "fails" if example.problem else "holds"
+        yield [name, verdict, "holds" if example.binding else "", f"The example at {example.place}", example.problem]
+
+
 def check_document(check: PackCheck) -> Document:
-    claims = check.claims
-    blocks: list[Block] = [Paragraph(f"{check.game} is a valid pack.", "heading")]
+    claims, failures = check.claims, len(check.failed_examples)
+    outcome = f"loads, but fails {counted(failures, 'example')}" if failures else "is a valid pack"
+    blocks: list[Block] = [Paragraph(f"{check.game} {outcome}.", "heading"), *_example_blocks(check)]
     rows = [
         [name, verdict_word(one) + ("" if one.as_expected else " (!)"), "\n".join([one.says, *_evidence(one)])]
         for name, one in claims.items()
@@ -148,4 +173,5 @@ def check_document(check: PackCheck) -> Document:
         [name, verdict_word(one), "holds" if one.expected else "fails", one.says, " | ".join(_evidence(one))]
         for name, one in claims.items()
     ]
+    data += _example_rows(check)
     return Document(blocks, Table(text_columns("claim", "verdict", "expected", "says", "figures"), data))

@@ -8,11 +8,12 @@ from quintain.packs.game import Game
 from quintain.packs.review import pack_warnings
 from quintain.report.claims import claim_warnings, worded_verdict
 from quintain.report.study.records import PackCheck
+from quintain.tabletop.examples import ExampleResult
 
 _MOST_NAMED = 5
 
 
-def pack_check(facts: CheckFacts) -> PackCheck:
+def pack_check(facts: CheckFacts, examples: dict[str, ExampleResult]) -> PackCheck:
     game = facts.context.game
     idle = (_idle_trait(game, one) for one in facts.idle_traits)
     warnings = [*pack_warnings(game), *idle, *map(str, facts.forbidden)]
@@ -20,7 +21,8 @@ def pack_check(facts: CheckFacts) -> PackCheck:
     if facts.too_large:
         warnings.append(f"No fight can be made of these rules. {facts.too_large}")
     warnings += claim_warnings(facts.verdicts)
-    return PackCheck(game.name, {name: worded_verdict(one) for name, one in facts.verdicts.items()}, tuple(warnings))
+    verdicts = {name: worded_verdict(one) for name, one in facts.verdicts.items()}
+    return PackCheck(game.name, verdicts, tuple(warnings), examples)
 
 
 def left_out_warnings(refusals: Mapping[str, str]) -> list[str]:
