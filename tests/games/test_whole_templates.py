@@ -7,7 +7,7 @@ import pytest
 from games.scripted import Fight, measures
 from support import run
 
-from quintain import new, odds, roll
+from quintain import check, fight, new, odds, roll
 from quintain.importer.templates import WHOLE_TEMPLATES
 from quintain.packs.files import BUNDLED
 from quintain.packs.game import load_game
@@ -32,6 +32,24 @@ def test_a_template_becomes_a_pack_with_its_own_name_and_no_warning(template, tm
     assert (ran.status, game.spec.name, game.spec.format) == (0, "Costs $5, 'new'", 2)
     assert f"Quintain's {template} template, in the manner of" in game.spec.credit.note
     assert list(pack_warnings(game)) == []
+
+
+@pytest.mark.parametrize("template", WHOLE_TEMPLATES)
+def test_a_template_has_examples_and_passes_its_check(template):
+    result = check(BUNDLED / "templates" / template)
+    assert {(example.binding, example.problem) for example in result.examples.values()} == {(True, "")}
+    assert result.warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("game", "a", "b", "measure"),
+    [(NO_ROLL, "Ogre", "Bandit, weapon.damage=1", "damage"), (ACING, "Chief, armor=1000", "Thug", "shakes")],
+)
+def test_a_measure_counts_for_the_attacker(game, a, b, measure):
+    """B cannot get through A's armor."""
+    dealt = [one.measures[measure] for one in fight(game, a, b, fights=100, jobs=1).fighters]
+    assert dealt[0] >= 1
+    assert dealt[1] == 0
 
 
 def test_a_template_is_copied_whole(tmp_path):
