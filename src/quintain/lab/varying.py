@@ -142,6 +142,8 @@ def _every_value(game: Game, name: str) -> list[str]:
         return [row.name for row in game.tables[table]]
     if key in spec.rulings:
         return spec.rulings[key].values
+    if key in spec.choices and spec.choices[key].type in ("row", "fighter"):
+        return game.pin_options(key)
     if (entry := spec.fields.get(key) or spec.choices.get(key)) and (entry.options or entry.type == "yes/no"):
         return entry.options or ["no", "yes"]
     raise QuintainError(f"{name}=* needs something with a list of values: a row, a word, a yes or no, or a ruling.")

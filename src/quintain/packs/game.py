@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from os import PathLike
 from typing import NamedTuple, TypeVar
 
+from quintain.compiler.vocabulary import PICKING_RULES
 from quintain.errors import FilePlace, QuintainError, not_one_of, placed, suggest
 from quintain.packs.cells import CellValue, Row, default_value, one_word, shown
 from quintain.packs.encoding import InputEncoder
@@ -98,6 +99,13 @@ class Game:
         return entries.columns[
             entries.keys.index(one_word(f"An entry of {column_key(found[1])}", found[2].strip(), entries.keys))
         ]
+
+    def pin_options(self, choice: str) -> list[str]:
+        """The words to which a choice can be pinned. A choice of numbers has none."""
+        spec = self.spec.choices[choice]
+        if spec.type == "row":
+            return list(self.rules.vocabulary.choices[choice].type.options)
+        return {"yes/no": ["yes", "no"], "fighter": list(PICKING_RULES)}.get(spec.type, spec.options)
 
     @cached_property
     def fighters(self) -> dict[str, Row]:

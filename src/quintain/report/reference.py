@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from quintain import limits
-from quintain.errors import QuintainError, did_you_mean
+from quintain.errors import QuintainError, did_you_mean, listed
 from quintain.packs.cells import Row, shown, shown_traits
 from quintain.packs.game import Game
 from quintain.packs.review import SourcedRule, function_lines, sourced_rules
-from quintain.packs.schema import DocumentedSpec, FieldSpec, TraitSpec, ValueSpec
+from quintain.packs.schema import ColumnSpec, ConditionSpec, DocumentedSpec, FieldSpec, StateSpec, TraitSpec, ValueSpec
 from quintain.packs.spelling import trait_key
 from quintain.records import Unpublished
 
@@ -59,16 +59,16 @@ def declared_sections(game: Game) -> Iterator[ReferenceSection]:
         )
         return ReferenceSection(name, text, tuple(entries))
 
-    fields = {name: _value(one) for name, one in spec.fields.items()}
+    fields = {name: _value(one) | _keeping(game, name, one) for name, one in spec.fields.items()}
     yield section("fields", "field", "What a description can set, as FIELD=VALUE.", fields)
     choices = {
-        name: {"options": _options(one.type, one.options), "a pin can read": ", ".join(one.reads)}
+        name: {"options": _choice_options(game, name), "a pin can read": ", ".join(one.reads)}
         for name, one in spec.choices.items()
     }
     yield section("choices", "choice", "What a description can pin: CHOICE=OPTION, perhaps with: if TEST.", choices)
     traits = {name: _trait(game, name, one) for name, one in spec.traits.items()}
     yield section("traits", "trait", "What rows and fighters can have.", traits)
-    conditions = {name: {"ends": ", ".join(one.ends).replace("_", " ")} for name, one in spec.conditions.items()}
+    conditions = {name: _condition(name, one) for name, one in spec.conditions.items()}
     yield section("conditions", "condition", "A description can name one, to start with it.", conditions)
     rulings = {
         name: {"values": ", ".join(one.values), "in force": dict(game.rulings)[name]}
@@ -79,10 +79,30 @@ def declared_sections(game: Game) -> Iterator[ReferenceSection]:
     yield section("measures", "measure", "What odds, table and roll report.", measures)
     derived = {name: {"formula": one.formula} for name, one in spec.derived.items()}
     yield section("derived", "derived value", "Worked out from a fighter's fields.", derived)
-    state = {name: {"takes": _options(one.type, one.options)} for name, one in spec.state.items()}
+    state = {name: _state(game, name, one) for name, one in spec.state.items()}
     yield section("state", "state", "What the rules keep track of in a fight.", state)
     points = {name: {"reads": ", ".join(p.reads), "changes": ", ".join(p.changes)} for name, p in spec.points.items()}
     yield section("points", "point", "Where a trait can act.", points)
+    if spec.dice:
+        dice = {name: {"faces": ", ".join(one.faces)} for name, one in spec.dice.items()}
+        yield section("dice", "die", "Dice with symbols.", dice)
+
+
+def listed_sections(game: Game) -> Iterator[ReferenceSection]:
+    """The sections whose entries have no text or source, if the game has them."""
+    words = {name: {"words": ", ".join(words)} for name, words in game.spec.words.items()}
+    examples = {
+        name: {key: "; ".join(value) if key == "rule" else str(value) for key, value in stated.items()}
+        for name, example in game.spec.examples.items()
+        for stated in [example.model_dump(exclude_defaults=True)]
+    }
+    for name, kind, text, facts in (
+        ("words", "list of words", "Lists that fields, choices and rules can name.", words),
+        ("examples", "example", "Attacks with given dice, which `check` runs.", examples),
+    ):
+        if facts:
+            entries = (ReferenceEntry(kind, key, "", "", str(game.place(name, key)), facts[key]) for key in facts)
+            yield ReferenceSection(name, text, tuple(entries))
 
 
 def rule_sections(game: Game) -> Iterator[ReferenceSection]:
@@ -119,20 +139,64 @@ def _options(type: str, options: list[str]) -> str:
     return ", ".join(options) or {"yes/no": "yes, no", "number": "a number"}.get(type, type)
 
 
+def _choice_options(game: Game, name: str) -> str:
+    choice = game.spec.choices[name]
+    if choice.type == "fighter":
+        return f"a way to pick a fighter: {listed(game.pin_options(name), 'or')}"
+    if choice.type == "row":
+        return f"one of {choice.table} ({listed(game.pin_options(name), 'or')}), or random"
+    return _options(choice.type, choice.options)
+
+
+def _keeping(game: Game, name: str, spec: FieldSpec | StateSpec) -> dict[str, str]:
+    """Its entries, and what puts it back if that is not the usual."""
+    entries = game.rules.vocabulary.entries.get(name)
+    lasts = spec.lasts if "lasts" in spec.model_fields_set else None
+    return {"entries": f"{listed(entries.keys)}, as in {entries.columns[0]}" if entries else "", "lasts": _lasts(lasts)}
+
+
+def _lasts(lifetime: str | None) -> str:
+    return {None: "", "fight": "for one fight", "always": "always"}.get(lifetime, f"until a {lifetime}")
+
+
+def _state(game: Game, name: str, spec: StateSpec) -> dict[str, str]:
+    takes = {"row": f"one of {spec.table}", "fighter": "a fighter", "pool": "a pool"}.get(spec.type)
+    owner = {"side": "each side", "fight": "the whole fight"}.get(spec.of, "")
+    return {"takes": takes or _options(spec.type, spec.options), "kept for": owner} | _keeping(game, name, spec)
+
+
+def _condition(name: str, spec: ConditionSpec) -> dict[str, str]:
+    most = f" up to {spec.max}" if spec.max < limits.VALUE else ""
+    return {
+        "takes": f"a value{most}, as in {name}=1" if spec.takes else "",
+        "ends": ", ".join(spec.ends).replace("_", " "),
+        "rounds": str(spec.rounds or ""),
+        "fades": f"by {spec.fades} each turn" if spec.fades else "",
+        "each turn": spec.each_turn.strip(),
+        "save": spec.save.strip(),
+        "stacks": "" if spec.stacks == "replace" else spec.stacks,
+        "lasts": "" if spec.lasts == "fight" else _lasts(spec.lasts),
+    }
+
+
 def _value(spec: ValueSpec) -> dict[str, str]:
     low, high = spec.min > -limits.VALUE, spec.max < limits.VALUE
     span = f"{spec.min} to {spec.max}" if low and high else f"{spec.min} or more" if low else f"up to {spec.max}"
     number = (span if low or high else "a number") + (f" ({spec.unit})" if spec.unit else "")
-    takes = {
+    takes = [*spec.takes, "this"] if isinstance(spec, ColumnSpec) else []
+    kinds = {
         "number": number,
         "pool": f"a pool, {span}" if low or high else "a pool",
+        "die": f"one die, d{spec.min} to d{spec.max}" if low and high else "one die, such as d8",
+        "rule": f"statements about {listed(takes)}",
+        "formula": f"a formula about {listed(takes)}",
         "words": f"any of {', '.join(spec.options)}",
         "row": f"one of {spec.table}",
         "rows": f"up to {spec.most} of {spec.table}",
     }
     formula = spec.formula if isinstance(spec, FieldSpec) else ""
     return {
-        "takes": takes.get(spec.type) or _options(spec.type, spec.options),
+        "takes": kinds.get(spec.type) or _options(spec.type, spec.options),
         "default": formula or shown(spec.default),
     }
 
@@ -249,7 +313,7 @@ def _sections(game: Game) -> list[ReferenceSection]:
             ReferenceEntry("entrant", e.name, "", "", "", {"description": e.description}) for e in game.entrants
         )
         sections.append(ReferenceSection("entrants", "What table, study and rate compare.", tuple(entrants)))
-    return [*sections, *declared_sections(game), *rule_sections(game)]
+    return [*sections, *declared_sections(game), *listed_sections(game), *rule_sections(game)]
 
 
 def _repeats_another(entry: ReferenceEntry) -> bool:

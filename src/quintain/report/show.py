@@ -20,7 +20,7 @@ from quintain.report.terminal import split_wide_table
 
 _SOURCES = {"text": "the game's text", "core": "the game's core rules", "ours": "our choice"}
 _KEY = Paragraph("From: text is the game's text, core its other rules, and ours a choice made for this pack.", "note")
-_FOR_DESCRIPTIONS = ("entrants", "fields", "choices", "conditions", "traits", "rulings", "measures")
+_FOR_DESCRIPTIONS = ("entrants", "fields", "choices", "conditions", "traits", "rulings", "measures", "dice")
 _ONLY_ALONE = ("on", "effect")  # facts that would crowd a list
 _A_TASTE = 6
 
@@ -114,6 +114,8 @@ def _explained(entries: Sequence[ReferenceEntry], title: str = "Name") -> Table:
         return Table(text_columns(title, "Where", "What it does"), rows)
     if entries[0].kind == "entrant":
         return Table(text_columns(title, "Description"), [[e.name, e.facts["description"]] for e in entries])
+    if entries[0].kind in ("example", "list of words"):
+        return Table(text_columns(title, "Meaning"), [[entry.name, _meaning(entry)] for entry in entries])
     rows = [[entry.name, entry.source, _meaning(entry)] for entry in entries]
     return Table(text_columns(title, "From", "Meaning"), rows)
 

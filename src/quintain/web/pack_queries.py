@@ -12,6 +12,8 @@ from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
 from quintain.packs.words import READY_MADE
 
+_MOST_ENTRIES = 12  # A field with more is still set by typing, as in deck.7=0.
+
 
 def game_or_error(load: Callable[[], Game]) -> Game | QuintainError:
     try:
@@ -43,7 +45,7 @@ def example_cell(game: Game) -> str:
 
 def reference_topics(game: Game) -> list[str]:
     declared = [name for name in ("fields", "traits", "choices", "conditions", "rulings") if getattr(game.spec, name)]
-    return [*game.tables, *declared]
+    return [*game.tables, *declared, *(name for name in ("dice", "words", "examples") if getattr(game.spec, name))]
 
 
 def number_columns(game: Game) -> Iterator[str]:
@@ -92,10 +94,13 @@ def description_settings(game: Game) -> Iterator[DescriptionSetting]:
         usual = "" if options or field.formula else shown(game.defaults[name])
         is_gear = field.type == "row" and name != "carry"
         yield DescriptionSetting(name, as_label(name), field.text, options, usual, is_main=is_gear)
+        if (entries := game.rules.vocabulary.entries.get(name)) and len(entries.keys) <= _MOST_ENTRIES:
+            for key, column in zip(entries.keys, entries.columns, strict=True):
+                yield DescriptionSetting(column, f"{as_label(name)}: {key}", field.text, options, usual)
     for name, condition in game.spec.conditions.items():
-        yield DescriptionSetting(name, as_label(name), condition.text, ["yes", "no"])
+        yield DescriptionSetting(name, as_label(name), condition.text, () if condition.takes else ["yes", "no"])
     for name, choice in game.spec.choices.items():
-        pins = ["yes", "no"] if choice.type == "yes/no" else choice.options
+        pins = game.pin_options(name)
         yield DescriptionSetting(name, f"Choice: {name.replace('_', ' ')}", choice.text, pins, "usual")
 
 

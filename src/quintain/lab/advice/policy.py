@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from quintain.compiler.source import parse_expression
-from quintain.compiler.types import NUMBER, YES_NO
+from quintain.compiler.types import FIGHTER, NUMBER, YES_NO
 from quintain.packs.game import Game
 from quintain.runtime.narration import Narrator
 from quintain.runtime.scenario import Scenario
@@ -46,7 +46,10 @@ class PolicyRule(NamedTuple):
             said = word(type, value)
             plain = f"{reading} {relation} {said if type == NUMBER or said.isidentifier() else repr(said)}"
             conditions.append((reading if value else f"not {reading}") if type == YES_NO else plain)
-        pin = f"{self.choice}={word(game.rules.vocabulary.choices[self.choice].type, self.option)}"
+        type = game.rules.vocabulary.choices[self.choice].type
+        # Advice is for the first seat of a duel, and a pin cannot name a fighter.
+        option = f"{'!=' if self.option else '='}self" if type == FIGHTER else f"={word(type, self.option)}"
+        pin = self.choice + option
         return f"{pin} if {' and '.join(conditions)}" if conditions else pin
 
 

@@ -1,5 +1,6 @@
 """The attacks that a study looks at: every entrant, in every way that its study tells apart."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -103,7 +104,7 @@ class AttackCache:
         if choice not in choices:
             message = f'"{choice}" is not a choice between words in this game.{suggest(choice, choices)}'
             raise QuintainError(message, self.plan.place("attacks", "choices"))
-        return choices[choice].options or ["yes", "no"]
+        return self.game.pin_options(choice)
 
     @cached_property
     def roster(self) -> dict[str, list[AttackMode]]:
@@ -161,7 +162,11 @@ def harm(game: Game, odds: AttackOdds) -> Distribution:
 
 
 def to_fell(game: Game, odds: AttackOdds) -> float | None:
-    return _attacks_to_fell(harm(game, odds), odds.endurance)
+    """Where the rules can fell a target that has health left, it is the sooner of the two ways."""
+    by_health = _attacks_to_fell(harm(game, odds), odds.endurance)
+    if odds.falls is None or not odds.chance_to_fell:
+        return by_health
+    return min(float(1 / odds.chance_to_fell), by_health or math.inf)
 
 
 @lru_cache(maxsize=4096)

@@ -148,7 +148,7 @@ def _tries(game: Game, trait: TraitSpec, bearers: list[Row]) -> Iterator[_TrialA
     spec, body = game.spec, game.spec.compare.usual_body
     extras = ["", *(name for name, field in spec.fields.items() if field.type == "yes/no")]
     for name, choice in spec.choices.items():
-        extras += [f"{name}={option}" for option in (choice.options if choice.type != "number" else (1, 2, 3))]
+        extras += [f"{name}={option}" for option in (game.pin_options(name) if choice.type != "number" else (1, 2, 3))]
     described = {entrant.name: entrant.description for entrant in game.entrants}
     gear = [described.get(row.name, row.name) for row in bearers[:10]]
     weapons = list(described.values())[:: max(len(described) // 6, 1)]

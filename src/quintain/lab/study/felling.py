@@ -43,12 +43,13 @@ class AttacksToFell:
     """The mean attacks that each entrant needs against one target: infinite if too many to tell, None if none would do.
 
     They are `carried` if each attack meets what the last one left. Otherwise each is fresh, and `doubt` says where
-    that is known to be wrong.
+    that is known to be wrong. They are `guessed` if fresh, where more than an attack's hurt can fell a target.
     """
 
     needed: dict[str, float | None]
     carried: bool = False
     doubt: Doubt = ""
+    guessed: bool = False
 
 
 def attacks_to_fell(attacks: AttackCache, profiles: Sequence[EntrantProfile]) -> dict[str, AttacksToFell]:
@@ -62,7 +63,7 @@ def attacks_to_fell(attacks: AttackCache, profiles: Sequence[EntrantProfile]) ->
         elif carried := repeated.carried(best_attacks):
             found[target] = AttacksToFell(carried, carried=True)
         else:
-            found[target] = AttacksToFell(fresh, doubt=doubt)
+            found[target] = AttacksToFell(fresh, doubt=doubt, guessed=repeated.falls_otherwise)
     return found
 
 
@@ -89,9 +90,13 @@ class _RepeatedAttacks:
         self.attacks, self.game = attacks, attacks.game
         self.left = _MOST_CARRIED
         self.too_long: set[int] = set()
+        conditions = self.game.spec.conditions.values()
+        self.falls_otherwise = self.game.rules.has_own_falls or any(one.each_turn for one in conditions)
 
     def doubt(self, best_attacks: Sequence[BestAttack]) -> Doubt:
         """How far fresh attacks can be trusted, by short runs of real ones and a longer one, which uses up more."""
+        if self.falls_otherwise:
+            return "rough"
         runs = [*((best, _SHORT_RUN) for best in best_attacks), *((best, _LONG_RUN) for best in best_attacks[-1:])]
         gains = [gain for best, length in runs if (gain := self._gain(best.setup, length))]
         return "" if not gains else "upper bound" if min(gains) > 0 else "rough"

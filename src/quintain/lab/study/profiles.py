@@ -16,9 +16,11 @@ from quintain.lab.study.attacks import AttackCache, AttackMode, AttackSetup, to_
 from quintain.lab.study.values import MARK
 from quintain.packs.cells import Row, shown
 from quintain.packs.game import Game
+from quintain.packs.identity import rows_in
 from quintain.packs.schema import TraitSpec
 from quintain.packs.spelling import name_key, trait_key
 from quintain.rolls.distribution import Distribution
+from quintain.runtime.fighters import Fighter
 from quintain.solvers.attacks import AttackOdds, odds_of
 from quintain.work.progress import tracked
 
@@ -118,6 +120,14 @@ def _outlasts_attack(trait: TraitSpec) -> bool:
     return bool(trait.option) or any(touches)
 
 
+def _abilities(fighter: Fighter) -> Iterator[str]:
+    """The rows in its lists that carry rules of their own, which may do much that one attack's damage does not show."""
+    spec = fighter.game.spec
+    for row in rows_in(value for value in fighter.values.values() if isinstance(value, tuple)):
+        if any(column.type == "rule" for column in spec.columns_of(row.table).values()):
+            yield row.name
+
+
 class _Profiler:
     def __init__(self, attacks: AttackCache) -> None:
         self.attacks, self.game, self.compare = attacks, attacks.game, attacks.game.spec.compare
@@ -157,7 +167,7 @@ class _Profiler:
             by_skill,
             merits | ({compare.price: -price} if compare.price and price is not None else {}),
             price,
-            perks=(told,) if told else (),
+            perks=(told,) if told else tuple(_abilities(modes[0].setup.attacker)),
             room_for=tuple(self._room(modes[0])),
             row=row,
             fired=frozenset(self._fired),

@@ -114,8 +114,8 @@ class AttackValue(RecordValue):
         if not (option := _plain_option(self._setup.attacker.pins.get(name, ()))):
             return None
         choice = game.spec.choices[name]
-        if choice.type == "word":
-            return KnownWord(option, choice.options)
+        if choice.type not in ("number", "yes/no"):
+            return KnownWord(option, game.pin_options(name))
         return whole_number(name, option) if choice.type == "number" else yes_or_no(name, option)
 
     def but(

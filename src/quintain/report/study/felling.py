@@ -31,7 +31,8 @@ def felling_chart(found: Mapping[str, AttacksToFell], noun: str) -> Iterator[Cha
     toughest = leaders(quickest)
     count = f"{_DOUBTS[found[toughest[0]].doubt]} {figure(quickest[toughest[0]], 1)}".strip()
     title = f"{named(toughest)} can last the longest: {count} attacks, even against the best {noun}"
-    if unfelled := [target for target, one in found.items() if one.needed and target not in quickest]:
+    known = (target for target, one in found.items() if one.needed and not one.guessed)
+    if unfelled := [target for target in known if target not in quickest]:
         title = f"No {noun} fells {named(unfelled)}; of the rest, {named(toughest)} can last the longest"
     yield Chart(
         "to-fell",
@@ -50,7 +51,10 @@ def _caption(found: Mapping[str, AttacksToFell]) -> Iterator[str]:
     carried = [target for target, one in found.items() if one.carried]
     doubts = {target: one.doubt for target, one in found.items() if one.doubt}
     yield "From full health. Darker is quicker."
-    yield f"A blank is never, or mostly over {LONGEST} attacks." if carried else "A blank is never."
+    if any(one.guessed for one in found.values()):
+        yield "A blank is a figure that the study cannot tell, which may be never."
+    else:
+        yield f"A blank is never, or mostly over {LONGEST} attacks." if carried else "A blank is never."
     if carried:
         yield f"Against {listed(carried)}, each attack meets all that the earlier ones left behind."
     if len(carried) < len(found):
@@ -67,6 +71,8 @@ def hopeless_findings(
     """The targets that some entrants can barely or never hurt, the worst first."""
     told = []
     for target, felling in found.items():
+        if felling.guessed:
+            continue
         seldom = {name for name, best in best_against(profiles, target).items() if best.odds.at_least(1) < SELDOM}
         never = [name for name, needed in felling.needed.items() if needed is None]
         barely = [name for name, needed in felling.needed.items() if name in seldom and (needed or 0) > HOPELESS]
