@@ -3,6 +3,7 @@
 import pytest
 from games.scripted import measures
 
+import quintain
 from quintain.errors import ForbiddenError
 from quintain.packs.game import load_game
 from quintain.runtime.fighters import make_fighter
@@ -161,9 +162,24 @@ def test_a_move_goes_by_agility_and_stops_in_reach(start, mover, distance, after
     assert start(mover, "", distance=distance).then("move").gap == after
 
 
-def test_a_throw_from_afar_is_more_usual_than_a_move(start):
-    fight = start("Dagger", "", distance=9)
-    assert (fight.options, fight.usual) == ({"attack", "move", "wait"}, "attack")
+@pytest.mark.parametrize(
+    ("weapon", "distance", "usual"),
+    [
+        ("Dagger", 3, "attack"),
+        ("Dagger", 4, "move"),
+        ("Javelin", 6, "attack"),
+        ("Javelin", 7, "move"),
+        ("Bow & Arrows", 13, "attack"),
+    ],
+)
+def test_a_thrower_usually_closes_to_its_range_and_a_shooter_does_not(start, weapon, distance, usual):
+    fight = start(weapon, "", distance=distance)
+    assert fight.options >= {"attack", usual}
+    assert fight.usual == usual
+
+
+def test_two_throwers_from_afar_settle_their_fight():
+    assert quintain.duel(GAME, "Dagger", "Hatchet", distance=12).draw < 0.001
 
 
 @pytest.mark.parametrize(("ann", "leader"), [("awareness=4", "Ann"), ("awareness=4, Full Plate", "Bo")])
