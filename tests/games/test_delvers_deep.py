@@ -126,6 +126,18 @@ def test_daze_can_wait_for_the_next_attack(dice, attacks, damage):
 
 
 @pytest.mark.parametrize(
+    ("dice", "attacks", "damage"),
+    [
+        pytest.param([3, 2, 1], 1, 1, id="the attack itself is dazing"),
+        pytest.param([3, 2, 1, 3, 3, 1], 2, 2, id="the next one is too, and the two add up"),
+        pytest.param([3, 2, 1, 3, 4], 2, 1, id="to no more than their sum"),
+    ],
+)
+def test_daze_can_do_both(dice, attacks, damage):
+    assert measures(GAME, "Mace", "Nimble", dice, **ruled("daze=both", attacks=attacks))["damage"] == damage
+
+
+@pytest.mark.parametrize(
     ("attacker", "distance", "cause"),
     [
         ("Greataxe, shield", 1, "LARGE"),
