@@ -15,6 +15,18 @@ from quintain.errors import listed
 
 Number = Fraction | float
 NOISE = 1e-7  # less than this is left over from floating point
+_PLURALS = (
+    (r"(?i)(species|series|craft|folk|sheep|fish|dice|[^isu]s)$", r"\1"),
+    (r"(?i)\b(d)ie$", r"\1ice"),
+    (r"(?i)\b(child)$", r"\1ren"),
+    (r"(?i)\b(p)erson$", r"\1eople"),
+    (r"(?i)(\b|wo|s|bow|spear|pike|horse|hench|rifle|gun|foot)(m)an$(?<!talisman)", r"\1\2en"),
+    (r"(?i)(thie|dwar|el|wol|hal)f$", r"\1ves"),
+    (r"(?i)(kni|li)fe$", r"\1ves"),
+    (r"(?i)is$(?<=[sx]is)(?<!chassis)", "es"),
+    (r"([^aeiouAEIOU])y$", r"\1ies"),
+    (r"([sxz]|sh|(?<![MmTt]e)(?<!ar)ch|[Hh]ero|[Tt]orpedo)$", r"\1es"),
+)
 
 
 def figure(value: Number, places: int = 3) -> str:
@@ -96,7 +108,20 @@ def named(names: Iterable[str], most: int = 3) -> str:
 
 def counted(count: int, noun: str) -> str:
     """A count with its noun, as in "1 round" or "3 rounds"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    """More than one of a noun. The inflection libraries will not do: they give "talismen", "shamen" and "meches".
+
+    >>> [plural(noun) for noun in ("class", "ability", "day", "war hero", "Thief", "school of magic", "NPC")]
+    ['classes', 'abilities', 'days', 'war heroes', 'Thieves', 'schools of magic', 'NPCs']
+    """
+    head, of, rest = noun.partition(" of ")
+    for ending, changed in _PLURALS:
+        if re.search(ending, head):
+            return re.sub(ending, changed, head) + of + rest
+    return f"{head}s{of}{rest}"
 
 
 def command_line(*words: str) -> str:

@@ -20,9 +20,9 @@ def chart(context, name):
     return next(run_chart_query(question, context.evaluator))[0]
 
 
-def test_seven_of_the_claims_fail_as_they_are_expected_to(verdicts):
-    assert len(verdicts) == 28
-    assert [verdict.holds for verdict in verdicts.values()].count(False) == 7
+def test_eleven_of_the_claims_fail_as_they_are_expected_to(verdicts):
+    assert len(verdicts) == 41
+    assert [verdict.holds for verdict in verdicts.values()].count(False) == 11
     assert all(verdict.as_expected and verdict.figures for verdict in verdicts.values())
 
 
@@ -32,6 +32,8 @@ def test_the_rulings_that_flip_a_verdict(verdicts):
         "daze-carries-over": "next",
         "bludgeoning-suits-nimble": "next",
         "no-weapon-best-everywhere": "next",
+        "bludgeoning-gains-little-vs-nimble": "next",
+        "many-bludgeons-beat-a-dodger": "next",
     }
 
 
@@ -43,6 +45,8 @@ def test_the_rulings_that_flip_a_verdict(verdicts):
         ("dodge-suits-big-hits", "1.389 2.083 2.778"),
         ("mastery-suits-fortitude", "0.27 0.405 0.54 0.034 0.173 0.416"),
         ("heavy-no-better-vs-nimble", "0.556 0.833 0.926 0.216 0.243 0.216"),
+        ("fortitude-efficiency-flat", "0.583 0.583 0.583 1.167 0.875 0.778 0.729"),
+        ("two-damage-an-action", "2.315 2.701"),
         ("efficiency-band", "0.5 1.167"),
         ("rend-flat-until-cap", "0.972 0.972 0.972 0.778 0.583"),
     ],

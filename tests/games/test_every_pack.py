@@ -102,6 +102,14 @@ def test_its_claims_come_out_as_it_expects(game):
     assert [name for name, verdict in verdicts.items() if verdict.holds != verdict.expected] == []
 
 
+def test_each_claim_says_whose_it_is_and_no_rule_is_said_to_fail(game):
+    for name, claim in StudyContext(game).claims.items():
+        assert claim.origin != "designer", name
+        assert claim.question.endswith("?") == (claim.origin == "question"), name
+        assert claim.expected or claim.origin != "rule", name
+        assert not {"“", '"'} & set(claim.says + claim.question + claim.note), name
+
+
 def test_the_engine_does_not_name_it_or_its_weapons(game):
     weapons = [entrant.name for entrant in game.entrants if entrant.row]
     named = re.compile(rf"\b({'|'.join(map(re.escape, [game.name, game.spec.name, *weapons]))})\b")

@@ -3,7 +3,10 @@
 import pytest
 from games.scripted import measures
 
+import quintain
 from quintain.errors import ForbiddenError
+from quintain.packs.game import load_game
+from quintain.report.study.warnings import our_rows_warning
 
 GAME = "laurels-and-loot"
 BARE = "dex=0"
@@ -277,3 +280,14 @@ def test_a_two_handed_grip_is_for_the_main_weapon_alone(start):
 def test_the_weakest_foe_is_the_one_that_the_least_damage_kills(start):
     fight = start("Club, focus=weakest", ["Bo: monster, stamina=30", "Cy: stamina=2"]).then("attack")
     assert fight.usual == "Cy"
+
+
+@pytest.mark.parametrize(("weapon", "highest"), [("Pitchfork", 8 + 2), ("Halberd", 10 + 2), ("Throwing Axe", 8 + 1)])
+def test_specialization_enlarges_the_die_unless_the_weapon_is_basic(weapon, highest):
+    assert max(quintain.odds(GAME, f"{weapon}, specialized", "Commoner").measures["damage"].chances) == highest
+
+
+def test_a_study_says_that_the_weapons_are_ours():
+    (warning,) = our_rows_warning(load_game(GAME))
+    assert warning.startswith("The rows of the table weapons are our choice")
+    assert list(our_rows_warning(load_game("delvers-deep"))) == []

@@ -131,9 +131,11 @@ def test_a_drawback_that_is_avoided(tmp_path):
 
 def test_a_target_that_can_barely_or_never_be_hurt(tmp_path):
     rules = RULES.replace("hurt(foe, damage", "hurt(foe, damage - 5 * (foe.guard == 5)")
-    assert "all but safe" not in said(study(tmp_path))
+    assert "measured attack" not in said(study(tmp_path))
     assert (
-        "Knight is all but safe from 2 of the 2 weapons: Club can never fell it; Axe would need over 50 attacks."
+        "If it lost nothing but health, Knight would take over 50 measured attacks to fell with "
+        "1 of the 2 weapons: Axe. "
+        "The measured attack deals Knight no damage at once with 1 of the 2 weapons: Club."
         in said(study(tmp_path, rules=rules))
     )
 

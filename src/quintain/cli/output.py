@@ -32,7 +32,7 @@ def emit(
     elif format is OutputFormat.CSV:
         shown = document(result)
         sys.stdout.write(as_csv(shown.main_table))
-        for warning in shown.draw_warnings:
+        for warning in shown.warnings:
             print(printable(f"Warning: {warning}"), file=sys.stderr)
     elif format is OutputFormat.MARKDOWN:
         sys.stdout.write(as_markdown(document(result)))

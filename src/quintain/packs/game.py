@@ -136,7 +136,7 @@ class Game:
             message = f'There is no table "{table}".{suggest(table, self.tables)}'
             raise QuintainError(message, self.place("compare", "table"))
         rows = {row.name: row for row in self.tables[table]} if table else {}
-        descriptions = {name: name for name in rows} | compare.entrants
+        descriptions = {name: name for name in rows if not compare.only_named} | compare.entrants
         return tuple(Entrant(name, description, rows.get(name)) for name, description in descriptions.items())
 
     @cached_property

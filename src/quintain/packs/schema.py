@@ -209,8 +209,9 @@ class CompareSpec(StrictModel):
         default=None, description="Its rows are the entrants; the main weapon's table by default."
     )
     entrants: dict[str, str] = Field(
-        default={}, description="Entrants by name, in place of a table's or refining its rows."
+        default={}, description="Further entrants by name. One with a row's name describes that row anew."
     )
+    only_named: bool = Field(default=False, description="Leaves out the table's rows that `entrants` does not name.")
     targets: list[str] = Field(default=[], description="Ready-made fighters to attack; all of them by default.")
     trained: str = Field(default="", description="Words that make a fighter skilled with its entrant.")
     loadouts: list[str] = Field(default=[""], min_length=1, description="Gear to try beside an entrant.")

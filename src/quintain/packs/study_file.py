@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from quintain import limits
-from quintain.errors import FilePlace
+from quintain.errors import FilePlace, QuintainError, listed
 from quintain.packs.declarations import merged_tables, place_in
 from quintain.packs.game import Game
 from quintain.packs.schema import StrictModel
@@ -71,6 +71,9 @@ class ClaimSpec(StrictModel):
     expect: Literal["holds", "fails"] = "holds"
     note: str = ""
     chart: str = ""
+    section: str = Field(default="", description="The section of the game's text in which its author makes the claim.")
+    rule: str = Field(default="", description="The section that gives it as a rule, which the test holds the pack to.")
+    question: str = Field(default="", description="The question that it answers, if the author never claimed it.")
 
 
 class StudySpec(StrictModel):
@@ -104,6 +107,17 @@ class StudyPlan:
     def inherits(self, *path: TomlKey) -> bool:
         """Whether this key was written for a game that the pack extends."""
         return not self.documents[-1].has(*path)
+
+    def attribution(self, claim: str) -> dict[str, str]:
+        """The one key, if any, that says whose a claim is. A variant that words the claim anew makes it its own."""
+        for document in reversed(self.documents):
+            given = [key for key in ("section", "rule", "question") if document.has("claims", claim, key)]
+            if len(given) > 1:
+                message = f"A claim is the author's, a rule or a question, so it cannot have {listed(given)}. Keep one."
+                raise QuintainError(message, self.place("claims", claim, given[-1]))
+            if given or document.has("claims", claim, "says"):
+                return {key: text for key in given if (text := " ".join(getattr(self.spec.claims[claim], key).split()))}
+        return {}
 
 
 def read_plan(game: Game) -> StudyPlan:

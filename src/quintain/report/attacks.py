@@ -12,7 +12,7 @@ from quintain.report.dice import distribution_table, exactness
 from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell, remarks, text_columns
 from quintain.report.exports import as_data
 from quintain.report.terminal import split_wide_table
-from quintain.report.varied import case_label, left_out, varied_table
+from quintain.report.varied import case_label, left_out, partial_warnings, varied_table
 from quintain.solvers.explaining import Explanation
 from quintain.tabletop.attack import RolledAttack
 from quintain.tabletop.rolls import faces_option
@@ -86,7 +86,9 @@ def _varied_document(varied: Varied[Odds]) -> Document:
     for case in varied.cases:
         if case.result.explanation:
             blocks += [Paragraph(case_label(case), "heading"), *_explanation(case.result.explanation)]
-    blocks += remarks(first.notes, [*first.warnings, *left_out(varied)])
+    warnings = {case_label(case): case.result.warnings for case in varied.cases}
+    shared = (one for one in first.warnings if all(one in own for own in warnings.values()))
+    blocks += remarks(first.notes, [*shared, *partial_warnings(warnings), *left_out(varied)])
     return Document([*blocks, Paragraph(exactness(first.exact), "note")])
 
 
@@ -114,12 +116,13 @@ def table_document(result: AttackTable | Varied[AttackTable], page: int | None =
     columns += [Column(target or "A plain target", "number", 3, bar=width == 1) for target in first.targets]
     unit = f" ({first.unit})" if first.unit and first.unit != first.measure else ""
     notes = in_order(note for case in cases for note in case.result.notes)
+    warnings = in_order(warning for case in cases for warning in case.result.warnings)
     where = f"At distance {min(filter(None, distances))}," if len(distances) == 1 else "Distances are"
     blocks: list[Block] = [
         Paragraph(f"Mean {first.measure}{unit} of one attack, by target", "heading"),
         *split_wide_table(Table(columns, rows), page, len(keys)),
         *(Paragraph(f"({number}) Forbidden: {reason}") for reason, number in reasons.items()),
-        *remarks(notes, in_order(warning for case in cases for warning in case.result.warnings)),
+        *remarks(notes, [*warnings, *(left_out(result) if isinstance(result, Varied) else ())]),
         Paragraph(f"{where} in {first.distance_unit}. Exact; rounded for display.", "note"),
     ]
     return Document(blocks, _every_attack(cases))

@@ -1,18 +1,43 @@
 """The wording of claims: their verdicts, their figures, and names for the figures of a claim that gives none."""
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from quintain.errors import listed
-from quintain.formats import spoken
+from quintain.formats import counted, plural, spoken
 from quintain.lab.difference import VerdictChange
-from quintain.lab.study.claims import ClaimFigure, Verdict
+from quintain.lab.picking import grouped
+from quintain.lab.study.claims import ClaimFigure, ClaimOrigin, Verdict
 from quintain.report.caveats import draw_warnings
 from quintain.report.samples import sampling_text
 
 MOST_READINGS = 8
 
+_ANSWERS = {"question": {"holds": "yes", "fails": "no"}, "rule": {"holds": "followed", "fails": "not followed"}}
+_WHOSE = {
+    "designer": "",
+    "author": "The author's claim ({}), in our words",
+    "rule": "A rule of the game ({}), in our words",
+    "question": "Our question",
+}
+_COUNTED: dict[ClaimOrigin, tuple[str, str]] = {
+    "designer": ("claim", ""),
+    "author": ("claim", " of the author's"),
+    "question": ("question", " of ours"),
+    "rule": ("rule", " checked"),
+}
+_VERBS = {
+    "holds": ("holds", "hold"),
+    "fails": ("fails", "fail"),
+    "untested": ("cannot be tested",) * 2,
+    "unsettled": ("cannot be settled by sampling",) * 2,
+}
+_OWN_VERBS = {
+    "question": {"holds": ("comes out yes", "come out yes"), "fails": ("comes out no", "come out no")},
+    "rule": {"holds": ("is followed", "are followed"), "fails": ("is not followed", "are not followed")},
+}
 _SIGNS = {ast.Add: "plus", ast.Sub: "minus", ast.Mult: "times", ast.Div: "over"}
 _SUMMARIES = {
     "min": "lowest",
@@ -33,9 +58,73 @@ _TABLES = {"measures": "{} dealt by {}", "pools": "{} left to {}", "ends": "chan
 
 
 def verdict_word(verdict: Verdict) -> str:
+    """The verdict in the same word whatever its origin, for programs to read."""
     if verdict.unsettled:
         return "unsettled"
     return "untested" if verdict.holds is None else "holds" if verdict.holds else "fails"
+
+
+def answer_word(verdict: Verdict) -> str:
+    """The verdict for people: only a claim holds or fails."""
+    word = verdict_word(verdict)
+    return _ANSWERS.get(verdict.origin, {}).get(word, word)
+
+
+def whose(verdict: Verdict) -> str:
+    """Where a claim comes from; nothing, if it is the designer's own."""
+    return _WHOSE[verdict.origin].format(verdict.section)
+
+
+def statement(verdict: Verdict) -> str:
+    """The claim or the question, led by whose it is."""
+    return ": ".join(filter(None, [whose(verdict), verdict.question or verdict.says]))
+
+
+def flip_lead(verdict: Verdict) -> str:
+    """The opposite verdict, as the start of a sentence that goes on with "under" and a ruling."""
+    opposite = answer_word(replace(verdict, holds=not verdict.holds))
+    return {"question": "The answer is", "rule": "It is"}.get(verdict.origin, "It") + f" {opposite}"
+
+
+def tally(verdicts: Iterable[Verdict]) -> str:
+    """A sentence that counts the verdicts for each origin."""
+    groups = grouped((one.origin, one) for one in verdicts)
+    sentences = []
+    for origin in filter(groups.__contains__, _COUNTED):
+        counts = Counter(map(verdict_word, groups[origin]))
+        (noun, owner), verbs = _COUNTED[origin], _VERBS | _OWN_VERBS.get(origin, {})
+        parts = (f"{counts[word]} {forms[counts[word] > 1]}" for word, forms in verbs.items() if counts[word])
+        sentences.append(f"Of {counted(len(groups[origin]), noun)}{owner}, {listed(parts)}.")
+    return " ".join(sentences)
+
+
+def in_reading_order(verdicts: Mapping[str, Verdict]) -> list[tuple[str, Verdict]]:
+    """Claims, then questions, then rules; and in each, those that do not hold first."""
+    return sorted(verdicts.items(), key=lambda entry: ([*_COUNTED].index(entry[1].origin), entry[1].holds is True))
+
+
+def _claims_held(verdicts: Mapping[str, Verdict]) -> Iterator[tuple[int, int, str]]:
+    for origin, name in {"designer": "claims", "author": "claims of the author's"}.items():
+        if made := [one for one in verdicts.values() if one.origin == origin]:
+            yield sum(one.holds is True for one in made), len(made), name
+
+
+def _claims_title(verdicts: Mapping[str, Verdict]) -> str:
+    origins = {one.origin for one in verdicts.values()}
+    nouns = dict.fromkeys(plural(noun) for origin, (noun, _) in _COUNTED.items() if origin in origins)
+    return f"The {listed(nouns)}, tested"
+
+
+CLAIM_FILTERS: dict[str, Callable[..., object]] = {
+    "verdict": verdict_word,
+    "answer": answer_word,
+    "whose": whose,
+    "flip_lead": flip_lead,
+    "tally": tally,
+    "in_reading_order": in_reading_order,
+    "claims_held": _claims_held,
+    "claims_title": _claims_title,
+}
 
 
 def grounds(verdict: Verdict, stop: str = "") -> Iterator[str]:

@@ -31,7 +31,7 @@ from quintain.report.fight_details import alike, flat_details, title_of
 from quintain.report.fights import sample_size, start_remark
 from quintain.report.strong_play import play_remarks
 from quintain.report.terminal import split_wide_table
-from quintain.report.varied import case_label, left_out, varied_table
+from quintain.report.varied import case_label, left_out, partial_warnings, varied_table
 from quintain.storage import write_whole
 
 _MOST_POOLS = 5  # panels of a chart, beside that of the chance
@@ -169,11 +169,12 @@ def _varied_days(varied: Varied[SampledDay], page: int | None) -> Document:
         return [day.survives.chance, 100 * day.survives.margin, *through, left]
 
     table = varied_table(varied, columns, cells)
+    uneven = partial_warnings({case_label(case): case.result.warnings for case in varied.cases})
     meaning = "Chances are shares of all days. What is left is the party's at the end, if it wins every fight."
     blocks: list[Block] = [
         *split_wide_table(table, page, len(varied.cases[0].values)),
         Paragraph(meaning),
-        *remarks((), [*_stalled_cases(varied), *left_out(varied)]),
+        *remarks((), [*_stalled_cases(varied), *uneven, *left_out(varied)]),
         *_footer(days),
     ]
     sampled = [[*row, day.days, day.seed] for row, day in zip(table.rows, days, strict=True)]

@@ -6,15 +6,16 @@ from posixpath import normpath
 from typing import NamedTuple
 
 from quintain.errors import listed
-from quintain.formats import counted, fixed
+from quintain.formats import counted, fixed, plural
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.difference import BothDraws, Difference, DuelChanges, FigureChange, VerdictChange
 from quintain.packs.game import Game
 from quintain.packs.identity import Edit
 from quintain.report.caveats import draw_warnings, sentences
-from quintain.report.claims import grounds, verdict_word, worded_changes
+from quintain.report.claims import answer_word, grounds, statement, worded_changes
 from quintain.report.document import Block, Column, Document, Paragraph, Table, number_columns, remarks, text_columns
 from quintain.report.html import render_report
+from quintain.report.prose import backticked_names
 from quintain.report.study.assembly import credit_lines, given_settings, our_rules, rulings_in_force
 from quintain.report.study.records import Finding, Study, StudySection
 from quintain.report.study.warnings import left_out_warnings, unmodelled_warning
@@ -130,7 +131,7 @@ def unchanged_lines(result: Difference) -> Iterator[str]:
     if not result.damage:
         yield f"No {result.noun}'s standard attack changes in damage."
     if result.duels and not any(duels.fought for duels in result.duels):
-        yield f"The change touches no duel between {result.noun}s that both games have, in any loadout or body."
+        yield f"The change touches no duel between {plural(result.noun)} that both games have, in any loadout or body."
         return
     for duels in result.duels:
         if not (duels.scores or duels.pairs):
@@ -146,7 +147,7 @@ def added_and_removed(result: Difference) -> Iterator[str]:
 
 
 def verdict_change(evidence: VerdictChange) -> str:
-    return f"{verdict_word(evidence.before)} → {verdict_word(evidence.after)}"
+    return f"{answer_word(evidence.before)} → {answer_word(evidence.after)}"
 
 
 def reasons(evidence: VerdictChange) -> Iterator[str]:
@@ -176,7 +177,7 @@ def diff_blocks(result: Difference) -> list[Block]:
     blocks: list[Block] = []
     if result.claims:
         rows = [
-            [name, verdict_change(one), "\n".join([one.after.says, *reasons(one)])]
+            [name, verdict_change(one), "\n".join([statement(one.after), *reasons(one)])]
             for name, one in result.evidence.items()
         ]
         columns = text_columns("Claim", "Verdict", "What it says, and its figures")
@@ -243,6 +244,7 @@ def diff_page(result: Difference, after: Game) -> str:
         rulings=rulings_in_force(after),
         our_rules=our_rules(after),
         credit=credit_lines(after),
+        names=backticked_names(after, result.removed),
         warnings=result.warnings,
     )
     return render_report(page)
@@ -254,7 +256,7 @@ def _findings(result: Difference) -> Iterator[Finding]:
         changed.append(f"And {len(result.changes) - MOST_EDITS:,} more.")
     yield from (Finding("What was changed", text) for text in (*changed, *added_and_removed(result)))
     for one in result.evidence.values():
-        texts = (f"“{one.after.says}” `{verdict_change(one)}`", *reasons(one))
+        texts = (f"{statement(one.after)} `{verdict_change(one)}`", *reasons(one))
         yield from (Finding("Claims that flipped", text) for text in texts)
     for group in change_groups(result):
         for move in group.moves[:_MOST_FINDINGS]:

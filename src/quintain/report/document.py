@@ -11,7 +11,7 @@ TableCell = str | bool | Number | None
 
 
 class DrawWarning(str):
-    """A warning that fights do not end. The figures mislead without it, so even CSV carries it."""
+    """A warning that fights do not end. The figures mislead without it, so even a chart carries it."""
 
     __slots__ = ()
 
@@ -64,7 +64,11 @@ class Document:
     def main_table(self) -> Table:
         tables = [block for block in self.blocks if isinstance(block, Table)]
         lines = Table([Column("text")], [[block.text] for block in self.blocks if isinstance(block, Paragraph)])
-        return with_warning_column(self.data or (tables[0] if tables else lines), self.draw_warnings)
+        return with_warning_column(self.data or (tables[0] if tables else lines), self.warnings)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [block.text for block in self.blocks if isinstance(block, Paragraph) and block.style == "warning"]
 
     @property
     def draw_warnings(self) -> list[str]:

@@ -26,7 +26,7 @@ from quintain.report.document import (
 )
 from quintain.report.fight_details import detail_blocks, flat_details, title_of
 from quintain.report.strong_play import learning_blocks, play_remarks
-from quintain.report.varied import case_label, left_out, varied_table
+from quintain.report.varied import case_label, left_out, partial_warnings, varied_table
 from quintain.solvers.scores import wilson_interval
 
 _OUTCOMES = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
@@ -55,8 +55,8 @@ def _varied_duels(varied: Varied[Duel]) -> Iterator[Block]:
     yield varied_table(varied, _SUMMARY if samples else [*_OUTCOMES, _ROUNDS], cells)
     for side, one in zip("AB", duels[0].fighters, strict=True):
         yield Paragraph(f"{side} {_how_it_plays(one, with_pins=False)}.")
-    stalled = _stalled({case_label(case): case.result for case in varied.cases})
-    yield from remarks(duels[0].notes, [*stalled, *_shared_warnings(duels), *left_out(varied)])
+    uneven = _uneven_warnings({case_label(case): case.result for case in varied.cases})
+    yield from remarks(duels[0].notes, [*uneven, *_shared_warnings(duels), *left_out(varied)])
     if samples:
         learnt = ", with learnt play for best play" if any(one.learning for one in samples.values()) else ""
         size = sample_size([one.fights for one in samples.values()], "fight", next(iter(samples.values())).seed)
@@ -95,6 +95,10 @@ def _shared_warnings(results: Sequence[Duel] | Sequence[SampledFight]) -> list[s
     return [warning for warning in results[0].warnings if all(warning in one.warnings for one in results)]
 
 
+def _uneven_warnings(results: Mapping[str, Duel | SampledFight]) -> list[str]:
+    return [*_stalled(results), *partial_warnings({label: one.warnings for label, one in results.items()})]
+
+
 def _stalled(results: Mapping[str, Duel | SampledFight]) -> list[str]:
     """The warning of draws for the worst of several results, each under its label, unless they all have that one."""
     warned = {
@@ -116,7 +120,7 @@ def _by_count(result: SampledFight | EncounterSizing, lead: str = "") -> dict[st
 
 
 def _leader(first: str | None) -> str:
-    return f"{first.upper()} leads every round" if first else "the dice decide who leads"
+    return f"{first.upper()} leads every round" if first else "the game's rules decide who leads"
 
 
 def _how_it_plays(fighter: Duelist, with_pins: bool) -> str:
@@ -159,7 +163,7 @@ def fight_document(
 
         table = varied_table(result, [*fair, *_SUMMARY], cells)
         every = {label: one for case in result.cases for label, one in _by_count(case.result, case_label(case)).items()}
-        warnings = [*_stalled(every), *left_out(result)]
+        warnings = [*_uneven_warnings(every), *left_out(result)]
         return Document([table, *remarks((), warnings), *_footer(fights)])
     return _sizing(result) if isinstance(result, EncounterSizing) else _one_fight(result, page)
 
@@ -232,7 +236,7 @@ def _sizing(sizing: EncounterSizing) -> Document:
         blocks.append(Paragraph(f"The most that {other} beats {safely} is {sizing.safe}."))
     blocks += [Table([count, *who], risks, "Chance of falling")] if named else []
     data = Table([count, *_SUMMARY, *who], [[*one, *other[1:]] for one, other in zip(chances, risks, strict=True)])
-    return Document([*blocks, *remarks((), _stalled(_by_count(sizing))), *_footer(fights)], data)
+    return Document([*blocks, *remarks((), _uneven_warnings(_by_count(sizing))), *_footer(fights)], data)
 
 
 def _fairest(result: SampledFight | EncounterSizing) -> SampledFight:

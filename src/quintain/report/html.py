@@ -3,7 +3,6 @@
 A study's charts are drawn in a second process, since that takes as long as working them out.
 """
 
-import re
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,13 +11,15 @@ from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from quintain.errors import listed
+from quintain.formats import plural
 from quintain.lab.charts import Chart
-from quintain.report.claims import MOST_READINGS, verdict_word
+from quintain.report.claims import CLAIM_FILTERS, MOST_READINGS, verdict_word
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell, bar_size, printable
 from quintain.report.exports import to_csv
+from quintain.report.prose import prose, study_prose
 from quintain.report.samples import sampling_text
 from quintain.report.study.records import Study
 from quintain.work.cache import ResultCache
@@ -45,22 +46,17 @@ _TEMPLATES = Environment(
 )
 
 
-def prose(text: str) -> Markup:
-    """Text in which `words between backticks` are set as code, and nothing else is markup."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
-
-
-def as_html(blocks: Iterable[Block]) -> str:
-    """A document's blocks as HTML.
+def as_html(blocks: Iterable[Block], names: Sequence[str] = ()) -> str:
+    """A document's blocks as HTML. Backticks in these names are not taken for code.
 
     >>> as_html([Paragraph("<b> and `code`")])
     '<p>&lt;b&gt; and <code>code</code></p>'
     """
-    return "".join(_table(block) if isinstance(block, Table) else _text(block) for block in blocks)
+    return "".join(_table(block) if isinstance(block, Table) else _text(block, names) for block in blocks)
 
 
-def _text(block: Paragraph) -> Markup:
-    return _TEXTS[block.style].format(printable(block.text) if block.style == "code" else prose(block.text))
+def _text(block: Paragraph, names: Sequence[str] = ()) -> Markup:
+    return _TEXTS[block.style].format(printable(block.text) if block.style == "code" else prose(block.text, names))
 
 
 def _table(table: Table) -> Markup:
@@ -162,10 +158,11 @@ def _download(chart: Chart) -> str:
 
 
 _TEMPLATES.filters |= {
-    "prose": prose,
+    "prose": study_prose,
     "download": _download,
     "listed": listed,
-    "verdict": verdict_word,
+    "plural": plural,
+    **CLAIM_FILTERS,
     "sampling": sampling_text,
 }
 
@@ -179,7 +176,7 @@ def render_report(study: Study, renderer: ChartRenderer | None = None) -> str:
         charts=study.charts,
         pictures=pictures,
         topics=study.topics,
-        claims=sorted(study.claims.items(), key=lambda entry: entry[1].holds is True),
+        claims=study.claims,
         tally=Counter(map(verdict_word, study.claims.values())),
         most=MOST_READINGS,
     )

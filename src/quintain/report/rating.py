@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from quintain.errors import listed
-from quintain.formats import fixed_percentage, percentage
+from quintain.formats import fixed_percentage, percentage, plural
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.rating.records import FeatureWorth, RatedEntrant, Rating, RatingFinding
 from quintain.report.caveats import sentences
@@ -36,7 +36,7 @@ def rating_document(rating: Rating) -> Document:
     if rating.explained:
         blocks, ranks = [*_explanation(rating, rating.explained)], _match_ups(rating.weapons[rating.explained])
     else:
-        heading = Paragraph(f"The {rating.noun}s of {rating.game}, against the best mix of them", "heading")
+        heading = Paragraph(f"The {plural(rating.noun)} of {rating.game}, against the best mix of them", "heading")
         blocks = [heading, ranks, *_findings(rating), *_worth(rating), *_prices(rating)]
     method = [Paragraph(paragraph, "note") for paragraph in method_paragraphs(rating)]
     return Document([*blocks, *remarks(rating.notes, rating.warnings), *method], ranks)
@@ -119,8 +119,8 @@ def _explanation(rating: Rating, name: str) -> Iterator[Block]:
     twins = f" It is the same as {listed(one.same_as)}." if one.same_as else ""
     yield Paragraph(f"{name}: rank {one.rank} of {last}", "heading")
     yield Paragraph(
-        f"It scores {fixed_percentage(one.score)} against the best mix of {rating.noun}s ({sure}), and a mean of "
-        f"{fixed_percentage(one.mean)} against all the others.{twins}"
+        f"It scores {fixed_percentage(one.score)} against the best mix of {plural(rating.noun)} ({sure}), and a "
+        f"mean of {fixed_percentage(one.mean)} against all the others.{twins}"
     )
     for finding in rating.findings:
         if {name, *one.same_as} & set(finding.names if finding.kind == "cycle" else finding.names[:1]):
@@ -211,8 +211,8 @@ def method_paragraphs(rating: Rating) -> Iterator[str]:
     body = next(iter(method.bodies.values()))
     everyone = f" Every fighter is {body}." if body else ""
     yield (
-        f"A score is the chance to win, plus half that of a draw, against the mix of {noun}s that none beats, so the "
-        f"best score 50%. Duels start {listed(method.distances)} apart. {_PLAYS[method.play]}{everyone}"
+        f"A score is the chance to win, plus half that of a draw, against the mix of {plural(noun)} that none beats, "
+        f"so the best score 50%. Duels start {listed(method.distances)} apart. {_PLAYS[method.play]}{everyone}"
     )
     too_large = f" {method.too_large:,} more were too large to solve." if method.too_large else ""
     yield (
@@ -270,7 +270,7 @@ def _price_charts(rating: Rating) -> Iterator[Chart]:
     title = f"{top.x} is worth the most: {top.y:.1f} points of win chance"
     caption = f"Added to or taken from every {rating.noun} where that is legal, and tried against the best mix."
     yield Chart("worth", "heat", title, tuple(worth), "Adding", "Points of win chance", "", caption, guides=(0,))
-    title = f"A price list for new {rating.noun}s, with a budget of {prices.budget:.0f} points"
+    title = f"A price list for new {plural(rating.noun)}, with a budget of {prices.budget:.0f} points"
     caption = f"Numbers count from 0 and distances from 1. The sum typically misses by {prices.miss:.0f} points."
     items = tuple(ChartPoint(item, price) for item, price in prices.prices.items())
     yield Chart("price-list", "bars", title, items, "For each", "Price (points)", caption=caption)

@@ -1,9 +1,12 @@
 """A question asked for several values: one table, with a row for each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from quintain.errors import listed
+from quintain.lab.picking import grouped
 from quintain.lab.varying import Result, Varied, VariedCase
-from quintain.report.document import Column, Table, TableCell, text_columns
+from quintain.report.caveats import led_by
+from quintain.report.document import Column, DrawWarning, Table, TableCell, text_columns
 
 _MOST_TOLD = 3
 
@@ -19,6 +22,16 @@ def left_out(varied: Varied[Result]) -> list[str]:
     more = len(varied.left_out) - _MOST_TOLD
     told = [f"Left out. {why}" for why in varied.left_out[:_MOST_TOLD]]
     return [*told, f"The rules forbid {more:,} more. --format json gives every reason."] if more > 0 else told
+
+
+def partial_warnings(warnings: Mapping[str, Sequence[str]]) -> list[str]:
+    """The warnings that only some cases have, each with their labels. Those of draws are summed up elsewhere."""
+    cases = grouped((one, label) for label, own in warnings.items() for one in dict.fromkeys(own))
+    return [
+        led_by(f"With {listed(labels, 'or', most=_MOST_TOLD)}", warning)
+        for warning, labels in cases.items()
+        if len(labels) < len(warnings) and not isinstance(warning, DrawWarning)
+    ]
 
 
 def case_label(case: VariedCase[Result]) -> str:

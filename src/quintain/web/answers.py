@@ -34,6 +34,7 @@ from quintain.report.document import Column, Document, Paragraph, Table, TableCe
 from quintain.report.fights import duel_document, fight_document, length_chart
 from quintain.report.html import render_report
 from quintain.report.play import hint_document
+from quintain.report.prose import backticked_names
 from quintain.report.show import show_document
 from quintain.report.study.assembly import write_study
 from quintain.report.study.records import check_document, study_document
@@ -97,6 +98,7 @@ class Answer:
     report: Callable[[], str] | None = None  # makes an HTML file that opens offline
     save_variant: Callable[[Path], object] | None = None  # writes the answer as a variant, in a new folder
     export_chart: Chart | None = None  # a chart for the picture alone
+    names: tuple[str, ...] = ()  # the user's names that could be taken for markup
 
     @property
     def picture(self) -> Chart | None:
@@ -117,7 +119,12 @@ def answer(call: CommandCall) -> Answer:
         shown = _tuning(_game(call), call.run())
     else:
         shown = _ANSWERS[call.command](call.run())
-    return replace(shown, command=call.command_line)
+    return replace(shown, command=call.command_line, names=_backticked(call, shown.document))
+
+
+def _backticked(call: CommandCall, document: Document) -> tuple[str, ...]:
+    has_code = any(isinstance(block, Paragraph) and "`" in block.text for block in document.blocks)
+    return backticked_names(_game(call), call.words) if has_code and call.command != "dice" else ()
 
 
 def hint(saved_fight: Path) -> Answer:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from quintain import limits
 from quintain.errors import ForbiddenError, LimitError, QuintainError, listed, placed
+from quintain.formats import plural
 from quintain.lab.rating.pairs import Build
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
@@ -76,7 +77,7 @@ def _named(game: Game, roster: Sequence[str]) -> dict[str, str]:
 def enter(game: Game, lineup: Lineup) -> tuple[list[LeagueEntry], dict[str, str]]:
     """The entries for the usual body, and why each other entrant cannot take part."""
     if len(lineup.entrants) > _MOST_WITH_TWINS:
-        raise _too_many(f"{_MOST_WITH_TWINS:,} {lineup.noun}s, alike or not,")
+        raise _too_many(f"{_MOST_WITH_TWINS:,} {plural(lineup.noun)}, alike or not,")
     body = next(iter(lineup.bodies))
     alike: dict[str, list[LeagueEntry]] = {}
     refused = {}
@@ -87,7 +88,7 @@ def enter(game: Game, lineup: Lineup) -> tuple[list[LeagueEntry], dict[str, str]
         else:
             refused[name] = why
         if len(alike) > limits.FIGHTERS:
-            raise _too_many(f"{limits.FIGHTERS} different {lineup.noun}s")
+            raise _too_many(f"{limits.FIGHTERS} different {plural(lineup.noun)}")
     if not alike:
         reasons = listed(dict.fromkeys(refused.values()), most=1) or "`[compare]` in game.toml says what to rate."
         raise QuintainError(f"There is no {lineup.noun} to rate. {reasons}")

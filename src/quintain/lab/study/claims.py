@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Literal
 
 from quintain.errors import QuintainError
 from quintain.lab.expressions.estimates import Doubt, Estimate, Truth
@@ -24,6 +25,8 @@ from quintain.lab.expressions.values import (
 from quintain.lab.samples import Sample
 from quintain.lab.stalls import DrawChance
 from quintain.records import Unpublished
+
+ClaimOrigin = Literal["designer", "author", "rule", "question"]
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,9 @@ class Verdict:
     """A design claim, tested. Where the game as it stands cannot test it, `holds` is None and `problem` says why.
 
     So too if it is `unsettled`: the intervals of its `samples` allow either answer. `close` are the items in doubt.
+
+    By its `origin` it is the claim of the pack's own designer; a claim or a rule that the game's author gives in
+    `section`; or the answer to a `question` that the author never raised.
     """
 
     says: str
@@ -77,6 +83,9 @@ class Verdict:
     chart: str = ""
     unsettled: bool = False
     samples: tuple[Sample, ...] = ()
+    origin: ClaimOrigin = "designer"
+    section: str = ""
+    question: str = ""
     close: Unpublished[tuple[str, ...]] = ()
     draws: Unpublished[tuple[DrawChance, ...]] = ()
 
@@ -97,6 +106,13 @@ class Claim:
     note: str = ""
     chart: str = ""
     inherited: bool = False
+    section: str = ""
+    rule: str = ""
+    question: str = ""
+
+    @property
+    def origin(self) -> ClaimOrigin:
+        return "question" if self.question else "rule" if self.rule else "author" if self.section else "designer"
 
     @property
     def text(self) -> str:
@@ -148,7 +164,14 @@ def bare_verdict(claim: Claim, passed: Truth) -> Verdict:
         test=claim.text,
         chart=claim.chart,
         unsettled=settled is None,
+        origin=claim.origin,
+        section=claim.section or claim.rule,
+        question=claim.question,
     )
+
+
+def untested(claim: Claim, problem: str) -> Verdict:
+    return replace(bare_verdict(claim, False), holds=None, problem=problem, chart="")
 
 
 def _passes(claim: Claim, evaluator: Evaluator, scope: Bindings) -> Truth:

@@ -23,7 +23,7 @@ from quintain.lab.matchups import LimitedDuel, MatchupRunner
 from quintain.lab.stalls import DrawChance
 from quintain.lab.study.attacks import AttackCache
 from quintain.lab.study.chart_queries import POINT_PARTS, ChartQuery, run_chart_query
-from quintain.lab.study.claims import Claim, RulingFlip, Verdict, bare_verdict, holds, judge
+from quintain.lab.study.claims import Claim, RulingFlip, Verdict, bare_verdict, holds, judge, untested
 from quintain.lab.study.days import DAY_PARTS, DayFunction
 from quintain.lab.study.fights import FIGHT_PARTS, FightFunction
 from quintain.lab.study.sampler import FOR_CHARTS, FOR_CLAIMS, StudySampler
@@ -149,8 +149,7 @@ class StudyContext:
             if figures:
                 verdict = judge(claim, self.evaluator)
         except QuintainError as error:
-            problem = self.excuse(error, claim.inherited)
-            return Verdict(claim.says, None, claim.expected, note=claim.note, problem=problem, test=claim.text)
+            return untested(claim, self.excuse(error, claim.inherited))
         return replace(verdict, samples=tuple(self._sampler.taken.values()), draws=tuple(self._draws))
 
     def charts_of(self, query: ChartQuery) -> list[tuple[Chart, str]]:
@@ -223,6 +222,7 @@ class StudyContext:
             " ".join(spec.note.split()),
             spec.chart,
             self.plan.inherits(*path, "test"),
+            **self.plan.attribution(name),
         )
 
     def _chart_query(self, name: str, spec: ChartSpec) -> ChartQuery:

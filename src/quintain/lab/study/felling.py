@@ -23,6 +23,7 @@ LONGEST = 100  # attacks that are followed; a target that more often than not ou
 Doubt = Literal["", "upper bound", "rough"]
 _SHORT_RUN, _LONG_RUN = 3, 8
 _TOLERANCE = 1.15
+_FALLING_TOLERANCE = 0.001
 _MOST_TRIED = 3
 _MOST_CARRIED = 80
 _BUDGET = WorkLimits(steps=60_000, positions=4_000)
@@ -58,7 +59,8 @@ def attacks_to_fell(attacks: AttackCache, profiles: Sequence[EntrantProfile]) ->
         best_attacks = best_against(profiles, target)
         fresh = {name: best.to_fell for name, best in best_attacks.items()}
         able = [profile for profile in profiles if profile.name in best_attacks]
-        if not (doubt := repeated.doubt(_varied(able, target))):
+        tried = _varied(able, target)
+        if not (doubt := repeated.doubt(tried) or repeated.doubt_of_falling(tried)):
             found[target] = AttacksToFell(fresh)
         elif carried := repeated.carried(best_attacks):
             found[target] = AttacksToFell(carried, carried=True)
@@ -100,6 +102,21 @@ class _RepeatedAttacks:
         runs = [*((best, _SHORT_RUN) for best in best_attacks), *((best, _LONG_RUN) for best in best_attacks[-1:])]
         gains = [gain for best, length in runs if (gain := self._gain(best.setup, length))]
         return "" if not gains else "upper bound" if min(gains) > 0 else "rough"
+
+    def doubt_of_falling(self, best_attacks: Sequence[BestAttack]) -> Doubt:
+        """Where other pools drain before health, whether a target falls just as they run out, and no sooner."""
+        harmful = [best for best in best_attacks if best.to_fell]
+        if not harmful or not self.game.spec.endurance:
+            return ""
+        best = min(harmful, key=lambda one: one.to_fell or 0)
+        try:
+            real, fresh = self._needed(best) or math.inf, best.to_fell or math.inf
+        except (ForbiddenError, LimitError):
+            odds = self.attacks.odds(best.setup)
+            return "" if odds.chance_to_fell == harm(self.game, odds).at_least(odds.endurance) else "rough"
+        if math.isclose(real, fresh, rel_tol=_FALLING_TOLERANCE) or min(real, fresh) > LONGEST:
+            return ""
+        return "upper bound" if real < fresh else "rough"
 
     def _gain(self, setup: AttackSetup, length: int) -> float:
         """How much more a run deals than so many fresh attacks: 0 if that is little, or cannot be told."""

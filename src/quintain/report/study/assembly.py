@@ -18,6 +18,7 @@ from quintain.packs.game import Game
 from quintain.packs.review import our_choices
 from quintain.report.caveats import led_by
 from quintain.report.claims import claim_warnings, worded_verdict
+from quintain.report.prose import backticked_names
 from quintain.report.rating import RATINGS_SECTION, ratings_part, worded_rating
 from quintain.report.samples import sampling_text, worded_chart
 from quintain.report.study.attacks import attacks_part
@@ -26,7 +27,7 @@ from quintain.report.study.duels import duels_part
 from quintain.report.study.felling import HARD
 from quintain.report.study.findings import BEATEN, LEADS, TWINS, dominance_findings
 from quintain.report.study.records import Finding, Study, StudyPart, StudySection
-from quintain.report.study.warnings import unmodelled_warning
+from quintain.report.study.warnings import our_rows_warning, unmodelled_warning
 
 _EXACT = (
     "Each attack is worked out from the game's rules over every face of every die, in exact "
@@ -75,8 +76,10 @@ def write_study(
         rulings=rulings_in_force(game),
         our_rules=our_rules(game),
         credit=credit_lines(game),
+        names=backticked_names(game),
         warnings=(
             *unmodelled_warning(game),
+            *our_rows_warning(game),
             *(warning for part in parts for warning in part.warnings),
             *claim_warnings(claims),
         ),

@@ -90,7 +90,7 @@ class _AttackCharts:
         yield from lead_findings(self.profiles, list(self.targets))
         if len({best.cost for profile in self.profiles for best in profile.best_attacks.values()}) > 1 and self.returns:
             yield Finding(LEADS, f"{self._cost_title()}.", "for-cost")
-        yield from hopeless_findings(self.to_fell, self.profiles, self.compare.noun)
+        yield from hopeless_findings(self.to_fell, self.compare.noun)
         yield from twin_findings(self.profiles)
         for field, curves in self.by_defense.items():
             yield from backward_findings(curves, field, "A target's", -1, curve_chart("against", field))

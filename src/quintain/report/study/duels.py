@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from quintain.formats import figure, named, percentage, spoken
+from quintain.formats import figure, named, percentage, plural, spoken
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.picking import in_order, leaders
 from quintain.lab.study.tournament import SkippedDuels, Tournament
@@ -74,7 +74,7 @@ def _heat(tournament: Tournament, noun: str, name: str, start: int) -> Chart:
     }
     order = sorted(means, key=lambda one: -means[one])
     best, worst = leaders(means), leaders({one: -mean for one, mean in means.items()})
-    among = f"{len(order)} {noun}s" + (" that span the game" if len(order) < tournament.count else "")
+    among = f"{len(order)} {plural(noun)}" + (" that span the game" if len(order) < tournament.count else "")
     title = (
         f"From distance {start}, {named(best)} {'duels' if len(best) == 1 else 'duel'} best of {among} "
         f"(a mean score of {percentage(means[best[0]])}), and {named(worst)} worst ({percentage(means[worst[0]])})"

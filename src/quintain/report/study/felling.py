@@ -4,16 +4,15 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from quintain.errors import listed
-from quintain.formats import figure, named
+from quintain.formats import counted, figure, named
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.picking import leaders
 from quintain.lab.study.felling import LONGEST, AttacksToFell
-from quintain.lab.study.profiles import EntrantProfile, best_against
 from quintain.report.study.records import Finding
 
 HARD = "Hard to hurt"
 HOPELESS = 50  # attacks
-SELDOM = 0.1  # the chance that one attack does any damage
+_MOST_NAMED = 8
 _MOST_HOPELESS = 4
 _DOUBTS = {"": "", "upper bound": "at most", "rough": "roughly"}
 
@@ -33,7 +32,7 @@ def felling_chart(found: Mapping[str, AttacksToFell], noun: str) -> Iterator[Cha
     title = f"{named(toughest)} can last the longest: {count} attacks, even against the best {noun}"
     known = (target for target, one in found.items() if one.needed and not one.guessed)
     if unfelled := [target for target in known if target not in quickest]:
-        title = f"No {noun} fells {named(unfelled)}; of the rest, {named(toughest)} can last the longest"
+        title = f"No measured attack fells {named(unfelled)}; of the rest, {named(toughest)} can last the longest"
     yield Chart(
         "to-fell",
         "heat",
@@ -54,35 +53,43 @@ def _caption(found: Mapping[str, AttacksToFell]) -> Iterator[str]:
     if any(one.guessed for one in found.values()):
         yield "A blank is a figure that the study cannot tell, which may be never."
     else:
-        yield f"A blank is never, or mostly over {LONGEST} attacks." if carried else "A blank is never."
+        slow = f", or mostly takes over {LONGEST} tries" if carried else ""
+        yield f"A blank is an attack that cannot be made or does no damage at once{slow}."
     if carried:
         yield f"Against {listed(carried)}, each attack meets all that the earlier ones left behind."
     if len(carried) < len(found):
         yield f"{'Otherwise, only' if carried else 'Only'} health carries over from one attack to the next."
     if bounded := [target for target, doubt in doubts.items() if doubt == "upper bound"]:
-        yield f"Real attacks also wear down {listed(bounded)} in other ways, so those figures are upper bounds."
+        yield f"Real attacks also wear down or fell {listed(bounded)} in other ways, so those figures are upper bounds."
     if rough := [target for target, doubt in doubts.items() if doubt == "rough"]:
         yield f"Against {listed(rough)}, a run of real attacks goes differently, so those figures are only rough."
 
 
-def hopeless_findings(
-    found: Mapping[str, AttacksToFell], profiles: Sequence[EntrantProfile], noun: str
-) -> Iterator[Finding]:
-    """The targets that some entrants can barely or never hurt, the worst first."""
+def hopeless_findings(found: Mapping[str, AttacksToFell], noun: str) -> Iterator[Finding]:
+    """The targets that the measured attack of some entrants fells slowly or not at all, the worst first."""
     told = []
     for target, felling in found.items():
         if felling.guessed:
             continue
-        seldom = {name for name, best in best_against(profiles, target).items() if best.odds.at_least(1) < SELDOM}
-        never = [name for name, needed in felling.needed.items() if needed is None]
-        barely = [name for name, needed in felling.needed.items() if name in seldom and (needed or 0) > HOPELESS]
-        fates = {"can never fell it": never, f"would need over {HOPELESS} attacks": barely}
-        parts = [f"{listed(names, most=5)} {fate}" for fate, names in fates.items() if names]
-        if count := len(never) + len(barely):
-            whom = f"{target}, while it is fresh," if felling.doubt else target
-            share = f"{count:,} of the {len(felling.needed):,} {noun}s" if len(felling.needed) > 1 else f"the {noun}"
-            told.append((count, f"{whom} is all but safe from {share}: {'; '.join(parts)}."))
+        idle = [name for name, needed in felling.needed.items() if needed is None]
+        slow = [name for name, needed in felling.needed.items() if (needed or 0) > HOPELESS]
+        sentences = []
+        if slow:
+            lead = f"{target} takes" if felling.carried else f"If it lost nothing but health, {target} would take"
+            sentences.append(f"{lead} over {HOPELESS} measured attacks to fell with {_share(slow, felling, noun)}.")
+        if idle:
+            fate = f"does not fell {target} when repeated" if felling.carried else f"deals {target} no damage at once"
+            sentences.append(f"The measured attack {fate} with {_share(idle, felling, noun)}.")
+        if sentences:
+            told.append((len(slow) + len(idle), " ".join(sentences)))
     told.sort(key=lambda entry: -entry[0])
     yield from (Finding(HARD, text, "to-fell") for _, text in told[:_MOST_HOPELESS])
     if told[_MOST_HOPELESS:]:
-        yield Finding(HARD, f"In all, {len(told)} targets are all but safe from some {noun}.", "to-fell")
+        text = f"In all, {len(told)} targets stand up so well to the measured attack of some {noun}."
+        yield Finding(HARD, text, "to-fell")
+
+
+def _share(names: Sequence[str], felling: AttacksToFell, noun: str) -> str:
+    if len(felling.needed) == 1:
+        return names[0]
+    return f"{len(names):,} of the {counted(len(felling.needed), noun)}: {listed(names, most=_MOST_NAMED)}"

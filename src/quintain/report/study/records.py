@@ -1,7 +1,6 @@
 """What `study` and `check` give back, as records and as documents."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from quintain.errors import listed
@@ -10,7 +9,7 @@ from quintain.lab.charts import Chart
 from quintain.lab.picking import grouped, in_order
 from quintain.lab.study.claims import Verdict
 from quintain.records import Unpublished
-from quintain.report.claims import grounds, verdict_word
+from quintain.report.claims import answer_word, flip_lead, grounds, statement, tally, verdict_word
 from quintain.report.document import Block, Document, Paragraph, Table, remarks, text_columns
 from quintain.tabletop.examples import ExampleResult
 
@@ -65,6 +64,7 @@ class Study:
     warnings: tuple[str, ...]
     files: tuple[str, ...] = ()
     kind: Unpublished[str] = "A balance study"
+    names: Unpublished[tuple[str, ...]] = ()  # the user's names that could be taken for markup
 
     @property
     def charts(self) -> dict[str, Chart]:
@@ -100,20 +100,12 @@ class PackCheck:
         return tuple(name for name, verdict in self.claims.items() if not verdict.as_expected)
 
 
-def _tally(claims: Mapping[str, Verdict]) -> str:
-    counts = Counter(map(verdict_word, claims.values()))
-    verbs = {"holds": ("holds", "hold"), "fails": ("fails", "fail"), "untested": ("cannot be tested",) * 2}
-    verbs["unsettled"] = ("cannot be settled by sampling",) * 2
-    parts = (f"{counts[word]} {forms[counts[word] > 1]}" for word, forms in verbs.items() if counts[word])
-    return f"Of {counted(len(claims), 'claim')}, {listed(parts)}."
-
-
 def study_document(study: Study) -> Document:
     changes = f" ({', '.join(study.changes)})" if study.changes else ""
     summary = f"{counted(study.entrants, study.noun)}; {counted(study.attacks, 'attack')} worked out exactly."
     blocks: list[Block] = [
         Paragraph(f"{study.title}{changes}", "heading"),
-        Paragraph(f"{summary} {_tally(study.claims) if study.claims else ''}".strip()),
+        Paragraph(f"{summary} {tally(study.claims.values())}".strip()),
     ]
     for topic, findings in study.topics.items():
         blocks += [Paragraph(topic, "heading"), *(Paragraph(finding.text) for finding in findings)]
@@ -133,7 +125,7 @@ def study_document(study: Study) -> Document:
 def _evidence(verdict: Verdict) -> Iterator[str]:
     yield from grounds(verdict)
     for flip in verdict.flips:
-        yield f"It {'fails' if verdict.holds else 'holds'} under --rule {flip.ruling}={flip.value}."
+        yield f"{flip_lead(verdict)} under --rule {flip.ruling}={flip.value}."
 
 
 def _example_blocks(check: PackCheck) -> Iterator[Block]:
@@ -159,19 +151,22 @@ def check_document(check: PackCheck) -> Document:
     outcome = f"loads, but fails {counted(failures, 'example')}" if failures else "is a valid pack"
     blocks: list[Block] = [Paragraph(f"{check.game} {outcome}.", "heading"), *_example_blocks(check)]
     rows = [
-        [name, verdict_word(one) + ("" if one.as_expected else " (!)"), "\n".join([one.says, *_evidence(one)])]
+        [name, answer_word(one) + ("" if one.as_expected else " (!)"), "\n".join([statement(one), *_evidence(one)])]
         for name, one in claims.items()
     ]
     if claims:
         surprises = f"Not as expected (!): {listed(check.surprises)}." if check.surprises else "Each is as expected."
         columns = text_columns("Claim", "Verdict", "What it says, and its figures")
-        blocks += [Table(columns, rows), Paragraph(f"{_tally(claims)} {surprises}")]
+        blocks += [Table(columns, rows), Paragraph(f"{tally(claims.values())} {surprises}")]
     else:
         blocks.append(Paragraph("It makes no claims. Add some to its study.toml, and they will be tested here."))
     blocks += remarks((), check.warnings)
-    data = [
-        [name, verdict_word(one), "holds" if one.expected else "fails", one.says, " | ".join(_evidence(one))]
-        for name, one in claims.items()
-    ]
-    data += _example_rows(check)
-    return Document(blocks, Table(text_columns("claim", "verdict", "expected", "says", "figures"), data))
+    titles = "claim", "verdict", "expected", "says", "figures", "origin", "section", "question"
+    data = [_claim_row(*entry) for entry in claims.items()]
+    data += ([*row, "example", "", ""] for row in _example_rows(check))
+    return Document(blocks, Table(text_columns(*titles), data))
+
+
+def _claim_row(name: str, one: Verdict) -> list[str]:
+    expected, figures = "holds" if one.expected else "fails", " | ".join(_evidence(one))
+    return [name, verdict_word(one), expected, one.says, figures, one.origin, one.section, one.question]

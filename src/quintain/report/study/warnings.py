@@ -49,6 +49,16 @@ def unmodelled_warning(game: Game) -> Iterator[str]:
         )
 
 
+def our_rows_warning(game: Game) -> Iterator[str]:
+    """That what is compared is our own making, where the game's text gives no such table."""
+    tables = dict.fromkeys(entrant.row.table for entrant in game.entrants if entrant.row)
+    for table in (name for name in tables if game.spec.tables[name].source == "ours"):
+        yield (
+            f"The rows of the table {table} are our choice, and not the author's. A finding about a "
+            f"{game.spec.compare.noun} is true of our row under the game's rules, and is no fault of the author's."
+        )
+
+
 def _idle_trait(game: Game, idle: IdleTrait) -> str:
     lead = f"{game.place('traits', idle.name)}: the trait {idle.name}"
     if idle.scope:

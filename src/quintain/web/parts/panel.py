@@ -182,8 +182,8 @@ class AnswerView(ui.element):
             self.classes(add="long")
         else:
             self.classes(remove="long")
-        self._lead.set_content(as_html(blocks[:lead]))
-        self._rest.set_content(as_html(blocks[lead:]))
+        self._lead.set_content(as_html(blocks[:lead], answer.names))
+        self._rest.set_content(as_html(blocks[lead:], answer.names))
         with self._headlines.clear():
             for caption, value in answer.headlines:
                 with box("headline"):
