@@ -30,8 +30,8 @@ class PlannedStep(NamedTuple):
 
 def groups_of(step: StepText) -> list[str]:
     """
-    >>> groups_of("2x Cudgel|Prod "), groups_of(["Prod", "Sling | Pike"])
-    (['2x Cudgel', 'Prod'], ['Prod', 'Sling', 'Pike'])
+    >>> groups_of("2x Cudgel|Prod "), groups_of(["Prod", "Hurler | Goad"])
+    (['2x Cudgel', 'Prod'], ['Prod', 'Hurler', 'Goad'])
     """
     return [group.strip() for text in ([step] if isinstance(step, str) else step) for group in text.split("|")]
 
