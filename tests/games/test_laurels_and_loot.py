@@ -291,3 +291,10 @@ def test_a_study_says_that_the_weapons_are_ours():
     (warning,) = our_rows_warning(load_game(GAME))
     assert warning.startswith("The rows of the table weapons are our choice")
     assert list(our_rows_warning(load_game("delvers-deep"))) == []
+
+
+def test_what_comes_out_no_is_a_question_that_turns_on_our_ruling():
+    failing = [one for one in quintain.check(GAME).claims.values() if not one.holds]
+    assert [(one.origin, [flip.value for flip in one.flips]) for one in failing] == [
+        ("question", ["after_defense"])
+    ] * 2

@@ -133,7 +133,7 @@ def test_a_target_that_can_barely_or_never_be_hurt(tmp_path):
     rules = RULES.replace("hurt(foe, damage", "hurt(foe, damage - 5 * (foe.guard == 5)")
     assert "measured attack" not in said(study(tmp_path))
     assert (
-        "If it lost nothing but health, Knight would take over 50 measured attacks to fell with "
+        "If only damage carried over, Knight would take over 50 measured attacks to fell with "
         "1 of the 2 weapons: Axe. "
         "The measured attack deals Knight no damage at once with 1 of the 2 weapons: Club."
         in said(study(tmp_path, rules=rules))

@@ -75,7 +75,7 @@ def hopeless_findings(found: Mapping[str, AttacksToFell], noun: str) -> Iterator
         slow = [name for name, needed in felling.needed.items() if (needed or 0) > HOPELESS]
         sentences = []
         if slow:
-            lead = f"{target} takes" if felling.carried else f"If it lost nothing but health, {target} would take"
+            lead = f"{target} takes" if felling.carried else f"If only damage carried over, {target} would take"
             sentences.append(f"{lead} over {HOPELESS} measured attacks to fell with {_share(slow, felling, noun)}.")
         if idle:
             fate = f"does not fell {target} when repeated" if felling.carried else f"deals {target} no damage at once"
