@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from quintain.compiler.check.rules import CheckedRules
+from quintain.compiler.deep_work import deep_work
 from quintain.compiler.ir.layout import CompileOptions, RunMode, endurance_region
 from quintain.compiler.ir.printer import program_text
 from quintain.compiler.ir.program import Program
@@ -14,6 +15,7 @@ from quintain.compiler.optimising.roll_fusion import fuse_rolls
 from quintain.compiler.source import too_deep
 
 
+@deep_work
 def compile_rules(rules: CheckedRules, options: CompileOptions, inputs: Sequence[int | None] | None = None) -> Program:
     """A program for any inputs, or a faster one for only those that have the numbers given."""
     try:

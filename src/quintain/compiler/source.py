@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from keyword import kwlist
 from threading import Lock
@@ -19,7 +19,8 @@ LONGEST = 1_000_000  # characters, in all the rule files of a pack
 _PARSING = Lock()
 A_WAY = word_type()  # stands for the ways to fall that a game has
 _STATED_TYPES = {"fighter": FIGHTER, "number": NUMBER, "yes_no": YES_NO, "side": SIDE, "way": A_WAY}
-_KEYWORD_AFTER_DOT = re.compile(rf"(?<=[\w\])]\.)(?=(?:{'|'.join(kwlist)})\b)[a-z]")
+_KEYWORD_AFTER_DOT = re.compile(rf"\.(?<=[\w\])]\.)(?=(?:{'|'.join(kwlist)})\b)([a-z])")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _TO_FULL_WIDTH = 0xFEE0
 
 
@@ -30,7 +31,7 @@ class FunctionSource(NamedTuple):
     """
 
     syntax: ast.FunctionDef
-    origin: FilePlace  # of its file's first line
+    origin: FilePlace  # of the first line of its text
     depth: int = 0
     format: int = 0
     is_helper: bool = False  # a library function whose calls find a pack's own functions first, as the pack's would
@@ -47,7 +48,7 @@ class FunctionSource(NamedTuple):
     def parameter_types(self) -> dict[str, ValueType]:
         """The types that a library function states, as in `hurt(who: fighter, amount: number)`."""
         stated = ((one.arg, one.annotation) for one in self.syntax.args.args if one.annotation)
-        return {name: _STATED_TYPES[ast.unparse(annotation)] for name, annotation in stated}
+        return {name: _STATED_TYPES[annotation.id] for name, annotation in stated if isinstance(annotation, ast.Name)}
 
     @property
     def result_type(self) -> ValueType | None:
@@ -58,7 +59,7 @@ class FunctionSource(NamedTuple):
 class RuleLibrary(NamedTuple):
     """The rules that every game shares, and the state that they keep: each `per_fighter`, `per_side` and so on."""
 
-    functions: dict[str, FunctionSource]
+    functions: Mapping[str, FunctionSource]
     state: dict[str, str]
     left_out: dict[str, str]  # the functions of the modules that a pack does not use, each with its module
 
@@ -101,7 +102,7 @@ def _in_plain_words(complaint: str) -> str:
 
 def _parse_with_keywords(text: str) -> ast.Module:
     """Lets a field be called `class`: the parser takes a keyword with a full-width letter as the plain name."""
-    marked = _KEYWORD_AFTER_DOT.sub(lambda found: chr(ord(found[0]) + _TO_FULL_WIDTH), text)
+    marked = _KEYWORD_AFTER_DOT.sub(lambda found: "." + chr(ord(found[1]) + _TO_FULL_WIDTH), text)
     module = ast.parse(marked)
     for node in ast.walk(module) if marked != text else ():
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -151,23 +152,6 @@ def read_definitions(files: Iterable[SourceText], format: int = 1) -> dict[str, 
     return found
 
 
-def read_library(files: Iterable[SourceText]) -> RuleLibrary:
-    """The library's functions, and its state, which a module declares with lines such as `_fallen: per_fighter`."""
-    library = RuleLibrary({}, {}, {})
-    for file in files:
-        for node in parse_statements(file):
-            match node:
-                case ast.FunctionDef(name, decorator_list=[ast.Call(ast.Name("hook"), [ast.Constant(int(format))])]):
-                    library.functions[name] = FunctionSource(node, file.place, format=format)
-                case ast.FunctionDef(name, decorator_list=[ast.Name("helper")]):
-                    library.functions[name] = FunctionSource(node, file.place, is_helper=True)
-                case ast.FunctionDef(name):
-                    library.functions[name] = FunctionSource(node, file.place)
-                case ast.AnnAssign(ast.Name(name), ast.Name(scope)):
-                    library.state[name] = scope
-    return library
-
-
 def is_docstring(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
 
@@ -198,19 +182,33 @@ def _refuse_length(length: int, place: FilePlace) -> None:
         raise LimitError(f"These rules pass the limit of {LONGEST:,} characters.", FilePlace(place.file))
 
 
+def parts_of(node: ast.AST) -> list[ast.AST]:
+    """As `ast.iter_child_nodes`, in a third of the time."""
+    if type(node) is ast.Name:
+        return []
+    parts: list[ast.AST] = []
+    for part in vars(node).values():
+        if type(part) is list:
+            parts += [one for one in part if isinstance(one, ast.AST)]
+        elif isinstance(part, ast.AST):
+            parts.append(part)
+    return parts
+
+
 def _hold_to_limits(module: ast.Module, origin: FilePlace) -> None:
     waiting: list[tuple[ast.AST, int]] = [(module, 0)]
     while waiting:
         node, depth = waiting.pop()
         if depth > limits.NESTING and hasattr(node, "lineno"):
             raise too_deep(place_of(node, origin))
-        match node:
-            case ast.Constant(int(number)) if number > limits.VALUE:
-                raise LimitError(f"This number is past the limit of {limits.VALUE:,}.", place_of(node, origin))
-            case ast.Constant(str(text)) if any("\ud800" <= letter <= "\udfff" for letter in text):
-                raise QuintainError("This text has a \\u code that is not a character.", place_of(node, origin))
-        following = next_elif(node)
-        waiting.extend((child, depth + (child is not following)) for child in ast.iter_child_nodes(node))
+        if type(node) is not ast.Constant:
+            following = next_elif(node) if type(node) is ast.If else None
+            for part in parts_of(node):
+                waiting.append((part, depth + (part is not following)))
+        elif isinstance(node.value, int) and node.value > limits.VALUE:
+            raise LimitError(f"This number is past the limit of {limits.VALUE:,}.", place_of(node, origin))
+        elif isinstance(node.value, str) and _SURROGATE.search(node.value):
+            raise QuintainError("This text has a \\u code that is not a character.", place_of(node, origin))
 
 
 def program_too_large() -> LimitError:

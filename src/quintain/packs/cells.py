@@ -63,11 +63,11 @@ def shown_traits(traits: dict[str, TraitAmount]) -> str:
 
 def split_outside_brackets(text: str, separators: str) -> Iterator[str]:
     depth, start = 0, 0
-    for at, letter in enumerate(text):
-        depth = max(0, depth + (letter in "({") - (letter in ")}"))
-        if letter in separators and not depth:
-            yield text[start:at]
-            start = at + 1
+    for found in re.finditer(f"[(){{}}{re.escape(separators)}]", text):
+        depth = max(0, depth + (found[0] in "({") - (found[0] in ")}"))
+        if found[0] in separators and not depth:
+            yield text[start : found.start()]
+            start = found.end()
     yield text[start:]
 
 

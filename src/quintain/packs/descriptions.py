@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import cycle
 
 from quintain.compiler.ir.layout import Pin
@@ -56,6 +56,7 @@ def describe(game: Game, texts: Sequence[str]) -> Description:
     return description
 
 
+@lru_cache(maxsize=1024)
 def read_pin(game: Game, word: DescriptionWord) -> Pin:
     choice, option, bars = word.name, word.value, word.sign == "!="
     declared = game.rules.vocabulary.choices[choice]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from quintain.compiler.check.rules import CheckedRules
+from quintain.compiler.deep_work import deep_work
 from quintain.compiler.source import FunctionSource, read_definitions
 from quintain.compiler.types import common_type
 from quintain.compiler.vocabulary import SourceText
@@ -50,6 +51,7 @@ def read_rulebook(layers: tuple[PackLayer, ...]) -> Rulebook:
 
 
 @lru_cache(maxsize=16)
+@deep_work
 def _read(layers: tuple[PackLayer, ...]) -> Rulebook:
     declarations = read_declarations(layers)
     check_names(declarations)
@@ -67,6 +69,7 @@ def _read(layers: tuple[PackLayer, ...]) -> Rulebook:
 
 
 @lru_cache(maxsize=16)
+@deep_work
 def checked_rules(rulebook: Rulebook, outlines: tuple[TableOutline, ...]) -> CheckedRules:
     """Games that differ only in their tables' numbers share these, and so the programs made from them."""
     vocabulary = vocabulary_of(rulebook.declarations, outlines)

@@ -12,6 +12,7 @@ NO = frozenset({"no", "n", "false", "☐", "✗", *NOTHING})
 ANY_YES, ANY_NO = YES | {"on", "1"}, NO | {"off", "0"}
 
 
+@lru_cache(maxsize=4096)
 def trait_key(name: str) -> str:
     """A trait's name as rules write it, which is also how its spellings are matched.
 
@@ -21,6 +22,7 @@ def trait_key(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.upper()).strip("_")
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Names match whatever their letter case and spacing."""
     return " ".join(name.casefold().replace(",", ", ").replace("’", "'").split()).replace(" ,", ",")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from quintain.packs.cells import split_outside_brackets
@@ -39,6 +40,7 @@ def parse_description(game: Game, text: str) -> tuple[str, list[DescriptionWord]
     return " ".join(name.split()), [parse_word(game, word) for word in split_words(game, rest)]
 
 
+@lru_cache(maxsize=1024)
 def parse_word(game: Game, text: str, in_fight: bool = False) -> DescriptionWord:
     """One word. In a fight, it can also set the game's state, or raise and lower a number with += and -=."""
     spec, key = game.spec, column_key(text)

@@ -55,7 +55,20 @@ _BINARY: dict[str, _ClosureMakers] = {
         lambda a, b: lambda m: a(m) <= b,
         lambda a, b: lambda m: a(m) <= b(m),
     ),
+    "min": (
+        lambda a, b: lambda m: x if (x := m[a]) <= b else b,
+        lambda a, b: lambda m: x if (x := m[a]) <= m[b] else m[b],
+        lambda a, b: lambda m: x if (x := a(m)) <= b else b,
+        lambda a, b: lambda m: x if (x := a(m)) <= (y := b(m)) else y,
+    ),
+    "max": (
+        lambda a, b: lambda m: x if (x := m[a]) >= b else b,
+        lambda a, b: lambda m: x if (x := m[a]) >= m[b] else m[b],
+        lambda a, b: lambda m: x if (x := a(m)) >= b else b,
+        lambda a, b: lambda m: x if (x := a(m)) >= (y := b(m)) else y,
+    ),
 }
+_COMMUTATIVE = ("add", "eq", "ne", "min", "max")
 
 
 def fault(op: str, message: Message) -> QuintainError:
@@ -83,29 +96,31 @@ class FormulaCompiler:
         addresses = [self._address(formula) for formula in formulas]
         if len(formulas) > 1 and None not in addresses:
             return itemgetter(*addresses)
+        if all(isinstance(formula, int) for formula in formulas):
+            numbers = tuple(formula for formula in formulas if isinstance(formula, int))
+            return lambda m: numbers
         readers = [self.reader(formula) for formula in formulas]
         match readers:
-            case []:
-                return lambda m: ()
             case [only]:
                 return lambda m: (only(m),)
             case [first, second]:
                 return lambda m: (first(m), second(m))
+            case [first, second, third]:
+                return lambda m: (first(m), second(m), third(m))
         return lambda m: tuple([read(m) for read in readers])
 
     def _address(self, formula: Formula) -> int | None:
-        match formula:
-            case FormulaNode("reg", (int(number),)):
-                return number
-            case FormulaNode("cell", (int(number),)):
-                return self.program.registers + number
-        return None
+        if isinstance(formula, int) or not isinstance(number := formula.args[0], int):
+            return None
+        return number if formula.op == "reg" else self.program.registers + number if formula.op == "cell" else None
 
     def _make(self, formula: Formula) -> CompiledFormula:
         if isinstance(formula, int):
             return lambda m: formula
         if (address := self._address(formula)) is not None:
             return itemgetter(address)
+        if formula.op in _BINARY:
+            return self._binary(formula.op, *formula.args)
         match formula:
             case FormulaNode("cell", (FormulaNode("add", (index, int(offset))),)):
                 return self._indexed(self.program.registers + offset, index)
@@ -114,7 +129,7 @@ class FormulaCompiler:
             case FormulaNode("at", (int(start), _, index)):
                 return self._indexed(start, index)
             case FormulaNode("pick", (test, then, otherwise)):
-                return self._pick(self.reader(test), then, otherwise)
+                return self._pick(test, then, otherwise)
             case FormulaNode("checked", (value, int(site))):
                 return _checked(self.reader(value), self.program.messages[site])
             case FormulaNode("index", (value, int(size), int(site))):
@@ -134,8 +149,12 @@ class FormulaCompiler:
         read = self.reader(index)
         return lambda m: m[start + read(m)]
 
-    def _pick(self, test: CompiledFormula, then: Formula, otherwise: Formula) -> CompiledFormula:
+    def _pick(self, condition: Formula, then: Formula, otherwise: Formula) -> CompiledFormula:
         yes, no = self.reader(then), self.reader(otherwise)
+        match condition:
+            case FormulaNode("eq", (left, int(number))) if (address := self._address(left)) is not None:
+                return lambda m: yes(m) if m[address] == number else no(m)
+        test = self.reader(condition)
         if isinstance(otherwise, int):
             return lambda m: yes(m) if test(m) else otherwise
         if isinstance(then, int):
@@ -143,6 +162,8 @@ class FormulaCompiler:
         return lambda m: yes(m) if test(m) else no(m)
 
     def _binary(self, op: str, left: Formula, right: Formula) -> CompiledFormula:
+        if isinstance(left, int) and op in _COMMUTATIVE:
+            left, right = right, left
         first, second = self._address(left), self._address(right)
         if makers := _BINARY.get(op):
             if isinstance(right, int):

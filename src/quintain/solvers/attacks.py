@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
-from typing import Any
+from typing import Any, NamedTuple
 
 from quintain import limits
 from quintain.compiler.ir.layout import RunMode
@@ -18,9 +18,13 @@ from quintain.runtime.interpreter import USUAL_LIMITS, WorkLimits, interpreter_f
 from quintain.runtime.options import FightOptions
 from quintain.runtime.scenario import Scenario
 from quintain.solvers.cycles import cut_circles
-from quintain.solvers.positions import EmittedMessages, PositionGraph, list_positions
+from quintain.solvers.positions import EmittedMessages, PositionGraph, last_to_first, list_positions
+
+# For each position, its edges: a weight, what is added to each measure, and the position reached.
+TallyGraph = tuple[tuple[tuple[int, tuple[int, ...], int], ...], ...]
 
 _ROUGH_SCALE = 2**200
+_MOST_REMEMBERED_EDGES = 200
 
 _SUMS_A_STEP = 8
 _STRETCHES = 40
@@ -79,24 +83,14 @@ def odds_of(
 ) -> AttackOdds:
     """The odds of a scenario's attacks. With `idle_pins`, a pin that is never open is let pass."""
     program, positions = attack_positions(scenario, budget)
-    names, tallies = _measures_of(program)
-    all_messages = positions.messages()
-    emitted = {one for messages in all_messages for one in messages if one[0] not in tallies}
-    seen = [(program.messages[message], values) for message, values in emitted]
+    heard = {messages: _heard(program, messages) for messages in positions.messages()}
     if not idle_pins:
-        _refuse_idle_pins(scenario, {(t.name, min(values[0], 1), values[1]) for t, values in seen if t.kind == "pin"})
-    shifts = {messages: _shifts(messages, tallies, len(names)) for messages in all_messages}
-    cut_circles(positions, lambda messages: any(shifts[messages]))
-    sums = tallied(positions, shifts, len(names), budget.steps, approximate)
-    distributions = [
-        Distribution(
-            {value + shift: round(weight * _ROUGH_SCALE) if approximate else weight for value, weight in one.items()}
-        )
-        for one, shift in zip(sums, shifts[positions.opening], strict=True)
-    ]
-    fired = frozenset(
-        scenario.game.rulebook.trait_names[message.name] for message, _ in seen if message.kind == "fired"
-    )
+        _refuse_idle_pins(scenario, {pin for one in heard.values() for pin in one.pins})
+    cut_circles(positions, lambda messages: any(heard[messages].shifts))
+    graph = tuple([tuple([(edge[1], heard[edge[2]].shifts, edge[3]) for edge in edges]) for edges in positions.edges])
+    work_out = _remembered_odds if sum(map(len, graph)) <= _MOST_REMEMBERED_EDGES else _odds_of_graph
+    distributions = list(work_out(graph, heard[positions.opening].shifts, budget.steps, approximate))
+    fired = frozenset([scenario.game.rulebook.trait_names[name] for one in heard.values() for name in one.fired])
     falls = distributions.pop() if program.has_own_falls else None
     measures = dict(zip(scenario.game.spec.units, distributions, strict=False))
     return AttackOdds(
@@ -104,21 +98,40 @@ def odds_of(
     )
 
 
-@lru_cache(maxsize=64)
-def _measures_of(program: Program) -> tuple[list[str], dict[int, int]]:
-    """Their names, and the measure that each message adds to."""
+class _Heard(NamedTuple):
+    """What the messages of one edge add to each measure, the pins that they show open, and the traits that act."""
+
+    shifts: tuple[int, ...]
+    pins: list[tuple[str, int, int]]
+    fired: list[str]
+
+
+@lru_cache(maxsize=1024)
+def _heard(program: Program, messages: EmittedMessages) -> _Heard:
     names = [*program.vocabulary.measures, FIRST_TARGET, *([FIRST_FALLS] if program.has_own_falls else [])]
-    return names, {
-        n: names.index(message.name) for n, message in enumerate(program.messages) if message.kind == "tally"
-    }
+    shifts, pins, fired = [0] * len(names), [], []
+    for number, values in messages:
+        message = program.messages[number]
+        if message.kind == "tally":
+            shifts[names.index(message.name)] += values[0]
+        elif message.kind == "pin":
+            pins.append((message.name, min(values[0], 1), values[1]))
+        elif message.kind == "fired":
+            fired.append(message.name)
+    return _Heard(tuple(shifts), pins, fired)
 
 
-def _shifts(messages: EmittedMessages, tallies: dict[int, int], count: int) -> list[int]:
-    shifts = [0] * count
-    for message, values in messages:
-        if message in tallies:
-            shifts[tallies[message]] += values[0]
-    return shifts
+def _odds_of_graph(graph: TallyGraph, opening: tuple[int, ...], steps: int, approximate: bool) -> list[Distribution]:
+    return [
+        Distribution(
+            {value + shift: round(weight * _ROUGH_SCALE) if approximate else weight for value, weight in one.items()}
+        )
+        for one, shift in zip(tallied(graph, len(opening), steps, approximate), opening, strict=True)
+    ]
+
+
+# Many attacks of one game differ only in what does not change their rolls.
+_remembered_odds = lru_cache(maxsize=512)(_odds_of_graph)
 
 
 def _refuse_idle_pins(scenario: Scenario, opened: set[tuple[str, int, int]]) -> None:
@@ -134,31 +147,28 @@ def _refuse_idle_pins(scenario: Scenario, opened: set[tuple[str, int, int]]) -> 
                     )
 
 
-def tallied(
-    positions: PositionGraph, shifts: dict[EmittedMessages, list[int]], count: int, steps: int, approximate: bool
-) -> list[dict[int, Any]]:
+def tallied(graph: TallyGraph, count: int, steps: int, approximate: bool) -> list[dict[int, Any]]:
     """From the last position back: the weights of all that is still to be tallied, over one total."""
     ahead: dict[int, tuple[int, list[dict[int, Any]]]] = {}
-    edges_in = [0] * len(positions.edges)
-    for edges in positions.edges:
+    edges_in = [0] * len(graph)
+    for edges in graph:
         for edge in edges:
-            edges_in[edge[3]] += 1
-    order = positions.last_to_first()
+            edges_in[edge[2]] += 1
+    order = last_to_first(graph)
     exact, rough = _CostForecast(len(order), steps), _CostForecast(len(order), steps)
     for position in order:
-        edges = positions.edges[position]
+        edges = graph[position]
         if not edges:
             ahead[position] = (1, [{0: 1}] * count)
             continue
-        common, total = lcm(*[ahead[edge[3]][0] for edge in edges]), sum([edge[1] for edge in edges])
+        common, total = lcm(*[ahead[edge[2]][0] for edge in edges]), sum([edge[0] for edge in edges])
         sums: list[dict[int, Any]] = [{} for _ in range(count)]
-        for _, weight, messages, reached in edges:
+        for weight, shifts, reached in edges:
             edges_in[reached] -= 1
             below, later = ahead[reached] if edges_in[reached] else ahead.pop(reached)
             scale = weight / total if approximate else weight * (common // below)
-            for measure, shift in enumerate(shifts[messages]):
-                into = sums[measure]
-                for value, share in later[measure].items():
+            for into, shift, weights in zip(sums, shifts, later, strict=True):
+                for value, share in weights.items():
                     value += shift
                     into[value] = into.get(value, 0) + share * scale
         ahead[position] = (1 if approximate else common * total, sums)

@@ -1,7 +1,8 @@
 """Lists every position that a program can reach, taking every face and every open option."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from quintain import limits
 from quintain.compiler.ir.program import AskChoice, FailRun
@@ -28,22 +29,26 @@ class PositionGraph:
     opening: EmittedMessages = ()
 
     def messages(self) -> set[EmittedMessages]:
-        return {self.opening, *(edge[2] for edges in self.edges for edge in edges)}
+        return {edge[2] for edges in self.edges for edge in edges} | {self.opening}
 
     def last_to_first(self) -> list[int]:
-        """The positions of a program that has no rounds, each after all that it leads to."""
-        order: list[int] = []
-        seen = bytearray(len(self.pauses))
-        waiting = [0]
-        while waiting:
-            position = waiting.pop()
-            if position < 0:
-                order.append(~position)
-            elif not seen[position]:
-                seen[position] = 1
-                waiting.append(~position)
-                waiting += [edge[3] for edge in self.edges[position] if not seen[edge[3]]]
-        return order
+        return last_to_first(self.edges)
+
+
+def last_to_first(edges: Sequence[Sequence[tuple[Any, ...]]]) -> list[int]:
+    """The positions of a program that has no rounds, each after all that it leads to. An edge ends with its goal."""
+    order: list[int] = []
+    seen = bytearray(len(edges))
+    waiting = [0]
+    while waiting:
+        position = waiting.pop()
+        if position < 0:
+            order.append(~position)
+        elif not seen[position]:
+            seen[position] = 1
+            waiting.append(~position)
+            waiting += [edge[-1] for edge in edges[position] if not seen[edge[-1]]]
+    return order
 
 
 def list_positions(

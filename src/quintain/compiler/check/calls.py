@@ -47,16 +47,19 @@ class CallChecker(TraitChecker):
     def arguments(self, node: ast.Call, needed: Sequence[str], optional: Sequence[str] = ()) -> dict[str, ast.expr]:
         """The arguments of a call by name, however they were given."""
         names = [*needed, *optional]
-        usage = f"{ast.unparse(node.func)} takes {listed(names) or 'nothing'}"
+
+        def misuse(fault: str) -> QuintainError:
+            return self.error(node, f"{ast.unparse(node.func)} takes {listed(names) or 'nothing'}{fault}")
+
         if len(node.args) > len(names):
-            raise self.error(node, f"{usage}, but is given {len(node.args)} things.")
+            raise misuse(f", but is given {len(node.args)} things.")
         given = dict(zip(names, node.args, strict=False))
         for keyword in node.keywords:
             if keyword.arg not in names or keyword.arg in given:
-                raise self.error(node, f'{usage}; "{keyword.arg}" is one too many.{suggest(keyword.arg or "", names)}')
+                raise misuse(f'; "{keyword.arg}" is one too many.{suggest(keyword.arg or "", names)}')
             given[keyword.arg] = keyword.value
         if missing := [name for name in needed if name not in given]:
-            raise self.error(node, f"{usage}, but is not given {listed(missing)}.")
+            raise misuse(f", but is not given {listed(missing)}.")
         return given
 
     def call_value(self, node: ast.Call) -> tree.Expr:
@@ -73,9 +76,10 @@ class CallChecker(TraitChecker):
         name = node.func.id
         if definition := self.symbols.find(name, self.scope.in_library and not self.scope.in_helper):
             return self._call(node, definition)
-        values, actions = self.built_in_values(), self.built_in_actions()
+        values = self.built_in_values()
         if name in values and (self.scope.in_library or not name.startswith("_")):
             return values[name](node)
+        actions = self.built_in_actions()
         if name in actions and not name.startswith("_"):
             raise self.error(node, f"{name}() gives no value. Put it on a line of its own.")
         if module := self.symbols.library.left_out.get(name):

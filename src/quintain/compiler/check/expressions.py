@@ -269,8 +269,10 @@ class ExpressionChecker(ABC):
 
     def _share_a_word(self, node: ast.AST, one: ValueType, other: ValueType) -> None:
         few, many = sorted((other.options, one.options), key=len)
+        if not set(few).isdisjoint(many):
+            return
         # A function that is given one word may well compare it with the other words of its kind.
-        kinds = (many, *self.vocabulary.lists_of_words())
+        kinds = self.vocabulary.lists_of_words()
         if few and many and not any(set(few) & set(kind) and set(many) & set(kind) for kind in kinds):
             raise self.error(node, f'This can never be "{few[0]}".{suggest(few[0], many)}')
 

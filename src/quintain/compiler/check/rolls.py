@@ -11,6 +11,7 @@ from quintain.compiler.check.calls import BuiltInActions, BuiltInValues
 from quintain.compiler.check.loops import LoopChecker
 from quintain.compiler.check.tree import compute, number, retyped, test_of
 from quintain.compiler.faces import FaceCounts
+from quintain.compiler.source import parts_of
 from quintain.compiler.types import DICE, FACES, FIGHTER, NUMBER, SIDE, Message, ValueKind, ValueType
 from quintain.rolls.options import PLAIN_ROLL, RollOptions
 
@@ -62,7 +63,11 @@ class RollChecker(LoopChecker):
 
     def only_counted(self, syntax: ast.FunctionDef) -> dict[str, list[int]]:
         """The variables that only ever hold a `roll_each`, and are only used as `NAME.count(6)`; with those faces."""
-        nodes = list(ast.walk(syntax))
+        nodes: list[ast.AST] = [syntax]
+        for node in nodes:
+            nodes += parts_of(node)
+        if not any(type(node) is ast.Name and node.id == "roll_each" for node in nodes):
+            return {}
         counted: dict[str, list[int]] = defaultdict(list)
         uses = Counter(node.id for node in nodes if isinstance(node, ast.Name))
         uses.update(parameter.arg for parameter in syntax.args.args)

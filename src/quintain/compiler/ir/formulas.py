@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from quintain import limits
@@ -51,6 +52,7 @@ PURE_OPERATIONS: Mapping[str, Callable[..., int]] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def register(number: int) -> FormulaNode:
     return FormulaNode("reg", (number,), 1 << number, 1, 1)
 
@@ -86,7 +88,8 @@ def build(op: str, *args: Formula) -> Formula:
         if not isinstance(arg, int):
             mask |= arg.reads
             size += arg.size
-            depth = max(depth, arg.depth)
+            if arg.depth > depth:
+                depth = arg.depth
     if size == 1 and op in PURE_OPERATIONS:
         return int(PURE_OPERATIONS[op](*args))
     if (simpler := _simplified(op, args)) is not None:
