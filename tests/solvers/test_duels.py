@@ -130,8 +130,8 @@ def test_warns_of_an_idle_pin_and_of_a_start_that_makes_a_rule_idle():
 @pytest.mark.parametrize(
     ("a", "options", "error", "words"),
     [
-        ("Mace", {"max_positions": 50}, LimitError, "limit of 50.*--max-positions.*fight"),
-        ("Mace, health=1000000000", {}, LimitError, "fight"),
+        ("Mace", {"max_positions": 50}, LimitError, "limit of 50.*--max-positions.*--or-sample"),
+        ("Mace, health=1000000000", {}, LimitError, "--or-sample"),
         ("Mace, health=0/5", {}, ForbiddenError, "fallen already"),
         ("Mace", {"rounds": 10_001}, LimitError, "10,000"),
         ("Mace", {"best": "me"}, QuintainError, "a, b or both"),

@@ -25,13 +25,11 @@ _HINTS = {
     r"d(?![a-z])": 'Write "dl" or "dh" to drop the lowest or highest dice, or "+" to add another roll.',
     r"d?f\s*[<>=0-9]": 'To take one off a count for each die that fails, write "df" straight after the test of "cs", '
     "as in 5d10cs>=7df1.",
-    r"x(?![a-ce-z])": 'Write "*" to multiply, or "!" to explode. To roll twice and add, write the roll twice, with "+".',
+    r"x(?![a-z])": 'Write "*" to multiply, or "!" to explode.',
     r"[<>=]": "A bare comparison differs between rollers. To count the dice that pass a test, write "
     f'"cs" before it, as in 6d10cs>=8. {_COMPARING}',
     r"[\[\]]": "A label stands between [ and ], as in 2d6[fire].",
     r"[{},]": 'Commas stand between the rolls of "max(d6, d8)" or "{2d6, d8}kh", or the faces of "d{0,1,1}".',
-    r"(?<=[0-9])\(": 'A number before brackets differs between rollers: "2*(d6+1)" doubles one roll, and '
-    '"(d6+1)+(d6+1)" rolls twice.',
     r"[()]": 'Brackets come in pairs, with one of + - * / between them and the rest, as in "2*(d6+1)".',
     r"": "A roll looks like 2d6+3, 4d6dl1 or 6d10cs>=8, and a label like 2d6[fire].",
 }
@@ -57,8 +55,4 @@ def hint_at(text: str, place: int) -> str:
     if is_right_side or (before.endswith(")") and after.startswith(tuple("+-*/"))):
         return f"{_COMPARING} {_WITHIN_ARITHMETIC}"
     joined = before + after
-    hint = next(hint for pattern, hint in _HINTS.items() if re.compile(pattern).match(joined, len(before)))
-    if not before.endswith(")") and (test := re.match(r"(?:r|d?f)?\s*([<>])\s*([0-9]{1,9})", after)):
-        sign, face = test.groups()
-        hint += f' Here "{sign}{face}" leaves out a {face}. Some rollers take it in: for that, write "{sign}={face}".'
-    return hint
+    return next(hint for pattern, hint in _HINTS.items() if re.compile(pattern).match(joined, len(before)))

@@ -13,7 +13,6 @@ from quintain.rolls import tree
 from quintain.rolls.accumulators import Hand, SumAccumulator, mapped
 from quintain.rolls.budget import FRACTION_STEPS, RollBudget, TooLargeForExactError, digits_of, product_steps
 from quintain.rolls.distribution import Distribution, Weights, pair_up
-from quintain.rolls.foresight import refuse_if_huge
 from quintain.rolls.groups import OutcomeWeights, compared, kept_totals
 from quintain.rolls.notation import parse_dice
 from quintain.rolls.options import PLAIN_ROLL, RollOptions, to_depth, with_options
@@ -29,9 +28,7 @@ def totals(expression: tree.DiceExpression, options: RollOptions = PLAIN_ROLL) -
     """
     if not tree.is_whole(expression):
         raise tree.not_whole(expression)
-    expression, budget = with_options(expression, options), RollBudget()
-    refuse_if_huge(expression, budget)
-    return Distribution(cast(Weights, outcome_weights(expression, budget)))
+    return Distribution(cast(Weights, outcome_weights(with_options(expression, options), RollBudget())))
 
 
 def sorted_faces(expression: tree.DiceExpression, options: RollOptions = PLAIN_ROLL) -> dict[Hand, int]:
@@ -175,7 +172,6 @@ def dice_odds(text: str, depth: int = tree.DEPTH, approximate: bool = False) -> 
 
 
 def _odds(expression: tree.DiceExpression, depth: int, budget: RollBudget) -> DiceOdds:
-    refuse_if_huge(expression, budget)
     ascending = sorted(outcome_weights(expression, budget).items(), key=_sort_key)
     weights = {value.numerator if value.denominator == 1 else value: weight for value, weight in ascending}
     total = sum(weights.values())

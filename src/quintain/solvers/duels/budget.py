@@ -5,7 +5,7 @@ from typing import NamedTuple
 from quintain import limits
 from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
 
-_BYTES_A_POSITION = 70  # at the usual limit, this leaves Python and its libraries their part of 2 GB
+_BYTES_A_POSITION = 66  # at the usual limit, this leaves Python and its libraries their part of 2 GB
 _MOST_WORDS = 2**31 - 2**20  # positions and terms are numbered in 32 bits
 # Each round works on a cell for every node or term, and every pair of healths.
 _CELLS_A_POSITION = 480

@@ -1,13 +1,15 @@
 """The solver's loops as one library, and what their callers share: arrays that grow, hash tables and threads."""
 
+import mmap
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from quintain.runtime.native.loops import LoopLibrary
 from quintain.solvers.duels.loops.backward import sweep_back, sweep_back_one_cell
@@ -37,10 +39,23 @@ IndexArray = NDArray[np.int32]
 LONGEST_SLICE = 1 << 18  # the steps of one call, which take some hundredths of a second
 _GROWTH = 4
 _FULLEST = 0.75
+_HUGE_PAGE = 1 << 21  # bytes
+_WORTH_A_HUGE_PAGE = 1 << 19
 
 
 def no_progress(steps: int) -> None:
     """A `ProgressCallback` for a caller that gave none."""
+
+
+def zeros(size: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """A flat array, in huge pages where the system has them: small ones take longer to get than to fill."""
+    length = size * np.dtype(dtype).itemsize
+    if length < _WORTH_A_HUGE_PAGE or not hasattr(mmap, "MADV_HUGEPAGE"):
+        return np.zeros(size, dtype)
+    memory = mmap.mmap(-1, length + 2 * _HUGE_PAGE, flags=mmap.MAP_PRIVATE)
+    with suppress(OSError):
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(memory, dtype, size, -np.frombuffer(memory, np.uint8).ctypes.data % _HUGE_PAGE)
 
 
 def with_room(numbers: NDArray[Any], size: int, used: int) -> NDArray[Any]:
@@ -56,7 +71,7 @@ def slots_with_room(slots: NDArray[np.int64], keys: int, most: int, advance: Pro
     """A hash table that holds that many keys, and grows no further than `most` need."""
     if keys < _FULLEST * len(slots):
         return slots
-    larger = np.zeros(int(max(keys, min(_GROWTH * keys, most)) / _FULLEST) + 2, np.int64)
+    larger = zeros(int(max(keys, min(_GROWTH * keys, most)) / _FULLEST) + 2, np.int64)
     copy = LOOPS.bind(rehash, slots, larger, len(larger))
     for first in range(0, len(slots), 8 * LONGEST_SLICE):
         copy(first, min(len(slots), first + 8 * LONGEST_SLICE))

@@ -8,7 +8,7 @@ import numpy as np
 from quintain.runtime.native.blocks import LANES
 from quintain.solvers.duels.graph import DuelGraph
 from quintain.solvers.duels.loops.rows import RowPool
-from quintain.solvers.duels.native import LOOPS, FloatArray, ThreadTeam
+from quintain.solvers.duels.native import LOOPS, FloatArray, ThreadTeam, zeros
 from quintain.solvers.positions import ProgressCallback
 
 # Work is counted in cells, of which a term costs as many as its row has, and these besides.
@@ -44,7 +44,7 @@ def row_pool(graph: DuelGraph) -> tuple[RowPool, FloatArray]:
     healths[:, : graph.cells] = np.indices(graph.healths).reshape(2, -1) + 1
     size = (graph.row_count + 2) * graph.stride
     # A block that starts where a line of the cache does is read in fewer steps.
-    cells = np.zeros(size + LANES)
+    cells = zeros(size + LANES)
     cells = cells[-cells.ctypes.data // cells.itemsize % LANES :][:size]
     pool = RowPool(*graph.healths, graph.stride, healths.ravel(), graph.rows, cells)
     return pool, cells.reshape(-1, graph.stride)[1:-1]

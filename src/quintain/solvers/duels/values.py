@@ -10,7 +10,7 @@ from quintain.solvers.duels.graph import DuelGraph
 from quintain.solvers.duels.loops import backward as loops
 from quintain.solvers.duels.loops.forward import END_ROWS
 from quintain.solvers.duels.loops.rows import PickTable
-from quintain.solvers.duels.native import LOOPS, FloatArray, IndexArray, ThreadTeam, no_progress
+from quintain.solvers.duels.native import LOOPS, FloatArray, IndexArray, ThreadTeam, no_progress, zeros
 from quintain.solvers.duels.stages import MOST_PASSES, SweepStage, expect_sweeps, plan_sweep, row_pool
 from quintain.solvers.positions import ProgressCallback
 
@@ -98,9 +98,9 @@ class DuelValues:
     def best_play(self, to_go: int) -> DuelPlay:
         """The best option everywhere, in a round after which that many are left. It holds until the next call."""
         graph = self.graph
-        self._best = self._best or DuelPlay(
-            graph.choice_numbers, np.zeros((len(graph.choices), graph.stride), np.int16)
-        )
+        if not self._best:
+            picks = zeros(len(graph.choices) * graph.stride, np.int16)
+            self._best = DuelPlay(graph.choice_numbers, picks.reshape(-1, graph.stride))
         self.look_ahead(to_go, self._best)
         return self._best
 

@@ -13,32 +13,33 @@ _EQUALLY_GOOD = 1e-12
 
 def _roll(nodes: NodeTable, pool: RowPool, node: int, low: int, high: int) -> None:
     cells, length, into = pool.cells, block_length(high - low), row_start(pool, pool.rows[node])
-    first, stop = nodes.first_term[node], nodes.first_term[node + 1]
-    for at in range(low, high, length):
-        total = splat(0.0)
-        for term in range(first, stop):
-            source, shift = row_start(pool, nodes.children[term]) + at, nodes.shifts[term]
-            if not shift:
-                score = load(cells, source, length)
-            elif shift > 0:
-                stands = load(pool.healths, at, length) > splat(shift)
-                score = where(stands, load(cells, source - shift * pool.most_b, length), splat(0.0))
-            else:
-                stands = load(pool.healths, pool.stride + at, length) > splat(-shift)
-                score = where(stands, load(cells, source + shift, length), splat(1.0))
-            total = total + splat(nodes.chances[term]) * score
-        store(cells, into + at, length, total)
+    first = nodes.first_term[node]
+    for term in range(first, nodes.first_term[node + 1]):
+        source, shift, chance = row_start(pool, nodes.children[term]), nodes.shifts[term], splat(nodes.chances[term])
+        if not shift:
+            for at in range(low, high, length):
+                share = chance * load(cells, source + at, length)
+                store(cells, into + at, length, share if term == first else load(cells, into + at, length) + share)
+            continue
+        source -= shift * pool.most_b if shift > 0 else -shift
+        healths, amount, fallen = (0 if shift > 0 else pool.stride), splat(abs(shift)), splat(0.0 if shift > 0 else 1.0)
+        for at in range(low, high, length):
+            stands = load(pool.healths, healths + at, length) > amount
+            share = chance * where(stands, load(cells, source + at, length), fallen)
+            store(cells, into + at, length, share if term == first else load(cells, into + at, length) + share)
 
 
 def _take_best(nodes: NodeTable, pool: RowPool, node: int, low: int, high: int) -> None:
     cells, length, into = pool.cells, block_length(high - low), row_start(pool, pool.rows[node])
-    first, stop, side = nodes.first_term[node], nodes.first_term[node + 1], nodes.sides[node]
-    for at in range(low, high, length):
-        best = load(cells, row_start(pool, nodes.children[first]) + at, length)
-        for term in range(first + 1, stop):
-            score = load(cells, row_start(pool, nodes.children[term]) + at, length)
+    first, side = nodes.first_term[node], nodes.sides[node]
+    so_far = row_start(pool, nodes.children[first])
+    for term in range(first + 1, nodes.first_term[node + 1]):
+        source = row_start(pool, nodes.children[term])
+        for at in range(low, high, length):
+            best, score = load(cells, so_far + at, length), load(cells, source + at, length)
             best = where(best > score, score, best) if side else where(score > best, score, best)
-        store(cells, into + at, length, best)
+            store(cells, into + at, length, best)
+        so_far = into
 
 
 def _use_picks(nodes: NodeTable, pool: RowPool, picks: PickTable, mode: int, node: int, low: int, high: int) -> None:
