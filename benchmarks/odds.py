@@ -67,7 +67,7 @@ def heavy_by_icepool(name):
     return timed(lambda: getattr(heavy_attacks, name)().mean())
 
 
-def measure() -> list[Figure]:
+def study() -> list[Figure]:
     questions, numbers = zip(*study_cells(), strict=True)
     (ours, total), icepool, dyce, sampled = fastest_of_each(
         RUNS,
@@ -79,12 +79,16 @@ def measure() -> list[Figure]:
     for (_, same), tolerance in ((icepool, 1e-9), (dyce, 1e-9), (sampled, 3)):
         insist_close(total, same, tolerance)
     source = f"... against {SOURCE_ATTACKS:,} sampled attacks a cell (scaled from {SAMPLED_ATTACKS:,})"
-    figures = [
+    return [
         Figure(f"{len(questions)} cells of the study, one `odds` call each", ours, "s"),
         at_least("... against icepool", icepool[0] / ours, "× as fast", 1),
-        Figure("... against dyce", dyce[0] / ours, "× as fast"),
+        at_least("... against dyce", dyce[0] / ours, "× as fast", 1),
         at_least(source, sampled[0] * SOURCE_ATTACKS / SAMPLED_ATTACKS / ours, "× as fast", 1000),
     ]
+
+
+def heavy() -> list[Figure]:
+    figures = []
     for name in HEAVY:
         (ours, mean, first), (theirs, same) = fastest_of_each(
             RUNS, afresh(heavy_by_quintain, name), afresh(heavy_by_icepool, name)
@@ -96,3 +100,6 @@ def measure() -> list[Figure]:
             Figure("... with the first loading and compiling of its game", theirs / (ours + first), "× as fast")
         )
     return figures
+
+
+ROWS = (study, heavy)
