@@ -35,6 +35,7 @@ class FunctionSource(NamedTuple):
     depth: int = 0
     format: int = 0
     is_helper: bool = False  # a library function whose calls find a pack's own functions first, as the pack's would
+    is_subroutine: bool = False  # written out once, and not at each call
 
     @property
     def place(self) -> FilePlace:
@@ -46,9 +47,12 @@ class FunctionSource(NamedTuple):
 
     @property
     def parameter_types(self) -> dict[str, ValueType]:
-        """The types that a library function states, as in `hurt(who: fighter, amount: number)`."""
-        stated = ((one.arg, one.annotation) for one in self.syntax.args.args if one.annotation)
-        return {name: _STATED_TYPES[annotation.id] for name, annotation in stated if isinstance(annotation, ast.Name)}
+        """The types that a library function states, as in `hurt(who: fighter, amount: number)`.
+
+        A pack's can state only `fighter`, which is then never nobody.
+        """
+        stated = ((one.arg, one.annotation.id) for one in self.syntax.args.args if isinstance(one.annotation, ast.Name))
+        return {name: _STATED_TYPES[type] for name, type in stated if self.in_library or type == "fighter"}
 
     @property
     def result_type(self) -> ValueType | None:
@@ -148,7 +152,7 @@ def read_definitions(files: Iterable[SourceText], format: int = 1) -> dict[str, 
             plain = node.args
             if plain.vararg or plain.kwarg or plain.kwonlyargs or plain.posonlyargs:
                 raise QuintainError("A function takes only plain names, such as (me, foe).", place)
-            found[node.name] = FunctionSource(node, file.place, _stated_depth(node, place), format)
+            found[node.name] = _marked(FunctionSource(node, file.place, format=format))
     return found
 
 
@@ -168,13 +172,16 @@ def too_deep(place: FilePlace | None) -> LimitError:
     return LimitError(f"This is nested or chained past the limit of {limits.NESTING} levels. Split it up.", place)
 
 
-def _stated_depth(node: ast.FunctionDef, place: FilePlace) -> int:
-    match node.decorator_list:
+def _marked(function: FunctionSource) -> FunctionSource:
+    match function.syntax.decorator_list:
         case []:
-            return 0
+            return function
         case [ast.Call(ast.Name("depth"), [ast.Constant(int(depth))], [])] if 1 <= depth <= 10:
-            return depth
-    raise QuintainError("The only mark that a function can have is @depth(N), with N from 1 to 10.", place)
+            return function._replace(depth=depth)
+        case [ast.Name("subroutine")]:
+            return function._replace(is_subroutine=True)
+    message = "The only mark that a function can have is @depth(N), with N from 1 to 10, or else @subroutine."
+    raise QuintainError(message, function.place)
 
 
 def _refuse_length(length: int, place: FilePlace) -> None:
@@ -214,5 +221,5 @@ def _hold_to_limits(module: ast.Module, origin: FilePlace) -> None:
 def program_too_large() -> LimitError:
     return LimitError(
         f"With every function and trait written out, these rules pass the limit of {limits.PROGRAM_SIZE:,} "
-        "instructions. Use a loop where a function is called many times over."
+        "instructions. Use a loop where a function is called many times over, or put @subroutine above it."
     )

@@ -6,6 +6,7 @@ copied inside it, then a blank row, the look-up tables, the shared tables, and t
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from threading import Lock
 from typing import Generic, Literal, NamedTuple, TypeVar
 from zlib import crc32
@@ -219,6 +220,12 @@ class Vocabulary:
     initiative_every_round: bool = False
     words: Interner[str] = field(default_factory=Interner)
     dice: Interner[DiceExpression] = field(default_factory=lambda: Interner(by_content=True))
+
+    @cached_property
+    def copied_tables(self) -> set[str]:
+        """Those of which a fighter or a row holds a copy of one row. It is first asked for when all are laid out."""
+        types = (column.type for record in (self.fighter, *self.tables.values()) for column in record.columns.values())
+        return {type.table for type in types if type.kind is ValueKind.ROW}
 
     def dice_of(self, number: int) -> DiceExpression:
         """Written dice have numbers above 0. A die whose size is worked out is minus its sides, and no dice are 0."""

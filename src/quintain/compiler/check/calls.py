@@ -106,9 +106,15 @@ class CallChecker(TraitChecker):
         return tree.BlockExpr(NUMBER if rules.gives_value else NOTHING, [start, *statements], result)
 
     def invoke(self, definition: FunctionSource, values: Sequence[tree.Expr]) -> tree.CallExpr:
-        function = self.function(definition, [value.type for value in values])
+        types = [value.type for value in values]
+        function = self.function(definition, [*map(self._widened, types)] if definition.is_subroutine else types)
         self.scope.function.reads |= function.reads
         return tree.CallExpr(function.result, function, tuple(values))
+
+    def _widened(self, type: ValueType) -> ValueType:
+        """One copy of a subroutine serves for every word of a named list."""
+        lists = self.vocabulary.word_lists.values() if type.kind is ValueKind.WORD else ()
+        return next((word_type(*words) for words in lists if {*type.options} <= {*words}), type)
 
     def library_call(self, name: str, *values: tree.Expr) -> tree.CallExpr:
         return self.invoke(self.symbols.library.functions[name], values)
@@ -133,6 +139,9 @@ class CallChecker(TraitChecker):
             for name, type in zip(names, types, strict=True):
                 scope.set(syntax, name, type)
             self.inside(scope).function_body(syntax)
+        if definition.is_subroutine and function.yields:
+            raise QuintainError(f"{syntax.name} yields, so it cannot be a @subroutine.", place)
+        function.is_subroutine = definition.is_subroutine
         function.fighters = frozenset(name for name in names if scope.types[name] == FIGHTER)
         return function
 
@@ -169,7 +178,7 @@ class CallChecker(TraitChecker):
                 message = f'The default for "{name}" must be a plain number, word, True or False.'
                 raise QuintainError(message, definition.place)
             given.setdefault(name, default)
-        if self.scope.in_library or not definition.in_library:
+        if self.scope.in_library:
             return [self._argument(given[name]) for name in names]
         stated = {
             name: word_type(*self.vocabulary.ways) if one is A_WAY else one

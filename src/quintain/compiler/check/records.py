@@ -83,7 +83,14 @@ class RecordChecker(ExpressionChecker):
         return retyped(owner, ValueType(ValueKind.ENTRIES, table=name))
 
     def as_read(self, stored: tree.Expr) -> tree.Expr:
-        return self.shared_row(stored.type.table, stored) if stored.type.kind is ValueKind.ROW_NUMBER else stored
+        """State holds a row that the rules have met elsewhere; but of a fighter's own copy, it holds the original."""
+        if stored.type.kind is not ValueKind.ROW_NUMBER:
+            return stored
+        table, vocabulary = stored.type.table, self.vocabulary
+        if table in vocabulary.lookups or table in vocabulary.copied_tables:
+            return self.shared_row(table, stored)
+        self.symbols.used.add((f"row of {table}", ""))
+        return self._row_numbered(table, stored)
 
     def field_value(self, owner: tree.Expr, name: str) -> tree.Expr:
         """A value in the record of a fighter or a row."""
@@ -225,7 +232,8 @@ class RecordChecker(ExpressionChecker):
         names = self.vocabulary.shared[table].names
         if name not in names:
             raise self.error(node, f'There is no "{name}" among the {table}.{suggest(name, names)}')
-        return self.shared_row(table, number(names.index(name) + 1))
+        self.symbols.used.add((f"row of {table}", name))
+        return self._row_numbered(table, number(names.index(name) + 1))
 
     def _row_of_table(self, node: ast.Subscript, name: str) -> tree.Expr:
         lookup = self.vocabulary.lookups.get(name)

@@ -258,6 +258,7 @@ class CheckedFunction:
     name: str
     parameters: tuple[str, ...]
     depth: int = 0
+    is_subroutine: bool = False
     body: list[Statement] = field(default_factory=list)
     result: ValueType = NOTHING
     yields: bool = False

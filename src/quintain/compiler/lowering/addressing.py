@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from quintain.compiler.check.rules import CheckedRules
-from quintain.compiler.ir.formulas import Formula, FormulaNode, build, region_entry
+from quintain.compiler.ir.formulas import PURE_OPERATIONS, Formula, FormulaNode, build, region_entry
 from quintain.compiler.ir.layout import StateLayout
 from quintain.compiler.vocabulary import SCENARIO_NUMBERS
+
+_TESTS = ("bit", "eq", "ne", "lt", "le")
 
 
 class Addressing:
@@ -22,6 +24,7 @@ class Addressing:
         self.inputs = inputs
         self.slots: dict[int, int] = {}  # registers that point to the same place in some fighter's record
         self._used = rules.used
+        self._values: dict[Formula, set[int | None]] = {}  # all that each read of the inputs can give
 
     def slot_of(self, address: Formula) -> int | None:
         """Where in a fighter's record an address points, if that is known although the fighter is not."""
@@ -68,10 +71,21 @@ class Addressing:
                 places = [start + slot for start in self._records[""]]
             else:
                 places = [start + offset for start in self._records[table]]
-            match list({self.inputs[place] for place in places}):
+            values = {self.inputs[place] for place in places}
+            match list(values):
                 case [int(only)]:
                     return only
+            self._values[build("cell", address)] = values
         return build("cell", address)
+
+    def operation(self, name: str, operands: Sequence[Formula]) -> Formula:
+        """A test of an input is settled here if it comes out the same for every fighter or row."""
+        match operands:
+            case [FormulaNode("cell") as read, int(other)] if name in _TESTS and (values := self._values.get(read)):
+                results = {value if value is None else int(PURE_OPERATIONS[name](value, other)) for value in values}
+                if len(results) == 1 and (result := results.pop()) is not None:
+                    return result
+        return build(name, *operands)
 
     @cached_property
     def _records(self) -> dict[str, list[int]]:
@@ -83,8 +97,9 @@ class Addressing:
             start, width = self.layout.lookups + lookup.offset, vocabulary.tables[lookup.table].width
             roots += [(lookup.table, start + key * width) for key in range(len(lookup.keys))]
         roots += [(table, self.layout.lookups) for table in vocabulary.tables]
-        for table in vocabulary.shared:
-            roots += self._shared_rows(table, None) if ("table", table) in self._used else []
+        for table, (_, names) in vocabulary.shared.items():
+            named = (at for at, name in enumerate(("", *names)) if (f"row of {table}", name) in self._used)
+            roots += self._shared_rows(table, None if ("table", table) in self._used else named)
         for table, start in dict.fromkeys(roots):
             for inner, offset in self._rows_from(table, start, records):
                 records[inner].append(offset)

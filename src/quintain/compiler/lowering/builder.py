@@ -1,6 +1,7 @@
 """Writes blocks in order, leaving out what cannot be reached and keeping track of registers with a known value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from quintain import limits
@@ -41,7 +42,11 @@ class BlockBuilder:
         self.block: BasicBlock | None = self.blocks[0]
         self.known: dict[int, int] = {}
         self.messages: dict[Message, int] = {}
-        self.free = self.registers = first_register
+        self.registers = first_register
+        self.pool: list[
+            int
+        ] = []  # the registers of the code that is being written, of which the first `free` are taken
+        self.free = 0
         self.totals: dict[str, StateRegion] = {}
         self.turn_counters: list[int] = []  # registers that start again from 0 after every pause
         self._work = self._emitted = 0
@@ -60,10 +65,24 @@ class BlockBuilder:
 
     def new_register(self) -> int:
         """Registers are given back by lowering `free`, like a stack."""
-        self.known.pop(self.free, None)
+        if self.free == len(self.pool):
+            self.pool.append(self.unused_register())
         self.free += 1
-        self.registers = max(self.registers, self.free)
-        return self.free - 1
+        self.known.pop(self.pool[self.free - 1], None)
+        return self.pool[self.free - 1]
+
+    def unused_register(self) -> int:
+        self.registers += 1
+        return self.registers - 1
+
+    @contextmanager
+    def apart(self, pool: list[int]) -> Iterator[None]:
+        """Writes code that starts in a new block, knows nothing, and takes its registers after those in this pool."""
+        outside = self.pool, self.free
+        self.pool, self.free, self.known = pool, len(pool), {}
+        self.new_block()
+        yield
+        self.pool, self.free = outside
 
     def emit(self, instruction: Instruction) -> None:
         if self.block:
@@ -141,7 +160,7 @@ class BlockBuilder:
             case sources:
                 for block, exit_field in sources:
                     setattr(block.exit, exit_field, len(self.blocks))
-                self._new_block()
+                self.new_block()
         return True
 
     def start_loop(self, changed: Iterable[int]) -> int:
@@ -149,12 +168,12 @@ class BlockBuilder:
         self.finish(Jump(len(self.blocks)))
         for number in changed:
             self.known.pop(number, None)
-        self._new_block()
-        return len(self.blocks) - 1
+        return self.new_block()
 
-    def _new_block(self) -> None:
+    def new_block(self) -> int:
         self.block = BasicBlock()
         self.blocks.append(self.block)
+        return len(self.blocks) - 1
 
     def _arrive(self, label: JumpLabel, exit_field: str) -> None:
         if self.block:

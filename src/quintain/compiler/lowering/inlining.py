@@ -1,4 +1,4 @@
-"""The checked tree to a flat program. Every call is inlined, and whatever is known is worked out."""
+"""The checked tree to a flat program. Calls are inlined, but for subroutines, and what is known is worked out."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from quintain.compiler.lowering.builder import BlockBuilder, JumpLabel
 from quintain.compiler.lowering.choices import ChoiceLowering
 from quintain.compiler.lowering.listed_choices import ListedChoiceLowering
 from quintain.compiler.lowering.settings import compile_settings
+from quintain.compiler.lowering.subroutines import Subroutines
 from quintain.compiler.types import DICE, FACES, FIGHTER, NOTHING, Message, ValueKind, ValueType
 from quintain.compiler.vocabulary import SourceText
 from quintain.errors import FilePlace, LimitError
@@ -27,7 +28,7 @@ _TOO_LONG = f"This loop passes the limit of {limits.LOOP_TURNS:,} turns."
 _MOST_UNROLLED = 12
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class CallFrame:
     """One call of a function. A variable is either `bound` to what it always is, or lives in a register."""
 
@@ -40,12 +41,21 @@ class CallFrame:
     loops: list[tuple[JumpLabel, JumpLabel]] = field(default_factory=list)
     on_yield: Callable[[Formula], None] | None = None
     changed_by_yield: Sequence[int] = ()
+    is_shared: bool = False  # it is that of a subroutine, whose callers are many
+    dealers: Sequence[Formula] = ()  # in a subroutine, those of its caller: of a tally, and of a hurt to each side
 
     def calls(self) -> Iterable[CallFrame]:
         frame: CallFrame | None = self
         while frame:
             yield frame
             frame = frame.caller
+
+    def own_calls(self) -> Iterable[CallFrame]:
+        """Those whose variables can be read from here."""
+        for frame in self.calls():
+            yield frame
+            if frame.is_shared:
+                return
 
 
 class Lowering:
@@ -60,6 +70,7 @@ class Lowering:
         self.code = BlockBuilder(self.layout.size)
         self.settings = compile_settings(rules, options, self.layout)
         self._while_places: list[FilePlace] = []
+        self._subroutines = Subroutines(self.code)
 
     def program(self) -> ir.Program:
         rules, code = self.rules, self.code
@@ -70,6 +81,7 @@ class Lowering:
             rules.vocabulary, self.options, self.layout, code.blocks, [*code.messages], code.registers + 1
         )
         program.totals, program.has_own_falls = code.totals, rules.has_own_falls
+        self._subroutines.link(program)
         return program
 
     def value(self, node: tree.Expr, frame: CallFrame) -> Formula:
@@ -107,7 +119,8 @@ class Lowering:
                 self.block(node.statements, frame)
                 return self.value(node.value, frame)
             case tree.DealerExpr():
-                return self._dealer(node, frame)
+                side = self.memory.stored("_side", self.value(node.victim, frame)) if node.victim else None
+                return self._dealer(side, frame)
             case tree.UnderWayExpr():
                 return int(any(call.function.name in node.functions for call in frame.calls()))
         assert isinstance(node, tree.ChooseExpr)
@@ -125,7 +138,7 @@ class Lowering:
             return self.call(self.rules.entry(name), arguments, frame)
 
         def rival(who: Formula) -> Formula:
-            pair = next((one for one in frame.calls() if {"me", "foe"} <= one.function.fighters), None)
+            pair = next((one for one in frame.own_calls() if {"me", "foe"} <= one.function.fighters), None)
             me, foe = (self.value(tree.LocalExpr(FIGHTER, name), pair) if pair else who for name in ("me", "foe"))
             return call("_rival", [who, build("pick", build("eq", who, foe), me, foe)])
 
@@ -134,13 +147,21 @@ class Lowering:
             ChoiceLowering(*parts) if node.offers is None else ListedChoiceLowering(*parts, each_offer, call)
         ).result()
 
-    def _dealer(self, node: tree.DealerExpr, frame: CallFrame) -> Formula:
+    def _dealer(self, victims_side: Formula | None, frame: CallFrame) -> Formula:
         """Where no call has a fitting `me`, as at the end of a side's turns, it is whoever acted last."""
-        me, side_of = tree.LocalExpr(FIGHTER, "me"), partial(self.memory.stored, "_side")
-        nearest_first = [self.value(me, call) for call in frame.calls() if "me" in call.function.fighters]
+        nearest_first: list[Formula] = []
         dealer: Formula = -1
-        for who in reversed(dict.fromkeys([*nearest_first, self.memory.stored("_active", 0)])):
-            fits = build("ne", side_of(who), side_of(self.value(node.victim, frame))) if node.victim else 1
+        for call in frame.own_calls():
+            if "me" in call.function.fighters:
+                nearest_first.append(self.value(tree.LocalExpr(FIGHTER, "me"), call))
+            if call.dealers:
+                of_tally, against_a, against_b = call.dealers
+                dealer = of_tally if victims_side is None else build("pick", victims_side, against_b, against_a)
+                break
+        else:
+            nearest_first.append(self.memory.stored("_active", 0))
+        for who in reversed(dict.fromkeys(nearest_first)):
+            fits = 1 if victims_side is None else build("ne", self.memory.stored("_side", who), victims_side)
             dealer = build("pick", fits, who, dealer)
         return dealer
 
@@ -163,11 +184,9 @@ class Lowering:
                 if not self.memory.possible(table, offset) & {rule, None}:
                     return 0
         operands = [self.value(o, frame) for o in node.operands] if node.pure else self.values(node.operands, frame)
-        return (
-            build(node.name, *operands, self.code.site(node.place, node.fault))
-            if node.place
-            else build(node.name, *operands)
-        )
+        if node.place:
+            return build(node.name, *operands, self.code.site(node.place, node.fault))
+        return self.memory.operation(node.name, operands)
 
     def _pick(self, node: tree.OperationExpr, frame: CallFrame) -> Formula:
         code = self.code
@@ -215,13 +234,32 @@ class Lowering:
         limited = (call.function.name for call in frame.calls() if call.function.depth)
         if function.depth and sum(name == function.name for name in limited) > function.depth:
             return 0
+        if function.is_subroutine and caller and not self._while_places:
+            return self._call_subroutine(frame, caller, arguments)
+        return self._inline(frame, arguments)
+
+    def _call_subroutine(self, frame: CallFrame, caller: CallFrame, arguments: Sequence[Formula]) -> Formula:
+        """One copy serves all the calls under one call of the library's, which its rules may leave or ask about."""
+        under = next(call for call in caller.calls() if call.function.name[:1] == "_" or not call.caller)
+        depths = sorted(call.function.name for call in frame.calls() if call.function.depth)
+        dealers = [self._dealer(side, caller) for side in (None, 0, 1)] if self.options.detailed else []
+
+        def body(parameters: list[Formula]) -> Formula:
+            frame.is_shared, frame.dealers = True, parameters[len(arguments) :]
+            result = self._inline(frame, parameters[: len(arguments)])
+            return 0 if frame.function.result == NOTHING else result
+
+        return self._subroutines.call((id(frame.function), under, *depths), [*arguments, *dealers], body)
+
+    def _inline(self, frame: CallFrame, arguments: Sequence[Formula]) -> Formula:
+        code, function = self.code, frame.function
         frame.result = code.new_register()
         first_own = code.free
         frame.registers = {name: code.new_register() for name in function.assignments}
         for name, argument in zip(function.parameters, arguments, strict=True):
             # The caller's variables cannot change while it waits, unless it runs again at each yield.
             is_variable = not isinstance(argument, int) and argument.op == "reg" and argument.reads >> self.layout.size
-            if is_variable and function.assignments[name] == 1 and not on_yield:
+            if is_variable and function.assignments[name] == 1 and not frame.on_yield:
                 frame.bound[name] = argument
             else:
                 self.assign(name, argument, frame)

@@ -133,7 +133,8 @@ class ListedChoiceLowering(ChoiceLowering):
             usual_key = self._key(build("sub", usual, 1))
             code.emit(ir.AskChoice(answer, self.node.choice, who, usual_key, options, reads=self.readings(who)))
             for key, mark in options if self.declared.table else ():
-                code.set(picked, build("pick", build("eq", register(answer), key), mark, code.read(picked)))
+                is_meant = logical_and(build("eq", register(answer), key), build("ne", mark, 0))
+                code.set(picked, build("pick", is_meant, mark, code.read(picked)))
             if not self.declared.table:
                 code.set(picked, build("add", register(answer), 1))
         code.enter(done)
