@@ -66,7 +66,7 @@ def test_a_name_that_starts_like_a_file_can_be_typed_as_the_message_says(tmp_pat
     ("line", "said"),
     [
         (f"fields.{'x' * 61} = {{}}", "longer than the limit of 60 characters"),
-        (f"choices.many.options = {[f'w{n}' for n in range(51)]}", "more than the limit of 50 entries"),
+        (f"choices.many.options = {[f'w{n}' for n in range(61)]}", "more than the limit of 60 entries"),
     ],
 )
 def test_a_limit_of_the_game_file_is_told_in_plain_words(line, said, tmp_path, capsys):

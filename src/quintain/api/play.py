@@ -51,7 +51,7 @@ def play(
         return _resumed(last_played() if resume is True else resume, save, dice, auto and unasked, play)
     if game is None or not a or not b:
         raise QuintainError("A fight needs a game and someone on each side: GAME -a ... -b ...; or else --resume.")
-    loaded = load_game(game, rule, set)
+    loaded = load_game(game, rule, set).whole
     party, foes = read_party(a, loaded), read_party(b, loaded)
     record = FightRecord(
         format=FORMAT,

@@ -14,5 +14,5 @@ def show(
     game: GameLike, name: str | None = None, *, rule: Settings = (), set: Settings = ()
 ) -> GameOverview | ReferenceMatches:
     """What can be typed for a game; or a section, a table, or any one thing in them, with where it comes from."""
-    loaded = load_game(game, rule, set)
+    loaded = load_game(game, rule, set).whole
     return look_up(loaded, name) if name and name.strip() else overview(loaded)

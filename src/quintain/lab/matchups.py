@@ -217,7 +217,7 @@ def _batches(matchups: Sequence[Matchup], fights_each: int) -> Iterator[list[Mat
     busy = Counter(fighter.pin_texts for one in matchups for fighter in one.a + one.b)
     tile = {pins: place // _TILE for place, (pins, _) in enumerate(busy.most_common())}
     by_tile = sorted(matchups, key=lambda one: sorted(tile[fighter.pin_texts] for fighter in one.a + one.b))
-    for group in grouped(((one.a[0].game, len(one.a + one.b)), one) for one in by_tile).values():
+    for group in grouped(((one.scenario.game, len(one.a + one.b)), one) for one in by_tile).values():
         batch, pins = list[Matchup](), set[PinList]()
         for one in group:
             own = {on_choice for fighter in one.a + one.b for on_choice in fighter.pins.values()}

@@ -60,6 +60,8 @@ def each_variation(
         lists = {name: v for name, v in vary.items() if isinstance(v, list | tuple | range)}
         vary = {**vary, **{name: ",".join(map(str, values)) for name, values in lists.items()}}
     given = dict(setting_pairs(vary, "--vary"))
+    if not _can_vary(game, given, fighters, numbers):
+        game = game.whole
     axes = [_axis(game, typed, text) for typed, text in given.items()]
     _check_distinct(game, [name for axis in axes for name in axis.names], fighters, numbers)
     if not axes:
@@ -81,6 +83,17 @@ def each_variation(
     if not cases:
         raise refusals[0]
     return Varied(tuple(cases), tuple(refusal.message for refusal in refusals))
+
+
+def _can_vary(game: Game, given: Mapping[str, str], fighters: Sequence[str], numbers: Sequence[str]) -> bool:
+    """Whether the game knows these names without its supplement."""
+    try:
+        for typed, text in given.items() if game.pack.has_supplement else ():
+            axis = _axis(game, typed, text)
+            _variation(game, dict.fromkeys(axis.names, axis.values[0]), fighters, numbers)
+    except QuintainError:
+        return False
+    return True
 
 
 def _axis(game: Game, typed: str, text: str) -> _Axis:

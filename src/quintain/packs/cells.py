@@ -17,6 +17,8 @@ from quintain.rolls.tree import DiceExpression, is_whole
 # A rule book may write a whole number as 3+ or 3".
 _BOOK_SUFFIX = re.compile(r'(?<=\d) ?[+"”″]$')
 
+CALLED = "called_as"  # the column in which a shared row has a shorter name, which others may have too
+
 _Number = TypeVar("_Number", int, Fraction)
 TraitAmount = bool | int | DiceExpression | str
 
@@ -34,6 +36,11 @@ class Row:
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def called(self) -> str:
+        """What a choice knows it as."""
+        return str(self.cells.get(CALLED) or self.name)
 
 
 CellValue = bool | int | Fraction | str | DiceExpression | Row | tuple[str, ...] | tuple[Row, ...] | None

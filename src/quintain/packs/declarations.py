@@ -10,8 +10,8 @@ from quintain.compiler.source import too_deep
 from quintain.compiler.vocabulary import TARGET, WAYS
 from quintain.errors import FilePlace, LimitError, QuintainError, did_you_mean, suggest
 from quintain.library import OPTIONAL_MODULES, declared_by
-from quintain.packs.files import BUNDLED, PackLayer
-from quintain.packs.schema import FORMAT, GameSpec
+from quintain.packs.files import BUNDLED, SUPPLEMENT, PackLayer
+from quintain.packs.schema import FORMAT, BuildSpec, GameSpec
 from quintain.packs.spelling import column_key
 from quintain.packs.toml_text import TomlFile, TomlKey, read_toml, validated
 
@@ -46,7 +46,7 @@ def read_declarations(layers: tuple[PackLayer, ...]) -> Declarations:
         for section, name in _removals(document):
             if isinstance(data.get(section), dict):
                 data[section] = {key: entry for key, entry in data[section].items() if key != name}
-        if data and "name" not in document.data:
+        if data and "name" not in document.data and not document.file.endswith(f"/{SUPPLEMENT}/game.toml"):
             data["name"] = f"{data.get('name')} ({document.file.split('/')[-2]})"
         data = merged_tables(data, document.data, FilePlace(document.file))
     for section, entries in data.items():
@@ -186,6 +186,13 @@ def check_names(declarations: Declarations) -> None:
         for column in sorted(table.columns.keys() & {"name", "traits"}):
             message = f'Every table has a column "{column}" already. Leave this out.'
             raise error(message, "tables", name, "columns", column)
+    for name, table in spec.tables.items():
+        if build := table.build:
+            _check_build(declarations, name, build)
+    for name, choice in spec.choices.items():
+        field = spec.fields.get(choice.adds_to or "")
+        if choice.adds_to and not (choice.table and field and field.type == "rows"):
+            raise error('adds_to is for a choice of rows, and names a field with type = "rows".', "choices", name)
     for name in sorted(spec.words.keys() & {*spec.tables, *spec.rulings}):
         raise error(f'"{name}" is already a table or a ruling. Rename one.', "words", name)
     for name in sorted({*spec.ways} & {*WAYS, "standing", "absent"}):
@@ -196,3 +203,15 @@ def check_names(declarations: Declarations) -> None:
         if ruling.default and ruling.default not in ruling.values:
             message = f'"{ruling.default}" is not a value of {name}.{suggest(ruling.default, ruling.values)}'
             raise error(message, "rulings", name, "default")
+
+
+def _check_build(declarations: Declarations, table: str, build: BuildSpec) -> None:
+    spec, path = declarations.spec, ("tables", table, "build")
+    for name in (build.by, build.up_to, *build.replaces, *(one for some in build.replaces.values() for one in some)):
+        if name not in spec.fields:
+            raise declarations.error(f'There is no field "{name}".{suggest(name, spec.fields)}', *path)
+    if not spec.tables[table].fighters or (spec.fields[build.by].type, spec.fields[build.up_to].type) != (
+        "word",
+        "number",
+    ):
+        raise declarations.error("Builds need fighters = true, a word as `by`, and a number as `up_to`.", *path)

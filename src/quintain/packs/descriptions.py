@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import cycle
+from typing import Any
 
 from quintain.compiler.ir.layout import Pin
 from quintain.compiler.types import FIGHTER, NUMBER, YES_NO
@@ -13,6 +15,7 @@ from quintain.errors import FilePlace, LimitError, QuintainError, did_you_mean, 
 from quintain.packs.cells import CellValue, Row, TraitAmount, one_word, read_value, shown, whole_number, yes_or_no
 from quintain.packs.game import Game
 from quintain.packs.rulebook import read_amount
+from quintain.packs.schema import BuildSpec
 from quintain.packs.spelling import column_key, name_key, trait_key
 from quintain.packs.words import DescriptionWord, parse_description, parse_word
 
@@ -31,6 +34,8 @@ class Description:
     pins: dict[str, tuple[Pin, ...]] = field(default_factory=dict)
     traits: dict[str, TraitAmount] = field(default_factory=dict)
     ready_made: Row | None = None
+    steps: tuple[Row, ...] = ()  # of its build
+    is_supplemented: bool = False  # whether it needs more than the game that it was given to
 
     def over(self, base: "Description") -> "Description":
         spent = {pool: level for pool, level in base.spent.items() if pool not in self.values} | self.spent
@@ -47,13 +52,77 @@ class Description:
 
 def describe(game: Game, texts: Sequence[str]) -> Description:
     """Reads texts as one description. Each overrides those before it; within one, words may not disagree."""
+    if game.is_supplemented or not game.pack.has_supplement:
+        return _described(game, texts)
+    with suppress(QuintainError):
+        description = _described(game, texts)
+        if not uses_supplement(game, description):
+            return description
+    return replace(_described(game.whole, texts), is_supplemented=True)
+
+
+def uses_supplement(game: Game, description: Description) -> bool:
+    """Whether a row of it has a cell that only the game's supplement reads."""
+    held = (one for value in description.values.values() for one in (value if isinstance(value, tuple) else [value]))
+    rows = (row for row in (description.ready_made, *held) if isinstance(row, Row))
+    return any(not game.supplement_columns.isdisjoint(row.notes) for row in rows)
+
+
+def _described(game: Game, texts: Sequence[str]) -> Description:
     description = Description()
     for text in texts:
         description = _DescriptionReader(game, ()).read(text).over(description)
+    for table, spec in game.spec.tables.items():
+        if spec.build:
+            description = _built(game, description, table, spec.build)
+    _add_pinned_rows(game, description)
     for path, text in description.edits.items():
         row = description.values.get(path[0], game.defaults[path[0]])
         description.values[path[0]] = _edited(game, row, path, text, ".".join(path))
     return description
+
+
+def _built(game: Game, description: Description, table: str, build: BuildSpec) -> Description:
+    """The description over the steps of its build. A later step adds to an earlier one's lists."""
+    kind, most = ((game.defaults | description.values)[name] for name in (build.by, build.up_to))
+    base, steps = Description(), []
+    for row in game.tables[table]:
+        if name_key(str(row.cells[build.by])) != name_key(str(kind)):
+            continue
+        step = _DescriptionReader(game, ()).ready_made(row)
+        start = step.values.pop(build.up_to, most)
+        if isinstance(start, int) and isinstance(most, int) and start <= most:
+            for name, value in step.values.items():
+                if isinstance(value, tuple) and isinstance(earlier := base.values.get(name), tuple):
+                    step.values[name] = _joined(game, name, earlier, value)
+            base = step.over(base)
+            steps.append(row)
+    if not steps:
+        return description
+    for name in (one for given, replaced in build.replaces.items() if given in description.values for one in replaced):
+        base.values.pop(name, None)
+    return replace(description.over(base), ready_made=description.ready_made, steps=tuple(steps))
+
+
+def _joined(game: Game, name: str, first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
+    joined, spec = tuple(dict.fromkeys((*first, *second))), game.spec.fields[name]
+    if spec.type == "rows" and len(joined) > spec.most:
+        raise LimitError(f"{name} lists {len(joined)} rows, past its limit of {spec.most}.")
+    return joined
+
+
+def _add_pinned_rows(game: Game, description: Description) -> None:
+    for choice, pins in description.pins.items():
+        if not (name := game.spec.choices[choice].adds_to):
+            continue
+        lists = (value for value in (game.defaults | description.values).values() if isinstance(value, tuple))
+        known = {row.called for rows in lists for row in rows if isinstance(row, Row)}
+        words = game.rules.vocabulary.words
+        wanted = {words[pin.value] for pin in pins if pin.value > 0 and not pin.bars} - known
+        if added := tuple(row for row in game.tables[game.spec.fields[name].table or ""] if row.name in wanted):
+            earlier = description.values.get(name, game.defaults[name])
+            assert isinstance(earlier, tuple)
+            description.values[name] = _joined(game, name, earlier, added)
 
 
 @lru_cache(maxsize=1024)
@@ -110,9 +179,9 @@ class _DescriptionReader:
         for word in words:
             self._word(word)
         row = self.parsed.ready_made
-        return self.described.over(self._ready_made(row)) if row else self.described
+        return self.described.over(self.ready_made(row)) if row else self.described
 
-    def _ready_made(self, row: Row) -> Description:
+    def ready_made(self, row: Row) -> Description:
         if row in self.within or len(self.within) > 10:
             raise QuintainError(f"The description of {row.name} ends up naming itself.", row.place)
         with placed(row.place, f"{row.name}: "):

@@ -37,7 +37,8 @@ class InputEncoder:
 
     def write_traits(self, numbers: list[int], record: RecordLayout, traits: Mapping[str, TraitAmount]) -> None:
         for name, amount in traits.items():
-            self.write(numbers, record.columns[trait_key(name)], amount)
+            if column := record.columns.get(trait_key(name)):
+                self.write(numbers, column, amount)
 
     def _encoded(self, column: FieldLayout, value: CellValue | TraitAmount) -> Sequence[int]:
         vocabulary, kind = self.vocabulary, column.type.kind
@@ -68,10 +69,10 @@ class InputEncoder:
         numbers = [0] * record.width
         if table in self._row_numbers:
             numbers[record.columns[ROW_NUMBER].offset] = self._row_numbers[table][row.name]
-            numbers[record.columns[ROW_WORD].offset] = self.vocabulary.words.number(row.name)
+            numbers[record.columns[ROW_WORD].offset] = self.vocabulary.words.number(row.called)
         numbers[record.columns[ROW_ID].offset] = self.row_names.number((row.table, row.name))
         for name, value in row.cells.items():
-            if name in record.columns:
+            if value and name in record.columns:
                 self.write(numbers, record.columns[name], value)
         self.write_traits(numbers, record, row.traits)
         return tuple(numbers)

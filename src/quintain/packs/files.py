@@ -3,7 +3,7 @@
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from time import sleep
@@ -18,6 +18,7 @@ from quintain.packs.schema import StrictModel
 from quintain.packs.toml_text import TomlFile, read_toml
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
+SUPPLEMENT = "supplement"  # the folder of the rules that a question pays for only if its fighters use them
 _MOST_LAYERS = 10
 _MOST_FILES = 200
 
@@ -43,7 +44,13 @@ class PackLayer:
 
     @property
     def rule_names(self) -> list[str]:
-        return [name for name, _ in self.files if name.casefold().endswith(".rules")]
+        return [name for name, _ in self.files if name.casefold().endswith(".rules") and "/" not in name]
+
+    @property
+    def supplement(self) -> "PackLayer | None":
+        start = f"{SUPPLEMENT}/"
+        files = tuple((name.removeprefix(start), data) for name, data in self.files if name.startswith(start))
+        return PackLayer(f"{self.folder}/{SUPPLEMENT}", files) if files else None
 
     def with_files(self, changed: Mapping[str, bytes]) -> "PackLayer":
         return PackLayer(self.folder, tuple(sorted((dict(self.files) | dict(changed)).items())))
@@ -54,6 +61,15 @@ class Pack:
     """All the text of a game: the base first, then each variant of it. It needs no disk, so it can be sent or saved."""
 
     layers: tuple[PackLayer, ...]
+
+    @cached_property
+    def has_supplement(self) -> bool:
+        return any(layer.supplement for layer in self.layers)
+
+    @property
+    def with_supplements(self) -> tuple[PackLayer, ...]:
+        """Each supplement lies over its own pack, and under any variant of that."""
+        return tuple(one for layer in self.layers for one in (layer, layer.supplement) if one)
 
 
 @cache
@@ -111,6 +127,14 @@ def _read_chain(folder: Path, seen: tuple[Path, ...], named_at: FilePlace | None
 
 
 def _read_layer(folder: Path, shown: str) -> PackLayer:
+    layer, inner = _read_files(folder, shown), folder / SUPPLEMENT
+    if inner.is_symlink() or not (inner / "game.toml").is_file():
+        return layer
+    supplement = _read_files(inner, f"{shown}/{SUPPLEMENT}")
+    return layer.with_files({f"{SUPPLEMENT}/{name}": data for name, data in supplement.files})
+
+
+def _read_files(folder: Path, shown: str) -> PackLayer:
     paths = sorted(folder.iterdir(), key=lambda path: path.name)  # paths themselves sort another way on Windows
     if not any(path.name.casefold() == "game.toml" for path in paths):
         raise QuintainError(f'"{shown}" has no game.toml, so it is not a pack. `quintain new` starts one.')

@@ -14,6 +14,7 @@ from quintain.packs.files import Pack, PackLayer, read_pack
 from quintain.packs.rulebook import checked_rules, read_rulebook
 from quintain.packs.schema import FieldSpec, StateSpec
 from quintain.packs.spelling import column_key, name_key
+from quintain.packs.supplements import names_taken, older_variants, supplement_columns
 from quintain.packs.tables import TableLoader
 
 _Spec = TypeVar("_Spec")
@@ -31,16 +32,21 @@ class Entrant(NamedTuple):
 
 
 class Game:
-    """A loaded pack, which never changes. It pickles as its text, so it can be sent to another process."""
+    """A loaded pack, which never changes. It pickles as its text, so it can be sent to another process.
 
-    def __init__(self, pack: Pack, rules: SettingPairs, sets: SettingPairs) -> None:
-        self.pack, self.given_rules, self.given_sets = pack, rules, sets
-        self.rulebook = read_rulebook(pack.layers)
+    If the pack has a supplement, a game is at first without it, and `whole` is the same game with it.
+    """
+
+    def __init__(self, pack: Pack, rules: SettingPairs, sets: SettingPairs, supplemented: bool = False) -> None:
+        self.pack, self.given_rules, self.given_sets, self.is_supplemented = pack, rules, sets, supplemented
+        layers = pack.with_supplements if supplemented else pack.layers
+        self.rulebook = read_rulebook(layers)
+        self.supplement_columns = frozenset[str]() if supplemented else supplement_columns(pack)
         self.spec = self.rulebook.spec
         self.extras = self.rulebook.declarations.extras  # the fields and choices that the library adds
         self.place = self.rulebook.declarations.place  # of a key of game.toml
         self.rulings = self._rulings(rules)
-        loader = TableLoader(self.rulebook, pack.layers, sets)
+        loader = TableLoader(self.rulebook, layers, sets, self.supplement_columns)
         self.find_row, self.table_warnings = loader.find, loader.warnings
         self.rules = checked_rules(self.rulebook, tuple(map(loader.outline, self.spec.shared_tables)))
         self.tables = loader.tables()
@@ -48,7 +54,27 @@ class Game:
         self.encoder = InputEncoder(self.rulebook, self.rules.vocabulary, self.tables)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _loaded, (self.pack, self.given_rules, self.given_sets)
+        return _loaded, (self.pack, self.given_rules, self.given_sets, self.is_supplemented)
+
+    @cached_property
+    def whole(self) -> "Game":
+        """The game with its supplements, unless a variant stands in their way."""
+        if self.is_supplemented or not self.pack.has_supplement or self.clash:
+            return self
+        return _loaded(self.pack, self.given_rules, self.given_sets, True)
+
+    @cached_property
+    def clash(self) -> str:
+        """Why a variant in format 1, which is older than supplements, cannot have its base's; or nothing."""
+        if not (older := older_variants(self.pack)) or self.is_supplemented:
+            return ""
+        if taken := names_taken(self.pack, older):
+            return taken
+        try:
+            _loaded(self.pack, self.given_rules, self.given_sets, True)
+        except QuintainError as error:
+            return str(error)
+        return ""
 
     @property
     def name(self) -> str:
@@ -58,12 +84,14 @@ class Game:
     def changed(self, rules: Settings = (), sets: Settings = ()) -> "Game":
         """The same game with further rulings and cells set."""
         given = self.given_rules + setting_pairs(rules, "--rule"), self.given_sets + setting_pairs(sets, "--set")
-        return self if given == (self.given_rules, self.given_sets) else _loaded(self.pack, *given)
+        return (
+            self if given == (self.given_rules, self.given_sets) else _loaded(self.pack, *given, self.is_supplemented)
+        )
 
     def with_files(self, files: Mapping[str, str]) -> "Game":
         """A variant of this game that is made of these files."""
         layer = PackLayer(self.name, ()).with_files({name: text.encode() for name, text in files.items()})
-        return _loaded(Pack((*self.pack.layers, layer)), self.given_rules, self.given_sets)
+        return _loaded(Pack((*self.pack.layers, layer)), self.given_rules, self.given_sets, self.is_supplemented)
 
     @property
     def has_turns(self) -> bool:
@@ -110,7 +138,7 @@ class Game:
     @cached_property
     def fighters(self) -> dict[str, Row]:
         """The ready-made fighters, by the key of their name."""
-        tables = [name for name, table in self.spec.tables.items() if table.fighters]
+        tables = [name for name, table in self.spec.tables.items() if table.fighters and not table.build]
         return {name_key(row.name): row for table in tables for row in self.tables[table]}
 
     @cached_property
@@ -181,12 +209,18 @@ def load_game(game: GameLike, rules: Settings = (), sets: Settings = ()) -> Game
     if isinstance(game, Game):
         return game.changed(rules, sets)
     pack = game if isinstance(game, Pack) else read_pack(game)
-    return _loaded(pack, setting_pairs(rules, "--rule"), setting_pairs(sets, "--set"))
+    return _loaded(pack, setting_pairs(rules, "--rule"), setting_pairs(sets, "--set"), False)
 
 
 @lru_cache(maxsize=32)
-def _loaded(pack: Pack, rules: SettingPairs, sets: SettingPairs) -> Game:
-    return Game(pack, rules, sets)
+def _loaded(pack: Pack, rules: SettingPairs, sets: SettingPairs, supplemented: bool) -> Game:
+    try:
+        return Game(pack, rules, sets, supplemented)
+    except QuintainError:
+        # A variant or a setting may name what only a supplement has.
+        if supplemented or not pack.has_supplement:
+            raise
+    return _loaded(pack, rules, sets, True)
 
 
 def setting_pairs(settings: Settings, flag: str) -> SettingPairs:

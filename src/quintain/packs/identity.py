@@ -34,6 +34,7 @@ class Edit:
 
 def edits(before: Game, after: Game, reach: Reach = "study") -> Iterator[Edit]:
     """What differs, as far as it can matter to a study or, for "readers", to anyone at all."""
+    before, after = before.whole, after.whole
     yield from _differing("", dict(before.rulings), dict(after.rulings))
     for table in filter(after.tables.__contains__, before.tables):
         yield from _row_edits(table, before, after)
@@ -53,6 +54,7 @@ def edits(before: Game, after: Game, reach: Reach = "study") -> Iterator[Edit]:
 @lru_cache(maxsize=32)
 def game_key(game: Game) -> str:
     """A key for results that may depend on anything in a game or its study."""
+    game = game.whole
     rows = [(row.name, _cells(row)) for table in game.tables.values() for row in table]
     return _digest(_declared(game, "study"), _functions(game), game.rulings, rows, study_data(game))
 

@@ -29,7 +29,7 @@ class SourcedRule(NamedTuple):
 
 def sourced_rules(game: Game) -> list[SourcedRule]:
     """Every entry of game.toml, every ready-made fighter of ours, and every marked comment in the rules in force."""
-    found = []
+    game, found = game.whole, []
     for section in _SECTIONS:
         for name, entry in getattr(game.spec, section).items():
             if name not in game.extras:
@@ -76,8 +76,9 @@ def _continues_comment(comment: tokenize.TokenInfo | None) -> bool:
 
 def pack_warnings(game: Game) -> list[str]:
     """What loads, but is probably not what the designer meant."""
+    game = game.whole
     used, place = game.rules.used, game.place
-    warnings = list(game.table_warnings)
+    warnings = [*game.table_warnings, *([f"The supplement is left out. {game.clash}"] if game.clash else [])]
     for name, definition in game.rules.definitions.items():
         if ("function", name) not in used:
             hook = game.rules.library.functions.get(name)

@@ -19,7 +19,7 @@ PATTERNS = {
 
 SpecName = Annotated[str, Field(pattern=_NAME, max_length=60)]
 SpecWord = Annotated[str, Field(pattern=_WORD, max_length=60)]
-SpecWords = Annotated[list[SpecWord], Field(max_length=50)]
+SpecWords = Annotated[list[SpecWord], Field(max_length=60)]
 # By the time that this is read, the name of a list in [words] has been replaced by its words.
 SpecOptions = Annotated[
     SpecWords, WithJsonSchema({"anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "string"}]})
@@ -60,6 +60,7 @@ class ValueSpec(DocumentedSpec):
     table: SpecName | None = Field(default=None, description="Where its row comes from.")
     most: int = Field(default=4, ge=1, le=limits.ENTRIES, description="How many rows a list of rows can hold.")
     unit: str = ""
+    note: str = Field(default="", description="Said in every result in which it is not at its default.")
 
 
 class ColumnSpec(ValueSpec):
@@ -76,6 +77,7 @@ class FieldSpec(ValueSpec):
     scope: Literal["held", "worn"] | None = Field(default=None, description="Which traits of this row take effect.")
     per: SpecEntries | None = Field(default=None, description=_PER)
     lasts: Lifetime | None = Field(default=None, description=_LASTS)
+    note_unless: SpecName | None = Field(default=None, description="A field that makes the note needless, if given.")
 
 
 class StateSpec(DocumentedSpec):
@@ -88,6 +90,7 @@ class StateSpec(DocumentedSpec):
     per: SpecEntries | None = Field(default=None, description=_PER)
     lasts: Lifetime = Field(default="fight", description=_LASTS)
     per_foe: bool = Field(default=False, description="Kept for each other fighter, from 0 or no: me.name[foe].")
+    shown: bool = Field(default=True, description="False keeps it out of what the table shows: for bookkeeping.")
     stays_with_weapon: bool = Field(default=False, description="Put away with the weapon when a sidearm is taken up.")
 
     @property
@@ -133,10 +136,21 @@ class LookupSpec(StrictModel):
     options: SpecOptions = []
 
 
+class BuildSpec(StrictModel):
+    """A fighter starts from every row that has its value of `by`, and no more than its value of `up_to`."""
+
+    by: SpecName
+    up_to: SpecName
+    replaces: dict[SpecName, list[SpecName]] = Field(
+        default={}, description="For a field that a description gives, others that it then does not get from here."
+    )
+
+
 class TableSpec(DocumentedSpec):
     columns: dict[SpecName, ColumnSpec] = {}
     like: SpecName | None = Field(default=None, description="Another table, whose columns this one has too.")
     fighters: bool = Field(default=False, description="Its rows are ready-made fighters.")
+    build: BuildSpec | None = Field(default=None, description="With `fighters`: its rows are the steps of builds.")
     lookup: LookupSpec | None = None
     shared: bool = Field(
         default=False, description="Rules can name its rows and go over them, and lists of them are cheap."
@@ -147,6 +161,7 @@ class ChoiceSpec(DocumentedSpec):
     type: Literal["word", "number", "yes/no", "row", "fighter"] = "word"
     table: SpecName | None = Field(default=None, description="Where its rows come from.")
     options: SpecOptions = []
+    adds_to: SpecName | None = Field(default=None, description="A list of rows, which gains a row that a pin names.")
     reads: dict[SpecName, str] = Field(
         default={}, description="What a pin's condition may read, as the rules name it there."
     )

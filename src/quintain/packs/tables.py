@@ -1,15 +1,16 @@
 """A pack's tables: the rows of its files, with a variant's changes and `--set` laid over them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import PurePath
 from typing import TypeVar
 
+from quintain import limits
 from quintain.compiler.vocabulary import SourceText
 from quintain.errors import FilePlace, QuintainError, listed, placed, suggest
-from quintain.packs.cells import CellValue, Row, default_value, read_value, rule_text, shown
+from quintain.packs.cells import CALLED, CellValue, Row, default_value, read_value, rule_text, shown
 from quintain.packs.files import PackLayer
 from quintain.packs.grids.reading import SUFFIXES, read_table
 from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
@@ -20,6 +21,7 @@ from quintain.packs.toml_text import TomlFile
 from quintain.packs.vocabulary import TableOutline
 
 FIGHTER_COLUMNS = ("description", "source", "text", "not_modelled", "not_modelled_harm")
+_DEEPEST_ROWS = limits.NESTING + 1
 _read_table = lru_cache(maxsize=32)(read_table)
 
 
@@ -46,10 +48,20 @@ def _named_row(rows: dict[str, _AnyRow], table: str, name: str) -> _AnyRow:
 class TableLoader:
     """Reads a pack's tables, layer by layer."""
 
-    def __init__(self, rulebook: Rulebook, layers: tuple[PackLayer, ...], sets: Iterable[tuple[str, str]]) -> None:
+    def __init__(
+        self,
+        rulebook: Rulebook,
+        layers: tuple[PackLayer, ...],
+        sets: Iterable[tuple[str, str]],
+        spared: Container[str] = (),
+    ) -> None:
+        """Columns with a `spared` name are kept as notes, with no warning."""
         self.rulebook = rulebook
+        self._spared = spared
+        self._under_way: list[_RawRow] = []
+        self._defaults: dict[str, dict[str, CellValue]] = {}
         self.warnings: list[str] = []
-        self._rows: dict[str, dict[str, Row]] = {}
+        self._rows: dict[tuple[str, str], Row] = {}
         self._raw: dict[str, dict[str, _RawRow]] = {name: {} for name in rulebook.spec.tables}
         # A base's rows may bear traits that a variant goes on to remove.
         stated = (traits for d in rulebook.declarations.documents if isinstance(traits := d.data.get("traits"), dict))
@@ -68,7 +80,7 @@ class TableLoader:
             self._set(path, text, FilePlace(f"--set {path}={text}"))
 
     def tables(self) -> dict[str, tuple[Row, ...]]:
-        return {name: tuple(self._typed_rows(name).values()) for name in self.rulebook.spec.tables}
+        return {name: self._typed_rows(name) for name in self.rulebook.spec.tables}
 
     def outline(self, table: str) -> TableOutline:
         """Of a shared table, which takes in the rows of any that is like it."""
@@ -86,10 +98,17 @@ class TableLoader:
                 for text, at in (row.cells.get(name, default) for row in rows.values()):
                     sources.setdefault(rule_text(text), SourceText(rule_text(text), at))
                 rules.append((name, tuple(source for source in sources.values() if source.text)))
-        return TableOutline(table, tuple(row.name for row in rows.values()), tuple(rules))
+        called = (row.cells[CALLED][0].strip() if CALLED in row.cells else row.name for row in rows.values())
+        return TableOutline(table, tuple(row.name for row in rows.values()), tuple(rules), tuple(called))
 
     def find(self, table: str, name: str) -> Row:
-        return _named_row(self._typed_rows(table), table, name)
+        """A shared table takes in the rows of any that is like it."""
+        spec, key = self.rulebook.spec, name_key(name)
+        alike = (one for one in spec.tables if spec.base_table(one) == table and table in spec.shared_tables)
+        holder = next((one for one in alike if key in self._raw[one]), table)
+        if (holder, key) not in self._rows:
+            self._type_row(holder, self._columns(holder), _named_row(self._raw[holder], table, name))
+        return self._rows[holder, key]
 
     def _columns(self, table: str) -> dict[str, ColumnSpec]:
         spec = self.rulebook.spec
@@ -103,7 +122,7 @@ class TableLoader:
         files: dict[str, str] = {}
         for file, data in layer.files:
             table, suffix = column_key(PurePath(file).stem), PurePath(file).suffix.casefold()
-            if suffix not in SUFFIXES:
+            if suffix not in SUFFIXES or "/" in file:
                 continue
             if table in files:
                 message = f"{files[table]} and {file} are the same table. Keep the one that is up to date."
@@ -123,7 +142,7 @@ class TableLoader:
         read = _read_table(data, file, known)
         self.warnings += [f"{file}: {warning}" for warning in read.warnings]
         for column in read.columns:
-            if column in known:
+            if column in known or column in self._spared:
                 continue
             header = FilePlace(file, read.header_line)
             if near := get_close_matches(column, set(known) - set(read.columns), n=1, cutoff=0.7):
@@ -181,16 +200,35 @@ class TableLoader:
                 if column == "traits":
                     row.trait_changes.clear()
 
-    def _typed_rows(self, table: str) -> dict[str, Row]:
-        if table not in self._rows:
-            columns = self._columns(table)
+    def _typed_rows(self, table: str) -> tuple[Row, ...]:
+        columns = self._columns(table)
+        self._column_defaults(table, columns)
+        for key, raw in self._raw[table].items():
+            if (table, key) not in self._rows:
+                self._type_row(table, columns, raw)
+        return tuple(self._rows[table, key] for key in self._raw[table])
+
+    def _type_row(self, table: str, columns: dict[str, ColumnSpec], raw: _RawRow) -> None:
+        if any(raw is other for other in self._under_way) or len(self._under_way) > _DEEPEST_ROWS:
+            message = f"{raw.name} ends up listing itself, or is in a chain of more than {_DEEPEST_ROWS} rows."
+            raise QuintainError(message, raw.place)
+        self._under_way.append(raw)
+        try:
+            self._rows[table, name_key(raw.name)] = self._row(
+                table, raw, columns, self._column_defaults(table, columns)
+            )
+        finally:
+            self._under_way.pop()
+
+    def _column_defaults(self, table: str, columns: dict[str, ColumnSpec]) -> dict[str, CellValue]:
+        if table not in self._defaults:
             defaults: dict[str, CellValue] = {}
             for name, spec in columns.items():
                 if spec.default is not None or spec.type not in ("number", "word", "die"):
                     with placed(self.rulebook.declarations.place("tables", table, "columns", name)):
                         defaults[name] = default_value(name, spec, self.find)
-            self._rows[table] = {key: self._row(table, row, columns, defaults) for key, row in self._raw[table].items()}
-        return self._rows[table]
+            self._defaults[table] = defaults
+        return self._defaults[table]
 
     def _row(self, table: str, raw: _RawRow, columns: dict[str, ColumnSpec], defaults: dict[str, CellValue]) -> Row:
         if missing := [name for name in columns if name not in raw.cells and name not in defaults]:

@@ -58,6 +58,7 @@ class TableOutline(NamedTuple):
     table: str
     names: tuple[str, ...]
     rules: tuple[tuple[str, tuple[SourceText, ...]], ...]
+    called: tuple[str, ...]  # what a choice knows each row as
 
 
 def vocabulary_of(declarations: Declarations, outlines: Sequence[TableOutline]) -> Vocabulary:
@@ -125,7 +126,8 @@ class _VocabularyBuilder:
         for name, choice in self.spec.choices.items():
             type = self._type(choice.type, choice.options, choice.table, "choices", name)
             reads = {key: self._source(text, "choices", name, "reads", key) for key, text in choice.reads.items()}
-            among = word_type(*self._row_names(type.table)) if type.table else type
+            outline = self.outlines.get(type.table)
+            among = word_type(*(outline.called if outline else [""])) if type.table else type
             self.vocabulary.choices[name] = DeclaredChoice(among, reads, [], type.table, choice.asked)
         self.vocabulary.choices[TARGET] = DeclaredChoice(FIGHTER, {}, [])
 
@@ -179,15 +181,15 @@ class _VocabularyBuilder:
         width = 2 if spec.type in ("pool", "words") else 1
         if spec.type == "die" and spec.max < 1:
             raise self.error(f'"{name}" is a die, and so has at least one side.', *path)
-        if type.table:
+        if type.kind is ValueKind.ROWS and type.table in self.spec.shared_tables:
+            width = 1 + length
+        elif type.table:
             if type.table in within:
                 raise self.error(f"A row of {type.table} cannot hold another row of {type.table}.", *path)
             if len(within) >= limits.NESTING:
                 raise too_deep(self.place(*path))
             width = self._table(type.table, within).width * length + (type.kind is ValueKind.ROWS)
-            if type.kind is ValueKind.ROWS and type.table in self.spec.shared_tables:
-                width = 1 + length
-            elif length > _MOST_COPIED_ROWS:
+            if length > _MOST_COPIED_ROWS:
                 message = (
                     f"A list of more than {_MOST_COPIED_ROWS} rows needs shared = true under [tables.{type.table}]."
                 )
@@ -215,8 +217,10 @@ class _VocabularyBuilder:
                     record.add(column, ValueType(ValueKind.RULE, tuple(source.text for source in sources)))
                 elif spec.type not in ("text", "decimal"):
                     self._add(record, column, spec, (*within, name), "tables", name, "columns", column)
+            fighters_own = {trait_key(trait) for trait, spec in self.spec.traits.items() if spec.scope == "own"}
             for trait, type in self.vocabulary.traits.items():
-                record.add(trait, type)
+                if not (trait in fighters_own and name in self.spec.shared_tables):
+                    record.add(trait, type)
             self.vocabulary.tables[name] = record
         return self.vocabulary.tables[name]
 

@@ -1,6 +1,6 @@
 """A description to a fighter that is ready to fight: defaults worked out, and checked against the game's rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -9,8 +9,8 @@ from quintain.compiler.ir.layout import CompileOptions, PinList, RunMode
 from quintain.compiler.ir.program import EndRun, FailRun
 from quintain.compiler.vocabulary import SCENARIO_NUMBERS, UNPINNED
 from quintain.errors import QuintainError, listed
-from quintain.packs.cells import CellValue, Row, whole_number
-from quintain.packs.descriptions import Description, describe
+from quintain.packs.cells import CellValue, Row, default_value, whole_number
+from quintain.packs.descriptions import Description, describe, uses_supplement
 from quintain.packs.game import Game
 from quintain.packs.identity import fighter_key, rows_in, rules_key, same_rows
 from quintain.runtime.interpreter import interpreter_for
@@ -89,16 +89,40 @@ class Fighter:
     def notes(self) -> tuple[str, ...]:
         """What it has that the rules do not model."""
         left_out = [trait for trait in self.traits if not self.game.spec.traits[trait].modelled]
-        if (row := self.description.ready_made) and row.cells["not_modelled"]:
-            left_out.append(str(row.cells["not_modelled"]))
-        return (f"Not modelled for {self.name}: {listed(left_out, most=50)}.",) if left_out else ()
+        left_out += self._left_out("not_modelled")
+        notes = [f"Not modelled for {self.name}: {listed(left_out, most=50)}."] if left_out else []
+        return tuple(dict.fromkeys((*notes, *self._declared_notes())))
+
+    def _left_out(self, column: str) -> list[str]:
+        rows = filter(None, (self.description.ready_made, *self.description.steps, *self.rows))
+        return [*dict.fromkeys(str(row.cells[column]) for row in rows if row.cells.get(column))]
+
+    def _declared_notes(self) -> Iterator[str]:
+        game, given = self.game, self.description.values
+        for name, spec in game.spec.fields.items():
+            if (
+                spec.note
+                and given.get(name, game.defaults[name]) != game.defaults[name]
+                and spec.note_unless not in given
+            ):
+                yield spec.note
+        for table in dict.fromkeys(row.table for row in self.rows):
+            for name, column in game.spec.columns_of(table).items():
+                usual = column.note and default_value(name, column, game.find_row)
+                if column.note and any(row.table == table and row.cells[name] != usual for row in self.rows):
+                    yield column.note
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """The same, where that may change who wins; and any extra that it has, but that the rules never offer."""
         game, warnings = self.game, []
-        if (row := self.description.ready_made) and (harm := row.cells["not_modelled_harm"]):
+        if harm := ", ".join(self._left_out("not_modelled_harm")):
             warnings.append(f"{self.name} is more dangerous than this shows. Not modelled: {harm}.")
+        if uses_supplement(game, self.description):
+            warnings.append(
+                f"{self.name} is more dangerous than this shows, as this variant cannot have its game's supplement. "
+                f"{game.clash}"
+            )
         for extra in game.extras:
             is_given = self.description.values.get(extra, game.defaults.get(extra)) != game.defaults.get(extra)
             if is_given and not any(extra in game.rules.entry(entry).reads for entry in ("_fight", "_attack_run")):
@@ -108,6 +132,13 @@ class Fighter:
 
 def make_fighter(game: Game, described: DescriptionTexts) -> Fighter:
     return _made(game, (described,) if isinstance(described, str) else tuple(filter(None, described)))
+
+
+def in_one_game(game: Game, fighters: Sequence[Fighter]) -> tuple[Game, Sequence[Fighter]]:
+    """If the game or any fighter has the supplement, they all must."""
+    if game.pack.has_supplement and any(one.is_supplemented for one in (game, *(each.game for each in fighters))):
+        return game.whole, [_made(game.whole, fighter.texts) for fighter in fighters]
+    return game, fighters
 
 
 def run_for_fighter(game: Game, entry: str, numbers: Sequence[int], name: str = "", entry_number: int = 0) -> int:
@@ -128,6 +159,8 @@ def run_for_fighter(game: Game, entry: str, numbers: Sequence[int], name: str = 
 @lru_cache(maxsize=4096)
 def _made(game: Game, texts: tuple[str, ...]) -> Fighter:
     description = describe(game, texts)
+    if description.is_supplemented and game.whole is not game:
+        return _made(game.whole, texts)
     vocabulary, encoder = game.rules.vocabulary, game.encoder
     columns = vocabulary.fighter.columns
     values = game.defaults | description.values
@@ -191,7 +224,11 @@ def _blank_record(game: Game) -> tuple[int, ...]:
 
 
 def _name(game: Game, description: Description, texts: Sequence[str]) -> str:
-    known_by = description.name or description.ready_made or description.values.get(game.rules.vocabulary.weapon)
+    build = description.steps and game.spec.tables[description.steps[0].table].build
+    kind = build and str((game.defaults | description.values)[build.by]).capitalize()
+    known_by = (
+        description.name or description.ready_made or kind or description.values.get(game.rules.vocabulary.weapon)
+    )
     words = (word.strip() for text in texts for word in text.split(","))
     return str(known_by or next(filter(None, words), "Fighter"))
 
@@ -199,6 +236,7 @@ def _name(game: Game, description: Description, texts: Sequence[str]) -> str:
 @lru_cache(maxsize=4096)
 def fighters_key(fighters: tuple[Fighter, ...]) -> str:
     """A key for these fighters and all the rules that bear on them, for results that are cached."""
-    rules = rules_key(fighters[0].game, frozenset().union(*(fighter.all_traits for fighter in fighters)))
+    game, _ = in_one_game(fighters[0].game, fighters)
+    rules = rules_key(game, frozenset().union(*(fighter.all_traits for fighter in fighters)))
     rows = same_rows(row for fighter in fighters for row in fighter.rows)
     return f"{rules} {' '.join(fighter.key for fighter in fighters)} {rows}"

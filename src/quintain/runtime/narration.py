@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from quintain.compiler.faces import FaceCounts, unpacked, unpacked_counts
 from quintain.compiler.ir.program import RollDice
 from quintain.compiler.types import Message, ValueKind, ValueType
+from quintain.compiler.vocabulary import ROW_WORD
 from quintain.errors import ForbiddenError, LimitError, QuintainError
 from quintain.packs.game import Game
 from quintain.rolls.options import describe_roll
@@ -38,6 +39,9 @@ class Narrator:
             case ValueKind.COUNTS:
                 counts = unpacked_counts(type.options, number).items()
                 return ", ".join(f"{count} {symbol}" for symbol, count in counts if count) or "nothing"
+            case ValueKind.ROW if type.table in vocabulary.shared:
+                word = self.inputs[number + vocabulary.tables[type.table].columns[ROW_WORD].offset]
+                return vocabulary.words[word] if word else "nothing"
             case ValueKind.ROW:
                 return self.game.encoder.row_names[self.inputs[number]][1] if self.inputs[number] else "nothing"
         return str(int(number))

@@ -9,7 +9,7 @@ from quintain import limits
 from quintain.compiler.ir.layout import CompileOptions, DayStepKind, PinList, RunMode
 from quintain.errors import ForbiddenError, within
 from quintain.packs.game import Game
-from quintain.runtime.fighters import Fighter, fighters_key, run_for_fighter
+from quintain.runtime.fighters import Fighter, fighters_key, in_one_game, run_for_fighter
 from quintain.runtime.narration import Narrator
 from quintain.runtime.options import SIDES, FightOptions
 
@@ -36,6 +36,8 @@ class Scenario:
         within("The frontage", options.frontage, 1, limits.FIGHTERS)
         within("The number of steps in a day", len(self.day) or 1, 1, limits.DAY_STEPS)
         within("The number of attacks", options.attacks, 1, limits.ATTACKS)
+        game, fighters = in_one_game(self.game, self.fighters)
+        vars(self).update(game=game, fighters=fighters)
 
     @cached_property
     def pin_lists(self) -> tuple[PinList, ...]:

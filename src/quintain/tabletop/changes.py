@@ -66,7 +66,9 @@ class Snapshot:
         game, vocabulary = state.game, state.program.vocabulary
         self._names, self._game, self._decks = state.names, game, state.decks
         self._levels: dict[str, list[int]] = {}
-        shared = [name for name in vocabulary.owners if game.state[name].type in ("number", "pool")]
+        shared = [
+            name for name in vocabulary.owners if game.state[name].shown and game.state[name].type in ("number", "pool")
+        ]
         for name in (*game.spec.pools, *shared):
             columns = [one for one in dict.fromkeys((name, *vocabulary.columns_of(name))) if state.can_change(one)]
             if name in state.decks:

@@ -135,4 +135,4 @@ class FightRecord(StrictModel):
         return self.model_copy(update={"format": FORMAT, "log": log})
 
     def game(self) -> Game:
-        return load_game(Pack(tuple(saved.layer() for saved in self.pack)), self.rules, self.sets)
+        return load_game(Pack(tuple(saved.layer() for saved in self.pack)), self.rules, self.sets).whole

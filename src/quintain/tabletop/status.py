@@ -102,7 +102,9 @@ def shared_statuses(state: FightState) -> Iterator[SharedStatus]:
             _value_text(state, column, seat)
             for name, spec in own.items()
             for column in vocabulary.columns_of(name)
-            if name not in pools and (_is_changed(state, column, seat) or (column == name and spec.type != "yes/no"))
+            if spec.shown
+            and name not in pools
+            and (_is_changed(state, column, seat) or (column == name and spec.type != "yes/no"))
         ]
         yield SharedStatus(
             owner_name(owner), owner, _pools(state, pools, seat), tuple(values), _decks(state, pools, seat)
@@ -142,7 +144,8 @@ def _changed(state: FightState, seat: int) -> Iterator[str]:
     """A fighter's own state and fields, where they are no longer as it was described."""
     game = state.game
     for name, column in state.program.vocabulary.fighter.columns.items():
-        is_own = game.state[name].of == "fighter" if name in game.state else state.can_change(name)
+        spec = game.state.get(name)
+        is_own = spec.of == "fighter" and spec.shown if spec else state.can_change(name)
         if is_own and not column.pool and name not in game.spec.conditions and _is_changed(state, name, seat):
             yield _value_text(state, name, seat)
     if (ammo := state.ammo_left(seat)) is not None:

@@ -84,7 +84,7 @@ def _route(workbench: Workbench, page: Page) -> None:
         with frame(_PAGES, page, names, name) as content:
             try:
                 library_game = workbench.library.find(name)
-                loaded = await asyncio.to_thread(game_or_error, lambda: load_game(library_game.source))
+                loaded = await asyncio.to_thread(game_or_error, lambda: load_game(library_game.source).whole)
                 if page.section != design.PAGE.section and name in workbench.drafts and workbench.drafts[name].edits:
                     plain_text("Your edits on the Design page count here only once they are saved.", "caveat")
                 form = Form(page.path, name, request.query_params)

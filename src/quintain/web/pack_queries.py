@@ -24,7 +24,7 @@ def game_or_error(load: Callable[[], Game]) -> Game | QuintainError:
 
 def checked_game(pack: Pack) -> Game:
     """The game, if its rules, its tables and its study.toml can all be read."""
-    game = load_game(pack)
+    game = load_game(pack).whole
     StudyContext(game)
     return game
 

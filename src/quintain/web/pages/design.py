@@ -36,7 +36,7 @@ async def _design(visit: PageVisit) -> None:
     on_disk = await asyncio.to_thread(read_pack, visit.library_game.source)
     if name not in drafts or (not drafts[name].edits and drafts[name].saved != on_disk):
         drafts[name] = recover_draft(on_disk, visit.library_game)
-    saved = await asyncio.to_thread(game_or_error, lambda: load_game(drafts[name].saved))
+    saved = await asyncio.to_thread(game_or_error, lambda: load_game(drafts[name].saved).whole)
     await _DesignPage(visit, drafts[name], saved if isinstance(saved, Game) else None).refresh()
 
 
