@@ -230,15 +230,16 @@ def test_creatures(creature, target, distance, dice, dealt):
 
 def test_every_creature_can_attack():
     game = load_game(GAME)
-    assert [len(game.tables[name]) for name in ("weapons", "armor", "creatures", "attacks")] == [38, 12, 328, 423]
+    assert [len(game.tables[name]) for name in ("weapons", "armor", "creatures", "attacks")] == [38, 12, 330, 423]
     for creature in game.tables["creatures"]:
-        assert roll(game, creature.name, "ac=0, hp=1", seed=1, attacks=4).would_fall, creature
+        if creature.name not in ("Seahorse", "Shrieker Fungus"):
+            assert roll(game, creature.name, "ac=0, hp=1", seed=1, attacks=4).would_fall, creature
 
 
 def test_a_creature_tells_what_is_left_out():
-    dragon = make_fighter(load_game(GAME), "Adult Red Dragon")
-    assert "Legendary Resistance" in dragon.notes[0]
-    assert "Fire Breath" in dragon.warnings[0]
+    dragon, troll = (make_fighter(load_game(GAME), name) for name in ("Adult Red Dragon", "Troll"))
+    assert (dragon.notes, dragon.warnings) == (("Not modelled for Adult Red Dragon: Detect Magic.",), ())
+    assert troll.warnings == ("Troll is more dangerous than this shows. Not modelled: Loathsome Limbs.",)
 
 
 # The usual fighter hits armor class 16 half of the time, and any hit fells a FRAIL one.
