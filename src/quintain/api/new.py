@@ -7,11 +7,13 @@ from pathlib import Path
 from quintain.errors import QuintainError, listed
 from quintain.importer.reading import read_sheet
 from quintain.importer.records import ImportedSheet, NewPack
+from quintain.importer.stat_blocks.variant import new_bestiary
 from quintain.importer.templates import ALL_TEMPLATES, TEMPLATES, known_template
 from quintain.importer.writing import game_files, settled_traits
 from quintain.packs.editing.new_packs import refuse_bundled_name, variant_files, write_folder
 from quintain.packs.files import Pack, PackLayer, read_file
 from quintain.packs.game import Settings, load_game, setting_pairs
+from quintain.runtime.fighters import make_fighter
 
 
 def new(
@@ -30,11 +32,11 @@ def new(
     path, columns, traits = Path(folder), dict(setting_pairs(column, "--column")), dict(setting_pairs(trait, "--trait"))
     refuse_bundled_name(path)
     if from_ is not None:
-        if sheet is not None or template is not None or columns or traits:
-            raise QuintainError(
-                "--from starts a variant, so it goes without --sheet, --template, --column and --trait."
-            )
+        if template is not None or columns or traits:
+            raise QuintainError("--from starts a variant, so it goes without --template, --column and --trait.")
         base = load_game(from_)
+        if sheet is not None:
+            return new_bestiary(path, base, Path(sheet), make_fighter)
         files = variant_files(path, base)
         write_folder(path, files)
         return NewPack(path.as_posix(), tuple(files), base=base.name)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from quintain.importer.stat_blocks.records import ReadStatBlocks
 from quintain.records import Unpublished
 
 
@@ -110,3 +111,4 @@ class NewPack:
     sheet: ImportedSheet | None = None
     settled: Mapping[str, str] = field(default_factory=dict)
     base: str = ""
+    stat_blocks: ReadStatBlocks | None = None

@@ -9,11 +9,14 @@ from quintain.importer.templates import WHOLE_TEMPLATES, template_about
 from quintain.importer.writing import NOTES_FILE
 from quintain.lab.picking import grouped
 from quintain.report.document import Block, Document, Paragraph, Table, text_columns
+from quintain.report.stat_blocks import bestiary_document
 
 _MOST_ROWS = 30
 
 
 def new_document(made: NewPack) -> Document:
+    if made.stat_blocks:
+        return bestiary_document(made, made.stat_blocks)
     if made.base:
         heading = Paragraph(f"Started {made.folder}, a variant of {made.base}", "heading")
         advice = Paragraph(f"State your changes in {made.folder}/game.toml, then see what they do:")
