@@ -123,7 +123,7 @@ def test_nothing_is_overwritten(there):
     [
         ("mine", "Say which rules to start from: --template d20, pool, opposed, acing-dice, three-actions, "),
         ("mine", "symbol-dice or spells; or else --from GAME."),
-        ("mine --sheet arms.csv", "Say which rules to start from: --template d20, pool or opposed."),
+        ("mine --sheet arms.csv", "Say which rules to start from: --template d20, pool or opposed; or else"),
         ("mine --template spells --sheet arms.csv", "The spells template has tables of its own, which a sheet cannot"),
         ("mine --template pol", 'symbol-dice or spells, not "pol". Did you mean "pool"?'),
         ("mine --template d20 --sheet gone.csv", '"gone.csv" cannot be read'),

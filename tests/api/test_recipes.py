@@ -149,6 +149,10 @@ def test_single_use(lab):
     assert lab.duel(f"{LETHAL}, weapon.SINGLE_USE=yes", IDLE, rounds=4).a == near(lab.hits())
 
 
+def test_shots(lab):
+    assert lab.duel(f"{LETHAL}, weapon.SHOTS=2", IDLE, rounds=4).a == near(1 - (1 - lab.hits()) ** 2)
+
+
 def test_reach(lab):
     assert lab.odds("reach stick", distance=2) == lab.odds("Stick")
     with pytest.raises(ForbiddenError, match="too far"):

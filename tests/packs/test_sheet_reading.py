@@ -175,7 +175,7 @@ def test_numbered_columns_of_traits():
     ],
 )
 def test_every_assumption_is_noted(cells, note):
-    assert note in one(**cells).notes[0].text
+    assert any(note in said.text for said in one(**cells).notes)
 
 
 def test_it_says_what_it_matched_and_keeps_the_rest():
@@ -250,7 +250,7 @@ def test_a_workbook_gives_weapons_and_targets(write, file):
     monsters = [
         ["\tName", "\tHit Dice", "\tArmor Class", "\tDamage"],
         ["\tImp", "\t1/2 d8 (2 hp)", "\t14 (+2 size), touch 12", "\t1d3"],
-        ["\tWisp", "\t2d8", "\t12", "\t-"],
+        ["\tWisp", "\tmany", "\t12", "\t-"],
     ]
     sheet = read(write({"Notes": [["Hello"]], "Arms": [["Name", "Damage"], ["Axe", 3]], "Foes": monsters}), file)
     assert [(weapon.name, weapon.damage) for weapon in sheet.weapons] == [("Axe", "3")]
@@ -261,11 +261,15 @@ def test_a_workbook_gives_weapons_and_targets(write, file):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("Name,Ouch\nAxe,1d6\n", {}, "needs a column for its damage. The columns here are Name and Ouch."),
+        ("Name,Ouch\nAxe,bad\n", {}, "needs a column for its damage. The columns here are Name and Ouch."),
         ("Name,Dmg (S),Dmg (M)\nAxe,1d4,1d6\n", {}, 'could be in "Dmg (S)" or "Dmg (M)". Choose one'),
         ("Name,Ouch\nAxe,1d6\n", {"damage": "Ouhc"}, 'There is no column "Ouhc". Did you mean "Ouch"?'),
         ("Name,HP,Speed\nImp,3,30\n", {}, "A table of creatures needs a column for its defense."),
-        ("Name,HP,AC\nImp,3,12\n", {"template": "pool"}, "An armor class is read only by --template d20."),
+        (
+            "Name,HP,AC\nImp,3,12\n",
+            {"template": "pool"},
+            "An armor class is read only by --template d20, or --roll target.",
+        ),
         ("Name,Damage\nAxe,big\n", {}, 'No row can be used:\n  line 2, Axe: Damage "big" is not dice'),
         ("Name,HP,Damage\nImp,3,1d4\n", {}, 'If these are weapons, say so with --column "damage=Damage".'),
         ("Name,Damage\n", {}, "There are no usable rows below this header."),

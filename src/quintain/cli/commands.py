@@ -14,7 +14,7 @@ import typer
 import quintain
 from quintain import limits
 from quintain.cli import options
-from quintain.cli.options import OutputFormat, argument, flag, option
+from quintain.cli.options import OutputFormat, answer, argument, flag, option
 from quintain.cli.output import emit, page_width
 from quintain.errors import QuintainError
 from quintain.report.document import printable
@@ -418,13 +418,58 @@ def new(
     context: typer.Context,
     folder: Annotated[str, argument("FOLDER", "Where to write the pack. Nothing is overwritten.")],
     from_: Annotated[str | None, option("GAME", "Start a variant of this game.", "--from")] = None,
-    sheet: Annotated[str | None, option("FILE", "Your weapons or creatures: CSV, TSV, XLSX, ODS or Markdown.")] = None,
+    sheet: Annotated[
+        str | None, option("FILE", "Your weapons, creatures or spells: CSV, XLSX, ODS, JSON or Markdown.")
+    ] = None,
     template: Annotated[str | None, option("NAME", "The rules to start a game from; see above.")] = None,
     column: Annotated[list[str] | None, option("FIELD=HEADING", "Settle a column that is not clear.")] = None,
     trait: Annotated[list[str] | None, option("TRAIT=RECIPE", "Give a trait a recipe, or call it flavor.")] = None,
+    assume: Annotated[list[str] | None, option("NAME=VALUE", "Override a guess: ROW.FIELD=CELL, unit=m, ...")] = None,
+    roll: Annotated[str | None, answer("KIND", "target, under, pool, step, opposed or none.")] = None,
+    dice: Annotated[str | None, answer("DICE", "The dice to hit, such as d20 or 2d6; or a pool's die.")] = None,
+    success: Annotated[str | None, answer("N", "A pool's lowest face that is a success.")] = None,
+    explodes: Annotated[
+        str | None, answer("yes|no", "Whether a pool's or a growing die rolls again on its highest face.")
+    ] = None,
+    defending: Annotated[str | None, answer("HOW", "Rolling under, or in a pool: penalty, threshold or roll.")] = None,
+    ties: Annotated[str | None, answer("WHO", "Who wins a tie: attacker or defender.")] = None,
+    extremes: Annotated[
+        str | None, answer("yes|no", "Whether the best roll always hits, and the worst always misses.")
+    ] = None,
+    margin: Annotated[str | None, answer("WHAT", "What a margin does to damage: nothing, adds or half.")] = None,
+    critical: Annotated[
+        str | None, answer("WHAT", "none, double-dice, double-roll, double-total, maximum or ignores-armor.")
+    ] = None,
+    critical_on: Annotated[str | None, answer("WHEN", "best, doubles, or a margin.")] = None,
+    armor: Annotated[str | None, answer("HOW", "none, harder (to hit), subtracts or rolled.")] = None,
+    harm: Annotated[str | None, answer("HOW", "hit-points, wounds, stamina or locations.")] = None,
+    threshold: Annotated[str | None, answer("N", "The damage that makes each wound.")] = None,
+    penalty_every: Annotated[str | None, answer("N", "The wounds or injuries for each step of penalty.")] = None,
+    zero: Annotated[str | None, answer("WHAT", "At zero: out, dies, dying or save.")] = None,
+    actions: Annotated[str | None, answer("N", "move-and-action, or a number of actions.")] = None,
+    repeats: Annotated[str | None, answer("HOW", "Further attacks in a turn: free, none, or their penalty.")] = None,
+    first: Annotated[str | None, answer("WHO", "rolled, every-round, fastest, sides or players.")] = None,
+    levels: Annotated[str | None, answer("N", "How many levels there are, or none.")] = None,
+    abilities: Annotated[
+        str | None, answer("POOL", "The pool that pays for spells or powers, such as mana; or none.")
+    ] = None,
+    health: Annotated[str | None, answer("N", "A usual fighter's hit points, wounds or stamina.")] = None,
+    injuries: Annotated[str | None, answer("N", "The injuries that it can take after its stamina.")] = None,
+    growth: Annotated[str | None, answer("N", "What each level adds to its health.")] = None,
+    points: Annotated[str | None, answer("N", "The size of the pool that pays for abilities.")] = None,
+    skill: Annotated[str | None, answer("N", "Its bonus, skill, dice or die for an attack.")] = None,
+    attribute: Annotated[
+        str | None, answer("WHERE", "What power and agility add to: none, hit, damage or both.")
+    ] = None,
+    power: Annotated[str | None, answer("N", "How much they add.")] = None,
+    protection: Annotated[str | None, answer("N", "Its armor: a number, or dice if that is rolled.")] = None,
+    defense: Annotated[str | None, answer("N", "Its defense.")] = None,
+    shield: Annotated[str | None, answer("N", "What a shield adds; 0 for no shields.")] = None,
     format: options.FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """Start a game from your own spreadsheet, or a variant of a game.
+    """Start a game from your answers and your own spreadsheet, or a variant of a game.
+
+    With no --template, --from or --roll, it asks how your game goes. With --roll, what is not given is as usual.
 
     The templates d20, pool and opposed can take a sheet. These are small games as they stand: acing-dice,
     three-actions, pushed-pools, no-attack-roll, hit-locations, modifier-deck, symbol-dice and spells.
@@ -432,9 +477,11 @@ def new(
 
     Example: quintain new my-game --sheet weapons.xlsx --template d20 --column damage=Dmg
     """
+    from quintain.cli.asking import asked_answers
     from quintain.report.new import new_document
 
-    emit(_call(context), format, new_document)
+    is_open = (from_, template, roll) == (None, None, None) and sys.stdin.isatty()
+    emit(_call(context, **(asked_answers(context.params) if is_open else {})), format, new_document)
 
 
 def diff(

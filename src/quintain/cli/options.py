@@ -22,6 +22,11 @@ def option(metavar: str, help: str, *names: str, default: str | None = None, min
     return typer.Option(*names, metavar=metavar, help=help, show_default=default or True, min=min)
 
 
+def answer(metavar: str, help: str) -> Any:
+    """An option that answers one of the questions of `new`."""
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="Answers")
+
+
 def flag(name: str, help: str) -> Any:
     """An option without a value. Naming it keeps Typer from adding a --no- form."""
     return typer.Option(name, metavar="", help=help)

@@ -1,4 +1,4 @@
-"""What one cell of a sheet means: a number, a price, a distance, damage or traits, as people type them."""
+"""What one cell of a sheet means: a number, a price, damage or traits, as people type them."""
 
 import re
 import unicodedata
@@ -18,35 +18,25 @@ _LONGEST_CELL = 200
 _cached = lru_cache(maxsize=4096)
 
 
-def _by_word(groups: Mapping[str, str]) -> dict[str, Fraction]:
+def by_word(groups: Mapping[str, str]) -> dict[str, Fraction]:
     """Each word's number, from groups of words that share one."""
     return {word: Fraction(number) for number, words in groups.items() for word in words.split()}
 
 
-_GOLD_PER_COIN = _by_word({"0.01": "cp copper", "0.1": "sp silver", "0.5": "ep", "1": "gp gold", "10": "pp"})
-_SQUARES_PER_UNIT = _by_word(
-    {
-        "1/5": "ft feet foot '",
-        "2/3": "m meter meters metre metres",
-        "3/5": "yd yds yard yards",
-        "1": "sq square squares hex hexes space spaces",
-    }
-)
-_SQUARES_PER_BAND = _by_word(
-    {
-        "1": "melee touch engaged adjacent close",
-        "2": "reach",
-        "6": "short near nearby thrown",
-        "12": "medium ranged",
-        "24": "long far",
-        "48": "extreme distant",
-    }
-)
+_GOLD_PER_COIN = by_word({"0.01": "cp copper", "0.1": "sp silver", "0.5": "ep", "1": "gp gold", "10": "pp"})
 
-_ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|might|brawn|body|agi(?:lity)?|sb|db|mod)(?: (?:mod(?:ifier)?|bonus))?\b"
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+_DATE = re.compile(
+    rf"(?:(?:19|20)\d\d-[01]\d-[0-3]\d|\d\d?([/.-])\d\d?\1(?:19|20)[0-9][1-9])(?: \d\d?:\d\d(?::\d\d)?)?"
+    rf"|\d\d?(?:-|\. ?){_MONTH}(?:-\d{{2,4}})?|{_MONTH}-\d{{2,4}}"
+)
+_ABILITY = (
+    r"(?:str(?:ength)?|dex(?:terity)?|might|brawn|body?|agi(?:lity)?|con|int|wis|cha|pow(?:er)?|sb|db|mod)"
+    r"(?: (?:mod(?:ifier)?|bonus))?\b"
+)
 _DICE = r"\d*d\d+(?:(?:kh|kl|dh|dl|min|max|ro|rr|cs|!)(?:[<>]=?)?\d*)*"
 _TYPE = r"(?!(?:d|dice|die|x|k|twice|each|per)\b)[^\W\d_]+"
-_TERM = re.compile(rf"({_DICE}|\d+)(?: ?\(?({_TYPE}(?:(?:/|, | or | and | & ){_TYPE})*)\)?(?: damage)?)?")
+_TERM = re.compile(rf"({_DICE}|\d+)(?: ?\(?({_TYPE}(?:(?: ?/ ?|, | or | and | & ){_TYPE})*)\)?(?: damage)?)?")
 
 _ESCAPED_SEPARATOR = re.compile(r"\\(?:44|59|124)\\|&#(?:44|59|124);|\\[,;|]")
 _PIECE = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|\d/\d|[^,;|/•·])+")
@@ -66,7 +56,7 @@ def plain(cell: str) -> str:
     return "" if text in NOTHING else text
 
 
-def _plain_value(cell: str) -> str:
+def plain_value(cell: str) -> str:
     """`plain`, for a cell that should hold one value."""
     if len(cell) > _LONGEST_CELL:
         raise CellError("is too long to be a value")
@@ -76,7 +66,7 @@ def _plain_value(cell: str) -> str:
 @_cached
 def read_integer(cell: str) -> int:
     """A whole number; a cell that means nothing is 0."""
-    return read_whole(_plain_value(cell) or "0")
+    return read_whole(plain_value(cell) or "0")
 
 
 @_cached
@@ -86,7 +76,7 @@ def read_price(cell: str) -> tuple[Fraction, str] | None:
     >>> read_price("1 gp 5 sp"), read_price("$20")
     ((Fraction(3, 2), 'gp'), (Fraction(20, 1), '$'))
     """
-    text = _plain_value(cell)
+    text = plain_value(cell)
     if not text:
         return None
     coins = re.findall(r"(\d[\d,./ ]*)([a-z]+)[., ]*", text)
@@ -98,48 +88,13 @@ def read_price(cell: str) -> tuple[Fraction, str] | None:
     return read_number(parts[2]), parts[1] or parts[3] or ""
 
 
-class DistanceCell(NamedTuple):
-    """One length, or a normal and a long one. `unit` is empty if none was written, and "band" for a word."""
-
-    lengths: tuple[Fraction, ...]
-    unit: str
-
-    def squares(self, usual_unit: str) -> tuple[int, ...]:
-        """The lengths in squares of five feet: whole, and at least 1 unless there is no length."""
-        size = _SQUARES_PER_UNIT.get(self.unit or usual_unit, 1)
-        return tuple(max(1, round(length * size)) for length in self.lengths if length)
-
-
-@_cached
-def read_distance(cell: str, heading: str = "") -> DistanceCell:
-    """A reach or a range, in the unit that the cell or its heading gives. Of several steps, the first and the last.
-
-    >>> tuple(read_distance(*cell).squares("") for cell in [("20/60 ft.",), ("9", "Range (m)"), ("Far",)])
-    ((4, 12), (6,), (24,))
-    """
-    text = _plain_value(cell).strip("()")
-    if text in _SQUARES_PER_BAND:
-        return DistanceCell((_SQUARES_PER_BAND[text],), "band")
-    steps = [re.fullmatch(r"(\d[\d.,]*) ?([a-z']*)\.?", step.strip()) for step in text.split("/") if text]
-    units = {step[2] if step else "?" for step in steps} - {""}
-    if len(units) > 1 or not units <= _SQUARES_PER_UNIT.keys():
-        raise CellError("is not a distance such as 30 ft, 20/60 or 6 squares")
-    lengths = [read_number(step[1]) for step in steps if step]
-    if lengths != sorted(lengths):
-        raise CellError("has its longer distance first")
-    in_heading = [word for word in re.findall(r"[a-z]+", heading.casefold()) if word in _SQUARES_PER_UNIT]
-    if len(lengths) > 2:
-        lengths = [lengths[0], lengths[-1]]
-    return DistanceCell(tuple(lengths), next(iter([*units, *in_heading]), ""))
-
-
 def read_hands(cell: str) -> int:
     """The fewest hands that a weapon needs.
 
     >>> read_hands("2H"), read_hands("1 or 2"), read_hands("Two-handed")
     (2, 1, 2)
     """
-    text = _plain_value(cell)
+    text = plain_value(cell)
     if re.fullmatch(r"(2|two|both)[ -]?(h|hands|handed)?", text):
         return 2
     if re.fullmatch(r"|versatile|(1|one)(\+| ?(/|-|or) ?(2|two))?[ -]?(h|hands?|handed)?", text):
@@ -150,38 +105,66 @@ def read_hands(cell: str) -> int:
     return count
 
 
-def read_leading_number(cell: str) -> int:
-    """The figure that a stat block's line gives: the hit points if they are named, else the number that opens it.
+def read_figure(cell: str) -> tuple[int, str]:
+    """The figure of a stat block's line, and the rest: the hit points if they are named, else the number that opens it.
 
-    >>> tuple(map(read_leading_number, ["15 (+2 hide), touch 11", "2d8+4 (13 hp)", "AC 12"]))
-    (15, 13, 12)
+    >>> list(map(read_figure, ["15 (+2 hide), touch 11", "2d8+4 (13 hp)", "13 (2d8 + 4)", "AC 12"]))
+    [(15, '(+2 hide), touch 11'), (13, ''), (13, ''), (12, '')]
     """
     text = plain(cell)
-    figure = r"([1-9]\d{0,2},\d{3}|\d{1,9})"
-    found = re.search(rf"\({figure} ?(?:hp|hit points)\)", text)
-    found = found or re.match(rf"(?:ac |hp )?{figure}(?: ?\(|[,;] | hp$|$)", text)
-    return read_integer(found[1] if found else cell)
+    figure, dice = r"([1-9]\d{0,2},\d{3}|-?\d{1,9})", r"[\d/]+ ?(?:d\d+)?(?: ?(?:[+-]|plus) ?\d+(?:d\d+)?)*\**"
+    if found := re.search(rf"(?:^{dice} ?)?\({figure} ?(?:hp|hit points)\)", text[:_LONGEST_CELL]):
+        return read_integer(found[1]), text.replace(found[0], "").strip()
+    if found := re.match(rf"(?:ac |hp )?{figure}(?: ?\((?=\d+ ?d){dice}\)|(?= ?[(\[]|[,;] )| hp$|$)", text):
+        return read_integer(found[1]), text[found.end() :].strip(" ,;")
+    return read_integer(cell), ""
+
+
+def average(text: str) -> Fraction | None:
+    """The mean of a number, or of plain dice with a number added; None for anything else.
+
+    >>> average("2d6 + 1"), average("2d6kh1")
+    (Fraction(8, 1), None)
+    """
+    parts = re.fullmatch(r"(?:(\d{0,3})d([1-9]\d{0,2}))?((?:^|[+-])\d{1,6})?", text.replace(" ", ""))
+    if not parts or not text:
+        return None
+    return (Fraction(int(parts[1] or 1) * (int(parts[2]) + 1), 2) if parts[2] else Fraction(0)) + int(parts[3] or 0)
+
+
+def is_date(cell: str) -> bool:
+    """Whether a cell is a date, which a spreadsheet makes of 1-6, 1/2 or 5/15.
+
+    >>> [is_date(cell) for cell in ("2026-01-06", "6-Jan", "May-15", "1/6/2026", "5/10/20", "1-6")]
+    [True, True, True, True, False, False]
+    """
+    return bool(_DATE.fullmatch(plain(cell)))
 
 
 class DamageCell(NamedTuple):
-    """A cell's damage. `dice` is empty for none, `second` is a second roll, and `ability` a fighter's own bonus."""
+    """A cell's damage. `dice` is empty for none, `second` is a second roll, and `ability` a fighter's own bonus.
+
+    `trait` is one that stands beside the dice, such as AP 2, and `rest` is what else does.
+    """
 
     dice: str
     type: str = ""
     second: str = ""
     ability: str = ""
+    trait: str = ""
+    rest: str = ""
 
 
 @_cached
 def read_damage(cell: str) -> DamageCell:
     """The damage in one cell.
 
-    >>> read_damage("D8 slashing + 1d4 fire")
-    DamageCell(dice='1d8+1d4', type='slashing, fire', second='', ability='')
-    >>> read_damage("1d8/1d10 + STR")
-    DamageCell(dice='1d8', type='', second='1d10', ability='str')
+    >>> read_damage("D8 slashing + 1d4 fire")[:2]
+    ('1d8+1d4', 'slashing, fire')
+    >>> read_damage("1d8/1d10 + STR, AP 2 (9mm)")
+    DamageCell(dice='1d8', type='', second='1d10', ability='str', trait='ap 2', rest='(9mm)')
     """
-    text = _plain_value(cell)
+    text = plain_value(cell)
     if re.fullmatch(r"|[+-]?[\d.,]+(?:e[+-]?\d+)?", text):
         amount = read_integer(cell)
         return DamageCell(str(amount) if text else "")
@@ -189,12 +172,22 @@ def read_damage(cell: str) -> DamageCell:
     if ability:
         text = text.replace(ability[0], "", 1).strip() or "0"
     text = re.sub(r"(?<=\d) ?[dw] ?(?=\d)", "d", text)
-    text = re.sub(r"^\d+ ?\((\d*d\d[^()]*)\)", r"\1", text)  # a stat block gives the average first
+    rest = trait = ""
+    if stated := re.match(r"(\d+) ?\((\d*d\d[^()]*)\)", text):  # a stat block gives the average first
+        mean = average(stated[2])
+        text, rest = (
+            stated[2] + text[stated.end() :],
+            "" if mean is None or abs(mean - int(stated[1])) < 1 else stated[1],
+        )
+    aside = re.search(r"(?<=\S) ?\(([^()]*)\)$", text)
+    if aside and not re.search(r"d\d", aside[1]) and not _TERM.fullmatch(f"1 {aside[1]}"):
+        text, rest = text[: aside.start()], f"{rest} {aside[0].strip()}".strip()
+    if piercing := re.search(r",? (ap ?\d{1,3})$", text):
+        text, trait = text[: piercing.start()], f"ap {piercing[1][2:].strip()}"
     second = re.search(r" ?(?:/ ?(\d*d\d+(?:[+-]\d+)?)|\((\d*d\d+(?:[+-]\d+)?)\))", text)
     dice, types = _dice_and_types(text.replace(second[0], "", 1) if second else text)
-    return DamageCell(
-        dice, types, _dice_and_types(second[1] or second[2])[0] if second else "", ability[1] if ability else ""
-    )
+    second_dice = _dice_and_types(second[1] or second[2])[0] if second else ""
+    return DamageCell(dice, types, second_dice, ability[1] if ability else "", trait, rest)
 
 
 def read_split_damage(count: str, die: str) -> DamageCell:
@@ -203,16 +196,16 @@ def read_split_damage(count: str, die: str) -> DamageCell:
     >>> [read_split_damage(*cells).dice for cells in [("2", "6"), ("3", "d4+1"), ("0", "1"), ("0", "0"), ("", "8")]]
     ['2d6', '3d4+1', '1', '', '1d8']
     """
-    damage, dice = read_damage(die), read_integer(count) if _plain_value(count) else 1
+    damage, dice = read_damage(die), read_integer(count) if plain_value(count) else 1
     if dice < 0:
         raise CellError("has a number of dice below 0")
     if damage.dice in ("", "0"):
         return DamageCell("")
     if damage.dice.isdigit():
         return damage._replace(dice=f"{dice}d{damage.dice}" if dice else damage.dice)
-    if not _plain_value(count) or damage.dice.startswith(f"{dice}d"):
+    if not plain_value(count) or damage.dice.startswith(f"{dice}d"):
         return damage
-    if dice and _plain_value(die).startswith("d"):
+    if dice and plain_value(die).startswith("d"):
         return damage._replace(dice=f"{dice}{damage.dice[1:]}")
     raise CellError(f"does not agree with its number of dice, {dice}")
 

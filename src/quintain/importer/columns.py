@@ -5,16 +5,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from quintain.errors import FilePlace, QuintainError, listed
-from quintain.importer.cells import (
-    plain,
-    read_damage,
-    read_distance,
-    read_hands,
-    read_integer,
-    read_leading_number,
-    read_price,
+from quintain.importer.cells import is_date, plain, read_damage, read_hands, read_integer, read_price
+from quintain.importer.distances import BANDS, read_distance
+from quintain.importer.tables import (
+    ABILITY_FIELDS,
+    TRAIT_COLUMNS,
+    TRAIT_FIELDS,
+    VAGUE,
+    WEAPON_FIELDS,
+    SheetTable,
+    heading_key,
+    rank,
+    target_fields,
 )
-from quintain.importer.tables import TRAIT_COLUMNS, VAGUE, WEAPON_FIELDS, SheetTable, heading_key, rank, target_fields
 from quintain.packs.numbers import CellError
 from quintain.packs.spelling import NO, YES
 
@@ -28,10 +31,21 @@ _READERS: dict[str, Callable[[str], object]] = {
     "long_range": read_distance,
     "hands": read_hands,
     "price": read_price,
-    "armor": read_leading_number,
 }
-_DAMAGE_TYPE = re.compile(r"slash|pierc|bludg|blunt|crush|cut|impal|fire|cold|energy|kinetic|physical|^[bps]\b")
-_MELEE_OR_RANGED = re.compile(r"melee|ranged|missile")
+_TYPE = (
+    r"(?:slash|pierc|bludg|blunt|crush|cut|impal)[a-z]*|fire|cold|energy|kinetic|physical|magic(?:al)?|acid|poison"
+    r"|lightning|thunder|necrotic|radiant|psychic|force"
+)
+_HANDS = r"(?:one|two|1|2)[ -]?(?:h|hands?|handed)|versatile"
+# What most of a column's cells must be, whole, to show its field.
+_SHOWN_BY_CELLS = {
+    "kind": r"(?:[a-z-]+ ){0,2}(?:melee|ranged|missile)(?: [a-z]+)?",
+    "hands": _HANDS,
+    "damage_type": rf"(?:{_TYPE})(?:(?: ?[/,&] ?| or | and )(?:{_TYPE}))*",
+    "price": r"[\d.,]+ ?[cgsep]p\.?|[$£€] ?[\d.,]+",
+    "range": rf"\d*[05] ?/ ?\d+[05](?: ?(?:ft|m)\.?)?|{'|'.join(BANDS)}",
+}
+_DICE = r"\d*d\d+(?: ?[+-] ?\d+)?(?: [a-z]+)?"
 
 
 class ColumnError(QuintainError):
@@ -44,48 +58,71 @@ class ColumnError(QuintainError):
 
 @dataclass
 class ColumnMapping:
-    """The column of each field, and the columns of traits: lists of them, or one trait's ticks or amounts."""
+    """The column of each field, and the columns of traits: lists of them, or one trait's ticks or amounts.
+
+    `kind` is what the rows are, and `rival` what else they could be. `guessed` are the fields that cells showed.
+    """
 
     table: SheetTable
+    kind: str
     columns: dict[str, int] = field(default_factory=dict)
     trait_lists: list[int] = field(default_factory=list)
     single_traits: list[int] = field(default_factory=list)
     unreadable: dict[str, int] = field(default_factory=dict)
     ties: dict[str, list[int]] = field(default_factory=dict)
+    guessed: list[str] = field(default_factory=list)
+    rival: str = ""
+    is_descending: bool = False
 
     def unused(self) -> list[int]:
-        """The columns that nothing reads."""
-        taken = {*self.columns.values(), *self.trait_lists, *self.single_traits}
+        """The columns in view that nothing reads."""
+        taken = {*self.table.hidden, *self.columns.values(), *self.trait_lists, *self.single_traits}
         return [column for column in range(len(self.table.headings)) if column not in taken]
 
     def heading(self, name: str) -> str:
         return self.table.headings[self.columns[name]] if name in self.columns else ""
 
 
-def match_weapons(table: SheetTable, chosen: Mapping[str, str]) -> ColumnMapping:
-    """The columns of a table, if it were one of weapons."""
-    mapping = _match(table, WEAPON_FIELDS, chosen)
+def match_weapons(table: SheetTable, chosen: Mapping[str, str], by_dice: bool = False) -> ColumnMapping:
+    """The columns of a table, if it were one of weapons. With `by_dice`, its one column of dice is the damage."""
+    mapping = _match(table, "weapons", WEAPON_FIELDS, chosen)
+    if by_dice and len(dice := [at for at in mapping.unused() if _mostly(table.filled(at), _DICE)]) == 1:
+        _guess(mapping, "damage", dice[0], chosen)
     for column in mapping.unused():
         key, cells = heading_key(table.headings[column]), [plain(cell) for cell in table.filled(column)]
         if guess := _guess_field(mapping, key, cells):
-            if guess not in mapping.columns and guess not in chosen:
-                mapping.columns[guess] = column
+            _guess(mapping, guess, column, chosen)
         elif chosen.get("traits") != "" and (_is_ticks(cells) or (key in TRAIT_COLUMNS and cells)):
             mapping.single_traits.append(column)
-    lacks_name = "name" not in mapping.columns and "name" not in chosen
-    if lacks_name and "damage" in mapping.columns and 0 in mapping.unused():
-        names = table.filled(0)
-        if len(set(names)) > 0.8 * len(names) and not any(name[0].isdigit() for name in names):
-            mapping.columns["name"] = 0
+    if "damage" in mapping.columns:
+        _guess_name(mapping, chosen)
     return mapping
 
 
-def match_targets(table: SheetTable, chosen: Mapping[str, str], template: str) -> ColumnMapping:
+def match_targets(table: SheetTable, chosen: Mapping[str, str], has_armor_class: bool) -> ColumnMapping:
     """The columns of a table, if it were one of creatures."""
-    mapping = _match(table, target_fields(template), chosen)
-    if template == "d20" and "defense" not in mapping.columns and "armor" in mapping.columns and "armor" not in chosen:
-        mapping.columns["defense"] = mapping.columns.pop("armor")
+    mapping = _match(table, "creatures", target_fields(has_armor_class), chosen)
+    columns = mapping.columns
+    if has_armor_class and "defense" not in columns and "armor" in columns and "armor" not in chosen:
+        _guess(mapping, "defense", columns["armor"], chosen)
+        if "defense" in columns:
+            del columns["armor"]
+    is_signed = "attacks" in columns and _mostly(table.filled(columns["attacks"]), r"[+-] ?\d+")
+    if is_signed and "attacks" not in chosen:
+        _guess(mapping, "accuracy", columns.pop("attacks"), chosen)
+    if "health" in columns:
+        _guess_name(mapping, chosen)
     return mapping
+
+
+def match_abilities(table: SheetTable, chosen: Mapping[str, str]) -> ColumnMapping:
+    """The columns of a table, if it were one of spells or powers."""
+    return _match(table, "abilities", ABILITY_FIELDS, chosen)
+
+
+def match_traits(table: SheetTable, chosen: Mapping[str, str]) -> ColumnMapping:
+    """The columns of a table, if it said what each trait does."""
+    return _match(table, "traits", TRAIT_FIELDS, chosen)
 
 
 def refuse_ties(mapping: ColumnMapping, file: str) -> None:
@@ -106,8 +143,10 @@ def find_heading(typed: str, headings: tuple[str, ...]) -> int | None:
     return None
 
 
-def _match(table: SheetTable, fields: Mapping[str, tuple[str, ...]], chosen: Mapping[str, str]) -> ColumnMapping:
-    mapping = ColumnMapping(table)
+def _match(
+    table: SheetTable, kind: str, fields: Mapping[str, tuple[str, ...]], chosen: Mapping[str, str]
+) -> ColumnMapping:
+    mapping = ColumnMapping(table, kind)
     for name, heading in chosen.items():
         if name in fields and (column := find_heading(heading, table.headings)) is not None:
             if name == "traits":
@@ -132,7 +171,7 @@ def _take_best(mapping: ColumnMapping, name: str, ranks: dict[int, int]) -> None
         ranks = {c: place for c, place in ranks.items() if _mostly_readable(table.filled(c), read_damage)} or ranks
     best = [column for column, place in ranks.items() if place == min(ranks.values())]
     cells = table.filled(best[0])
-    if name in _READERS and cells and not _mostly_readable(cells, _READERS[name]):
+    if mapping.kind == "weapons" and name in _READERS and cells and not _mostly_readable(cells, _READERS[name]):
         if not _is_ticks(cells):
             mapping.unreadable[name] = best[0]
         return
@@ -141,18 +180,44 @@ def _take_best(mapping: ColumnMapping, name: str, ranks: dict[int, int]) -> None
         mapping.ties[name] = best
 
 
+def _guess(mapping: ColumnMapping, name: str, column: int, chosen: Mapping[str, str]) -> None:
+    if name not in mapping.columns and name not in chosen:
+        mapping.columns[name] = column
+        mapping.guessed.append(name)
+
+
+def _guess_name(mapping: ColumnMapping, chosen: Mapping[str, str]) -> None:
+    if 0 in mapping.unused():
+        names = mapping.table.filled(0)
+        if len(set(names)) >= 0.8 * len(names) - 1 and _mostly(names, r"\D.*") and not _mostly(names, "value|score"):
+            _guess(mapping, "name", 0, chosen)
+
+
 def _guess_field(mapping: ColumnMapping, key: str, cells: list[str]) -> str:
     """The field of a column whose heading does not settle it, going by its cells."""
-    if key.rstrip("0123456789") in VAGUE and cells:
-        for name, pattern in ("kind", _MELEE_OR_RANGED), ("damage_type", _DAMAGE_TYPE):
-            if sum(bool(pattern.search(cell)) for cell in cells) > len(cells) / 2:
-                return name
+    for name, pattern in _SHOWN_BY_CELLS.items():
+        # Short, Medium and Long could be sizes, or lengths.
+        if _mostly(cells, pattern) and not (
+            name == "range" and _mostly(cells, "short|medium|long") and "dist" not in key
+        ):
+            is_range = name == "kind" and sum(cell in BANDS and cell not in ("melee", "ranged") for cell in cells) > 1
+            return "range" if is_range else name
+    if key.rstrip("0123456789") in VAGUE and _mostly(cells, r"[bps](?:(?: ?[/,&] ?| or | and )[bps])*"):
+        return "damage_type"
+    if re.search("range|distance", key) and cells and _mostly_readable(cells, read_distance):
+        return "range"
     if key in ("dice", "damagedice", "count", "number") and "damage" in mapping.columns and cells:
         dice = mapping.table.filled(mapping.columns["damage"])
-        one_die = names_one_die(mapping.heading("damage")) or any(plain(cell).startswith("d") for cell in dice)
+        are_sides = len(dice) > 3 and _mostly(dice, "4|6|8|10|12", 0.75) and _mostly(cells, "[12]")
+        one_die = names_one_die(mapping.heading("damage")) or _mostly(dice, r"d\d.*", 0.49) or are_sides
         if one_die and _mostly_readable(cells, read_integer):
             return "dice"
     return ""
+
+
+def _mostly(cells: list[str], pattern: str, share: float = 0.5) -> bool:
+    whole = re.compile(pattern).fullmatch
+    return sum(bool(whole(plain(cell)[:200])) for cell in cells) > share * len(cells)
 
 
 def names_one_die(heading: str) -> bool:
@@ -161,7 +226,7 @@ def names_one_die(heading: str) -> bool:
 
 
 def _is_ticks(cells: list[str]) -> bool:
-    return bool(cells) and {plain(cell) for cell in cells} <= YES | NO
+    return 2 * sum(plain(cell) in YES | NO for cell in cells) > len(cells)
 
 
 def _mostly_readable(cells: list[str], read: Callable[[str], object]) -> bool:
@@ -170,5 +235,5 @@ def _mostly_readable(cells: list[str], read: Callable[[str], object]) -> bool:
         try:
             read(cell)
         except CellError:
-            failures += 1
+            failures += not is_date(cell)
     return failures <= len(cells) / 2

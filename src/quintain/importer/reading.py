@@ -1,4 +1,4 @@
-"""Reads a designer's sheet into weapons and targets, with an account of every row."""
+"""Reads a designer's sheet into weapons, creatures, abilities and traits, with an account of every row."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -7,25 +7,37 @@ from dataclasses import replace
 from typing import TypeVar
 
 from quintain import limits
-from quintain.errors import FilePlace, LimitError, QuintainError, listed, suggest
+from quintain.errors import FilePlace, LimitError, QuintainError, suggest
+from quintain.importer.abilities import ability_distances, read_ability
+from quintain.importer.answers import Answers
+from quintain.importer.assumptions import Assumptions, read_assumptions
 from quintain.importer.cells import plain
-from quintain.importer.columns import (
-    ColumnError,
-    ColumnMapping,
-    find_heading,
-    match_targets,
-    match_weapons,
-    refuse_ties,
+from quintain.importer.columns import ColumnError, ColumnMapping, find_heading, refuse_ties
+from quintain.importer.creatures import read_creature
+from quintain.importer.distances import DistanceCell, DistanceScale, band_squares, usual_unit
+from quintain.importer.glossary import read_meaning
+from quintain.importer.records import (
+    ColumnMatch,
+    ImportedAbility,
+    ImportedSheet,
+    ImportedTarget,
+    ImportedWeapon,
+    ImportNote,
+    SheetTrait,
+    TraitMeaning,
 )
-from quintain.importer.records import ColumnMatch, ImportedSheet, ImportedTarget, ImportedWeapon, ImportNote, SheetTrait
-from quintain.importer.rows import RowError, SheetRow, read_target, read_weapon
-from quintain.importer.tables import ARMOR_CLASS, FIELDS, SheetTable, find_tables, heading_key, is_section, rank
-from quintain.importer.templates import nearest_recipe, sheet_template, taken_words
-from quintain.packs.grids.reading import read_grids
+from quintain.importer.rows import RowError, SheetRow
+from quintain.importer.sorting import TableSorter
+from quintain.importer.tables import FIELDS, SheetTable, find_tables, heading_key, is_title
+from quintain.importer.templates import nearest_recipe, taken_words, template_answers
+from quintain.importer.weapons import read_weapon, weapon_distances
+from quintain.packs.grids.grid import Grid
+from quintain.packs.grids.reading import encoding_warning, read_grids
 from quintain.packs.grids.workbook import OLD_WORKBOOK, OLD_WORKBOOK_FAULT
 from quintain.packs.spelling import TOTALS, column_key, name_key
 
-_Imported = TypeVar("_Imported", ImportedWeapon, ImportedTarget)
+_Imported = TypeVar("_Imported", bound=ImportedWeapon | ImportedTarget | ImportedAbility | TraitMeaning)
+_Distances = Callable[[SheetRow], Mapping[str, DistanceCell]]
 
 _LONGEST_NAME = 100
 _MOST_TRAITS = 500
@@ -67,129 +79,206 @@ def _typeable(written: str) -> str:
     return " ".join(re.sub(r"^(\d+) ?[x×] ", r"\1-", name, flags=re.IGNORECASE).split())
 
 
-def read_sheet(data: bytes, file: str, template: str, columns: Mapping[str, str]) -> ImportedSheet:
-    """Every table of weapons or creatures in a file. `columns` gives fields their headings; an empty one, none."""
-    template = sheet_template(template)
+def read_sheet(
+    data: bytes,
+    file: str,
+    rules: str | Answers,
+    columns: Mapping[str, str],
+    assume: Iterable[tuple[str, str]] = (),
+    taken: Iterable[str] | None = None,
+) -> ImportedSheet:
+    """Every table in a file that the game of these `rules`, or of that template, has a use for.
+
+    `columns` gives fields their headings; an empty one, none. `taken` are the names that a row may not have.
+    """
+    answers = template_answers(rules) if isinstance(rules, str) else rules
     columns = {column_key(name): heading.strip() for name, heading in columns.items()}
-    tables = [table for grid in read_grids(data, file) for table in find_tables(grid, columns.values())]
-    if not tables:
-        raise QuintainError(
-            "There is no table here. It needs a header row, then a row for each weapon.", FilePlace(file)
-        )
-    if sum(len(table.rows) for table in tables) > limits.TABLE_ROWS:
-        raise LimitError(f"A file's tables may have at most {limits.TABLE_ROWS:,} rows in all.", FilePlace(file))
+    assumed = read_assumptions(assume)
+    tables, notes = sheet_tables(data, file, columns)
     headings = tuple(dict.fromkeys(heading for table in tables for heading in table.headings))
     _check_chosen(columns, headings, file)
-
-    mappings = [mapping for table in tables if (mapping := _mapping(table, columns, template))]
-    if not mappings:
-        raise _missing_columns_error(tables, columns, template, file)
+    mappings = TableSorter(answers, columns, assumed).sort(tables, file)
     for mapping in mappings:
         refuse_ties(mapping, file)
-    of_weapons = [mapping for mapping in mappings if "damage" in mapping.columns]
-    of_targets = [mapping for mapping in mappings if "damage" not in mapping.columns]
-    reader = _RowReader(_UniqueNames(taken_words(template, weapons=not of_weapons, fighters=not of_targets)))
-    weapons, targets = reader.read(of_weapons, read_weapon), reader.read(of_targets, read_target)
-    if not weapons and not targets:
-        reasons = "".join(f"\n  line {row.line}, {row.subject}: {row.text}" for row in reader.skipped[:5])
-        message = f"No row can be used:{reasons}" if reasons else "There are no usable rows below this header."
-        raise ColumnError(message, FilePlace(file, mappings[0].table.line), headings)
-    says_what_shoots = any({"range", "kind"} & mapping.columns.keys() for mapping in of_weapons)
-    if weapons and not says_what_shoots and all(weapon.reach for weapon in weapons):
-        reader.notes.append(ImportNote("", 0, "Range", "No column says which weapons shoot, so all strike in melee."))
-    if file.casefold().endswith(OLD_WORKBOOK):
-        reader.notes.append(ImportNote("", 0, "Formulas", f"{OLD_WORKBOOK_FAULT} If it has any, check what was read."))
+    of = {
+        kind: [one for one in mappings if one.kind == kind] for kind in ("weapons", "creatures", "abilities", "traits")
+    }
+    if taken is None:
+        taken = taken_words(answers, weapons=not of["weapons"], fighters=not of["creatures"])
+    reader = _RowReader(answers, assumed, _UniqueNames(taken))
+    weapons = reader.read(of["weapons"], read_weapon, weapon_distances)
+    targets = reader.read(of["creatures"], read_creature)
+    abilities = reader.read(of["abilities"], read_ability, ability_distances)
+    meanings = reader.read(of["traits"], read_meaning)
+    assumed.refuse_unknown_rows(reader.written)
+    if not (weapons or targets or abilities):
+        raise no_rows_error(reader.skipped, FilePlace(file, mappings[0].table.line), headings)
+    says_what_shoots = any({"range", "kind"} & mapping.columns.keys() for mapping in of["weapons"])
+    if weapons and not says_what_shoots and all(weapon.reach and not weapon.range for weapon in weapons):
+        text = "No column says which weapons shoot, so all strike in melee."
+        reader.notes.append(ImportNote("", 0, "Range", text, ("--assume", f"{reader.first}.range=60 ft")))
     read = {id(mapping.table) for mapping in mappings}
     return ImportedSheet(
         file=file,
-        template=template,
         headings=headings,
         matches=tuple(dict.fromkeys(match for mapping in mappings for match in _matches(mapping))),
-        kept=tuple(
-            dict.fromkeys(mapping.table.headings[column] for mapping in mappings for column in mapping.unused())
-        ),
+        kept=tuple(dict.fromkeys(one.table.headings[column] for one in mappings for column in one.unused())),
         weapons=weapons,
         targets=targets,
-        traits=_traits(weapons, file),
+        traits=_traits(weapons, answers, file),
         skipped=tuple(reader.skipped),
-        notes=tuple(dict.fromkeys(reader.notes)),
+        notes=tuple(dict.fromkeys([*reader.notes, *notes])),
         passed_over=tuple(table.title or f"line {table.line}" for table in tables if id(table) not in read),
+        abilities=abilities,
+        meanings=meanings,
     )
+
+
+def sheet_tables(data: bytes, file: str, columns: Mapping[str, str]) -> tuple[list[SheetTable], list[ImportNote]]:
+    """The tables that a file shows, and what there is to say about the file itself."""
+    grids = read_grids(data, file)
+    tables = [table for grid in grids for table in find_tables(grid, columns.values())]
+    if not tables:
+        unless = " All that it holds is hidden." if grids else ""
+        message = f"There is no table here. It needs a header row, then a row for each weapon.{unless}"
+        raise QuintainError(message, FilePlace(file))
+    if sum(len(table.rows) for table in tables) > limits.TABLE_ROWS:
+        raise LimitError(f"A file's tables may have at most {limits.TABLE_ROWS:,} rows in all.", FilePlace(file))
+    notes = [note for grid in grids for note in _hidden(grid)]
+    for table in tables:
+        for column in table.hidden - {find_heading(heading, table.headings) for heading in columns.values()}:
+            text = "This column is hidden, so it is passed over. Unhide it, or name it with --column."
+            notes.append(ImportNote(table.grid_title, 0, table.headings[column], text))
+    if grids[0].encoding:
+        notes.append(ImportNote("", 0, "The file", encoding_warning(grids[0].encoding)))
+    if file.casefold().endswith(OLD_WORKBOOK):
+        text = f"{OLD_WORKBOOK_FAULT} Nor can a hidden row be told from the rest. Check what was read."
+        notes.append(ImportNote("", 0, "Formulas", text))
+    return tables, notes
+
+
+def no_rows_error(skipped: list[ImportNote], place: FilePlace, headings: tuple[str, ...]) -> ColumnError:
+    reasons = "".join(f"\n  line {row.line}, {row.subject}: {row.text}" for row in skipped[:5])
+    message = f"No row can be used:{reasons}" if reasons else "There are no usable rows below this header."
+    return ColumnError(message, place, headings)
+
+
+def _hidden(grid: Grid) -> Iterator[ImportNote]:
+    if grid.is_hidden:
+        yield ImportNote(grid.title, 0, grid.title, "This sheet is hidden, so it is passed over. Unhide it to read it.")
+        return
+    for line in grid.lines:
+        if line.number in grid.hidden_lines:
+            text = "This row is hidden, so it is passed over. Unhide it, or clear the filter, to read it."
+            yield ImportNote(grid.title, line.number, next(filter(None, line.cells))[:60], text)
 
 
 class _RowReader:
     """Reads rows, and keeps what there is to say about them."""
 
-    def __init__(self, names: _UniqueNames) -> None:
-        self.names = names
+    def __init__(self, answers: Answers, assumed: Assumptions, names: _UniqueNames) -> None:
+        self.answers, self.assumed, self.names = answers, assumed, names
         self.skipped: list[ImportNote] = []
         self.notes: list[ImportNote] = []
+        self.written: list[str] = []
+        self.first = ""
 
     def read(
-        self, mappings: list[ColumnMapping], read_row: Callable[[SheetRow, str], _Imported]
+        self,
+        mappings: list[ColumnMapping],
+        read_row: Callable[[SheetRow, Answers], _Imported],
+        distances: _Distances = lambda _: {},
     ) -> tuple[_Imported, ...]:
-        rows = [row for mapping in mappings for row in self._rows(mapping, titled=len(mappings) > 1)]
-        units = self._units(rows)
         entries: list[_Imported] = []
         seen: dict[tuple[str, ...], int] = {}
-        for row in rows:
-            row.units = units
-            written, table = row.cell("name"), row.mapping.table.grid_title
+        for row in self._scaled_rows(mappings, distances):
+            table, cells = row.mapping.table.grid_title, (row.name, *row.line.cells)
+            self.written.append(row.name)
             try:
-                _check_name(written)
-                entry = read_row(row, written)
-                if row.line.cells in seen:
-                    raise RowError(f"It repeats line {seen[row.line.cells]}.")
+                check_name(row.name)
+                row.check_cells()
+                entry = read_row(row, self.answers)
+                if cells in seen:
+                    raise RowError(f"It repeats line {seen[cells]}.")
             except RowError as error:
-                subject = written or ", ".join(filter(None, row.line.cells))
+                subject = row.name or ", ".join(filter(None, row.line.cells))
                 self.skipped.append(ImportNote(table, row.line.number, subject[:60], str(error)))
                 continue
-            seen[row.line.cells] = row.line.number
-            name = self.names.give(written)
-            if name != _typeable(written):
-                row.notes.append(f'The name is taken, so it is "{name}".')
-            elif name != written:
-                row.notes.append("The name is changed so that it can be typed in a description.")
-            self.notes += [ImportNote(table, row.line.number, name, note) for note in row.notes]
+            seen[cells], self.first = row.line.number, self.first or row.name
+            name = entry.name if isinstance(entry, TraitMeaning) else self._name(row)
+            self.notes += [ImportNote(table, row.line.number, name, *note) for note in row.notes]
             entries.append(replace(entry, name=name))
         return tuple(entries)
 
+    def _scaled_rows(self, mappings: list[ColumnMapping], distances: _Distances) -> list[SheetRow]:
+        rows = [row for mapping in mappings for row in self._rows(mapping, titled=len(mappings) > 1)]
+        scales = self._scales(rows, distances)
+        return [replace(row, scales=scales) for row in rows]
+
+    def _name(self, row: SheetRow) -> str:
+        # A list of abilities, or of a creature's blows, has these between its names.
+        written = re.sub(r"[;|,=]", " ", row.name) if row.mapping.kind == "abilities" else row.name
+        name = self.names.give(written)
+        if name != _typeable(written):
+            row.note(f'The name is taken, so it is "{name}".')
+        elif name != row.name:
+            row.note("The name is changed so that it can be typed in a description.")
+        return name
+
     def _rows(self, mapping: ColumnMapping, titled: bool) -> Iterator[SheetRow]:
         table = mapping.table
-        for name, column in mapping.unreadable.items():
-            text = f"Most of its cells cannot be read as {name.replace('_', ' ')}, so it is only kept as text."
-            self.notes.append(ImportNote(table.grid_title, 0, table.headings[column], text))
-        section = table.title if titled or any(map(is_section, table.rows)) else ""
+        self.notes += _column_notes(mapping)
+        is_titled = "name" in mapping.columns and (titled or any(map(table.is_section, table.rows)))
+        section = group = table.title if is_titled else ""
         for line in table.rows:
-            if is_section(line) and not max(line.cells)[0].isdigit():
-                section = max(line.cells)
-                text = "A row with nothing else in it is read as a section's title."
-                self.notes.append(ImportNote(table.grid_title, line.number, section[:60], text))
+            text = max(line.cells)
+            is_lone = "name" in mapping.columns and table.is_section(line) and not text[0].isdigit()
+            if is_lone and name_key(text) not in self.assumed.cells:
+                section, group = text, text if is_title(text) else group
+                note = "A row with nothing else in it is read as a section's title."
+                self.notes.append(ImportNote(table.grid_title, line.number, text[:60], note))
                 continue
-            row = SheetRow(mapping, line, section)
+            row = SheetRow(mapping, line, self.assumed, section, group)
             for column in mapping.unused():
                 if line.cells[column] and column in table.unnamed:
-                    heading = table.headings[column]
-                    row.notes.append(f"{heading} has no heading. Check that no cell has slipped into it.")
+                    row.note(f"{table.headings[column]} has no heading. Check that no cell has slipped into it.")
             yield row
 
-    def _units(self, rows: list[SheetRow]) -> dict[str, str]:
-        """The unit of distances that are written without one: feet if all are multiples of 5, or else squares."""
-        bare: dict[str, list[bool]] = {}
+    def _scales(self, rows: list[SheetRow], distances: _Distances) -> dict[str, DistanceScale]:
+        cells: dict[str, list[DistanceCell]] = {}
         for row in rows:
             with suppress(RowError):  # reported when the row is read
-                for name, distance in row.distances().items():
-                    if not distance.unit and any(distance.lengths):
-                        bare.setdefault(name.removeprefix("long_"), []).extend(n % 5 == 0 for n in distance.lengths)
-        units = {name: "ft" if all(fives) else "squares" for name, fives in bare.items()}
-        for name, unit in units.items():
-            read_as = "feet, 5 to a square" if unit == "ft" else "squares"
-            text = f'Distances without a unit are read as {read_as}. A heading can give one: "{name.title()} (m)".'
-            self.notes.append(ImportNote("", 0, name.title(), text))
-        return units | {"long_range": units.get("range", "")}
+                found = distances(row)
+                for name in "reach", "range":
+                    # A range and a long range together have one say.
+                    if parts := [found[one] for one in (name, f"long_{name}") if one in found]:
+                        lengths = tuple(length for part in parts for length in part.lengths)
+                        cells.setdefault(name, []).append(parts[0]._replace(lengths=lengths))
+        bands = band_squares(cell.band for cell in cells.get("range", ())) | self.assumed.bands
+        return {name: DistanceScale(self.assumed.unit or usual_unit(of), bands) for name, of in cells.items()}
 
 
-def _traits(weapons: tuple[ImportedWeapon, ...], file: str) -> tuple[SheetTrait, ...]:
+def _column_notes(mapping: ColumnMapping) -> Iterator[ImportNote]:
+    table = mapping.table
+    for name, column in mapping.unreadable.items():
+        text = f"Most of its cells cannot be read as {name.replace('_', ' ')}, so it is only kept as text."
+        yield ImportNote(
+            table.grid_title, 0, table.headings[column], text, ("--column", f"{name}={table.headings[column]}")
+        )
+    for name in mapping.guessed:
+        text = f"By its cells, this column is read as the {name.replace('_', ' ')} of every row."
+        yield ImportNote(table.grid_title, 0, mapping.heading(name), text, ("--column", f"{name}="))
+    for column in mapping.unused():
+        if heading_key(table.headings[column]) == "dice" and mapping.kind == "weapons":
+            text = "This is not read as how many dice the damage has."
+            option = "--column", f"dice={table.headings[column]}"
+            yield ImportNote(table.grid_title, 0, table.headings[column], text, option)
+    if mapping.rival:
+        text = f"Every row is read as one of {mapping.kind}, though the columns could be those of {mapping.rival}."
+        yield ImportNote(table.grid_title, 0, table.title or "The table", text, ("--assume", f"rows={mapping.rival}"))
+
+
+def _traits(weapons: tuple[ImportedWeapon, ...], answers: Answers, file: str) -> tuple[SheetTrait, ...]:
     weapons_with: dict[str, list[str]] = {}
     for weapon in weapons:
         for trait in weapon.traits:
@@ -200,10 +289,12 @@ def _traits(weapons: tuple[ImportedWeapon, ...], file: str) -> tuple[SheetTrait,
             "If that column holds descriptions, keep it as text with --column traits="
         )
         raise LimitError(message, FilePlace(file))
-    return tuple(SheetTrait(name, tuple(names), nearest_recipe(name)) for name, names in sorted(weapons_with.items()))
+    return tuple(
+        SheetTrait(name, tuple(names), nearest_recipe(name, answers)) for name, names in sorted(weapons_with.items())
+    )
 
 
-def _check_name(written: str) -> None:
+def check_name(written: str) -> None:
     if not plain(_typeable(written)):
         raise RowError("It has no name.")
     if heading_key(written) in _SUMMARIES:
@@ -218,46 +309,7 @@ def _check_chosen(columns: Mapping[str, str], headings: tuple[str, ...], file: s
             raise ColumnError(f'There is no column "{heading}".{suggest(heading, headings)}', FilePlace(file), headings)
 
 
-def _mapping(table: SheetTable, columns: Mapping[str, str], template: str) -> ColumnMapping | None:
-    """The table's columns as weapons or as creatures, if it lists either. Both may have damage and hit points."""
-    weapons, targets = match_weapons(table, columns), match_targets(table, columns, template)
-    is_weapons = {"name", "damage"} <= weapons.columns.keys()
-    surely_weapons = "damage" in columns or "weapon" in heading_key(weapons.heading("name"))
-    surely_weapons = surely_weapons or bool({"hands", "price"} & weapons.columns.keys())
-    if "health" in targets.columns and not (is_weapons and surely_weapons):
-        return targets if {"name", "defense"} <= targets.columns.keys() else None
-    return weapons if is_weapons else None
-
-
 def _matches(mapping: ColumnMapping) -> list[ColumnMatch]:
     traits = [("traits", column) for column in (*mapping.trait_lists, *mapping.single_traits)]
     found = sorted([*mapping.columns.items(), *traits], key=lambda pair: FIELDS.index(pair[0]))
     return [ColumnMatch(name, mapping.table.headings[column]) for name, column in found]
-
-
-def _missing_columns_error(
-    tables: list[SheetTable], columns: Mapping[str, str], template: str, file: str
-) -> ColumnError:
-    """The error for a file with no usable table, about the table that comes nearest to being one."""
-    needs = {"weapons": ["name", "damage"], "creatures": ["name", "health", "defense"]}
-    attempts = [("weapons", match_weapons(table, columns)) for table in tables]
-    attempts += [("creatures", match_targets(table, columns, template)) for table in tables]
-
-    def nearness(attempt: tuple[str, ColumnMapping]) -> tuple[int, int]:
-        kind, mapping = attempt
-        return len(mapping.columns.keys() & needs[kind]), len(mapping.table.headings)
-
-    incomplete = [(kind, mapping) for kind, mapping in attempts if set(needs[kind]) - mapping.columns.keys()]
-    kind, mapping = max(incomplete, key=nearness)
-    headings = mapping.table.headings
-    lacking = [name for name in needs[kind] if name not in mapping.columns]
-    message = (
-        f"A table of {kind} needs a column for its {listed(lacking)}. "
-        f"The columns here are {listed((heading[:40] for heading in headings), most=25)}. "
-        f'Rename one, or name it with --column "{lacking[0]}=HEADING".'
-    )
-    if "defense" in lacking and any(rank(heading, ARMOR_CLASS) is not None for heading in headings):
-        message += " An armor class is read only by --template d20."
-    if kind == "creatures" and (damage := match_weapons(mapping.table, columns).heading("damage")):
-        message += f' If these are weapons, say so with --column "damage={damage}".'
-    return ColumnError(message, FilePlace(file, mapping.table.line), headings)

@@ -18,12 +18,16 @@ class ColumnMatch:
 
 @dataclass(frozen=True)
 class ImportNote:
-    """Something to tell the designer about a row, or about a whole table when `line` is 0."""
+    """Something to tell the designer about a row, or about a whole table when `line` is 0.
+
+    If it is a guess, `option` is one that overrides it, as words of a command.
+    """
 
     table: str
     line: int
     subject: str
     text: str
+    option: tuple[str, ...] = ()
 
     @property
     def where(self) -> str:
@@ -55,17 +59,64 @@ class ImportedWeapon:
     price: Fraction | None
     traits: Unpublished[tuple[WeaponTrait, ...]]
     kept: Unpublished[Mapping[str, str]]
+    in_columns: Unpublished[frozenset[str]] = frozenset()  # the traits that its columns stand for
+
+
+@dataclass(frozen=True)
+class ImportedBlow:
+    """One roll to hit of a creature's attack. Its `accuracy` is all of its bonus, or None if that is not given."""
+
+    name: str
+    damage: str
+    accuracy: int | None
+    damage_type: str = ""
 
 
 @dataclass(frozen=True)
 class ImportedTarget:
-    """A creature to try weapons on."""
+    """A creature. `unread` is what its attacks say beside their blows."""
 
     name: str
     health: int
     defense: int
     armor: int
     kept: Unpublished[Mapping[str, str]]
+    attacks: tuple[ImportedBlow, ...] = ()
+    armor_dice: str = ""
+    unread: str = ""
+
+
+@dataclass(frozen=True)
+class ImportedAbility:
+    """A spell or a power, with the columns of abilities.csv. `unread` is what its effect says beside these."""
+
+    name: str
+    cost: int
+    on: str
+    range: int
+    targets: int
+    radius: int
+    roll: bool
+    accuracy: int
+    save: str
+    damage: str
+    damage_type: str
+    healing: str
+    condition: str
+    amount: int
+    rounds: int
+    kept: Unpublished[Mapping[str, str]]
+    unread: str = ""
+
+
+@dataclass(frozen=True)
+class TraitMeaning:
+    """What the sheet says that a trait does; and its recipe and amount, if all of that is understood."""
+
+    name: str
+    text: str
+    recipe: str = ""
+    amount: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,11 +133,10 @@ class ImportedSheet:
     """A sheet, read and matched.
 
     `kept` are the headings that no rule reads, `skipped` the rows that cannot be used, `notes` what was assumed or
-    changed, and `passed_over` the titles of the tables that hold neither weapons nor creatures.
+    changed, and `passed_over` the titles of the tables that hold nothing to read.
     """
 
     file: Unpublished[str]
-    template: Unpublished[str]
     headings: Unpublished[tuple[str, ...]]
     matches: tuple[ColumnMatch, ...]
     kept: tuple[str, ...]
@@ -96,13 +146,17 @@ class ImportedSheet:
     skipped: tuple[ImportNote, ...]
     notes: tuple[ImportNote, ...]
     passed_over: tuple[str, ...]
+    abilities: tuple[ImportedAbility, ...] = ()
+    meanings: tuple[TraitMeaning, ...] = ()
+    rows: tuple[Mapping[str, str], ...] = ()  # for a variant: each weapon in its game's own columns
 
 
 @dataclass(frozen=True)
 class NewPack:
-    """A pack that was written: a game from a `template`, or a variant of a `base`.
+    """A pack that was written: a game from a `template` or from `answers`, or a variant of a `base`.
 
-    `settled` has the recipe, or "flavor", of each of the sheet's traits that was given one.
+    `settled` has the recipe, or "flavor", of each of the sheet's traits that was given one. `assumed` names the
+    answers that were left as usual. `rules` are the game's in plain sentences, and `example` the steps of one attack.
     """
 
     folder: str
@@ -112,3 +166,8 @@ class NewPack:
     settled: Mapping[str, str] = field(default_factory=dict)
     base: str = ""
     stat_blocks: ReadStatBlocks | None = None
+    answers: Mapping[str, str] = field(default_factory=dict)
+    assumed: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    example: tuple[str, ...] = ()
+    example_command: tuple[str, ...] = ()

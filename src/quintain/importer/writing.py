@@ -1,84 +1,86 @@
-"""The files of a new game: a template, filled in from a sheet."""
+"""The files of a new game: the rules of its answers, filled in from a sheet."""
 
-import csv
-import io
 import re
 import textwrap
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import tomlkit
 
 from quintain.errors import QuintainError, listed, suggest
+from quintain.formats import command_line
+from quintain.importer.answers import Answers
 from quintain.importer.cells import trait_name
-from quintain.importer.records import ImportedSheet, ImportedTarget, ImportedWeapon, ImportNote
+from quintain.importer.pack_tables import TableFile, ability_table, blow_table, fighter_table, weapon_table
+from quintain.importer.reading import read_sheet
+from quintain.importer.records import ImportedAbility, ImportedSheet, ImportedWeapon, ImportNote
 from quintain.importer.templates import (
     FLAVOR,
-    WHOLE_TEMPLATES,
-    declared,
-    known_template,
+    recipe_changes,
+    recipe_lacks,
     recipe_texts,
-    template_files,
-    whole_template_files,
+    rule_files,
+    sample_table,
+    template_answers,
+    usable_recipes,
 )
-from quintain.packs.cells import shown
-from quintain.packs.grids.grid import formula_safe
-from quintain.packs.tables import FIGHTER_COLUMNS
+from quintain.packs.cells import as_toml_value
 from quintain.packs.toml_text import quoted
 
 NOTES_FILE = "import-notes.txt"
 _STUDIED_TARGETS = 6
-_MOST_DAMAGE_TYPES = 50
-_DEFENSES = {
-    "d20": "defense = [10, 20], armor = [0, 4]",
-    "pool": "defense = [0, 5], armor = [0, 4]",
-    "opposed": "defense = [0, 8], armor = [0, 4]",
-}
 
 
-@dataclass(frozen=True)
-class _TableFile:
-    """A table's file, and the lines of game.toml that declare the columns which the sheet adds to it."""
-
-    text: str
-    declarations: str
-
-
-def settled_traits(sheet: ImportedSheet | None, traits: Mapping[str, str]) -> dict[str, str]:
-    """The recipe, or "flavor", that each of these traits is to have, with both spelled as the pack does."""
+def settled_traits(sheet: ImportedSheet | None, traits: Mapping[str, str], answers: Answers) -> dict[str, str]:
+    """The recipe, or "flavor", that the sheet or the designer gives each trait, with both spelled as the pack does."""
     names = [trait.name for trait in sheet.traits] if sheet else []
-    settled = {}
-    for typed, recipe in traits.items():
+    usable = (FLAVOR, *usable_recipes(answers))
+    settled = {one.name: one.recipe for one in (sheet.meanings if sheet else ()) if one.name in names}
+    settled = {name: recipe for name, recipe in settled.items() if recipe in usable}
+    for typed, written in traits.items():
         if (name := trait_name(typed)) not in names:
             raise QuintainError(f'No weapon has the trait "{typed}".{suggest(typed, names)}')
-        settled[name] = re.sub(r"[\s_]+", "-", recipe.strip().casefold()).replace("flavour", FLAVOR)
-        if settled[name] not in (valid := [FLAVOR, *recipe_texts()]):
-            raise QuintainError(f'There is no recipe called "{recipe}".{suggest(recipe, valid)}')
+        recipe = settled[name] = re.sub(r"[\s_]+", "-", written.strip().casefold()).replace("flavour", FLAVOR)
+        if recipe in recipe_texts() and recipe not in usable:
+            raise QuintainError(
+                f"The recipe {recipe} does not go with this game, which has no {recipe_lacks(recipe, answers)}."
+            )
+        if recipe not in usable:
+            raise QuintainError(f'There is no recipe called "{written}".{suggest(written, usable)}')
     return settled
 
 
-def game_files(name: str, template: str, sheet: ImportedSheet | None, traits: Mapping[str, str]) -> dict[str, bytes]:
-    """A whole pack. Where the sheet has no weapons, or no creatures, the template's samples stay."""
-    template = known_template(template)
-    if template in WHOLE_TEMPLATES:
-        return {file: text.encode("utf-8", "replace") for file, text in whole_template_files(template, name).items()}
-    tables: dict[str, _TableFile] = {}
-    if sheet and sheet.weapons:
-        tables["weapon"] = _weapon_table(sheet.weapons, template)
-    if sheet and sheet.targets:
-        tables["fighter"] = _fighter_table(sheet.targets, template)
-    files = template_files(
-        template,
-        name=quoted(name),
-        compare=_compare_section(template, sheet),
-        recipes=_comment(f"The recipes are {listed(recipe_texts(), most=100)}."),
-        traits=_trait_entries(sheet, settled_traits(sheet, traits)) if sheet else "",
-        **{f"{kind}_columns": table.declarations for kind, table in tables.items()},
+def game_files(
+    name: str, rules: str | Answers, sheet: ImportedSheet | None, traits: Mapping[str, str]
+) -> dict[str, bytes]:
+    """A whole pack. Where the sheet has no weapons, creatures or abilities, samples stand in."""
+    answers = template_answers(rules) if isinstance(rules, str) else rules
+    weapons, abilities, targets = (sheet.weapons, sheet.abilities, sheet.targets) if sheet else ((), (), ())
+    weapons = weapons or _sample_weapons(answers)
+    has_versatile = bool(answers.template) or any(weapon.versatile for weapon in weapons)
+    tables = {"weapons": weapon_table(weapons, answers, has_versatile), "fighters": fighter_table(targets, answers)}
+    if routine := max((len(target.attacks) for target in targets), default=0):
+        tables["attacks"] = blow_table(targets, answers)
+    if answers.has_abilities:
+        abilities = abilities or _sample_abilities(answers)
+        tables["abilities"] = ability_table(abilities, answers)
+    if answers.harm == "locations":
+        tables["locations"] = TableFile(sample_table(answers, "locations.csv"), "")
+    files = rule_files(
+        answers,
+        name=name,
+        has_versatile=has_versatile,
+        routine=routine,
+        compare="\n".join(_compare_lines(answers, sheet, weapons, abilities)),
+        recipes="\n".join(_recipe_comments(answers)),
+        traits=trait_entries(sheet, settled_traits(sheet, traits, answers), recipe_changes(answers)) if sheet else "",
+        columns={"abilities": ""} | {kind: table.declarations for kind, table in tables.items()},
     )
-    files |= {f"{kind}s.csv": table.text for kind, table in tables.items()}
-    if sheet and (notes := _notes_file(sheet)):
-        files[NOTES_FILE] = notes
+    files |= {f"{kind}.csv": table.text for kind, table in tables.items()}
+    return encoded(files | notes_file(sheet))
+
+
+def encoded(files: Mapping[str, str]) -> dict[str, bytes]:
     # Without a byte-order mark, a spreadsheet on Windows garbles accents.
     return {
         file: text.encode("utf-8-sig" if file.endswith(".csv") and not text.isascii() else "utf-8", "replace")
@@ -86,105 +88,102 @@ def game_files(name: str, template: str, sheet: ImportedSheet | None, traits: Ma
     }
 
 
-def _weapon_table(weapons: Sequence[ImportedWeapon], template: str) -> _TableFile:
-    own = declared(template, "tables", "weapons", "columns")
-    header = ["name", *own, "damage_type", "traits"]
-    kept = _kept_columns(weapons, header)
-    types = [_damage_types(weapon) for weapon in weapons]
-    options = sorted({word for words in types for word in words})
-    declaration = 'damage_type = { type = "text" }\n'
-    if 0 < len(options) <= _MOST_DAMAGE_TYPES:
-        declaration = f'damage_type = {{ type = "words", options = [{", ".join(map(quoted, options))}] }}\n'
-    rows = [
-        [
-            weapon.name,
-            *(shown(getattr(weapon, column)) for column in own),
-            "; ".join(words),
-            ", ".join(f"{trait.name} {trait.amount}".strip() for trait in weapon.traits),
-            *(weapon.kept.get(heading, "") for heading in kept),
-        ]
-        for weapon, words in zip(weapons, types, strict=True)
-    ]
-    return _TableFile(_csv([[*header, *kept.values()], *rows]), (declaration + _text_columns(kept)).rstrip())
+def _sample_weapons(answers: Answers) -> tuple[ImportedWeapon, ...]:
+    rows = sample_table(answers, "weapons.csv")
+    samples = read_sheet(rows.encode(), "weapons.csv", answers, {}, [("unit", "squares")], taken=()).weapons
+    has_versatile = answers.shield > 0
+    return tuple(
+        replace(one, accuracy=one.accuracy * answers.check.step, versatile=one.versatile * has_versatile, kept={})
+        for one in samples
+    )
 
 
-def _damage_types(weapon: ImportedWeapon) -> list[str]:
-    words = (word.strip()[:60].strip() for word in re.split(r"[,;/|=&]|\bor\b|\band\b", weapon.damage_type))
-    return list(dict.fromkeys(filter(None, words)))
+def _sample_abilities(answers: Answers) -> tuple[ImportedAbility, ...]:
+    return read_sheet(sample_table(answers, "abilities.csv").encode(), "abilities.csv", answers, {}, taken=()).abilities
 
 
-def _fighter_table(targets: Sequence[ImportedTarget], template: str) -> _TableFile:
-    taken = ["name", "traits", "carry", "ammo", "skirmisher", *FIGHTER_COLUMNS, *declared(template, "fields")]
-    kept = _kept_columns(targets, taken)
-    rows = [
-        [target.name, target.health, target.defense, target.armor, "", *(target.kept.get(each, "") for each in kept)]
-        for target in targets
-    ]
-    declarations = f"\n[tables.fighters.columns]\n{_text_columns(kept)}" if kept else ""
-    return _TableFile(_csv([["name", "health", "defense", "armor", "natural", *kept.values()], *rows]), declarations)
+def _defenses(answers: Answers) -> str:
+    usual, dice = answers.defense, answers.check
+    below, above = {
+        "target": (round(0.7 * dice.spread), round(dice.spread)),
+        "under": (2 * dice.step, 4 * dice.step),
+        "opposed": (3, 5),
+    }.get(answers.roll, (2, 3))
+    spans = [f"defense = [{max(min(usual, 0), usual - below)}, {usual + above}]"] if answers.rolls else []
+    if answers.armor in ("harder", "subtracts"):
+        spans.append(f"armor = [0, {4 * (dice.step if answers.armor == 'harder' else 1)}]")
+    return ", ".join(spans)
 
 
-def _kept_columns(entries: Iterable[ImportedWeapon | ImportedTarget], taken: list[str]) -> dict[str, str]:
-    """A name in the pack for each heading that is only kept."""
-    columns: dict[str, str] = {}
-    used = set(taken)
-    for heading in dict.fromkeys(heading for entry in entries for heading in entry.kept):
-        letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)).encode("ascii", "ignore")
-        stem = re.sub(r"[^a-z0-9]+", "_", letters.decode().lower())[:40].strip("_")
-        stem = stem if stem[:1].isalpha() else f"column_{stem}".rstrip("_")
-        name = f"{stem}_note" if stem in used else stem
-        columns[heading] = f"{name}_{len(used)}" if name in used else name
-        used.add(columns[heading])
-    return columns
-
-
-def _text_columns(kept: Mapping[str, str]) -> str:
-    lines = [f'{name} = {{ type = "text", text = {quoted(heading)} }}\n' for heading, name in kept.items()]
-    return "".join(["# Kept from the sheet. No rule reads these.\n", *lines]) if lines else ""
-
-
-def _csv(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(formula_safe, row) for row in rows)
-    return text.getvalue()
-
-
-def _compare_section(template: str, sheet: ImportedSheet | None) -> str:
-    lines = [f"defenses = {{ {_DEFENSES[template]} }}"]
-    if not (sheet and sheet.weapons) or any(weapon.price is not None for weapon in sheet.weapons):
-        lines.append('price = "price"')
+def _compare_lines(
+    answers: Answers,
+    sheet: ImportedSheet | None,
+    weapons: tuple[ImportedWeapon, ...],
+    abilities: tuple[ImportedAbility, ...],
+) -> Iterator[str]:
+    if defenses := _defenses(answers):
+        yield f"defenses = {{ {defenses} }}"
+    if any(weapon.price is not None for weapon in weapons):
+        yield 'price = "price"'
     if sheet and len(sheet.targets) > _STUDIED_TARGETS:
         ranked = sorted(sheet.targets, key=lambda target: target.health)
         spread = [ranked[len(ranked) * (2 * step + 1) // (2 * _STUDIED_TARGETS)] for step in range(_STUDIED_TARGETS)]
-        lines.append("# A few of the fighters, from frail to tough. Name others, or delete this line for all.")
-        lines.append(f"targets = [{', '.join(quoted(target.name) for target in spread)}]")
-    return "\n".join(lines)
+        yield "# A few of the fighters, from frail to tough. Name others, or delete this line for all."
+        yield f"targets = [{', '.join(quoted(target.name) for target in spread)}]"
+    if abilities:
+        weapon = min(weapons, key=lambda one: (not one.reach, one.range > 0)).name
+        yield 'noun = "option"\n'
+        yield "# Beside the weapons: each ability, with a weapon for when it cannot be used.\n[compare.entrants]"
+        for one in abilities:
+            name = one.name if one.damage else f"{one.name} and {weapon}"
+            yield f"{quoted(name)} = {quoted(f'{weapon}, abilities={one.name}')}"
 
 
-def _trait_entries(sheet: ImportedSheet, settled: Mapping[str, str]) -> str:
-    entries = []
+def _recipe_comments(answers: Answers) -> Iterator[str]:
+    yield _comment(f"The recipes are {listed(usable_recipes(answers), most=100)}.")
+    for recipe, keys in recipe_changes(answers).items():
+        if recipe in usable_recipes(answers):
+            yield f'# In this game, recipe = "{recipe}" needs this below it:'
+            yield from (f"#   {key} = {quoted(value)}" for key, value in keys.items())
+
+
+def trait_entries(sheet: ImportedSheet, settled: Mapping[str, str], changes: Mapping[str, Mapping[str, str]]) -> str:
+    meanings, entries = {one.name: one for one in sheet.meanings}, []
     for trait in sheet.traits:
-        about = f"On {listed(trait.weapons, most=4)}."
-        if trait.name not in settled:
-            line = "modelled = false"
-            if trait.recipe:
-                about += f' Perhaps recipe = "{trait.recipe}": {recipe_texts()[trait.recipe]}'
-        else:
-            line = "flavor = true" if settled[trait.name] == FLAVOR else f'recipe = "{settled[trait.name]}"'
-        entries.append(f"\n{_comment(about)}\n[traits.{tomlkit.key(trait.name).as_string()}]\n{line}\n")
+        about, recipe = f"On {listed(trait.weapons, most=4)}.", settled.get(trait.name)
+        keys: dict[str, object] = {"recipe": recipe, **changes.get(recipe, {})} if recipe else {"modelled": False}
+        if recipe == FLAVOR:
+            keys = {"flavor": True}
+        elif not recipe and trait.recipe:
+            about += f' Perhaps recipe = "{trait.recipe}": {recipe_texts()[trait.recipe]}'
+        if meaning := meanings.get(trait.name):
+            keys["text"] = meaning.text
+            if meaning.amount and recipe == meaning.recipe:
+                keys["default"] = as_toml_value(meaning.amount)
+        entries.append(f"\n{_comment(about)}\n[traits.{tomlkit.key(trait.name).as_string()}]\n{tomlkit.dumps(keys)}")
     return "".join(entries)
 
 
-def _notes_file(sheet: ImportedSheet) -> str:
-    def note_line(note: ImportNote) -> str:
-        return f"{', '.join(filter(None, [note.where, note.subject]))}: {note.text}"
-
+def notes_file(sheet: ImportedSheet | None) -> dict[str, str]:
+    """The file of all that there is to say about a sheet, if there is anything."""
+    if not sheet:
+        return {}
     parts = {
         "Rows that are not used": list(map(note_line, sheet.skipped)),
         "Notes": list(map(note_line, sheet.notes)),
         "Tables that are passed over": list(sheet.passed_over),
     }
-    return "\n".join("\n".join([title, "-" * len(title), *lines, ""]) for title, lines in parts.items() if lines)
+    text = "\n".join("\n".join([title, "-" * len(title), *lines, ""]) for title, lines in parts.items() if lines)
+    return {NOTES_FILE: text} if text else {}
+
+
+def note_line(note: ImportNote) -> str:
+    override = f" To change that: {option_text(note.option)}" if note.option else ""
+    return f"{', '.join(filter(None, [note.where, note.subject]))}: {note.text}{override}"
+
+
+def option_text(words: tuple[str, ...]) -> str:
+    return command_line(*words).removeprefix("quintain").strip()
 
 
 def _comment(text: str) -> str:

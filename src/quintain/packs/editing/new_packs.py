@@ -1,7 +1,7 @@
 """Starts a pack on disk without overwriting anything: any files, or those of a variant."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -24,8 +24,7 @@ def refuse_bundled_name(folder: Path) -> None:
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Writes all of the files or none. The folder may hold other things, but no part of a pack."""
     with file_trouble(folder, "written"), ExitStack() as undo:
-        if folder.exists():
-            _refuse_unless_free(folder, files)
+        refuse_unless_free(folder, files)
         folder.mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
             with (folder / name).open("xb") as file:
@@ -34,7 +33,10 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         undo.pop_all()
 
 
-def _refuse_unless_free(folder: Path, files: Mapping[str, bytes]) -> None:
+def refuse_unless_free(folder: Path, files: Iterable[str]) -> None:
+    """Refuses a folder that has part of a pack in it already."""
+    if not folder.exists():
+        return
     if not folder.is_dir():
         raise QuintainError(f'"{folder}" is a file. Name a new folder.')
     # weapons.xlsx beside weapons.csv would be the same table twice, and any .rules file would join the game.

@@ -17,6 +17,7 @@ from quintain.importer.reading import read_sheet
 from quintain.importer.records import ImportedSheet, SheetTrait
 from quintain.importer.tables import FIELDS
 from quintain.importer.templates import ALL_TEMPLATES, FLAVOR, TEMPLATES, recipe_texts, template_about
+from quintain.packs.game import setting_pairs
 from quintain.packs.grids.reading import SHEET_SUFFIXES
 from quintain.report.html import as_html
 from quintain.report.new import sheet_blocks
@@ -79,6 +80,8 @@ class _ImportPage:
             self._upload.on_upload(self._uploaded).on_rejected(self._rejected)
             self._template = menu("Rules to start from", {name: name for name in TEMPLATES})
             self._template.on_value_change(self._read)
+            self._assume = text_area("Override a guess, one to a line", placeholder="NAME.kind=melee")
+            self._assume.props("debounce=600").on_value_change(self._read)
             with expander("No sheet? Begin with a template"):
                 _TemplateForm(visit.workbench)
         with visit.result_column(), box("card stack"):
@@ -113,8 +116,13 @@ class _ImportPage:
         self._generation += 1
         generation, sheet, problem = self._generation, None, None
         if self._data.strip():
-            work = partial(read_sheet, self._data, self._file, self._template.value, dict(self._columns))
             try:
+                lines = [
+                    line.strip().removeprefix("--assume").strip(" '\"")
+                    for line in (self._assume.value or "").splitlines()
+                ]
+                assume = setting_pairs(filter(None, lines), "--assume")
+                work = partial(read_sheet, self._data, self._file, self._template.value, dict(self._columns), assume)
                 sheet = await result_of(self._workbench.pool.start(work))
             except QuintainError as error:
                 problem = error
@@ -139,7 +147,8 @@ class _ImportPage:
                 self._column_menus([name for name in FIELDS if name not in in_view], headings, matched)
             if self._sheet:
                 self._trait_menus(self._sheet)
-                with expander("What was read, left out and assumed", bool(self._sheet.skipped)):
+                is_guessed = any(note.option for note in self._sheet.notes)
+                with expander("What was read, left out and assumed", bool(self._sheet.skipped) or is_guessed):
                     ui.html(as_html(sheet_blocks(replace(self._sheet, traits=()), {}))).classes("document")
 
     def _column_menus(self, fields: Sequence[str], headings: Sequence[str], matched: dict[str, str]) -> None:
@@ -182,7 +191,7 @@ class _ImportPage:
         traits = {one.name: recipe for one in self._sheet.traits if (recipe := self._traits.get(one.name))}
         with self._create_alert.catching():
             folder = self._workbench.library.new_folder(self._name.value or "")
-            await asyncio.to_thread(new_game, folder, self._sheet.template, self._sheet, traits)
+            await asyncio.to_thread(new_game, folder, self._template.value, self._sheet, traits)
             ui.navigate.to(page_url(DESIGN.path, folder.name))
 
 

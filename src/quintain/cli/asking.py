@@ -1,0 +1,62 @@
+"""Asks the questions of `new` at the terminal."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from quintain.errors import QuintainError, file_trouble
+from quintain.importer.questions import QUESTIONS, Question, next_question, with_answer
+from quintain.packs.editing.new_packs import refuse_bundled_name, refuse_unless_free
+from quintain.packs.files import read_file
+from quintain.report.document import printable
+
+_OPENING = 'Say how your game goes. Enter takes the answer in [brackets], and "back" returns to the last question.'
+
+
+def asked_answers(options: Mapping[str, Any]) -> dict[str, str]:
+    """The answers that the options leave open. Questions go to stderr, so that stdout holds only the result."""
+    # What would fail whatever the answers must do so before they are typed.
+    refuse_bundled_name(Path(options["folder"]))
+    with file_trouble(options["folder"], "written"):
+        refuse_unless_free(Path(options["folder"]), ["game.toml", "weapons.csv", "fighters.csv"])
+    if options["sheet"] is not None:
+        read_file(Path(options["sheet"]))
+    history = [{name: options[name] for name in QUESTIONS if options[name] is not None}]
+    _say(_OPENING)
+    while question := next_question(history[-1]):
+        _say(f"\n{_shown(question)}")
+        typed = _line(f"[{question.usual}]> ")
+        if typed.casefold() == "back":
+            history = history[:-1] or history
+            continue
+        try:
+            history.append(with_answer(history[-1], question, typed))
+        except QuintainError as error:
+            _say(str(error))
+    _say("")
+    return history[-1]
+
+
+def _shown(question: Question) -> str:
+    meanings = {option: meaning for option, meaning in question.open_options.items() if meaning}
+    if not meanings:
+        return f"{question.text} ({question.takes})"
+    meanings |= dict.fromkeys(["a number"] if question.numbers else [], f"from {question.numbers.start} up")
+    meanings |= dict.fromkeys(["or else"] if question.other else [], question.other)
+    width = max(map(len, meanings))
+    return "\n".join([question.text, *(f"  {option:{width}}  {meaning}" for option, meaning in meanings.items())])
+
+
+def _say(text: str, end: str = "\n") -> None:
+    print(printable(text), end=end, file=sys.stderr, flush=True)
+
+
+def _line(prompt: str) -> str:
+    _say(prompt, end="")
+    try:
+        if line := sys.stdin.readline():
+            return line.strip()
+    except UnicodeDecodeError:
+        return "?"
+    raise QuintainError("\nThe answers ended before the questions did, so nothing is written.")
