@@ -56,6 +56,8 @@ def one(kind, **cells):
         (WEAPON, {"Tags": "Thrown (20/60)", "Range": "30 ft"}, {"range": 6}, '"20/60" is not read'),
         (WEAPON, {"Range": "20-60 ft"}, {"range": 12}, '"20-" is not read'),
         (WEAPON, {"Damage": "2d6+1 (9mm)"}, {"damage": "2d6+1"}, '"(9mm)" is not read'),
+        (WEAPON, {"Damage": "4d6 (buckshot)"}, {"damage_type": ""}, '"(buckshot)" is not read'),
+        (WEAPON, {"Special": "It cannot be used on a foe within 5 feet, or on foot."}, {"reach": 1}, "it cannot be"),
         (WEAPON, {"Damage": "12 (2d6)"}, {"damage": "2d6"}, '"12" is not read'),
         (WEAPON, {"Damage": "1d6²"}, {"damage": "1d6"}, '"²" is not read'),
         (WEAPON, {"Damage": "1d4 piercing / slashing"}, {"damage_type": "piercing / slashing"}, ""),
@@ -119,6 +121,8 @@ def test_nothing_that_is_added_to_a_cell_goes_unsaid(kind, column, cell, more):
         ({"Attacks": "2 claws/1 bite", "Damage": "1d4/1d8"}, [("1d4", None), ("1d4", None), ("1d8", None)]),
         ({"Attacks": "2 × claw (1d3), 1 × bite (1d6)", "THAC0": "16 [+3]"}, [("1d3", 3), ("1d3", 3), ("1d6", 3)]),
         ({"Attack": "Axe +7/+2 melee (1d12+4/×3) or bow +3 ranged (1d8)"}, [("1d12+4", 7), ("1d12+4", 2)]),
+        ({"Attack": "+2 holy rod +9/+4 melee (2d6+3*)"}, [("2d6+3", 9), ("2d6+3", 4)]),
+        ({"Actions": "Bite: Melee Attack Roll: +5 (with an edge), reach 5 ft. Hit: 1 Piercing damage."}, [("1", 5)]),
         ({"Attacks": "claw 1d6 x2"}, [("1d6", None)] * 2),
         (
             {"Actions": "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2)"},
@@ -140,6 +144,8 @@ GUESSED = {
     "no range": ("Name,Damage,Melee/Ranged\nRod,1d6,Ranged", "range", 12),
     "long reach": ("Name,Damage,Reach,Range\nRod,1d6,Long,-", "reach", 2),
     "section": ("Name,Damage,Range\nTwo-handed weapons\nRod,1d6,-", "hands", 2),
+    "odd type": ("Name,Damage,Range\nRod,1d6 ongoing,-", "damage_type", "ongoing"),
+    "thrown within reach": ("Name,Damage,Range,Tags\nRod,1d6,5 ft,Thrown", "range", 4),
     "second roll": ("Name,Damage,Range\nRod,1d6/1d8,-", "versatile", "1d8"),
     "hit dice": ("Monster,AC,HD\nRod,15,6", "health", 27),
     "hit dice and more": ("Monster,AC,HD\nRod,15,2+1", "health", 10),
@@ -184,6 +190,31 @@ def test_cells_show_what_a_column_is(heading, cells, name, values):
     for note in [note for note in sheet.notes if note.subject == heading]:
         assert heading in read(text, *note.option).kept
     assert (heading in sheet.kept) != (heading in [note.subject for note in sheet.notes])
+
+
+def test_a_type_that_is_sometimes_melee_says_which_strike():
+    sheet = read("Name,Type,Damage,Range\nA,Gun,d6,9m\nB,Gun,d6,9m\nC,Cannon,d6,9m\nD,Melee,d6,1m\nE,Melee,d6,5m\n")
+    assert [weapon.reach for weapon in sheet.weapons] == [0, 0, 0, 1, 1]
+
+
+def test_a_failed_formula_is_no_trait():
+    sheet = read("Name,Damage,Tags\nRod,1d6,#REF!\nBar,1d6,Loud\n")
+    assert [row.text for row in sheet.skipped] == ['One of its traits is "#REF!": a formula that failed.']
+
+
+def test_ships_beside_weapons_are_not_creatures():
+    ships = "Ship,AC,HP\nBarge,15,300\n"
+    assert (len(read(ships).targets), len(read(f"Name,Damage\nRod,1d6\n\n{ships}").targets)) == (1, 0)
+
+
+def test_many_unread_parts_of_one_column_make_one_note_and_the_file_has_them_all(capsys, tmp_path):
+    (tmp_path / "a.csv").write_text(table(["Name", "Damage"], *([f"Gun {n}", f"1d6 ({n}mm)"] for n in range(9))))
+    out = run(capsys, "new", tmp_path / "g", "--sheet", tmp_path / "a.csv", "--template", "d20").out
+    assert ("(0mm)" in out, "(8mm)" in out, "(8mm)" in (tmp_path / "g/import-notes.txt").read_text()) == (
+        True,
+        False,
+        True,
+    )
 
 
 def test_dice_under_any_heading_are_the_damage():

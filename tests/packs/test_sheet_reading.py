@@ -55,7 +55,24 @@ def test_damage_as_people_write_it(cell, dice, kind):
 
 @pytest.mark.parametrize(
     "cell",
-    ["lots", "1-6", "2d6 x2", "1d6 per level", "1d6 or 1d8", "3D", "2 dice", "1.5", "#REF!", "1d0", "9999d6", "—"],
+    [
+        "6d6-4d6",
+        "1-5d6",
+        "5d6+3-7d6+3",
+        "0d0",
+        "lots",
+        "1-6",
+        "2d6 x2",
+        "1d6 per level",
+        "1d6 or 1d8",
+        "3D",
+        "2 dice",
+        "1.5",
+        "#REF!",
+        "1d0",
+        "9999d6",
+        "—",
+    ],
 )
 def test_damage_that_is_not_clear_costs_the_row_and_says_why(cell):
     sheet = read(f"Name,Damage\nClub,1d4\nOdd,{cell}\n")

@@ -17,13 +17,13 @@ _BETWEEN = re.compile(
     r"(?:[,;] ?(?:and |or )?| and | or | ?& ?|(?<=[\d)]) ?/ ?(?=\d*d\d)| \+ (?=\d* ?x? ?[a-ce-z])|$)"
 )
 _BLOW = re.compile(
-    rf"(?:(?P<count>[1-9]\d?)(?: ?x ?| ))?(?P<name>(?!d\d)[^\W\d_][^\d()+:]*?)?:? ?(?:x ?(?P<times>[1-9]\d?) ?)?"
+    rf"(?:(?P<count>[1-9]\d?)(?: ?x ?| ))?(?P<name>(?:\+\d )?(?!d\d)[^\W\d_][^\d()+:]*?)?:? ?(?:x ?(?P<times>[1-9]\d?) ?)?"
     rf"(?:(?P<bonuses>{_SIGNED}(?:/{_SIGNED})*) ?(?:to hit)? ?(?P<kind>melee|ranged)?(?: touch)?:? ?)?"
     rf"(?:\((?P<inside>[^()]*)\)|(?P<bare>{_DICE}[^()]*))(?P<after>.*)"
 )
 _IN_PROSE = re.compile(
-    rf"(?:(?P<name>[^\W\d_][^.:]*)[.:] )?(?P<kind>melee|ranged)[a-z ]* attack(?: roll)?: (?P<bonuses>{_SIGNED})"
-    rf"(?: to hit)?,(?P<between>.*?)hit: \d+ \((?P<inside>{_DICE})\)(?: [a-z]+ damage)?\.?"
+    rf"(?:(?P<name>[^\W\d_][^.:;]*)[.:] )?(?P<kind>melee|ranged)[a-z ]* attack(?: roll)?: (?P<bonuses>{_SIGNED})"
+    rf"(?: to hit)?(?P<between>(?: \([^()]*\))?,.{{0,200}}?)hit: (?P<flat>\d+)(?: \((?P<inside>{_DICE})\))?(?: [a-z]+ damage)?\.?"
 )
 
 
@@ -39,11 +39,16 @@ def read_blows(cell: str) -> BlowsCell:
     >>> [(blow.name, blow.damage, blow.accuracy) for blow in blows], rest
     ([('claws', '1d4+2', 5), ('claws', '1d4+2', 5), ('bite', '1d6', 0)], 'plus poison; or sling +3 ranged (1d4)')
     """
-    text = plain(cell[:_LONGEST].replace("*", ""))
+    if "*" in cell:  # a footnote's mark
+        blows_read, left = read_blows(cell.replace("*", ""))
+        return BlowsCell(blows_read, _joined([left, "*"]))
+    text = plain(cell[:_LONGEST])
     if prose := next((one for one in _IN_PROSE.finditer(text) if one["kind"] == "melee"), None):
-        blows, _ = _blows(prose["name"], prose["inside"], [int(prose["bonuses"].replace(" ", ""))])
+        blows, _ = _blows(prose["name"], prose["inside"] or prose["flat"], [int(prose["bonuses"].replace(" ", ""))])
         reach = re.sub(r"reach 5 (?:ft|feet)\.?|one (?:target|creature)|[.,]", "", prose["between"])
         return BlowsCell(tuple(blows), _joined([text[: prose.start()], reach, text[prose.end() :]]))
+    if re.search(r"\. [a-z]+ [a-z]+ ", text.replace("ft.", "")):  # Dice in other sentences are seldom those of a blow.
+        return BlowsCell((), text)
     found: list[ImportedBlow] = []
     rest, place = [], 0
     while place < len(text):

@@ -38,11 +38,18 @@ _DICE = r"\d*d\d+(?:(?:kh|kl|dh|dl|min|max|ro|rr|cs|!)(?:[<>]=?)?\d*)*"
 _TYPE = r"(?!(?:d|dice|die|x|k|twice|each|per)\b)[^\W\d_]+"
 _TERM = re.compile(rf"({_DICE}|\d+)(?: ?\(?({_TYPE}(?:(?: ?/ ?|, | or | and | & ){_TYPE})*)\)?(?: damage)?)?")
 
+DAMAGE_TYPE = (
+    r"(?:slash|pierc|bludg|blunt|crush|cut|impal)[a-z]*|fire|cold|energy|kinetic|physical|magic(?:al)?|acid|poison"
+    r"|lightning|thunder|necrotic|radiant|psychic|force"
+)
+_USUAL_TYPES = re.compile(rf"(?:{DAMAGE_TYPE}|[bps]|phy|mag|sharp|ice|holy|sonic|stun|and|or|[ /,&])*")
+
 _ESCAPED_SEPARATOR = re.compile(r"\\(?:44|59|124)\\|&#(?:44|59|124);|\\[,;|]")
 _PIECE = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|\d/\d|[^,;|/•·])+")
 _DETAIL = re.compile(r"([^(\[:]*?) ?(?:[(\[](.*)[)\]]|: ?(.*)| ((?:[+-]?\d|d\d).*))")
 _AMOUNT = re.compile(r"[+-]?\d{1,6}|\+?(?:[1-9]\d?)?d[1-9]\d{0,2}(?:[+-]\d{1,3})?")
 _LONGEST_NAME = 40
+_MOST_WORDS = 7  # in one trait; more are a sentence
 
 
 @_cached
@@ -132,6 +139,10 @@ def average(text: str) -> Fraction | None:
     return (Fraction(int(parts[1] or 1) * (int(parts[2]) + 1), 2) if parts[2] else Fraction(0)) + int(parts[3] or 0)
 
 
+def is_failed_formula(cell: str) -> bool:
+    return bool(re.fullmatch(r"#(?:[A-Z/0]+[!?]|N/A|FORMULA NOT CALCULATED)", cell))
+
+
 def is_date(cell: str) -> bool:
     """Whether a cell is a date, which a spreadsheet makes of 1-6, 1/2 or 5/15.
 
@@ -180,7 +191,7 @@ def read_damage(cell: str) -> DamageCell:
             "" if mean is None or abs(mean - int(stated[1])) < 1 else stated[1],
         )
     aside = re.search(r"(?<=\S) ?\(([^()]*)\)$", text)
-    if aside and not re.search(r"d\d", aside[1]) and not _TERM.fullmatch(f"1 {aside[1]}"):
+    if aside and not re.search(r"d\d", aside[1]) and not is_usual_type(aside[1].removesuffix(" damage")):
         text, rest = text[: aside.start()], f"{rest} {aside[0].strip()}".strip()
     if piercing := re.search(r",? (ap ?\d{1,3})$", text):
         text, trait = text[: piercing.start()], f"ap {piercing[1][2:].strip()}"
@@ -188,6 +199,11 @@ def read_damage(cell: str) -> DamageCell:
     dice, types = _dice_and_types(text.replace(second[0], "", 1) if second else text)
     second_dice = _dice_and_types(second[1] or second[2])[0] if second else ""
     return DamageCell(dice, types, second_dice, ability[1] if ability else "", trait, rest)
+
+
+def is_usual_type(text: str) -> bool:
+    """Whether these are words that games use for types of damage. Any other could be a remark."""
+    return bool(_USUAL_TYPES.fullmatch(text))
 
 
 def read_split_damage(count: str, die: str) -> DamageCell:
@@ -218,13 +234,16 @@ def rollable(damage: DamageCell) -> DamageCell:
             if dice:
                 parse_dice(dice)
     except QuintainError as error:
-        raise CellError(f"cannot be rolled: {error.message.splitlines()[0].rstrip('.')}") from None
+        reason = error.message.splitlines()[0].rstrip(".").split("cannot be rolled: ")[-1]
+        raise CellError(f"cannot be rolled: {reason}") from None
     return damage
 
 
 def _dice_and_types(text: str) -> tuple[str, str]:
     if re.match(r"\d+ ?- ?\d+\b", text):
         raise CellError("is a span of numbers; write it as dice, such as 2d4")
+    if re.search(r"^\d+ ?- ?\d*d\d|d(\d+)(?:[+-]\d+)? ?- ?\d*d\1\b", text):
+        raise CellError("may be a span, from one roll to another; write one of them")
     pieces = re.split(r" ?([+-]|plus\b) ?", text if text.startswith(("+", "-")) else f"+{text}")
     dice, types = "", []
     for sign, piece in zip(pieces[1::2], pieces[2::2], strict=True):
@@ -251,13 +270,15 @@ class WrittenTrait(NamedTuple):
 
 
 def written_traits(cell: str) -> list[WrittenTrait]:
-    """The traits in a cell. A separator inside brackets does not count.
+    """The traits in a cell. A separator inside brackets does not count, and a sentence is one trait.
 
     >>> [trait[:2] for trait in written_traits("Two-Handed; Lobbed (20/60; rock), Burn 2")]
     [('TWO_HANDED', ''), ('LOBBED', '20/60; rock'), ('BURN', '2')]
     """
     if not plain(cell):
         return []
+    if len(re.sub(r"\(.*?\)", "", max(_PIECE.findall(cell), key=len, default="")).split()) > _MOST_WORDS:
+        return [WrittenTrait("SPECIAL_RULE", plain(cell), cell)]
     traits = []
     for piece in _PIECE.findall(_ESCAPED_SEPARATOR.sub(",", cell)):
         if text := plain(piece).removeprefix("and ").rstrip("."):

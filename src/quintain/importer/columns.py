@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from quintain.errors import FilePlace, QuintainError, listed
-from quintain.importer.cells import is_date, plain, read_damage, read_hands, read_integer, read_price
+from quintain.importer.cells import DAMAGE_TYPE, is_date, plain, read_damage, read_hands, read_integer, read_price
 from quintain.importer.distances import BANDS, read_distance
 from quintain.importer.tables import (
     ABILITY_FIELDS,
@@ -32,16 +32,12 @@ _READERS: dict[str, Callable[[str], object]] = {
     "hands": read_hands,
     "price": read_price,
 }
-_TYPE = (
-    r"(?:slash|pierc|bludg|blunt|crush|cut|impal)[a-z]*|fire|cold|energy|kinetic|physical|magic(?:al)?|acid|poison"
-    r"|lightning|thunder|necrotic|radiant|psychic|force"
-)
 _HANDS = r"(?:one|two|1|2)[ -]?(?:h|hands?|handed)|versatile"
 # What most of a column's cells must be, whole, to show its field.
 _SHOWN_BY_CELLS = {
     "kind": r"(?:[a-z-]+ ){0,2}(?:melee|ranged|missile)(?: [a-z]+)?",
     "hands": _HANDS,
-    "damage_type": rf"(?:{_TYPE})(?:(?: ?[/,&] ?| or | and )(?:{_TYPE}))*",
+    "damage_type": rf"(?:{DAMAGE_TYPE})(?:(?: ?[/,&] ?| or | and )(?:{DAMAGE_TYPE}))*",
     "price": r"[\d.,]+ ?[cgsep]p\.?|[$£€] ?[\d.,]+",
     "range": rf"\d*[05] ?/ ?\d+[05](?: ?(?:ft|m)\.?)?|{'|'.join(BANDS)}",
 }
@@ -204,6 +200,8 @@ def _guess_field(mapping: ColumnMapping, key: str, cells: list[str]) -> str:
             return "range" if is_range else name
     if key.rstrip("0123456789") in VAGUE and _mostly(cells, r"[bps](?:(?: ?[/,&] ?| or | and )[bps])*"):
         return "damage_type"
+    if key.rstrip("0123456789") in VAGUE and cells.count("melee") > 1:
+        return "kind"
     if re.search("range|distance", key) and cells and _mostly_readable(cells, read_distance):
         return "range"
     if key in ("dice", "damagedice", "count", "number") and "damage" in mapping.columns and cells:

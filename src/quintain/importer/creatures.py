@@ -158,6 +158,6 @@ def _with_accuracy(row: SheetRow, blows: tuple[ImportedBlow, ...], answers: Answ
             bonus = _OLD_SCALE - bonus
     else:
         row.leave_out("accuracy", cell)
-        row.guess("No bonus to hit is given, so it has a usual fighter's.", "accuracy", "+2")
+        row.guess("No bonus to hit is read, so it has a usual fighter's.", "accuracy", "+2")
     is_given = "accuracy" in row.given
     return tuple(replace(blow, accuracy=bonus) if blow.accuracy is None or is_given else blow for blow in blows)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
 from quintain.importer.answers import Answers
 from quintain.importer.records import ImportedAbility, ImportedBlow, ImportedTarget, ImportedWeapon
@@ -17,6 +18,7 @@ from quintain.packs.tables import FIGHTER_COLUMNS
 from quintain.packs.toml_text import quoted
 
 _MOST_DAMAGE_TYPES = 50
+_LONGEST_WARNING = 200
 # Beside a usual fighter, each sample's share of health, and the steps added to its defense and its armor.
 _SAMPLE_BUILDS = ((0.4, -1, -1), (1, 0, 0), (1.4, 2, 0), (2, -1, 2))
 
@@ -75,7 +77,14 @@ def fighter_table(targets: Sequence[ImportedTarget], answers: Answers) -> TableF
             row |= {"routine": ";".join(blows[blow] for blow in target.attacks), "power": is_armed}
             row |= {"skill": is_armed} if answers.roll != "step" else {}
         row = {"name": target.name} | {column: cell for column, cell in row.items() if column in fields}
-        rows.append(row | ({"not_modelled": target.unread} if any(one.unread for one in targets) else {}))
+        rows.append(
+            row
+            | (
+                {"not_modelled_harm": shorten(target.unread, _LONGEST_WARNING, placeholder=" …")}
+                if any(one.unread for one in targets)
+                else {}
+            )
+        )
     taken = ["traits", "carry", "ammo", "skirmisher", "behind", *FIGHTER_COLUMNS, *fields]
     return with_kept(rows, [target.kept for target in targets], taken)
 

@@ -28,6 +28,7 @@ class ImportNote:
     subject: str
     text: str
     option: tuple[str, ...] = ()
+    unread_in: Unpublished[str] = ""  # the column, if this is about a part of a cell that is not read
 
     @property
     def where(self) -> str:

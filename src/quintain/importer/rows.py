@@ -27,6 +27,7 @@ class RowNote(NamedTuple):
 
     text: str
     option: tuple[str, ...] = ()
+    unread_in: str = ""
 
 
 @dataclass
@@ -93,7 +94,8 @@ class SheetRow:
     def leave_out(self, name: str, rest: str) -> None:
         """Reports the part of a cell that is not read, if there is any, and keeps the whole cell as text."""
         if rest:
-            self.note(f'In {self.heading(name)}, "{rest[:60]}" is not read.')
+            text = f'In {self.heading(name)}, "{rest[:60]}{"…" if rest[60:] else ""}" is not read.'
+            self.notes.append(RowNote(text, unread_in=self.heading(name)))
             self.as_written[f"{self.heading(name)} as written"] = self.cell(name)
 
     def kept(self) -> dict[str, str]:

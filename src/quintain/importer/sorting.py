@@ -31,6 +31,9 @@ class TableSorter:
     def sort(self, tables: list[SheetTable], file: str) -> list[ColumnMapping]:
         """The columns of each table that is of use. Only if there is none does a column of dice alone make weapons."""
         found = [mapping for table in tables if (mapping := self._mapping(table))]
+        # Ships and doors have hit points too, so beside other tables one of creatures must say that it is.
+        named = [one for one in found if not (one.kind == "creatures" and "name" in one.guessed)]
+        found = named if any(one.kind != "traits" for one in named) else found
         if not any(mapping.kind != "traits" for mapping in found) and self.assumed.rows in ("", "weapons"):
             unread = [table for table in tables if "health" not in self._targets(table).columns]
             found += [

@@ -38,7 +38,7 @@ WEAPON_FIELDS = _names(
     "2h damage, damage 2h",
     versatile_dice="versatile damage dice multiplier, versatile dice count",
     accuracy="accuracy, acc, to hit, to hit bonus, hit bonus, attack bonus, atk bonus, attack modifier, attack mod,"
-    "bonus dice, attack dice, wa, attack, atk, hit",
+    "atk mod, proficiency bonus, bonus dice, attack dice, wa, attack, atk, hit",
     kind="melee/ranged, melee or ranged, attack type, melee, ranged",
     reach="reach",
     range="range, rng, normal range, range normal, short range, range increment",
@@ -53,11 +53,13 @@ WEAPON_FIELDS = _names(
 TARGET_FIELDS = _names(
     name="name, monster, monster name, creature, creature name, npc, enemy, foe, adversary, target",
     health="health, hp, hit points, max hp, average hp, wounds, life, stamina, hit dice, hd",
-    defense="defense, defence, def, dodge, evasion, evade",
+    defense="defense, defence, def, dv, dodge, evasion, evade",
     armor="armor, armour, soak, dr, damage reduction, protection",
-    attacks="full attack, attacks, number of attacks, no of attacks, # attacks, #at, attack, atk, att, melee, actions",
+    attacks="full attack, attacks, number of attacks, num attacks, no of attacks,"
+    " # attacks, #at, attack, atk, att, melee, actions",
     damage="damage, dmg, dam, damage/attack, attack damage, damage dice",
-    accuracy="to hit, to hit bonus, hit bonus, attack bonus, atk bonus, attack modifier, attack mod, ab, thac0, skill",
+    accuracy="to hit, to hit bonus, hit bonus, attack bonus, atk bonus, attack modifier, attack mod,"
+    "atk mod, ab, accuracy, acc, thac0, skill",
 )
 
 ABILITY_FIELDS = _names(

@@ -8,6 +8,8 @@ from quintain.importer.cells import (
     DamageCell,
     WrittenTrait,
     critical_traits,
+    is_failed_formula,
+    is_usual_type,
     plain,
     read_damage,
     read_hands,
@@ -77,6 +79,8 @@ def read_row_damage(row: SheetRow, name: str = "damage", count: str = "dice") ->
         damage = row.read(name, lambda cell: rollable(read_damage(cell)))
     if damage.ability:
         row.note(f'"{damage.ability}" is left out of the damage, since the rules say what a fighter adds.')
+    if not is_usual_type(damage.type):
+        row.guess(f'"{damage.type[:60]}" is read as a type of damage.', name, damage.dice)
     row.leave_out(name, damage.rest)
     return damage
 
@@ -97,6 +101,8 @@ def weapon_distances(row: SheetRow) -> dict[str, DistanceCell]:
 def _traits(row: SheetRow) -> list[WrittenTrait]:
     headings, cells = row.mapping.table.headings, row.line.cells
     lists = [row.given["traits"]] if "traits" in row.given else [cells[at] for at in row.mapping.trait_lists]
+    if failed := next(filter(is_failed_formula, [*lists, *(cells[at] for at in row.mapping.single_traits)]), ""):
+        raise RowError(f'One of its traits is "{failed}": a formula that failed.')
     found = [trait for cell in lists for trait in written_traits(cell)]
     for column in row.mapping.single_traits:
         value = plain(cells[column])
@@ -141,7 +147,8 @@ def _own_traits(row: SheetRow, traits: list[WrittenTrait], in_columns: set[str])
         if cell and (column := row.distance(name)) and column.lengths != cell.lengths:
             rest = trait.detail
         if rest := " ".join(filter(None, [cell.rest if cell else "", rest])):
-            row.note(f'In "{trait.text[:60]}", "{rest[:60]}" is not read.')
+            where = "its traits" if trait.name == "SPECIAL_RULE" else f'"{trait.text[:60]}"'
+            row.notes.append(RowNote(f'In {where}, "{rest[:60]}" is not read.', unread_in="its traits"))
             unread.append(trait.text)
     if unread:
         row.as_written["Trait details"] = "; ".join(unread)
@@ -190,6 +197,8 @@ def _distances(row: SheetRow, traits: set[str]) -> tuple[int, int, int]:
         if max(ranges) > reach and shoots is None:
             row.guess("A range of 2 squares is read as reach in melee.", "kind", "ranged")
         return max(reach, *ranges), 0, 0
+    if is_thrown and ranges and max(ranges) <= reach and not shoots:
+        ranges = ()  # That is its reach.
     if shoots is None:
         shoots = bool(ranges) and not is_thrown and not squares.get("reach")
         if shoots:

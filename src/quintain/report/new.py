@@ -1,6 +1,7 @@
 """What `new` made, and what it made of the sheet."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from quintain.errors import listed
@@ -106,7 +107,7 @@ def sheet_blocks(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[B
     if guesses := [note for note in sheet.notes if note.option]:
         yield from _shortened("Guesses", ["About", "Guess", "To change it, such as"], _grouped(guesses))
     if notes := [note for note in sheet.notes if not note.option]:
-        yield from _shortened("Notes", ["About", "Note"], [row[:2] for row in _grouped(notes)])
+        yield from _shortened("Notes", ["About", "Note"], [row[:2] for row in _grouped(_merged(notes))])
     if sheet.traits:
         yield from _traits(sheet, settled)
     if sheet.rows:
@@ -193,6 +194,16 @@ def _ability(one: ImportedAbility) -> dict[str, str]:
         "Roll": ", ".join([*rolls, *filter(None, [_SAVES.get(one.save)])]),
         "Effect": ", ".join(effects),
     }
+
+
+def _merged(notes: Sequence[ImportNote]) -> list[ImportNote]:
+    """Where parts of many cells of one column are not read, one note serves for them all."""
+    merged = []
+    for column, alike in grouped((note.unread_in, note) for note in notes).items():
+        is_many = column and len({note.text for note in alike}) > _MOST_NAMES // 2
+        text = f"A part of each is not read. For {alike[0].subject}: {alike[0].text} {NOTES_FILE} has all."
+        merged += [replace(note, text=text) for note in alike] if is_many else alike
+    return merged
 
 
 def _grouped(notes: Sequence[ImportNote]) -> list[tuple[str, ...]]:

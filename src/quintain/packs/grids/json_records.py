@@ -120,5 +120,5 @@ def _text(value: object) -> str:
     if isinstance(value, list):
         return ("; " if any(isinstance(one, _JsonRecord) for one in value) else ", ").join(map(_text, value))
     if isinstance(value, _JsonRecord):
-        return " ".join(_text(inner) for _, inner in value.pairs)
+        return ": ".join(_text(inner) for _, inner in value.pairs)
     return "" if value is None else str(value)
