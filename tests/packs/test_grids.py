@@ -227,6 +227,10 @@ def test_json_records_are_rows(shape, file):
     assert rows_of(json.dumps(AS_JSON[shape], indent=1).encode(), file) == ROWS
 
 
+def test_json_that_is_pasted_in_a_code_fence():
+    assert rows_of(f"```json\n{json.dumps(RECORDS)}\n```\n".encode(), "pasted.txt") == ROWS
+
+
 def test_a_record_has_the_line_on_which_it_opens():
     text = '[\n{"name": "}{", "a": {\n"b": null}},\n\n{"name": "\\"", "c": true}]'
     assert read_grids(text.encode(), "g.json")[0].lines[1:] == [GridLine(2, ("}{",)), GridLine(5, ('"', "", "yes"))]

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -155,6 +156,7 @@ GUESSED = {
     "minutes": ("Spell,Range,Condition,Duration\nRod,30 ft,Slowed,1 minute", "rounds", 10),
     "save": ("Spell,Range,Damage,Save\nRod,30 ft,1d6,yes", "save", "half"),
     "level": ("Spell,Level,Healing\nRod,2nd,1d6", "cost", 2),
+    "length": ("Spell,Range,Damage,Save,Targets\nRod,30 ft,1d6,half,10 ft", "radius", 2),
     "area": ("Spell,Range,Damage,Targets\nRod,30 ft,1d6,burst", "radius", 2),
 }
 
@@ -195,6 +197,11 @@ def test_cells_show_what_a_column_is(heading, cells, name, values):
 def test_a_type_that_is_sometimes_melee_says_which_strike():
     sheet = read("Name,Type,Damage,Range\nA,Gun,d6,9m\nB,Gun,d6,9m\nC,Cannon,d6,9m\nD,Melee,d6,1m\nE,Melee,d6,5m\n")
     assert [weapon.reach for weapon in sheet.weapons] == [0, 0, 0, 1, 1]
+
+
+def test_armor_classes_are_judged_by_their_values_however_they_are_written():
+    sheet = read("Name,HP,AC\nA,1,1.2E+01\nB,1,1.5E+01\nC,1,1.3E+01\n")
+    assert [target.defense for target in sheet.targets] == [12, 15, 13]
 
 
 def test_a_failed_formula_is_no_trait():
@@ -311,3 +318,28 @@ def test_guesses_are_said_in_every_format_and_the_rows_come_last(form, capsys, t
     assert ("so it only" in out, "Rod.kind=melee" in out, "It has no damage." in out) == (True, True, True)
     if form == "text":
         assert " ".join(out.split("Weapons, as understood")[1].split()).split("─ ")[1].startswith("Rod 1d6 1 shoots 4 ")
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "(" * 100_000,
+        "1d6 (" + "slash" * 36 + "!)",
+        "1d6/" * 20_000,
+        "melee attack: +1, " * 5_000,
+        "9" * 5_000 + " rounds",
+    ],
+    ids=lambda cell: cell[:12],
+)
+@pytest.mark.parametrize(
+    ("kind", "columns"),
+    [(WEAPON, ["Damage", "Tags", "Other"]), (CREATURE, ["AC", "Attacks"]), (SPELL, ["Range", "Effect", "Duration"])],
+    ids=["weapon", "creature", "spell"],
+)
+def test_no_cell_takes_long(kind, columns, cell):
+    began = time.process_time()
+    for column in columns:
+        plain = {column: ""} | kind
+        rows = [plain, plain.values(), (plain | {next(iter(kind)): "Odd", column: cell}).values()]
+        assert "Rod" in rows_of(read(table(*rows)))
+    assert time.process_time() - began < 2

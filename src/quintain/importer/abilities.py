@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import floor
 
 from quintain.importer.answers import Answers
-from quintain.importer.cells import average, plain, read_damage, read_integer, rollable
+from quintain.importer.cells import average, plain, plain_value, read_damage, read_integer, rollable
 from quintain.importer.distances import DISTANCE_IN_WORDS, DistanceCell, read_distance
 from quintain.importer.records import ImportedAbility
 from quintain.importer.rows import RowError, SheetRow
@@ -49,6 +49,8 @@ class _Effects:
 
 
 def read_ability(row: SheetRow, answers: Answers) -> ImportedAbility:
+    for name in "cost", "range", "targets", "area", "roll", "save", "duration":
+        row.read(name, plain_value)  # It refuses a cell that is too long.
     effects = _effects(row)
     if not (effects.damage or effects.healing or effects.condition):
         raise RowError("It has no damage, no healing, and no condition that the rules have.")
@@ -85,7 +87,7 @@ def read_ability(row: SheetRow, answers: Answers) -> ImportedAbility:
 
 
 def ability_distances(row: SheetRow) -> dict[str, DistanceCell]:
-    cell = re.sub(r"\(.*\)", "", plain(row.cell("range"))).strip()
+    cell = re.sub(r"\(.*\)", "", row.read("range", plain_value)).strip()
     if not cell or re.search(f"{_FROM_ITS_USER}|{_AROUND_ITS_TARGET}", cell):
         return {}
     return {"range": row.read("range", lambda _: read_distance(cell, row.mapping.heading("range")))}
@@ -194,7 +196,10 @@ def _targets(row: SheetRow, is_helpful: bool) -> tuple[str, int, int, int]:
         name, area = "area", plain(row.cell("area"))
     shape = re.search(f"{_FROM_ITS_USER}|{_AROUND_ITS_TARGET}", area)
     size = 0
-    if shape or name == "area":
+    is_length = name == "targets" and re.fullmatch(r"\d+ ?(?:ft|feet|'|m|yd|squares?)\.?", area)
+    if is_length:
+        row.guess(f"A distance under {row.heading(name)} is read as a radius.", name, f"{area} cone")
+    if shape or is_length or name == "area":
         size, area = _area_size(row, name, area, shape[0] if shape else "")
         if name == "targets":
             text = area

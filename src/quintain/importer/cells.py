@@ -42,7 +42,7 @@ DAMAGE_TYPE = (
     r"(?:slash|pierc|bludg|blunt|crush|cut|impal)[a-z]*|fire|cold|energy|kinetic|physical|magic(?:al)?|acid|poison"
     r"|lightning|thunder|necrotic|radiant|psychic|force"
 )
-_USUAL_TYPES = re.compile(rf"(?:{DAMAGE_TYPE}|[bps]|phy|mag|sharp|ice|holy|sonic|stun|and|or|[ /,&])*")
+_USUAL_TYPES = re.compile(rf"{DAMAGE_TYPE}|[bps]|phy|mag|sharp|ice|holy|sonic|stun|and|or|")
 
 _ESCAPED_SEPARATOR = re.compile(r"\\(?:44|59|124)\\|&#(?:44|59|124);|\\[,;|]")
 _PIECE = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|\d/\d|[^,;|/•·])+")
@@ -203,7 +203,7 @@ def read_damage(cell: str) -> DamageCell:
 
 def is_usual_type(text: str) -> bool:
     """Whether these are words that games use for types of damage. Any other could be a remark."""
-    return bool(_USUAL_TYPES.fullmatch(text))
+    return all(map(_USUAL_TYPES.fullmatch, re.split(r"[ /,&]+", text)))
 
 
 def read_split_damage(count: str, die: str) -> DamageCell:
@@ -277,7 +277,7 @@ def written_traits(cell: str) -> list[WrittenTrait]:
     """
     if not plain(cell):
         return []
-    if len(re.sub(r"\(.*?\)", "", max(_PIECE.findall(cell), key=len, default="")).split()) > _MOST_WORDS:
+    if len(re.sub(r"\([^()]*\)", "", max(_PIECE.findall(cell), key=len, default="")).split()) > _MOST_WORDS:
         return [WrittenTrait("SPECIAL_RULE", plain(cell), cell)]
     traits = []
     for piece in _PIECE.findall(_ESCAPED_SEPARATOR.sub(",", cell)):

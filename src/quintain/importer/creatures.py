@@ -1,6 +1,7 @@
 """One row of a table of creatures."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import floor
@@ -12,6 +13,7 @@ from quintain.importer.columns import ColumnMapping
 from quintain.importer.records import ImportedBlow, ImportedTarget
 from quintain.importer.rows import RowError, SheetRow
 from quintain.importer.tables import ARMOR_CLASS, HIT_DICE, rank
+from quintain.packs.numbers import CellError
 
 # Where a lower armor class is better, the number to reach on a d20 is this less the class. So is the bonus of a THAC0.
 _OLD_SCALE = 19
@@ -34,8 +36,10 @@ def is_armor_descending(mapping: ColumnMapping) -> bool:
     """Whether a table's armor classes look like the old ones, of which the lower is the better."""
     if rank(mapping.heading("defense"), ARMOR_CLASS) is None:
         return False
-    cells = [plain(cell) for cell in mapping.table.filled(mapping.columns["defense"])]
-    classes = [int(found[0]) for cell in cells if (found := re.match(r"-?\d{1,2}\b", cell))]
+    classes = []
+    for cell in mapping.table.filled(mapping.columns["defense"]):
+        with suppress(CellError):  # reported when the row is read
+            classes.append(read_figure(cell)[0])
     is_old = rank(mapping.heading("health"), HIT_DICE) is not None or "thac0" in plain(mapping.heading("accuracy"))
     low = sum(number < 10 for number in classes)
     return low > 2 * sum(number > 10 for number in classes) and (is_old or low > 2)

@@ -8,18 +8,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from quintain.errors import FilePlace, LimitError, QuintainError
-from quintain.packs.grids.grid import Grid, formula_safe, make_grid
+from quintain.packs.grids.grid import CODE_FENCE, Grid, formula_safe, make_grid
 from quintain.packs.spelling import column_key, name_key
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 8_000
 _SEP_LINE = re.compile(r'\A\s*"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n]|\Z)', re.IGNORECASE)
-_CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
 
 def read_delimited(text: str, file: str) -> Grid:
     """The one table in a CSV or TSV file."""
-    text = _CODE_FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = CODE_FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     if declared := _SEP_LINE.match(text):
         separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
     else:

@@ -13,6 +13,7 @@ from quintain.errors import FilePlace, LimitError, QuintainError
 # Terminal colour codes, control characters and zero-width spaces. The joiner inside an emoji stays.
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 
+CODE_FENCE = re.compile(r"^```\w*[ \t\r]*$", re.MULTILINE)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _FORMULA = re.compile(r"[=+@]|-(?!\d*$)")
 

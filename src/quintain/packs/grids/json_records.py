@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from quintain import limits
 from quintain.errors import FilePlace, LimitError, QuintainError
-from quintain.packs.grids.grid import Grid, make_grid
+from quintain.packs.grids.grid import CODE_FENCE, Grid, make_grid
 
 _STRING_OR_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]')
 _MOST_KEYS = 500
@@ -21,7 +21,7 @@ class _JsonRecord:
 
 def is_json(text: str) -> bool:
     """Whether pasted text starts as a list of records does."""
-    return bool(re.match(r'\s*(?:\[\s*)?\{\s*"', text))
+    return bool(re.match(r'\s*(?:\[\s*)?\{\s*"', CODE_FENCE.sub("", text[:1_000])))
 
 
 def read_json(text: str, file: str) -> list[Grid]:
@@ -30,6 +30,7 @@ def read_json(text: str, file: str) -> list[Grid]:
     >>> [line.cells for line in read_json('{"Prod": {"cost": {"gp": 3}, "tags": ["a", "b"]}}', "a.json")[0].lines]
     [('name', 'cost gp', 'tags'), ('Prod', '3', 'a, b')]
     """
+    text = CODE_FENCE.sub("", text)
     lines = iter(_opening_lines(text, file))
     try:
         value = json.loads(
