@@ -64,6 +64,24 @@ def test_what_is_sure_to_fail_does_so_before_any_question(capsys, monkeypatch):
     assert ran.err.startswith('"gone.csv" cannot be read')
 
 
+def test_a_sheet_that_is_not_understood_is_refused_before_any_question(capsys, monkeypatch):
+    Path("arms.csv").write_text("Name,Ouch\nRod,bad\n")
+    ran = at_a_terminal(capsys, monkeypatch, "", "--sheet", "arms.csv")
+    assert ran.err.startswith("arms.csv:1: A table of weapons needs a column for its damage.")
+
+
+def test_the_usual_answers_suit_a_sheet_of_spells(capsys, monkeypatch):
+    Path("spells.csv").write_text("Spell,Cost,Damage\nZap,1,1d6\n")
+    ran = at_a_terminal(capsys, monkeypatch, "\n" * 30, "--sheet", "spells.csv")
+    assert (ran.status, "--abilities=mana" in ran.out) == (0, True)
+
+
+def test_answers_are_not_lost_when_the_game_cannot_be_written(capsys, monkeypatch):
+    Path("arms.csv").write_text("Name,Damage,Tags\nRod,1d6,Keen\n")
+    ran = at_a_terminal(capsys, monkeypatch, "pool\n" + "\n" * 30, "--sheet", "arms.csv", "--trait", "keen=deadly")
+    assert (ran.status, "As options, that is: --roll=pool --dice=d6 " in ran.err) == (2, True)
+
+
 def test_away_from_a_terminal_nothing_is_asked(capsys):
     ran = run(capsys, "new", "mine", "--harm", "wounds")
     assert (ran.status, "give --roll and any other answers" in ran.err) == (2, True)

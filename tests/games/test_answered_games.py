@@ -63,8 +63,14 @@ RICH = {"roll": "pool", "harm": "stamina", "zero": "dying", "actions": "2", "rep
 @pytest.mark.parametrize("given", GAMES if DEPTH == "suite" else [RICH | SMALL], ids=label)
 def test_it_passes_the_suite_for_all_packs(given):
     game = loaded(given)
+    left_out = NOT_YET
+    if given.get("first") == "players":
+        left_out = (*NOT_YET, "mirror_match")
+        assert quintain.duel(game, "Knife", "Knife").score == pytest.approx(
+            1 - quintain.duel(game, "Knife", "Knife", first="b").score
+        )
     for name, test in vars(suite).items():
-        if name.startswith("test_") and not any(words in name for words in NOT_YET):
+        if name.startswith("test_") and not any(words in name for words in left_out):
             test(game)
 
 

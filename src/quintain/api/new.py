@@ -5,9 +5,9 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from quintain.errors import ForbiddenError, LimitError, QuintainError, listed
+from quintain.errors import ForbiddenError, LimitError, QuintainError, file_trouble, listed
 from quintain.importer.answers import TEMPLATE_ANSWERS
-from quintain.importer.questions import QUESTIONS, all_answers, assumed_answers, option_name, settle
+from quintain.importer.questions import QUESTIONS, USUAL_POOL, all_answers, assumed_answers, option_name, settle
 from quintain.importer.reading import read_sheet
 from quintain.importer.records import ImportedSheet, NewPack
 from quintain.importer.stat_blocks.variant import new_bestiary
@@ -15,7 +15,7 @@ from quintain.importer.templates import ALL_TEMPLATES, TEMPLATES, WHOLE_TEMPLATE
 from quintain.importer.variants import WeaponVariant, is_for_stat_blocks
 from quintain.importer.writing import game_files, settled_traits
 from quintain.packs.cells import shown
-from quintain.packs.editing.new_packs import refuse_bundled_name, variant_files, write_folder
+from quintain.packs.editing.new_packs import refuse_bundled_name, refuse_unless_free, variant_files, write_folder
 from quintain.packs.files import Pack, PackLayer, read_file
 from quintain.packs.game import Game, SettingPairs, Settings, load_game, setting_pairs
 from quintain.report.rulebook import ability_sentences, example_sentences, rule_sentences
@@ -24,7 +24,7 @@ from quintain.solvers.attacks import attack_scenario
 from quintain.tabletop.attack import roll_attack
 
 _Answer = str | int | None
-_USUAL_POOL, _USUAL_POINTS = "mana", 6
+_USUAL_POINTS = 6
 _TRIES_FOR_A_HIT = 30
 
 
@@ -85,6 +85,19 @@ def new(
     rules = settle(given) if template is None else template
     read = None if sheet is None else read_sheet(read_file(Path(sheet)), str(sheet), rules, columns, assumed)
     return new_game(path, given if template is None else template, read, traits)
+
+
+def sheet_before_questions(
+    folder: str, sheet: str | None, column: Settings = (), assume: Settings = ()
+) -> ImportedSheet | None:
+    """Refuses what would fail whatever the answers, before anyone gives them; and reads the sheet as any game can."""
+    refuse_bundled_name(Path(folder))
+    with file_trouble(folder, "written"):
+        refuse_unless_free(Path(folder), ["game.toml", "weapons.csv", "fighters.csv"])
+    if sheet is None:
+        return None
+    columns, assumed = dict(setting_pairs(column, "--column")), setting_pairs(assume, "--assume")
+    return read_sheet(read_file(Path(sheet)), sheet, settle({"roll": "none"}), columns, assumed)
 
 
 def _check_start(is_variant: bool, template: str | None, given: Mapping[str, str], has_sheet: bool) -> None:
@@ -162,7 +175,7 @@ def _for_abilities(given: Mapping[str, str], sheet: ImportedSheet | None) -> dic
             "The sheet has spells or powers, but --abilities is none. Name the pool that pays for them."
         )
     points = min(1_000, max(_USUAL_POINTS, *(ability.cost for ability in sheet.abilities)))
-    return {"abilities": _USUAL_POOL, "points": str(points)}
+    return {"abilities": USUAL_POOL, "points": str(points)}
 
 
 def _loaded(folder: Path, files: Mapping[str, bytes], base: tuple[PackLayer, ...] = ()) -> Game:

@@ -2,29 +2,25 @@
 
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from quintain.errors import QuintainError, file_trouble
+from quintain.api.new import sheet_before_questions
+from quintain.errors import QuintainError
 from quintain.importer.questions import QUESTIONS, Question, next_question, with_answer
-from quintain.packs.editing.new_packs import refuse_bundled_name, refuse_unless_free
-from quintain.packs.files import read_file
 from quintain.report.document import printable
+from quintain.report.new import options_text
 
 _OPENING = 'Say how your game goes. Enter takes the answer in [brackets], and "back" returns to the last question.'
 
 
 def asked_answers(options: Mapping[str, Any]) -> dict[str, str]:
     """The answers that the options leave open. Questions go to stderr, so that stdout holds only the result."""
-    # What would fail whatever the answers must do so before they are typed.
-    refuse_bundled_name(Path(options["folder"]))
-    with file_trouble(options["folder"], "written"):
-        refuse_unless_free(Path(options["folder"]), ["game.toml", "weapons.csv", "fighters.csv"])
-    if options["sheet"] is not None:
-        read_file(Path(options["sheet"]))
+    sheet = sheet_before_questions(
+        options["folder"], options["sheet"], options["column"] or (), options["assume"] or ()
+    )
     history = [{name: options[name] for name in QUESTIONS if options[name] is not None}]
     _say(_OPENING)
-    while question := next_question(history[-1]):
+    while question := next_question(history[-1], has_abilities=bool(sheet and sheet.abilities)):
         _say(f"\n{_shown(question)}")
         typed = _line(f"[{question.usual}]> ")
         if typed.casefold() == "back":
@@ -34,7 +30,8 @@ def asked_answers(options: Mapping[str, Any]) -> dict[str, str]:
             history.append(with_answer(history[-1], question, typed))
         except QuintainError as error:
             _say(str(error))
-    _say("")
+    # Whatever then goes wrong, the answers need not be typed again.
+    _say(f"\nAs options, that is: {options_text(history[-1])}\n")
     return history[-1]
 
 
@@ -42,7 +39,9 @@ def _shown(question: Question) -> str:
     meanings = {option: meaning for option, meaning in question.open_options.items() if meaning}
     if not meanings:
         return f"{question.text} ({question.takes})"
-    meanings |= dict.fromkeys(["a number"] if question.numbers else [], f"from {question.numbers.start} up")
+    meanings |= dict.fromkeys(
+        ["a number"] if question.numbers else [], f"from {question.numbers.start} to {question.numbers.stop - 1}"
+    )
     meanings |= dict.fromkeys(["or else"] if question.other else [], question.other)
     width = max(map(len, meanings))
     return "\n".join([question.text, *(f"  {option:{width}}  {meaning}" for option, meaning in meanings.items())])

@@ -13,6 +13,8 @@ from quintain.importer.answers import MOVE_AND_ACTION, Answers, CheckDice, check
 
 GivenAnswers = Mapping[str, str]
 
+USUAL_POOL = "mana"
+
 _NO_ROLL = "there is no roll to hit"
 _YES_OR_NO = {"yes": "", "no": ""}
 _SPELLINGS = {"y": "yes", "n": "no", "true": "yes", "false": "no", "hp": "hit-points"}
@@ -289,7 +291,7 @@ def _growth(given: GivenAnswers) -> Question | Moot:
 def _points(given: GivenAnswers) -> Question | Moot:
     if given["abilities"] == "none":
         return Moot("there are no spells or powers to pay for", "0")
-    return Question(f"How much {given['abilities']} has one who uses them?", "6", {}, range(1001))
+    return Question(f"How large is a caster's pool of {given['abilities']}?", "6", {}, range(1001))
 
 
 def _skill(given: GivenAnswers) -> Question | Moot:
@@ -300,11 +302,15 @@ def _skill(given: GivenAnswers) -> Question | Moot:
         case "step":
             return Question("Which die does a usual fighter attack with?", "d8", dict.fromkeys(_STEP_DICE, ""))
         case "pool":
-            return Question("How many dice does its skill give?", "6", {}, range(1, 31))
+            return Question("How many dice does a usual fighter's skill give?", "6", {}, range(1, 31))
         case "under":
             usual = round(dice.mean + dice.spread / 3)
-            return Question("What is its skill?", str(usual), {}, range(dice.lowest, 2 * dice.highest + 1))
-    return Question("What does its skill add to hit?", str(round(0.7 * dice.spread)), {}, range(-100, 101))
+            return Question(
+                "What is a usual fighter's skill?", str(usual), {}, range(dice.lowest, 2 * dice.highest + 1)
+            )
+    return Question(
+        "What does a usual fighter's skill add to hit?", str(round(0.7 * dice.spread)), {}, range(-100, 101)
+    )
 
 
 def _attribute(given: GivenAnswers) -> Question:
@@ -325,9 +331,11 @@ def _protection(given: GivenAnswers) -> Question | Moot:
             return Moot("there is no armor", "0")
         case "rolled":
             other = "dice such as d4"
-            return Question("What does its armor roll?", "d2", {"none": "it wears none"}, range(0), _ARMOR_DICE, other)
+            return Question(
+                "What does a usual fighter's armor roll?", "d2", {"none": "it wears none"}, range(0), _ARMOR_DICE, other
+            )
     usual = _dice_of(given).step if given["armor"] == "harder" else 1
-    return Question("How much armor does it wear?", str(usual), {}, range(101))
+    return Question("How much armor does a usual fighter wear?", str(usual), {}, range(101))
 
 
 def _defense(given: GivenAnswers) -> Question | Moot:
@@ -378,13 +386,19 @@ def option_name(question: str) -> str:
     return f"--{question.replace('_', '-')}"
 
 
-def next_question(given: GivenAnswers) -> Question | None:
-    """The first question that is still open, or None when there is none.
+def next_question(given: GivenAnswers, has_abilities: bool = False) -> Question | None:
+    """The first question that is still open, or None when there is none. `has_abilities` is said of the sheet.
 
     >>> next_question({"roll": "none"}).name
     'armor'
     """
-    return next(iter(_walk(given)[1]), None)
+    question = next(iter(_walk(given)[1]), None)
+    if question and question.name == "abilities" and has_abilities:
+        refused = {**question.refused, "none": "the sheet has spells or powers"}
+        return replace(
+            question, text="Which pool pays for the sheet's spells or powers?", usual=USUAL_POOL, refused=refused
+        )
+    return question
 
 
 def with_answer(given: GivenAnswers, question: Question, typed: str) -> dict[str, str]:

@@ -57,7 +57,7 @@ def _rule_blocks(made: NewPack) -> Iterator[Block]:
         given = [name for name in made.answers if name not in made.assumed]
         for lead, names in ("As options:", given), ("Not given, and so as usual:", made.assumed):
             if names:
-                yield Paragraph(f"{lead} {' '.join(f'{option_name(name)}={made.answers[name]}' for name in names)}")
+                yield Paragraph(f"{lead} {options_text({name: made.answers[name] for name in names})}")
     if made.rules:
         yield Paragraph("The rules" if made.answers else "The rules of abilities", "heading")
         yield from map(Paragraph, made.rules)
@@ -65,6 +65,10 @@ def _rule_blocks(made: NewPack) -> Iterator[Block]:
         yield Paragraph("One attack", "heading")
         yield from map(Paragraph, made.example)
         yield Paragraph(command_line(*made.example_command), "code")
+
+
+def options_text(answers: Mapping[str, str]) -> str:
+    return " ".join(f"{option_name(name)}={answer}" for name, answer in answers.items())
 
 
 def _csv_table(made: NewPack) -> Table | None:
