@@ -137,3 +137,12 @@ def _for_windows(word: str) -> str:
     C:\packs "8d10cs>=8" "a ""b"" c" ""
     """
     return word if re.fullmatch(r"[\w./:\\=+-]+", word) else '"{}"'.format(word.replace('"', '""'))
+
+
+def whole_points(points: float) -> str:
+    """A difference, to the nearest whole number.
+
+    >>> whole_points(12.4), whole_points(-3), whole_points(-0.2)
+    ('+12', '−3', '0')
+    """
+    return f"{round(points):+}".replace("-", "−") if round(points) else "0"

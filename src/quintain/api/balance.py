@@ -8,9 +8,10 @@ from pathlib import Path
 from quintain.errors import QuintainError, file_trouble, one_of
 from quintain.formats import slug
 from quintain.lab.difference import Difference, base_game, compare_games
-from quintain.lab.rating.entries import line_up
+from quintain.lab.lineup import line_up
 from quintain.lab.rating.records import Rating
 from quintain.lab.study.check import run_check
+from quintain.lab.study.run import study_options
 from quintain.lab.tuning.run import Tuning, run_tuning
 from quintain.packs.editing.new_packs import check_folder
 from quintain.packs.game import GameLike, Settings, load_game
@@ -38,18 +39,21 @@ def study(
     out: str | PathLike[str] | None = None,
     images: str | Iterable[str] = (),
     deep: bool = False,
+    play: str = "strong",
+    effort: str = "normal",
     rule: Settings = (),
     set: Settings = (),
     jobs: int | None = None,
 ) -> Study:
-    """A game's findings, charts and claims. Writes them as one HTML file, `out`, which is GAME-study.html by default.
+    """A game's verdict, findings, charts and claims. Writes them as one HTML file, `out`: by default GAME-study.html.
 
     `images`, such as "png,svg", also writes each chart as a picture, in a folder beside the report.
     """
     loaded, kinds = load_game(game, rule, set), _image_kinds(images)
     report = _report_path(out, loaded.name)
+    options = study_options(deep, jobs, play, effort)
     with chart_renderer(beside=jobs != 1) as renderer:
-        result = write_study(loaded, deep, jobs, on_chart=renderer.start)
+        result = write_study(loaded, options, on_chart=renderer.start)
         page = render_report(result, renderer)
         files: dict[Path, str | bytes] = {}
         with task("Drawing pictures", len(kinds) * len(result.charts)) as advance:

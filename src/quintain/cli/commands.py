@@ -145,25 +145,30 @@ def study(
     out: Annotated[str | None, option("FILE", "Where the report goes.", default="GAME-study.html")] = None,
     images: Annotated[str, option("png,svg", "Also write each chart as a picture.")] = "",
     deep: Annotated[bool, flag("--deep", "Add what takes long, such as every duel.")] = False,
+    play: Annotated[
+        str, option("strong|usual", "Best or learnt play; or the usual choices, which is quicker.")
+    ] = "strong",
+    effort: options.EffortOption = "normal",
     watch: Annotated[bool, flag("--watch", "Write the report again on every save of the pack.")] = False,
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     jobs: options.JobsOption = None,
     format: options.FormatOption = OutputFormat.TEXT,
 ) -> None:
-    """Is my game balanced? One HTML file of findings, charts and claims.
+    """Is my game balanced, and what do I change? A verdict here, and the whole report as one HTML file.
 
     Example: quintain study GAME --out study.html --images png
     """
     from quintain.packs.files import saves
-    from quintain.report.study.records import study_document
+    from quintain.report.study.first_screen import study_document
 
+    as_document = partial(study_document, whole=format is not OutputFormat.TEXT, page=page_width(format))
     if not watch:
-        emit(_call(context), format, study_document)
+        emit(_call(context), format, as_document)
         return
     for _ in saves(game):
         try:
-            emit(_call(context), format, study_document)
+            emit(_call(context), format, as_document)
         except QuintainError as error:
             print(printable(str(error)), "The report is as it was.", sep="\n", file=sys.stderr)
         print("Watching for the next save. Ctrl-C stops.", file=sys.stderr, flush=True)

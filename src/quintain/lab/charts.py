@@ -12,7 +12,7 @@ from quintain.records import Unpublished
 
 # Of the charts that every study can have, which a study.toml can hide or replace by name.
 ATTACK_CHARTS = ("by-target", "for-cost", "for-price", "spread", "to-fell", "by-distance")
-DUEL_CHARTS = ("duels", "duels-far", "choices")
+DUEL_CHARTS = ("situations", "duels", "duels-far", "choices")
 RATING_CHARTS = ("ratings", "ratings-by-body", "worth", "price-list", "budgets", "listed-prices")
 
 

@@ -25,7 +25,6 @@ from quintain.lab.study.attacks import AttackMode
 from quintain.lab.study.claims import Verdict
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.profiles import target_label, targets_of
-from quintain.lab.study.tournament import QUICK_POSITIONS
 from quintain.lab.study.vocabulary import AttackValue
 from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
@@ -41,6 +40,7 @@ MOST_FIGHTS_A_DUEL = 20_000
 SOLVED = 6
 MOST_SMALL_DUELS = 100
 SMALL_POSITIONS = 1_000
+QUICK_POSITIONS = 30_000
 _AT_ONCE = 8
 _SEED = 1
 

@@ -117,6 +117,7 @@ class StrongResult(NamedTuple):
     fights: int = 0
     learnt_from: int = 0
     options: Mapping[str, Mapping[str, Sequence[int]]] = {}
+    stand_off_draws: float = 0  # the chance of a draw before any choice was held, if that was solved
 
 
 _Solution = TypeVar("_Solution", DuelResult, DuelScore)
@@ -285,13 +286,15 @@ def _strong_job(job: tuple[Matchup, StrongEffort]) -> StrongResult | None:
 
 
 def _solved_strongly(scenario: Scenario, budget: WorkLimits) -> StrongResult:
-    result, held = _solve_whole(scenario, budget), list[str]()
+    result = _solve_whole(scenario, budget)
     waiting = [choice for choice in waiting_choices(scenario.game) if choice in result.choices]
     if waiting and result.draws > STAND_OFF:
         again = _solve_whole(held_to_usual(scenario, waiting), budget)
         if again.draws < result.draws - STAND_OFF:
-            result, held = again, waiting
-    return StrongResult(result.score, result.draws, result.rounds, held, result.choices)
+            return StrongResult(
+                again.score, again.draws, again.rounds, waiting, again.choices, stand_off_draws=result.draws
+            )
+    return StrongResult(result.score, result.draws, result.rounds, (), result.choices)
 
 
 def _learnt(scenario: Scenario, sampling: SamplingOptions) -> StrongResult:

@@ -25,6 +25,7 @@ USUAL_FIGHTS = 40_000
 STAND_OFF = 0.05  # the chance of a draw that strong play may add before it counts as waiting for the limit
 _HALF_A_POINT = 0.005
 _CHECK_EVERY = 2_000
+_BRIEF_WORK, _BRIEF_FIGHTS = 500_000, 10_000  # which take less time than optimising their code would
 _WORK: dict[Effort, int] = {"quick": 2_500_000, "normal": 12_000_000, "thorough": 80_000_000}
 
 
@@ -132,9 +133,15 @@ def learn(scenario: Scenario, sampling: SamplingOptions) -> tuple["Learner", "Le
     from quintain.solvers.learning.players import LOOPS
     from quintain.solvers.learning.run import Learner, LearntPlay
 
+    effort = sampling.effort or "normal"
+    is_brief = (
+        effort.work <= _BRIEF_WORK
+        if isinstance(effort, LearningWork)
+        else isinstance(effort, int) and effort <= _BRIEF_FIGHTS
+    )
     with task("Preparing to learn") as advance:
         LOOPS.compile(advance)
-        learner, effort = Learner.of(scenario, sampling.seed, sampling.jobs), sampling.effort or "normal"
+        learner = Learner.of(scenario, sampling.seed, sampling.jobs, optimised=not is_brief)
     if isinstance(effort, int):
         fights = effort * learner.has_choices
     else:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from quintain.compiler.vocabulary import PICKING_RULES
 from quintain.errors import FilePlace, QuintainError, not_one_of, placed, suggest
-from quintain.packs.cells import CellValue, Row, default_value, one_word, shown
+from quintain.packs.cells import CellValue, Row, default_value, one_word, shown, split_outside_brackets
 from quintain.packs.encoding import InputEncoder
 from quintain.packs.files import Pack, PackLayer, read_pack
 from quintain.packs.rulebook import checked_rules, read_rulebook
@@ -16,6 +16,8 @@ from quintain.packs.schema import FieldSpec, StateSpec
 from quintain.packs.spelling import column_key, name_key
 from quintain.packs.supplements import names_taken, older_variants, supplement_columns
 from quintain.packs.tables import TableLoader
+
+ENTRANTS = "entrants"  # in a --set, it stands for the descriptions of what is compared, as if they were a table
 
 _Spec = TypeVar("_Spec")
 SettingPairs = tuple[tuple[str, str], ...]
@@ -46,12 +48,18 @@ class Game:
         self.extras = self.rulebook.declarations.extras  # the fields and choices that the library adds
         self.place = self.rulebook.declarations.place  # of a key of game.toml
         self.rulings = self._rulings(rules)
-        loader = TableLoader(self.rulebook, layers, sets, self.supplement_columns)
+        self._entrant_sets = [one for one in sets if column_key(one[0].partition(".")[0]) == ENTRANTS]
+        if ENTRANTS in self.spec.tables:
+            self._entrant_sets = []
+        cells = [one for one in sets if one not in self._entrant_sets]
+        loader = TableLoader(self.rulebook, layers, cells, self.supplement_columns)
         self.find_row, self.table_warnings = loader.find, loader.warnings
         self.rules = checked_rules(self.rulebook, tuple(map(loader.outline, self.spec.shared_tables)))
         self.tables = loader.tables()
         self.defaults = dict(self._defaults())
         self.encoder = InputEncoder(self.rulebook, self.rules.vocabulary, self.tables)
+        if self._entrant_sets:
+            self.entrant(self.entrants[0].name)  # so that a fault in them is found at once
 
     def __reduce__(self) -> tuple[object, ...]:
         return _loaded, (self.pack, self.given_rules, self.given_sets, self.is_supplemented)
@@ -165,6 +173,14 @@ class Game:
             raise QuintainError(message, self.place("compare", "table"))
         rows = {row.name: row for row in self.tables[table]} if table else {}
         descriptions = {name: name for name in rows if not compare.only_named} | compare.entrants
+        for path, value in self._entrant_sets:
+            typed, _, field = path.partition(".")[2].rpartition(".")
+            with placed(FilePlace(f"--set {path}={value}")):
+                name = one_word("The entrant", typed, list(descriptions))
+                field = one_word("The field", field, list(self.fields))
+            words = (word.strip() for word in split_outside_brackets(descriptions[name], ","))
+            others = (word for word in words if word and column_key(word.partition("=")[0]) != field)
+            descriptions[name] = ", ".join([*others, f"{field}={value}"])
         return tuple(Entrant(name, description, rows.get(name)) for name, description in descriptions.items())
 
     @cached_property

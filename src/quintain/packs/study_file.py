@@ -36,7 +36,22 @@ class DuelsSpec(StrictModel):
     fighter: str | None = None
     distance: _SpecDistance | None = None
     weapons: list[str] = Field(default=[], max_length=limits.CHART_ROWS)
+    yardsticks: list[str] = Field(
+        default=[], max_length=10, description="The entrants that the others should meet, while they are middling."
+    )
     choosers: list[str] = Field(default=[], max_length=limits.CHART_ROWS)
+
+
+class SituationSpec(StrictModel):
+    """A situation in which every entrant is tried. It replaces the usual one of the same name."""
+
+    text: str = Field(default="", description='How a sentence names it, such as "against the armored".')
+    me: str = Field(default="", description="Words that are added to the entrant.")
+    foe: str = Field(default="", description="Words that are added to a middling entrant, to make the foe.")
+    foes: list[str] = Field(default=[], max_length=12, description='Other foes in its place, such as "3x NAME".')
+    allies: list[str] = Field(default=[], max_length=12)
+    body: str | None = Field(default=None, description="One of the game's bodies; the first by default.")
+    distance: _SpecDistance | None = None
 
 
 class ChartSpec(StrictModel):
@@ -82,6 +97,7 @@ class StudySpec(StrictModel):
     merits: dict[str, str] = Field(default={})
     attacks: AttacksSpec = AttacksSpec()
     duels: DuelsSpec = DuelsSpec()
+    situations: dict[str, SituationSpec] = Field(default={}, max_length=12)
     define: dict[str, str] = Field(default={})
     charts: dict[str, ChartSpec] = Field(default={})
     claims: dict[str, ClaimSpec] = Field(default={})

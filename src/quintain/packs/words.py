@@ -86,6 +86,16 @@ def with_setting(game: Game, description: str, name: str, value: str) -> str:
     return (f"{fighter}: " if fighter else "") + ", ".join(texts)
 
 
+def merged(game: Game, *descriptions: str) -> str:
+    """One description for several, as a command takes it. What a later one sets is dropped from the earlier ones."""
+    name, words = "", list[DescriptionWord]()
+    for description in descriptions:
+        own_name, own = parse_description(game, description)
+        overridden = {(word.kind == "choice", word.name) for word in own if word.name}
+        name, words = own_name or name, [*(w for w in words if (w.kind == "choice", w.name) not in overridden), *own]
+    return (f"{name}: " if name else "") + ", ".join(word.text for word in words)
+
+
 def _shortest_word(game: Game, name: str, value: str) -> str:
     named, flag = parse_word(game, value), parse_word(game, name)
     if name == READY_MADE or (named.name, named.value) == (name, value):

@@ -14,13 +14,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from quintain.errors import listed
-from quintain.formats import plural
+from quintain.formats import command_line, counted, figure, plural
+from quintain.lab.balance.evidence import Evidence
 from quintain.lab.charts import Chart
 from quintain.report.claims import CLAIM_FILTERS, MOST_READINGS, verdict_word
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell, bar_size, printable
 from quintain.report.exports import to_csv
 from quintain.report.prose import prose, study_prose
 from quintain.report.samples import sampling_text
+from quintain.report.study.first_screen import option_text
 from quintain.report.study.records import Study
 from quintain.work.cache import ResultCache
 from quintain.work.executors import InProcessExecutor
@@ -167,14 +169,30 @@ _TEMPLATES.filters |= {
 }
 
 
+def _evidence_text(evidence: Evidence) -> str:
+    value = figure(evidence.value, 4) if isinstance(evidence.value, float) else evidence.value
+    return f"{evidence.key} {value}" + (f" ± {figure(evidence.margin, 3)}" if evidence.margin else "")
+
+
+_TEMPLATES.globals |= {
+    "command_line": command_line,
+    "counted": counted,
+    "evidence_text": _evidence_text,
+    "option_text": option_text,
+}
+
+
 def render_report(study: Study, renderer: ChartRenderer | None = None) -> str:
     """The whole page. Its charts are drawn by the renderer, which may have begun on them, or else in this process."""
     with nullcontext(renderer) if renderer else chart_renderer(beside=False) as used:
         pictures = used.finish(study.charts)
+    on_top = bool(study.situations) and next(iter(study.charts), "") == "situations"
     return _TEMPLATES.get_template("report.html").render(
         study=study,
         charts=study.charts,
         pictures=pictures,
+        on_top=on_top,
+        sections=study.sections[on_top:],
         topics=study.topics,
         claims=study.claims,
         tally=Counter(map(verdict_word, study.claims.values())),

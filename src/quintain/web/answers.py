@@ -21,6 +21,7 @@ from quintain.lab.days import SampledDay
 from quintain.lab.duel import Duel
 from quintain.lab.parties import EncounterSizing, SampledFight
 from quintain.lab.rating.records import Rating
+from quintain.lab.study.run import StudyOptions, study_options
 from quintain.lab.tuning.run import Tuning
 from quintain.lab.varying import Varied
 from quintain.packs.files import Pack
@@ -37,7 +38,8 @@ from quintain.report.play import hint_document
 from quintain.report.prose import backticked_names
 from quintain.report.show import show_document
 from quintain.report.study.assembly import write_study
-from quintain.report.study.records import check_document, study_document
+from quintain.report.study.first_screen import study_document
+from quintain.report.study.records import check_document
 from quintain.report.tune import tune_document, write_tuned_variant
 from quintain.report.varied import case_label
 from quintain.rolls.odds import DiceOdds
@@ -114,7 +116,8 @@ class Answer:
 
 def answer(call: CommandCall) -> Answer:
     if call.command == "study":
-        shown = _study(_game(call), deep="deep" in call.options)
+        play, effort = str(call.options.get("play", "strong")), str(call.options.get("effort", "normal"))
+        shown = _study(_game(call), study_options("deep" in call.options, play=play, effort=effort))
     elif call.command == "tune":
         shown = _tuning(_game(call), call.run())
     else:
@@ -252,9 +255,9 @@ def _outcome_headlines(a: float, b: float, rounds: float) -> tuple[tuple[str, st
     return ("A wins", fixed_percentage(a)), ("B wins", fixed_percentage(b)), ("Mean rounds", fixed(rounds, 1))
 
 
-def _study(game: Game, deep: bool) -> Answer:
+def _study(game: Game, options: StudyOptions) -> Answer:
     """The study without its file, which is made only if it is asked for."""
-    result = write_study(game, deep=deep)
+    result = write_study(game, options)
     charts = chart_specs(*result.charts.values())
     return Answer(study_document(result), charts=charts, charts_last=True, report=partial(render_report, result))
 

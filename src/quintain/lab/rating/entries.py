@@ -1,34 +1,18 @@
 """Who takes part: each entrant in every loadout that the rules allow it, with identical entrants merged."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from quintain import limits
-from quintain.errors import ForbiddenError, LimitError, QuintainError, listed, placed
+from quintain.errors import ForbiddenError, LimitError, QuintainError, listed
 from quintain.formats import plural
+from quintain.lab.lineup import Lineup
 from quintain.lab.rating.pairs import Build
-from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
 from quintain.packs.identity import same_rows
 from quintain.runtime.fighters import make_fighter
 
 _MOST_WITH_TWINS = 1_000  # each twin lists all the others
-
-
-@dataclass(frozen=True)
-class Lineup:
-    """The descriptions that fighters are put together from. The first body is the usual one."""
-
-    noun: str
-    entrants: Mapping[str, str]
-    bodies: Mapping[str, str]
-    trained: str = ""
-    loadouts: Sequence[str] = ("",)
-    whole_builds: bool = False
-
-    def texts(self, body: str, description: str, loadout: str) -> tuple[str, ...]:
-        return self.trained, self.bodies[body], description, loadout
 
 
 @dataclass(frozen=True)
@@ -42,36 +26,6 @@ class LeagueEntry:
     @property
     def name(self) -> str:
         return self.names[0]
-
-
-def line_up(game: Game, roster: Sequence[str] = (), character: str | None = None) -> Lineup:
-    """The game's own entrants, perhaps all in the hands of one character; or else a roster of whole builds."""
-    compare = game.spec.compare
-    if not game.has_turns:
-        raise QuintainError(
-            "Ratings come from duels, and this game's rules do not say how a turn goes. Add `def turn`."
-        )
-    if roster and character is not None:
-        raise QuintainError("--roster rates whole builds, and --for arms one character. Give only one of them.")
-    if roster:
-        return Lineup("build", _named(game, roster), {"as written": ""}, whole_builds=True)
-    written = {"trained": [compare.trained], "loadouts": compare.loadouts, "bodies": [*compare.bodies.values()]}
-    for key, texts in (written | {"entrants": [*compare.entrants.values()]}).items():
-        with placed(game.place("compare", key)):
-            for text in texts:
-                describe(game, [game.entrants[0].description, text] if game.entrants else [text])
-    bodies = compare.bodies if character is None else {character: character}
-    entrants = {entrant.name: entrant.description for entrant in game.entrants}
-    return Lineup(compare.noun, entrants, bodies, compare.trained, compare.loadouts)
-
-
-def _named(game: Game, roster: Sequence[str]) -> dict[str, str]:
-    named, seen = {}, Counter[str]()
-    for text in roster:
-        name = make_fighter(game, text).description.name or " ".join(text.split())
-        seen[name] += 1
-        named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = text
-    return named
 
 
 def enter(game: Game, lineup: Lineup) -> tuple[list[LeagueEntry], dict[str, str]]:

@@ -7,8 +7,9 @@ from itertools import combinations, product
 
 import numpy as np
 
+from quintain.lab.lineup import Lineup, line_up
 from quintain.lab.picking import in_order
-from quintain.lab.rating.entries import LeagueEntry, Lineup, enter, in_body, line_up
+from quintain.lab.rating.entries import LeagueEntry, enter, in_body
 from quintain.lab.rating.nash import Matrix, equilibrium
 from quintain.lab.rating.pairs import RATING_EFFORTS, Build, PairScore, PairScorer
 from quintain.lab.rating.records import Standing

@@ -9,7 +9,8 @@ import numpy as np
 
 from quintain.errors import QuintainError, suggest
 from quintain.lab.caveats import Caveat
-from quintain.lab.rating.entries import LeagueEntry, Lineup, enter
+from quintain.lab.lineup import Lineup
+from quintain.lab.rating.entries import LeagueEntry, enter
 from quintain.lab.rating.features import Feature, FeatureValues, feature_values
 from quintain.lab.rating.findings import HeadToHead, better_on_paper, rating_findings
 from quintain.lab.rating.league import League, body_league, ranked, usual_league

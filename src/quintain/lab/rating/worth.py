@@ -10,8 +10,10 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from quintain.errors import ForbiddenError, LimitError
+from quintain.lab.balance.standing import strength
+from quintain.lab.lineup import Lineup
 from quintain.lab.picking import in_order
-from quintain.lab.rating.entries import LeagueEntry, Lineup, legal_builds
+from quintain.lab.rating.entries import LeagueEntry, legal_builds
 from quintain.lab.rating.features import Feature, FeatureValues
 from quintain.lab.rating.league import League
 from quintain.lab.rating.pairs import Build, BuildPair, PairScore
@@ -156,16 +158,6 @@ def _damage(game: Game, attacker: Build, target: Build) -> float:
     usual = ", ".join(f"{choice}=usual" for choice in game.spec.choices)
     scenario = attack_scenario(attacker.fighter.with_words(usual), target.fighter.with_words(usual))
     return float(odds_of(scenario, idle_pins=True).measures[game.spec.main_measure].mean)
-
-
-def strength(score: float) -> float:
-    """Points on a scale on which gains add up: log-odds, sized so that near an even duel a point is a point.
-
-    >>> round(strength(0.51), 2), round(strength(0.05))
-    (1.0, -74)
-    """
-    score = min(max(score, _CERTAIN), 1 - _CERTAIN)
-    return 25 * log(score / (1 - score))
 
 
 def _weight(score: float) -> float:

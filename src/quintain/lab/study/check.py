@@ -11,6 +11,8 @@ import tomlkit
 from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.pipeline import compile_rules
 from quintain.errors import ForbiddenError, LimitError, QuintainError, placed, suggest
+from quintain.formats import slug
+from quintain.lab.balance.situations import USUAL_SITUATIONS, check_situations
 from quintain.lab.charts import ATTACK_CHARTS, DUEL_CHARTS, RATING_CHARTS, curve_chart
 from quintain.lab.duel import duel_scenario
 from quintain.lab.study.claims import Verdict
@@ -70,14 +72,17 @@ def checked_context(game: Game) -> StudyContext:
     charts = [*plan.spec.charts, *ATTACK_CHARTS]
     charts += (curve_chart("against", field) for field in game.spec.compare.defenses)
     charts += (*(curve_chart("with", field) for field in plan.spec.attacks.rising), *DUEL_CHARTS, *RATING_CHARTS)
-    for key, names in {"weapons": plan.spec.duels.weapons, "choosers": plan.spec.duels.choosers}.items():
-        named_entrants(context, names, "duels", key)
+    for key in ("weapons", "yardsticks", "choosers"):
+        named_entrants(context, getattr(plan.spec.duels, key), "duels", key)
+    check_situations(game, plan)
+    bodies = (f"body-{slug(body)}" for body in game.spec.compare.bodies)
+    hideable = [*charts, *plan.spec.claims, *USUAL_SITUATIONS, *plan.spec.situations, *bodies]
     for name in plan.spec.merits:
         named_entrants(context, [name], "merits", name)
     for name in plan.spec.hide:
-        if name not in (*charts, *plan.spec.claims) and not plan.inherits("hide"):
-            near = suggest(name, [*charts, *plan.spec.claims])
-            raise QuintainError(f'There is no chart or claim "{name}" to hide.{near}', plan.place("hide"))
+        if name not in hideable and not plan.inherits("hide"):
+            near = suggest(name, hideable)
+            raise QuintainError(f'There is no chart, claim or situation "{name}" to hide.{near}', plan.place("hide"))
     several = tuple(f"{name}-" for name, table in plan.spec.charts.items() if table.each)
     for name, claim in context.claims.items():
         if claim.chart and claim.chart not in charts and not claim.chart.startswith(several):

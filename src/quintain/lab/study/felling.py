@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
@@ -67,17 +66,6 @@ def attacks_to_fell(attacks: AttackCache, profiles: Sequence[EntrantProfile]) ->
         else:
             found[target] = AttacksToFell(fresh, doubt=doubt, guessed=repeated.falls_otherwise)
     return found
-
-
-def with_paces(profiles: Sequence[EntrantProfile], found: dict[str, AttacksToFell]) -> list[EntrantProfile]:
-    """The profiles with how fast each fells the targets for which one attack's damage does not tell."""
-    carried = {target: felling.needed for target, felling in found.items() if felling.carried}
-
-    def paces(name: str) -> tuple[tuple[str, Fraction], ...]:
-        counts = ((target, needed.get(name) or math.inf) for target, needed in carried.items())
-        return tuple((target, round(Fraction(1 / count), 6)) for target, count in counts)
-
-    return [replace(profile, paces=paces(profile.name)) for profile in profiles]
 
 
 def _varied(profiles: Sequence[EntrantProfile], target: str) -> list[BestAttack]:

@@ -1,24 +1,41 @@
 """Works out a study, one stage after another, so that each can be drawn while the next is worked out."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor
-from typing import NamedTuple
+from os import cpu_count
+from typing import Literal, NamedTuple
 
-from quintain.errors import QuintainError
+from quintain.errors import LimitError, QuintainError
+from quintain.lab.balance.run import Balance, judge_balance
+from quintain.lab.balance.survey import TooFewError, survey_game
 from quintain.lab.charts import RATING_CHARTS, Chart
-from quintain.lab.rating.entries import line_up
+from quintain.lab.lineup import line_up
 from quintain.lab.rating.records import Rating
 from quintain.lab.study.chart_queries import ChartQuery
 from quintain.lab.study.context import StudyContext
-from quintain.lab.study.dominance import Dominated, find_dominated
-from quintain.lab.study.felling import AttacksToFell, attacks_to_fell, with_paces
-from quintain.lab.study.profiles import EntrantProfile, has_endless_reach, measure_profiles, with_unmeasured
+from quintain.lab.study.felling import AttacksToFell, attacks_to_fell
+from quintain.lab.study.profiles import EntrantProfile, has_endless_reach, measure_profiles
 from quintain.lab.study.tournament import Tournament
 from quintain.packs.game import Game
+from quintain.runtime.options import Effort, Play, effort_named, play_named
 from quintain.work.executors import workers
 from quintain.work.progress import tracked
 
-_QUICK_WORKERS = 2  # Each costs about 90 MB, and a quick study should suit any machine.
+_MOST_WORKERS = 4  # Each costs over 100 MB, and a study should suit any machine.
+
+
+class StudyOptions(NamedTuple):
+    deep: bool = False
+    jobs: int | None = None
+    play: Play = "strong"
+    effort: Effort = "normal"
+
+
+def study_options(
+    deep: bool = False, jobs: int | None = None, play: str = "strong", effort: str = "normal"
+) -> StudyOptions:
+    """The options as they are typed."""
+    return StudyOptions(deep, jobs, play_named(play, ("usual", "strong")), effort_named(effort))
 
 
 class AttackSurvey(NamedTuple):
@@ -37,30 +54,43 @@ class ChartAnswer(NamedTuple):
     problem: str = ""
 
 
-# An error says why a deep study has no ratings. The list holds those that a rival outdoes, once duels are counted.
-StudyStage = AttackSurvey | ChartAnswer | Tournament | Rating | QuintainError | list[Dominated]
+class LeftOut(NamedTuple):
+    """Why a study has no survey of situations, or a deep one no ratings."""
+
+    what: Literal["situations", "ratings"]
+    why: QuintainError
 
 
-def run_study(context: StudyContext, deep: bool = False, jobs: int | None = None) -> Generator[StudyStage, None, None]:
-    attacks, hidden = context.attacks, context.plan.replaced_charts
-    profiles = sorted(with_unmeasured(attacks, measure_profiles(attacks)), key=lambda profile: -profile.mean_damage)
-    to_fell = attacks_to_fell(attacks, profiles)
-    yield AttackSurvey(profiles, to_fell, has_endless_reach(attacks))
-    dominated = find_dominated(with_paces(profiles, to_fell))
-    queries = [query for query in context.charts if deep or not query.spec.deep]
+StudyStage = AttackSurvey | ChartAnswer | Balance | Tournament | Rating | LeftOut
+
+
+def run_study(context: StudyContext, options: StudyOptions) -> Generator[StudyStage, None, None]:
+    attacks, game = context.attacks, context.game
+    profiles = sorted(measure_profiles(attacks), key=lambda profile: -profile.mean_damage)
+    yield AttackSurvey(profiles, attacks_to_fell(attacks, profiles), has_endless_reach(attacks))
+    queries = [query for query in context.charts if options.deep or not query.spec.deep]
     yield from _answers([query for query in queries if not context.needs_duels(query)], context)
-    if context.game.has_turns:
-        tournament = Tournament(context, profiles, deep, hidden)
-        with workers(jobs or (None if deep else _QUICK_WORKERS)) as pool, context.runner.on(pool):
-            asked = context.duels_needed([*queries, *context.claims.values()])
-            context.runner.solve([*tournament.duels(), *tournament.trap_duels(dominated).values(), *asked])
-            dominated = list(tournament.after_trap_duels(dominated))
-            yield tournament
-            if deep and not hidden.issuperset(RATING_CHARTS):
-                yield _rated(context.game, pool)
-    if len(profiles) > 1:
-        yield dominated
+    if game.has_turns:
+        jobs = options.jobs or (None if options.deep else min(_MOST_WORKERS, cpu_count() or 1))
+        with workers(jobs) as pool, context.runner.on(pool):
+            context.runner.solve(context.duels_needed([*queries, *context.claims.values()]))
+            yield from _whole_fights(context, profiles, options, pool)
     yield from _answers(list(filter(context.needs_duels, queries)), context)
+
+
+def _whole_fights(
+    context: StudyContext, profiles: Sequence[EntrantProfile], options: StudyOptions, pool: Executor
+) -> Iterator[StudyStage]:
+    game = context.game
+    try:
+        survey = survey_game(game, line_up(game), context.runner, options.play, options.effort)
+    except (TooFewError, LimitError) as error:
+        yield LeftOut("situations", error)
+        return
+    yield Tournament(context, profiles, options.deep, survey.trials)
+    yield judge_balance(survey)
+    if options.deep and not context.plan.replaced_charts.issuperset(RATING_CHARTS):
+        yield _rated(game, pool)
 
 
 def _answers(queries: list[ChartQuery], context: StudyContext) -> Iterator[ChartAnswer]:
@@ -72,11 +102,11 @@ def _answers(queries: list[ChartQuery], context: StudyContext) -> Iterator[Chart
         yield answer
 
 
-def _rated(game: Game, pool: Executor) -> Rating | QuintainError:
+def _rated(game: Game, pool: Executor) -> Rating | LeftOut:
     # scipy loads only for the studies that need it.
     from quintain.lab.rating.run import rate_lineup
 
     try:
         return rate_lineup(game, line_up(game), pool)
     except QuintainError as error:
-        return error
+        return LeftOut("ratings", error)

@@ -1,17 +1,20 @@
 """Puts a study together: each stage's charts and findings, the claims, the method, and where the rules come from."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from quintain.errors import QuintainError, listed
+from quintain.errors import listed
 from quintain.formats import figure, named, percentage
+from quintain.lab.balance.evidence import Evidence, game_args
+from quintain.lab.balance.run import Balance
 from quintain.lab.charts import Chart
 from quintain.lab.picking import in_order
 from quintain.lab.rating.records import Rating
 from quintain.lab.study.check import checked_context
+from quintain.lab.study.claims import Verdict
 from quintain.lab.study.context import StudyContext
-from quintain.lab.study.run import AttackSurvey, ChartAnswer, StudyStage, run_study
+from quintain.lab.study.run import AttackSurvey, ChartAnswer, LeftOut, StudyOptions, StudyStage, run_study
 from quintain.lab.study.tournament import Tournament
 from quintain.lab.study.values import MARK
 from quintain.packs.game import Game
@@ -22,13 +25,17 @@ from quintain.report.prose import backticked_names
 from quintain.report.rating import RATINGS_SECTION, ratings_part, worded_rating
 from quintain.report.samples import sampling_text, worded_chart
 from quintain.report.study.attacks import attacks_part
+from quintain.report.study.balance import balance_part
 from quintain.report.study.claim_findings import claim_findings
 from quintain.report.study.duels import duels_part
-from quintain.report.study.felling import HARD
-from quintain.report.study.findings import BEATEN, LEADS, TWINS, dominance_findings
+from quintain.report.study.first_screen import first_places
 from quintain.report.study.records import Finding, Study, StudyPart, StudySection
 from quintain.report.study.warnings import our_rows_warning, unmodelled_warning
 
+_USUAL_OPTIONS = StudyOptions()
+_NO_FIGHTS = (
+    "There is no verdict on balance, since the rules do not say how a turn goes: only single attacks are shown."
+)
 _EXACT = (
     "Each attack is worked out from the game's rules over every face of every die, in exact "
     "fractions, and is rounded only to be shown."
@@ -36,14 +43,14 @@ _EXACT = (
 
 
 def write_study(
-    game: Game, deep: bool = False, jobs: int | None = None, on_chart: Callable[[Chart], object] = lambda chart: None
+    game: Game, options: StudyOptions = _USUAL_OPTIONS, on_chart: Callable[[Chart], object] = lambda chart: None
 ) -> Study:
     """A game's study. `on_chart` is given each chart soon after it is worked out, to draw it meanwhile."""
     context = checked_context(game)
     spec, attacks = context.plan.spec, context.attacks
     parts: list[StudyPart] = []
     sections: dict[str, StudySection] = {}
-    with closing(run_study(context, deep, jobs)) as stages:
+    with closing(run_study(context, options)) as stages:
         for stage in stages:
             parts.append(_part(stage, context))
             for section in (section for section in parts[-1].sections if section.charts):
@@ -52,11 +59,18 @@ def write_study(
                 sections[section.title] = replace(earlier, charts=earlier.charts + charts)
                 for chart in charts:
                     on_chart(chart)
-    drawn = [chart.name for section in sections.values() for chart in section.charts]
+    parts.sort(key=lambda part: not part.situations)
+    ordered = tuple(
+        sections[title] for title in in_order(one.title for part in parts for one in part.sections if one.charts)
+    )
+    drawn = [chart.name for section in ordered for chart in section.charts]
     verdicts = context.verdicts().items()
     claims = {name: replace(worded_verdict(one), chart=_linked(one.chart, drawn)) for name, one in verdicts}
     findings = [*(finding for part in parts for finding in part.findings), *claim_findings(claims)]
-    findings.sort(key=lambda finding: (finding.topic not in (LEADS, HARD, BEATEN), finding.topic == TWINS))
+    findings = [
+        _with_evidence(replace(one, chart=_linked(one.chart, drawn)), game, options, ordered, claims)
+        for one in findings
+    ]
     own = [
         *(chart.samples for section in sections.values() for chart in section.charts),
         *(one.samples for one in claims.values()),
@@ -69,10 +83,13 @@ def write_study(
         entrants=len(attacks.roster),
         noun=game.spec.compare.noun,
         attacks=attacks.count,
-        findings=tuple(replace(finding, chart=_linked(finding.chart, drawn)) for finding in findings),
+        findings=tuple(findings),
+        verdict=next((part.verdict for part in parts if part.verdict), _NO_FIGHTS),
+        situations=dict(parts[0].situations),
+        first=first_places(findings),
         claims=claims,
-        sections=tuple(sections.values()),
-        method=tuple(_method(context, parts, deep, is_rated=RATINGS_SECTION in sections, is_sampled=any(own))),
+        sections=ordered,
+        method=tuple(_method(context, parts, options.deep, is_rated=RATINGS_SECTION in sections, is_sampled=any(own))),
         rulings=rulings_in_force(game),
         our_rules=our_rules(game),
         credit=credit_lines(game),
@@ -94,10 +111,12 @@ def _part(stage: StudyStage, context: StudyContext) -> StudyPart:
             return duels_part(stage)
         case Rating():
             return _without(ratings_part(worded_rating(stage)), context.plan.replaced_charts)
-        case QuintainError():
-            return StudyPart(warnings=(f"The ratings are left out. {stage}",))
-        case list():
-            return StudyPart(findings=tuple(dominance_findings(stage, context.game.spec.compare.noun)))
+        case Balance():
+            return _without(balance_part(stage), context.plan.replaced_charts)
+        case LeftOut("situations", why):
+            return StudyPart(verdict=f"There is no verdict on balance. {why}")
+        case LeftOut(_, why):
+            return StudyPart(warnings=(f"The ratings are left out. {why}",))
         case ChartAnswer(query, charts, problem):
             if problem:
                 return StudyPart(warnings=(f'The chart "{query.name}" is left out. {problem}',))
@@ -108,15 +127,40 @@ def _part(stage: StudyStage, context: StudyContext) -> StudyPart:
             return StudyPart((StudySection(query.spec.section, titled),), findings, warnings=tuple(warnings))
 
 
+def _with_evidence(
+    finding: Finding, game: Game, options: StudyOptions, sections: Sequence[StudySection], claims: Mapping[str, Verdict]
+) -> Finding:
+    """A finding that has no commands of its own points to its claim's verdict, or to its chart's highest figure."""
+    if finding.evidence:
+        return finding
+    if finding.claim:
+        evidence = Evidence(("check", *game_args(game)), f"claims.{finding.claim}.holds", claims[finding.claim].holds)
+        return replace(finding, kind="claim", evidence=(evidence,))
+    args = "study", *game_args(game), "--play", options.play, "--effort", options.effort, *["--deep"] * options.deep
+    points = (
+        (point.y, f"sections.{section}.charts.{place}.points.{at}.y", point.margin)
+        for section, one in enumerate(sections)
+        for place, chart in enumerate(one.charts)
+        if chart.name == finding.chart
+        for at, point in enumerate(chart.points)
+    )
+    value, key, margin = max(points, default=(game.name, "game", 0))
+    return replace(finding, kind=finding.kind or "chart", evidence=(Evidence(args, key, value, margin),))
+
+
 def _method(
     context: StudyContext, parts: Sequence[StudyPart], deep: bool, is_rated: bool, is_sampled: bool
 ) -> Iterator[str]:
     sampled = [*(["the ratings"] if is_rated else []), *(["the claims and charts that say so"] if is_sampled else [])]
-    yield f"{f'Only {listed(sampled)} are' if sampled else 'Nothing here is'} sampled. {_EXACT}"
+    if any(margin for one in parts[0].situations.values() for margin in one.margins.values()):
+        sampled.insert(0, "the match-ups that say so")
+    yield f"{f'Only {listed(sampled)} are' if sampled else 'Nothing here is'} sampled."
+    yield from parts[0].method if parts[0].situations else ()
+    yield _EXACT
     standard = " ".join(context.plan.spec.attacks.text.split())
     attacker = f" Every attacker is described as “{context.attacks.attacker}”." if context.attacks.attacker else ""
     yield (standard or "Each attack is made at its usual distance, with the usual choices.") + attacker
-    yield from (paragraph for part in parts for paragraph in part.method)
+    yield from (paragraph for part in parts if not part.situations for paragraph in part.method)
     if not context.game.has_turns:
         yield "There are no duels, since the game's rules do not say how a turn goes."
     if not deep and (waiting := sum(query.spec.deep for query in context.charts)):

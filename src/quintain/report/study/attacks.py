@@ -10,24 +10,26 @@ from quintain.formats import figure, named, percentage, spoken
 from quintain.lab.charts import Chart, ChartPoint, curve_chart, sorted_rows
 from quintain.lab.picking import in_order, leaders, spanning
 from quintain.lab.study.attacks import AttackCache
-from quintain.lab.study.dominance import best_buys
+from quintain.lab.study.curves import backward_steps, best_buys
 from quintain.lab.study.felling import AttacksToFell
 from quintain.lab.study.profiles import (
     DamageCurve,
     EntrantProfile,
     best_against,
     damage_against,
+    damage_evidence,
     target_label,
     targets_of,
 )
 from quintain.lab.study.run import AttackSurvey
+from quintain.lab.study.values import MARK
 from quintain.report.study.felling import felling_chart, hopeless_findings
-from quintain.report.study.findings import LEADS, backward_findings, lead_findings, twin_findings
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.report.study.warnings import left_out_warnings, reach_warning
 from quintain.runtime.fighters import make_fighter
 
 LINES_IN_COLOUR = 6
+_MOST_BACKWARD = 5
 
 
 def attacks_part(attacks: AttackCache, survey: AttackSurvey) -> StudyPart:
@@ -39,8 +41,14 @@ def attacks_part(attacks: AttackCache, survey: AttackSurvey) -> StudyPart:
     for target in charts.targets.values():
         warnings += make_fighter(attacks.game, target).warnings
     several = any(len(modes) > 1 for modes in attacks.roster.values())
-    intro = f"Where a {noun} can attack in several ways, each figure is that of its most damaging way."
-    overview = StudySection(f"Every {noun} at a glance", tuple(charts.overview()), intro if several else "")
+    intro = "One attack shows what the dice do, but not what an option, other gear or a whole fight adds."
+    intro += f" Where a {noun} can attack in several ways, each figure is that of its most damaging way." * several
+    if worded := next((one for one in attacks.game.entrants if "=" in one.description), None):
+        intro += (
+            f" Each is as the pack describes it, such as “{worded.description}”, and may rank otherwise at "
+            "other values."
+        )
+    overview = StudySection(f"One attack of every {noun}", tuple(charts.overview()), intro)
     curves = StudySection("Distance and defenses", tuple(charts.curves()))
     return StudyPart((overview, curves), tuple(charts.findings()), tuple(charts.method()), tuple(warnings))
 
@@ -87,24 +95,29 @@ class _AttackCharts:
             yield from self._lines("with", field, curves, f"Attacker's {spoken(field)}")
 
     def findings(self) -> Iterator[Finding]:
-        yield from lead_findings(self.profiles, list(self.targets))
-        if len({best.cost for profile in self.profiles for best in profile.best_attacks.values()}) > 1 and self.returns:
-            yield Finding(LEADS, f"{self._cost_title()}.", "for-cost")
         yield from hopeless_findings(self.to_fell, self.compare.noun)
-        yield from twin_findings(self.profiles)
         for field, curves in self.by_defense.items():
-            yield from backward_findings(curves, field, "A target's", -1, curve_chart("against", field))
+            yield from self._backward("against", field, curves)
         for field, curves in self.by_skill.items():
-            yield from backward_findings(curves, field, "An attacker's", 1, curve_chart("with", field))
+            yield from self._backward("with", field, curves)
+
+    def _backward(self, lead: str, field: str, curves: Mapping[str, DamageCurve]) -> Iterator[Finding]:
+        """Steps where a better number moves the damage the wrong way."""
+        is_defense = lead == "against"
+        for before, after, name, more in backward_steps(curves, -1 if is_defense else 1)[:_MOST_BACKWARD]:
+            others = f", and {more:,} more go the same way" if more else ""
+            text = (
+                f"In one attack, {'a target' if is_defense else 'an attacker'}'s {spoken(field)} of {after} is worse "
+                "than one of "
+                f"{before}: the mean damage of {name} goes from {figure(curves[name][before])} to "
+                f"{figure(curves[name][after])}{others}."
+            )
+            words = [{"defense" if is_defense else "words": f"{field}={step}"} for step in (before, after)]
+            evidence = tuple(damage_evidence(self.attacks, name, one) for one in words)
+            about = (name.removesuffix(MARK),)
+            yield Finding("Better, but worse", text, curve_chart(lead, field), "", "backward-step", about, evidence)
 
     def method(self) -> Iterator[str]:
-        merits = listed(map(spoken, [*self.compare.merits, *filter(None, [self.compare.price])]), "or")
-        yield (
-            f"A {self.compare.noun} is outdone when a rival deals as much against every target, trained or not, "
-            "and at every step of each defense, costs no more, and is better in one of these. "
-            f"It is called a trap only if it also has no edge at any distance{merits and f' or in {merits}'}, has "
-            "nothing else that the measured attacks leave out, and does not win a duel against that rival."
-        )
         if (in_all := len(self.attacks.game.targets)) > len(self.targets):
             yield f"The general charts use {len(self.targets)} of the game's {in_all:,} targets."
         yield from (note for target in self.targets.values() for note in make_fighter(self.attacks.game, target).notes)
@@ -121,7 +134,7 @@ class _AttackCharts:
         return Chart(
             "by-target",
             "heat",
-            f"{named(best)} {'leads' if len(best) == 1 else 'each lead'} against {share}",
+            f"In one attack as described, {named(best)} {'leads' if len(best) == 1 else 'each lead'} against {share}",
             tuple(points),
             self.noun,
             self.damage,

@@ -1,100 +1,100 @@
-"""The charts and findings of a study's duels."""
+"""The charts of a study's duels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from statistics import fmean
 
-from quintain.formats import figure, named, percentage, plural, spoken
+from quintain.formats import counted, figure, named, percentage, spoken
+from quintain.lab.balance.evidence import Bout
 from quintain.lab.charts import Chart, ChartPoint
-from quintain.lab.picking import in_order, leaders
-from quintain.lab.study.tournament import SkippedDuels, Tournament
+from quintain.lab.matchups import StrongResult
+from quintain.lab.picking import grouped, in_order, leaders
+from quintain.lab.stalls import DrawChance
+from quintain.lab.study.tournament import Tournament
 from quintain.report.caveats import draw_warnings
-from quintain.report.study.records import Finding, StudyPart, StudySection
-from quintain.runtime.interpreter import TooManyPositionsError
+from quintain.report.strong_play import stand_off_text
+from quintain.report.study.records import StudyPart, StudySection
 from quintain.runtime.options import USUAL
 from quintain.solvers.scores import PLACES
 
 _SECTION = "Duels"
 _INTRO = (
-    "Whole fights, where resources run out and effects have time to pay. A side's score is its chance to win plus half "
-    "the chance of a draw. A point of score is one percentage point."
+    "One against one, on one body and with no loadout, so these can rank otherwise than the situations do. A side's "
+    "score is its chance to win plus half the chance of a draw."
 )
-_OFTEN = 0.05  # the chance of a draw that is worth a finding
 _NOTICEABLE = 0.05  # points of score
 
 
 def duels_part(tournament: Tournament) -> StudyPart:
     noun, fighter = tournament.context.game.spec.compare.noun, tournament.context.duels.fighter
-    worth = list(_worth(tournament, noun))
-    charts = [*(_heat(tournament, noun, name, start) for name, start in tournament.starts.items()), *worth]
-    findings = [*(Finding(_SECTION, f"{chart.title}.", chart.name) for chart in charts), *_stalemates(tournament)]
-    if not worth and (tried := tournament.with_choices()):
-        findings.append(Finding(_SECTION, f"With {named(tried)}, no choice gains anything over the usual one."))
+    heats = [chart for name, start in tournament.starts.items() for chart in _heat(tournament, noun, name, start)]
+    charts = (*heats, *_worth(tournament, noun))
     method = (
-        "A duel is solved over every position that it can reach, in floating point. "
-        f"It is a draw after {USUAL.rounds} rounds."
+        "A duel is solved over every position that it can reach, in floating point, unless a chart says that it is "
+        f"sampled. It is a draw after {USUAL.rounds} rounds."
     )
     if fighter:
-        method += f" Beside its {noun}, each side is described as “{fighter}”, unless a chart says more."
-    skipped = tuple(_skipped(one, tournament.deep) for one in tournament.skipped[:3])
-    draws = [
-        *(draw for start in tournament.starts.values() for draw in tournament.field_draws(start)),
-        *tournament.chooser_draws(),
-    ]
-    warnings = (*draw_warnings(draws, "duel"), *skipped)
-    return StudyPart(
-        (StudySection(_SECTION, tuple(charts), _INTRO),), tuple(findings), (method,) if charts else (), warnings
-    )
-
-
-def _skipped(skipped: SkippedDuels, deep: bool) -> str:
-    subject, why = skipped
-    would_help = " `--deep` allows larger duels." if not deep and isinstance(why, TooManyPositionsError) else ""
-    if isinstance(subject, int):
-        return f"The duels from distance {subject} are left out. {why.message}{would_help}"
-    return f"What choices are worth with {subject} is left out. {why.message}{would_help}"
-
-
-def _stalemates(tournament: Tournament) -> Iterator[Finding]:
-    draws = tournament.draws()
-    if often := [(duel, chance) for duel, chance in draws if chance >= _OFTEN]:
-        worst, chance = max(often, key=lambda pair: round(pair[1], 6))
-        names = {fighter.texts: name for name, fighter in tournament.fighters.items()}
-        a, b = (names.get(one.texts) or (one.texts[-1] if one.texts else one.name) for one in worst.a + worst.b)
-        text = (
-            f"Of {len(draws):,} duels, {len(often):,} often {'runs' if len(often) == 1 else 'run'} to the limit of "
-            f"{USUAL.rounds} rounds, which is a draw and scores as even. From distance {worst.options.distance}, "
-            f"{a} against {b} ends so {percentage(chance)} of the time."
+        method += (
+            f" In the charts of duels, each side is described as “{fighter}” beside its {noun}, unless a chart "
+            "says more."
         )
-        yield Finding(_SECTION, text)
+    unweighed = (
+        f"What choices are worth with {name} is left out. {why.message}" for name, why in tournament.unweighed.items()
+    )
+    warnings = (*draw_warnings((draw for chart in heats for draw in chart.draws), "duel"), *islice(unweighed, 3))
+    return StudyPart((StudySection(_SECTION, charts, _INTRO),), (), (method,) if charts else (), warnings)
 
 
-def _heat(tournament: Tournament, noun: str, name: str, start: int) -> Chart:
-    scores = tournament.scores(start)
-    means = {
-        one: round((sum(row.values()) - 0.5) / (len(row) - 1), PLACES) for one, row in scores.items() if len(row) > 1
-    }
+def _heat(tournament: Tournament, noun: str, name: str, start: int) -> Iterator[Chart]:
+    if not (bouts := tournament.bouts(start)):
+        return
+    views = chain.from_iterable(((a, one.score), (b, 1 - one.score)) for (a, b), one in bouts.items() if a != b)
+    means = {one: round(fmean(scores), PLACES) for one, scores in grouped(views).items()}
     order = sorted(means, key=lambda one: -means[one])
     best, worst = leaders(means), leaders({one: -mean for one, mean in means.items()})
-    among = f"{len(order)} {plural(noun)}" + (" that span the game" if len(order) < tournament.count else "")
+    among = counted(len(order), noun) + (" that span the game" if len(order) < tournament.count else "")
     title = (
         f"From distance {start}, {named(best)} {'duels' if len(best) == 1 else 'duel'} best of {among} "
         f"(a mean score of {percentage(means[best[0]])}), and {named(worst)} worst ({percentage(means[worst[0]])})"
     )
-    blanks = " A blank is a duel too large to solve." if any(len(row) < len(scores) for row in scores.values()) else ""
-    others = f"every {noun}, and " if len(scores) < tournament.count else ""
-    more = "" if tournament.deep else f" `--deep` adds {others}a start from afar."
-    return Chart(
+    played = {pair: one.result for pair, one in bouts.items() if not one.is_b}
+    yield Chart(
         name,
         "heat",
         f"From distance {start}, no {noun} has an edge in a duel" if best == worst else title,
-        tuple(ChartPoint(a, scores[a][b], b) for a in order for b in order if b in scores[a]),
+        tuple(_point(a, b, bouts.get((a, b))) for a in order for b in order if a == b or (a, b) in bouts),
         noun.capitalize(),
         "Score of the row",
         "Against",
-        f"Both sides make the usual choices. Blue favours the row, and orange the column.{blanks}{more}",
+        " ".join(_caption(tournament, noun, [*played.values()])),
         percent=True,
         guides=(0.5,),
-        draws=tuple(tournament.field_draws(start)),
+        draws=tuple(DrawChance(one.draws, USUAL.rounds, one.fights, pair, start) for pair, one in played.items()),
     )
+
+
+def _point(a: str, b: str, bout: Bout | None) -> ChartPoint:
+    if bout and (margin := bout.result.margin):
+        return ChartPoint(a, bout.score, b, low=max(0, bout.score - margin), high=min(1, bout.score + margin))
+    return ChartPoint(a, bout.score if bout else 0.5, b)
+
+
+def _caption(tournament: Tournament, noun: str, results: Sequence[StrongResult]) -> Iterator[str]:
+    trials = tournament.trials
+    yield "Both sides play their best." if trials.is_strong else "Both sides make the usual choices."
+    yield "Blue favours the row, and orange the column."
+    if trials.both_seats:
+        yield "These rules favour one side: the row is side A, and a mean is over both sides."
+    if sampled := sum(bool(one.fights) for one in results):
+        learnt = ", with play that was learnt for each" if trials.is_strong else ""
+        yield (
+            f"Of {counted(len(results), 'duel')}, {sampled:,} too large to solve {'is' if sampled == 1 else 'are'} "
+            f"sampled{learnt}."
+        )
+    if held := [one.held for one in results if one.held]:
+        yield stand_off_text(in_order(chain(*held)), f"In {len(held):,} of them")
+    if not tournament.deep:
+        yield f"`--deep` adds {f'every {noun}, and ' * (len(tournament.field) < tournament.count)}a start from afar."
 
 
 def _worth(tournament: Tournament, noun: str) -> Iterator[Chart]:
@@ -111,9 +111,9 @@ def _worth(tournament: Tournament, noun: str) -> Iterator[Chart]:
         f"A best player meets a usual one with the same {noun}. Each figure is the percentage points of score "
         "that it loses if it must make that one choice as usual. A choice that never comes up is not shown."
     )
-    lost, draws = "Score lost without it (points)", tuple(tournament.chooser_draws())
+    lost = "Score lost without it (points)"
     if len(names) > 3:
         turned = tuple(ChartPoint(point.series, point.y, str(point.x)) for point in points)
-        yield Chart("choices", "heat", title, turned, noun.capitalize(), lost, "Choice", caption, draws=draws)
+        yield Chart("choices", "heat", title, turned, noun.capitalize(), lost, "Choice", caption)
     else:
-        yield Chart("choices", "bars", title, tuple(points), "Choice", lost, noun.capitalize(), caption, draws=draws)
+        yield Chart("choices", "bars", title, tuple(points), "Choice", lost, noun.capitalize(), caption)

@@ -14,6 +14,7 @@ HARD = "Hard to hurt"
 HOPELESS = 50  # attacks
 _MOST_NAMED = 8
 _MOST_HOPELESS = 4
+_NEARLY_ALL = 0.75
 _DOUBTS = {"": "", "upper bound": "at most", "rough": "roughly"}
 
 
@@ -73,6 +74,9 @@ def hopeless_findings(found: Mapping[str, AttacksToFell], noun: str) -> Iterator
             continue
         idle = [name for name, needed in felling.needed.items() if needed is None]
         slow = [name for name, needed in felling.needed.items() if (needed or 0) > HOPELESS]
+        # A target that stands up to nearly all says nothing of any entrant, and the chart shows it.
+        if len(slow + idle) > max(1, _NEARLY_ALL * len(felling.needed)):
+            continue
         sentences = []
         if slow:
             lead = f"{target} takes" if felling.carried else f"If only damage carried over, {target} would take"
@@ -83,10 +87,10 @@ def hopeless_findings(found: Mapping[str, AttacksToFell], noun: str) -> Iterator
         if sentences:
             told.append((len(slow) + len(idle), " ".join(sentences)))
     told.sort(key=lambda entry: -entry[0])
-    yield from (Finding(HARD, text, "to-fell") for _, text in told[:_MOST_HOPELESS])
+    yield from (Finding(HARD, text, "to-fell", kind="hard-target") for _, text in told[:_MOST_HOPELESS])
     if told[_MOST_HOPELESS:]:
         text = f"In all, {len(told)} targets stand up so well to the measured attack of some {noun}."
-        yield Finding(HARD, text, "to-fell")
+        yield Finding(HARD, text, "to-fell", kind="hard-target")
 
 
 def _share(names: Sequence[str], felling: AttacksToFell, noun: str) -> str:

@@ -1,10 +1,11 @@
 """What `study` and `check` give back, as records and as documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from quintain.errors import listed
 from quintain.formats import counted
+from quintain.lab.balance.evidence import Evidence
 from quintain.lab.charts import Chart
 from quintain.lab.picking import grouped, in_order
 from quintain.lab.study.claims import Verdict
@@ -16,12 +17,36 @@ from quintain.tabletop.examples import ExampleResult
 
 @dataclass(frozen=True)
 class Finding:
-    """A sentence worked out from the figures, and the name of the chart or claim that shows it."""
+    """A sentence worked out from the figures, the chart or claim that shows it, and commands that give its figures.
+
+    It is `about` these entrants. `cause` names the number or trait behind it, `edit` is a --set that was measured
+    again, and `remedy` says what came of both.
+    """
 
     topic: str
     text: str
     chart: str = ""
     claim: str = ""
+    kind: str = ""
+    about: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    cause: str = ""
+    edit: str = ""
+    remedy: str = ""
+    weight: Unpublished[float] = 0  # above 0 if it may be on the first screen
+
+
+@dataclass(frozen=True)
+class SituationScores:
+    """One situation, and each entrant's score there in its best loadout. A margin is 0 where a score is exact."""
+
+    text: str
+    label: Unpublished[str]
+    setting: str
+    middle: float
+    scores: dict[str, float]
+    margins: dict[str, float]
+    loadouts: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -41,6 +66,8 @@ class StudyPart:
     findings: tuple[Finding, ...] = ()
     method: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    verdict: str = ""
+    situations: Mapping[str, SituationScores] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -65,6 +92,9 @@ class Study:
     files: tuple[str, ...] = ()
     kind: Unpublished[str] = "A balance study"
     names: Unpublished[tuple[str, ...]] = ()  # the user's names that could be taken for markup
+    verdict: str = ""
+    situations: dict[str, SituationScores] = field(default_factory=dict)
+    first: tuple[int, ...] = ()  # the places in `findings` of the things to look at first
 
     @property
     def charts(self) -> dict[str, Chart]:
@@ -78,7 +108,8 @@ class Study:
 
     @property
     def topics(self) -> dict[str, list[Finding]]:
-        return grouped((finding.topic, finding) for finding in self.findings)
+        """All but the findings to look at first."""
+        return grouped((one.topic, one) for at, one in enumerate(self.findings) if at not in self.first)
 
 
 @dataclass(frozen=True)
@@ -98,28 +129,6 @@ class PackCheck:
     def surprises(self) -> tuple[str, ...]:
         """The claims whose verdict is not the one that they expect."""
         return tuple(name for name, verdict in self.claims.items() if not verdict.as_expected)
-
-
-def study_document(study: Study) -> Document:
-    changes = f" ({', '.join(study.changes)})" if study.changes else ""
-    summary = f"{counted(study.entrants, study.noun)}; {counted(study.attacks, 'attack')} worked out exactly."
-    blocks: list[Block] = [
-        Paragraph(f"{study.title}{changes}", "heading"),
-        Paragraph(f"{summary} {tally(study.claims.values())}".strip()),
-    ]
-    for topic, findings in study.topics.items():
-        blocks += [Paragraph(topic, "heading"), *(Paragraph(finding.text) for finding in findings)]
-    if study.sampled:
-        blocks.append(Paragraph(f"These claims and charts are sampled: {listed(study.sampled)}.", "note"))
-    blocks += remarks((), study.warnings)
-    if study.files:
-        report, *images = study.files
-        beside = f" Beside it are {counted(len(images), 'picture')}, such as {images[0]}." if images else ""
-        blocks.append(
-            Paragraph(f"The report, with {counted(len(study.charts), 'chart')}, is in {report}{beside and '.'}{beside}")
-        )
-    rows = [[finding.topic, finding.text, finding.chart, finding.claim] for finding in study.findings]
-    return Document(blocks, Table(text_columns("topic", "finding", "chart", "claim"), rows))
 
 
 def _evidence(verdict: Verdict) -> Iterator[str]:

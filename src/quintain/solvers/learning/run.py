@@ -54,14 +54,14 @@ class Learner:
         code.layout.narrow()
 
     @classmethod
-    def of(cls, scenario: Scenario, seed: int, jobs: int | None = None) -> Self:
+    def of(cls, scenario: Scenario, seed: int, jobs: int | None = None, optimised: bool = True) -> Self:
         readings = scenario.game.rules.readings
         reads = frozenset((choice, name) for choice, names in readings.items() for name in names)
         options = scenario.compile_options(RunMode.SAMPLE)._replace(learning=True, detailed=True, reads=reads)
         program = compile_rules(scenario.game.rules, options, scenario.inputs)
         start = program.starting_registers(scenario.inputs)
         assembler = AskingAssembler(program, start)
-        code = AskingKernel(scenario, assembler, Kernel(assembler, optimised=True))
+        code = AskingKernel(scenario, assembler, Kernel(assembler, optimised))
         return cls(code, [FightStart(start, scenario.narrator)], seed, jobs)
 
     @property

@@ -48,8 +48,12 @@ def _report(visit: PageVisit) -> None:
     panel = visit.add_panel("Study", "Is this game balanced? The study gives findings, charts and claims.")
     with visit.form_column():
         visit.form.switch("deep", "Deep: add what takes long, such as every duel")
+        with box("pair"):
+            visit.form.choice("play", "Play", {"": "Strong", "usual": "Usual"})
+            visit.form.choice("effort", "Effort", {"": "Normal", "quick": "Quick", "thorough": "Thorough"})
         visit.form.what_if(visit.game)
-        _start_button(visit, "Study the game", panel, lambda: visit.call("study", (), ("deep", "rule", "set")))
+        options = ("deep", "play", "effort", "rule", "set")
+        _start_button(visit, "Study the game", panel, lambda: visit.call("study", (), options))
 
 
 def _claims(visit: PageVisit) -> None:

@@ -1,0 +1,147 @@
+"""Why an entrant stands where it does, and the smallest edit that moves it. Each is tried in the first duel."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from quintain.errors import QuintainError
+from quintain.lab.balance.parts import Change, back_to_usual, parts_of, row_parts, size_of, small_changes, stepped
+from quintain.lab.balance.standing import ALIKE, strength
+from quintain.lab.balance.survey import Survey
+from quintain.lab.balance.trials import Showing, Trial, run_trials
+from quintain.lab.picking import in_order, spaced
+from quintain.packs.spelling import name_key
+
+_NEAR_ENOUGH = 8  # to the middle, in strength
+_EXPLAINS = 0.2  # the least share of an edge that its cause must account for
+_UNHEARD_OF = 0.5  # counts toward being the cause, where no other entrant goes so far
+_MOST_CAUSES, _MOST_STEPS = 6, 8
+_AT_ONCE, _MOST_TO_PART = 4, 12
+_MILD = 0.25  # of score
+_FURTHER = (2, 3, 5)  # steps
+
+
+class Probe(NamedTuple):
+    """How an entrant does in the first duel, after a change or else without its loadout.
+
+    `edge` is its strength over the middle one's.
+    """
+
+    change: Change | None
+    showing: Showing
+    edge: float
+
+
+class Mending(NamedTuple):
+    """`after` is the whole survey with the `edit` made. It `removes` the finding, or only helps."""
+
+    cause: Probe | None = None
+    edit: Probe | None = None
+    after: Survey | None = None
+    removes: bool = False
+
+
+def find_cause(survey: Survey, entrant: str) -> Probe | None:
+    """The part that, put back to the usual, brings it nearest to the middle; or its loadout, if that does."""
+    edge = _edge(survey, survey.at_first(entrant))
+    changes = sorted(back_to_usual(survey.trials, entrant), key=lambda one: not one.is_unheard_of)
+    found = _probe(survey, entrant, changes[:_MOST_CAUSES])
+    best, *others = survey.by_loadout[entrant].values()
+    if best.loadout and others and edge > 0:
+        found.append(Probe(None, others[0], _edge(survey, others[0])))
+
+    def explained(probe: Probe) -> float:
+        """Going past the middle still shows a cause, but one that makes the entrant useless shows little."""
+        share = (edge - probe.edge) / edge
+        return share if share <= 1 else max(_EXPLAINS, 1 - (share - 1) / 2)
+
+    causes = [one for one in found if explained(one) >= _EXPLAINS] if edge else []
+    return max(
+        causes,
+        key=lambda one: explained(one) + _UNHEARD_OF * bool(one.change and one.change.is_unheard_of),
+        default=None,
+    )
+
+
+def mend(survey: Survey, entrant: str, cause: Probe | None, stands: Callable[[Survey], bool]) -> Mending:
+    """`stands` says whether the finding is still true of a survey."""
+    tried = []
+    for edit in _edits(survey, entrant, cause):
+        assert edit.change
+        after = survey.changed(survey.trials.game.changed(sets=[edit.change.setting]))
+        if entrant in after.showings:
+            tried.append(Mending(cause, edit, after, not stands(after)))
+            if tried[-1].removes:
+                return tried[-1]
+    return tried[0] if tried else Mending(cause)
+
+
+def _edits(survey: Survey, entrant: str, cause: Probe | None) -> Iterator[Probe]:
+    """The cause, moved no further than it need be; and then whichever step in anything brings it nearest."""
+    edge = abs(_edge(survey, survey.at_first(entrant)))
+    if cause and cause.change:
+        nearer = (one for one in _probe(survey, entrant, _toward(cause.change)) if abs(one.edge) <= _NEAR_ENOUGH)
+        yield next(nearer, cause)
+    steps = [one for one in _by_steps(survey, entrant, cause) if abs(one.edge) < edge * (1 - _EXPLAINS)]
+    yield from sorted(steps, key=lambda one: max(abs(one.edge), _NEAR_ENOUGH))[:1]
+
+
+def part_twins(survey: Survey, group: Sequence[str]) -> tuple[str, Probe] | None:
+    """One of them, and the least change that makes it unlike the others without making it much better or worse."""
+    entrant = next((name for name in reversed(group) if name not in survey.field.yardsticks), group[-1])
+    was, parts = survey.at_first(entrant), [*parts_of(survey.trials, entrant).values()]
+    small = list(islice(small_changes(survey.trials.game, parts), _MOST_TO_PART))
+    numbers = in_order(one.part.name for one in small if size_of(one.part.value) is not None)
+    further = (stepped(part, by) for name in numbers for part in parts if part.name == name for by in (3, -3))
+    changes = iter([*small, *filter(None, further)])
+    best = None
+    while batch := list(islice(changes, _AT_ONCE)):
+        tried = [*_probe(survey, entrant, batch), *([best] if best else [])]
+        apart = [one for one in tried if abs(one.showing.score - was.score) > 2 * ALIKE + was.doubt + one.showing.doubt]
+        best = min(apart, key=lambda one: abs(one.showing.score - was.score), default=None)
+        if best and abs(best.showing.score - was.score) < _MILD:
+            break
+    return best and (entrant, best)
+
+
+def _edge(survey: Survey, showing: Showing) -> float:
+    return strength(showing.score) - strength(survey.first_middle)
+
+
+def _probe(survey: Survey, entrant: str, changes: Sequence[Change]) -> list[Probe]:
+    """Each in its best loadout, or in one that the change has made legal. One that the rules refuse is left out."""
+    first, known = survey.first_duel, list(survey.by_loadout[entrant])
+    batches = {}
+    for at, change in enumerate(changes):
+        with suppress(QuintainError):
+            trials = survey.trials.changed(survey.trials.game.changed(sets=[change.setting]))
+            legal = trials.loadouts(entrant, first.body)
+            loadouts = [*[one for one in known if one in legal][:1], *[one for one in legal if one not in known][:1]]
+            batches[at] = trials, [Trial(entrant, first, one) for one in loadouts]
+    played = zip(batches, run_trials([*batches.values()], "Trying edits"), strict=True)
+    bests = ((changes[at], max(found.values(), key=lambda one: one.score)) for at, found in played if found)
+    return [Probe(change, best, _edge(survey, best)) for change, best in bests]
+
+
+def _toward(change: Change) -> list[Change]:
+    """Changes of one number that stop short of this one."""
+    start, stop = size_of(change.part.value), size_of(change.to) or 0
+    steps = [] if start is None else spaced(0, round(stop - start), 4)[1:-1]
+    return [one for by in steps if (one := stepped(change.part, by))]
+
+
+def _by_steps(survey: Survey, entrant: str, cause: Probe | None) -> list[Probe]:
+    """One step in each of a few things, and then further in whichever number helped the most."""
+    game, parts = survey.trials.game, [*parts_of(survey.trials, entrant).values()]
+    if cause and not cause.change and (gear := game.gear.get(name_key(survey.at_first(entrant).loadout))):
+        parts = [*row_parts(game, gear[0][1]).values()]
+    tried = _probe(survey, entrant, list(islice(small_changes(game, parts), _MOST_STEPS)))
+    sign = 1 if survey.edge(entrant) > 0 else -1
+    numbers = [one for one in tried if one.change and None not in map(size_of, (one.change.part.value, one.change.to))]
+    if numbers and not any(abs(one.edge) <= _NEAR_ENOUGH for one in tried):
+        best = min(numbers, key=lambda one: sign * one.edge).change
+        assert best
+        way = 1 if (size_of(best.to) or 0) > (size_of(best.part.value) or 0) else -1
+        tried += _probe(survey, entrant, [one for by in _FURTHER if (one := stepped(best.part, way * by))])
+    return tried

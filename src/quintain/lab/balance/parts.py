@@ -1,0 +1,190 @@
+"""What an entrant is made of, as things that a `--set` can change: its cells and traits, or its fields."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from quintain import limits
+from quintain.lab.balance.trials import TrialRunner
+from quintain.lab.picking import in_order, thinned
+from quintain.packs.cells import CellValue, Row, TraitAmount, shown
+from quintain.packs.descriptions import describe
+from quintain.packs.game import ENTRANTS, Game
+from quintain.packs.spelling import name_key
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.odds import totals
+from quintain.rolls.tree import DiceExpression
+
+_UNFOUGHT = ("text", "decimal", "rule", "formula")
+_MOST_OTHER_ROWS = 3
+_SIDES, _MOST_TAKEN_OFF = {4, 6, 8, 10, 12}, 2
+
+
+class Part(NamedTuple):
+    """One cell, trait or field. `path` is how a `--set` names it. A trait that is not there has the value False."""
+
+    name: str
+    path: str
+    value: CellValue | TraitAmount
+    is_trait: bool = False
+
+
+class Change(NamedTuple):
+    """The part `is_unheard_of` if no other entrant has its value, or goes as far."""
+
+    part: Part
+    to: CellValue | TraitAmount
+    is_unheard_of: bool = False
+
+    @property
+    def setting(self) -> str:
+        return f"{self.part.path}={shown(self.to) or 'none'}"
+
+
+def row_of(trials: TrialRunner, entrant: str) -> Row | None:
+    """None for a whole fighter, even one that is a row of a table."""
+    row = None if trials.lineup.whole_builds else trials.game.entrant(entrant).row
+    return None if row and trials.game.spec.tables[row.table].fighters else row
+
+
+def amount_of(game: Game, row: Row | None, name: str) -> Fraction:
+    """A column's or a trait's value as a number. Words count by their place among the column's options."""
+    if row is None:
+        return Fraction(0)
+    columns = game.spec.columns_of(row.table)
+    link, _, rest = name.partition(".")
+    if rest and link in columns:
+        linked = row.cells[link]
+        return amount_of(game, linked if isinstance(linked, Row) else None, rest)
+    name, is_trait = game.rulebook.trait_or_column(row.table, name, columns)
+    value = row.traits.get(name) if is_trait else row.cells[name]
+    if not is_trait and isinstance(value, str) and value in columns[name].options:
+        return Fraction(columns[name].options.index(value))
+    if isinstance(value, int | Fraction):
+        return Fraction(value)
+    return Fraction(len(value) if isinstance(value, tuple) else bool(value))
+
+
+def row_parts(game: Game, row: Row) -> dict[str, Part]:
+    """With each trait that any row of its table has."""
+    path, columns = f"{row.table}.{row.name}", game.spec.columns_of(row.table)
+    fought = (name for name, spec in columns.items() if spec.type not in _UNFOUGHT and name != game.spec.compare.price)
+    parts = {name: Part(name, f"{path}.{name}", row.cells[name]) for name in fought}
+    for name in _traits_in(game, row.table):
+        parts[name] = Part(name, f"{path}.{name}", row.traits.get(name, False), is_trait=True)
+    return parts
+
+
+@lru_cache(maxsize=8)
+def _traits_in(game: Game, table: str) -> list[str]:
+    counts = Counter(name for row in game.tables[table] for name in row.traits if not game.spec.traits[name].flavor)
+    return [name for name, _ in counts.most_common()]
+
+
+def parts_of(trials: TrialRunner, entrant: str) -> dict[str, Part]:
+    game = trials.game
+    if row := row_of(trials, entrant):
+        return row_parts(game, row)
+    description, path = trials.lineup.entrants[entrant], f"{ENTRANTS}.{entrant}"
+    if ready_made := game.fighters.get(name_key(description)):
+        path = f"{ready_made.table}.{ready_made.name}"
+    own = describe(game, [description]).values
+    named = in_order(
+        chain(own, *(describe(game, [trials.lineup.entrants[one]]).values for one in _peers(trials, entrant)))
+    )
+    fighter = trials.fighter(trials.described(entrant, trials.lineup.usual_body))
+    values = fighter.values if fighter else game.defaults | own
+    return {name: Part(name, f"{path}.{name}", values[name]) for name in named if name in game.fields}
+
+
+def _peers(trials: TrialRunner, entrant: str) -> list[str]:
+    """The others that have a row if it has one, and that have none if it has none."""
+    has_row = bool(row_of(trials, entrant))
+    others = [name for name in trials.lineup.entrants if name != entrant and bool(row_of(trials, name)) == has_row]
+    return thinned(others, limits.FIGHTERS)
+
+
+def differences(trials: TrialRunner, one: str, other: str) -> list[str]:
+    ours, theirs = ({name: shown(part.value) for name, part in parts_of(trials, own).items()} for own in (one, other))
+    return [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
+
+
+def size_of(value: CellValue | TraitAmount) -> float | None:
+    if isinstance(value, DiceExpression):
+        return float(totals(value).mean)
+    return value if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+def back_to_usual(trials: TrialRunner, entrant: str) -> Iterator[Change]:
+    """Each part in which it is unlike most of its peers, put back to what they have."""
+    game, peers = trials.game, _peers(trials, entrant)
+    theirs = [parts_of(trials, peer) for peer in peers]
+    for name, part in parts_of(trials, entrant).items():
+        values = [own[name].value for own in theirs if name in own] or [game.defaults.get(name, part.value)]
+        had = [one for one in values if one]
+        if size_of(part.value) and not row_of(trials, entrant) and not _usual(values, part.value):
+            # A number that few have, such as its own skill, is set beside theirs, or else beside others' own numbers.
+            values = [*(had or _own_numbers(theirs))] or values
+        usuals = [_usual(values, part.value), *([_usual(had, part.value)] if part.is_trait and had else [])]
+        unlike = {shown(one): one for one in usuals[: 1 + bool(part.value)] if shown(one) != shown(part.value)}
+        yield from (Change(part, one, _is_unheard_of(part.value, values)) for one in unlike.values())
+
+
+def _is_unheard_of(value: CellValue | TraitAmount, others: Sequence[CellValue | TraitAmount]) -> bool:
+    sizes = [size_of(one) or 0 for one in others]
+    size = size_of(value)
+    return shown(value) not in map(shown, others) if size is None else not min(sizes) <= size <= max(sizes)
+
+
+def _own_numbers(parts: Sequence[Mapping[str, Part]]) -> Iterator[CellValue | TraitAmount]:
+    for name in parts[0] if parts else ():
+        if len(had := [own[name].value for own in parts if name in own and size_of(own[name].value)]) == 1:
+            yield had[0]
+
+
+def _usual(values: Sequence[CellValue | TraitAmount], own: CellValue | TraitAmount) -> CellValue | TraitAmount:
+    """The middle one of numbers or dice, or of two the nearer to its own; and otherwise the commonest."""
+    if all(size_of(one) is not None for one in values):
+        middle = sorted(values, key=lambda one: size_of(one) or 0)[(len(values) - 1) // 2 : len(values) // 2 + 1]
+        return min(middle, key=lambda one: abs((size_of(one) or 0) - (size_of(own) or 0)))
+    commonest = Counter(map(shown, values)).most_common(1)[0][0]
+    return next(one for one in values if shown(one) == commonest)
+
+
+def stepped(part: Part, by: int) -> Change | None:
+    """A number, an amount or dice, moved by so much. Dice change their size where they can."""
+    if isinstance(part.value, DiceExpression):
+        text = shown(part.value)
+        if (plain := re.fullmatch(r"(\d*d)(\d+)([-+]\d+)?", text)) and {
+            int(plain[2]),
+            int(plain[2]) + 2 * by,
+        } <= _SIDES:
+            return Change(part, parse_dice(f"{plain[1]}{int(plain[2]) + 2 * by}{plain[3] or ''}"))
+        dice, plus = (found[1], int(found[2])) if (found := re.fullmatch(r"(.+)([-+]\d+)", text)) else (text, 0)
+        if dice.isdecimal():
+            return Change(part, parse_dice(str(int(dice) + plus + by)))
+        # Much taken off a roll leaves odd dice, such as 4d6-7.
+        is_odd = plus + by < min(plus, -_MOST_TAKEN_OFF)
+        return None if is_odd else Change(part, parse_dice(f"{dice}{plus + by:+}" if plus + by else dice))
+    if size_of(part.value) is None or not isinstance(part.value, int):
+        return None
+    return Change(part, False if part.is_trait and part.value + by <= 0 else part.value + by)
+
+
+def small_changes(game: Game, parts: Iterable[Part]) -> Iterator[Change]:
+    """One step each way in each number, and then each other small thing; those likeliest to tell come first."""
+    # A field that is 0 is one that only other entrants have.
+    parts = (part for part in parts if part.value != 0 or part.value is False or not part.path.startswith(ENTRANTS))
+    parts = sorted(parts, key=lambda part: not isinstance(part.value, DiceExpression))
+    yield from filter(None, (stepped(part, by) for part in parts for by in (1, -1)))
+    for part in parts:
+        takes = game.spec.traits[part.name].takes if part.is_trait else None
+        if isinstance(part.value, bool) and takes in (None, "amount"):
+            yield Change(part, 1 if takes else not part.value)
+        elif isinstance(row := part.value, Row):
+            others = (one for one in game.tables[row.table] if one.name != row.name)
+            yield from (Change(part, one) for one in islice(others, _MOST_OTHER_ROWS))

@@ -1,0 +1,100 @@
+"""Puts together what a survey shows, and mends what weighs the most."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from quintain.lab.balance.gear import MustHave, must_haves
+from quintain.lab.balance.mending import Mending, Probe, find_cause, mend, part_twins
+from quintain.lab.balance.options import IdleOptions, idle_options
+from quintain.lab.balance.pace import Advantage, SlowFights, advantages, slow_fights
+from quintain.lab.balance.parts import differences
+from quintain.lab.balance.standing import ALIKE, Excused, Trap, behind_everywhere, niches, too_strong, twins
+from quintain.lab.balance.survey import Survey
+from quintain.lab.balance.trials import Showing, Trial
+from quintain.lab.picking import in_order
+from quintain.work.progress import tracked
+
+_MOST_EXPLAINED = 10
+_MOST_TWINS = 6
+
+
+class Outlier(NamedTuple):
+    """An entrant that is too strong or, if it has a `trap`, one of those."""
+
+    name: str
+    trap: Trap | None
+    mending: Mending
+
+
+class Twins(NamedTuple):
+    """`duel` is that of the first two. `edit` is one of them, with a change that sets it apart."""
+
+    names: tuple[str, ...]
+    differences: tuple[str, ...]
+    duel: Showing | None
+    edit: tuple[str, Probe] | None
+
+
+class Balance(NamedTuple):
+    survey: Survey
+    outliers: list[Outlier]
+    excused: list[Excused]
+    niches: dict[str, list[str]]
+    twins: list[Twins]
+    must_haves: list[MustHave]
+    idle_options: list[IdleOptions]
+    slow_fights: list[SlowFights]
+    advantages: list[Advantage]
+
+
+def traps(survey: Survey) -> dict[str, Trap]:
+    return {one.name: one for one in behind_everywhere(survey) if isinstance(one, Trap)}
+
+
+def judge_balance(survey: Survey) -> Balance:
+    return Balance(
+        survey,
+        list(_outliers(survey)),
+        [one for one in behind_everywhere(survey) if isinstance(one, Excused)],
+        niches(survey),
+        list(_twins(survey)),
+        list(must_haves(survey)),
+        list(idle_options(survey)),
+        list(slow_fights(survey)),
+        list(advantages(survey)),
+    )
+
+
+def _outliers(survey: Survey) -> Iterator[Outlier]:
+    """Those too strong and the traps take turns, the furthest out first, so that each kind has some that are mended."""
+    weak = traps(survey)
+    names = [name for name in chain(*zip_longest(too_strong(survey), weak)) if name is not None]
+    for at, name in enumerate(tracked(names, "Looking for causes and edits")):
+        is_editable = not survey.trials.lineup.whole_builds and at < _MOST_EXPLAINED
+        mending = Mending(find_cause(survey, name) if is_editable else None)
+        if is_editable and at < survey.trials.effort.mended:
+            mending = mend(survey, name, mending.cause, partial(_is_outlier, name))
+        yield Outlier(name, weak.get(name), mending)
+
+
+def _is_outlier(name: str, survey: Survey) -> bool:
+    return name in too_strong(survey) or name in traps(survey)
+
+
+def _twins(survey: Survey) -> Iterator[Twins]:
+    """Those whose own duel is uneven are no twins after all. Copies come first."""
+    trials, first = survey.trials, survey.first_duel
+    groups = [
+        (one, in_order(d for other in one[1:] for d in differences(trials, one[0], other))) for one in twins(survey)
+    ]
+    for at, (group, unlike) in enumerate(sorted(groups, key=lambda pair: len(pair[1]))):
+        ours, theirs = (survey.at_first(name).loadout for name in group[:2])
+        trial = Trial(group[0], replace(first, foes=((trials.described(group[1], first.body, theirs),),)), ours)
+        duel = trials.run([trial], "Challenging twins").get(trial)
+        if duel and abs(duel.score - 0.5) > 2 * ALIKE + duel.doubt:
+            continue
+        is_editable = at < min(_MOST_TWINS, 2 * trials.effort.mended) and not trials.lineup.whole_builds
+        yield Twins(tuple(group), tuple(unlike), duel, part_twins(survey, group) if is_editable else None)

@@ -1,0 +1,169 @@
+"""What a survey shows of the entrants: which are too strong, traps, twins, or good only somewhere."""
+
+from fractions import Fraction
+from math import log
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from quintain.lab.balance.parts import amount_of, differences, row_of
+from quintain.lab.balance.survey import Survey
+from quintain.lab.picking import grouped
+from quintain.packs.spelling import name_key
+from quintain.packs.study_file import read_plan
+
+TOO_STRONG = 0.12  # the least mean edge, and so on
+TRAP = -0.12
+BEHIND = -0.08
+ALIKE = 0.015
+_CLEAR_GAP = 6  # of strength, between those that are too strong and the rest
+_DECIDED = 0.03  # a situation in which the middle score is this near an end can show no edge that way
+_TELLING = 0.2  # the least spread of scores that shows more than sampling could
+_MOST_DIFFERENCES = 3
+_CERTAIN = 0.005
+
+
+class Trap(NamedTuple):
+    """An entrant that is behind everywhere, and a `rival` that does better everywhere and costs no more."""
+
+    name: str
+    rival: str
+    merits: tuple[str, ...]  # of the pack's, in which it beats that rival
+
+
+class Excused(NamedTuple):
+    """An entrant that is behind everywhere, but may be worth having for something that no fight shows."""
+
+    name: str
+    why: Literal["price", "told", "unmodelled"]
+    text: str = ""
+
+
+def strength(score: float) -> float:
+    """Points on a scale on which gains add up: log-odds, sized so that near an even duel a point is a point.
+
+    >>> round(strength(0.51), 2), round(strength(0.05))
+    (1.0, -74)
+    """
+    score = min(max(score, _CERTAIN), 1 - _CERTAIN)
+    return 25 * log(score / (1 - score))
+
+
+def too_strong(survey: Survey) -> list[str]:
+    """The few at the top, if they are ahead everywhere and a clear gap parts them from the rest."""
+
+    def power(name: str) -> float:
+        own = survey.showings[name].items()
+        return fmean(strength(one.score) - strength(survey.middles[situation]) for situation, one in own)
+
+    ranked = sorted(survey.showings, key=lambda name: -power(name))
+    for count in range(min(max(2, len(ranked) // 8), (len(ranked) - 1) // 2), 0, -1):
+        is_ahead = all(survey.edge(name) >= TOO_STRONG and _is_everywhere(survey, name, 1) for name in ranked[:count])
+        if is_ahead and power(ranked[count - 1]) - power(ranked[count]) >= _CLEAR_GAP:
+            return ranked[:count]
+    return []
+
+
+def undecided(survey: Survey, entrant: str, sign: int) -> list[str]:
+    """The situations that cannot show whether it is ahead (1) or behind (-1).
+
+    There the middle score leaves no room; or what sets it apart plays no part, so that it has the very score of
+    another; or everyone is so close that sampling could put it on either side.
+    """
+    found = []
+    for at, edge in survey.edges(entrant).items():
+        doubt, scores = survey.showings[entrant][at].doubt, survey.scores(survey.situation(at))
+        others = [score for name, score in scores.items() if name != entrant] or [0]
+        has_room = (1 - survey.middles[at] if sign > 0 else survey.middles[at]) >= _DECIDED + doubt
+        is_blurred = abs(edge) <= doubt > 0 and max(others) - min(others) < _TELLING
+        is_tied = abs(edge) <= doubt and scores[entrant] in others
+        if is_blurred or is_tied or (not has_room and sign * edge > -ALIKE - doubt):
+            found.append(at)
+    return found
+
+
+def _is_everywhere(survey: Survey, entrant: str, sign: int) -> bool:
+    """Whether it is ahead, or behind beyond doubt, in every situation that can show it."""
+    edges, blurred = survey.edges(entrant), undecided(survey, entrant, sign)
+    telling = [at for at in edges if at not in blurred]
+    return 2 * len(telling) >= len(edges) and all(
+        sign * edges[at] > survey.showings[entrant][at].doubt * (sign < 0) for at in telling
+    )
+
+
+def behind_everywhere(survey: Survey) -> list[Trap | Excused]:
+    """The weakest first. One that no single rival beats everywhere is neither."""
+    game, found = survey.trials.game, list[Trap | Excused]()
+    told = {name_key(name): text for name, text in read_plan(game).spec.merits.items()}
+    for name in reversed(survey.ranked):
+        if survey.edge(name) > TRAP or not _is_everywhere(survey, name, -1):
+            continue
+        rivals = [one for one in survey.ranked if _beats_everywhere(survey, one, name)]
+        as_cheap = [one for one in rivals if price(survey, one) <= price(survey, name)]
+        if name_key(name) in told:
+            found.append(Excused(name, "told", told[name_key(name)]))
+        elif _has_unmodelled(survey, name):
+            found.append(Excused(name, "unmodelled"))
+        elif as_cheap:
+            traps = (Trap(name, one, _merits_over(survey, name, one)) for one in as_cheap)
+            found.append(min(traps, key=lambda trap: len(trap.merits)))
+        elif rivals:
+            found.append(Excused(name, "price"))
+    return found
+
+
+def _beats_everywhere(survey: Survey, rival: str, entrant: str) -> bool:
+    theirs, blurred = survey.showings[rival], undecided(survey, entrant, -1)
+    own = [(at, one) for at, one in survey.showings[entrant].items() if at not in blurred]
+    is_clear = survey.edge(rival) - survey.edge(entrant) >= -TRAP
+    return is_clear and all(at in theirs and theirs[at].score > one.score for at, one in own)
+
+
+def niches(survey: Survey) -> dict[str, list[str]]:
+    """By situation, the entrants that are behind on the whole, and are at their best and no longer behind there."""
+    found = []
+    for name in (name for name in survey.ranked if survey.edge(name) <= BEHIND):
+        edges, blurred = survey.edges(name), undecided(survey, name, -1)
+        level = [at for at in edges if at not in blurred and edges[at] >= -survey.showings[name][at].doubt]
+        found += [(max(level, key=edges.__getitem__), name)] if level else []
+    return grouped(found)
+
+
+def twins(survey: Survey) -> list[list[str]]:
+    """Groups in which each is like each other in every situation, and differs from it in little."""
+    groups: list[list[str]] = []
+    for name in survey.showings:
+        alike = (group for group in groups if all(_are_alike(survey, name, other) for other in group))
+        if group := next(alike, None):
+            group.append(name)
+        else:
+            groups.append([name])
+    return [group for group in groups if len(group) > 1]
+
+
+def _are_alike(survey: Survey, one: str, other: str) -> bool:
+    ours, theirs = survey.showings[one], survey.showings[other]
+    if ours.keys() != theirs.keys() or _has_unmodelled(survey, one) or _has_unmodelled(survey, other):
+        return False
+    if any(abs(ours[at].score - theirs[at].score) > ALIKE + ours[at].doubt + theirs[at].doubt for at in ours):
+        return False
+    # Two that lose every fight are alike only in that, and samples are too rough to show likeness by themselves.
+    is_shown = any(not own.margin and 0.1 < own.score < 0.9 for own in ours.values())
+    count = len(differences(survey.trials, one, other))
+    return count <= _MOST_DIFFERENCES and (is_shown or not count)
+
+
+def price(survey: Survey, entrant: str) -> Fraction:
+    game = survey.trials.game
+    return amount_of(game, row_of(survey.trials, entrant), name) if (name := game.spec.compare.price) else Fraction(0)
+
+
+def _merits_over(survey: Survey, entrant: str, rival: str) -> tuple[str, ...]:
+    game, rows = survey.trials.game, [row_of(survey.trials, name) for name in (entrant, rival)]
+    gaps = {name: amount_of(game, rows[0], name) - amount_of(game, rows[1], name) for name in game.spec.compare.merits}
+    return tuple(
+        name for name, gap in gaps.items() if gap * (1 if game.spec.compare.merits[name] == "more" else -1) > 0
+    )
+
+
+def _has_unmodelled(survey: Survey, entrant: str) -> bool:
+    return bool(next(iter(survey.showings[entrant].values())).bouts[0].matchup.a[0].notes)

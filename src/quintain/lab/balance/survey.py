@@ -1,0 +1,174 @@
+"""Every entrant in every situation, each in its best loadout."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import hypot
+from statistics import fmean, median
+
+from quintain import limits
+from quintain.errors import QuintainError, listed
+from quintain.lab.balance.evidence import Bout
+from quintain.lab.balance.parts import row_of
+from quintain.lab.balance.situations import check_situations, choose_situations
+from quintain.lab.balance.trials import SURVEY_EFFORTS, Showing, Situation, Trial, TrialRunner
+from quintain.lab.balance.yardsticks import Contenders, choose_field, favours_a_side
+from quintain.lab.lineup import Lineup
+from quintain.lab.matchups import MatchupRunner
+from quintain.lab.picking import grouped
+from quintain.packs.game import Game
+from quintain.packs.study_file import read_plan
+from quintain.packs.words import merged
+from quintain.runtime.options import Effort, Play
+from quintain.solvers.scores import PLACES
+
+_FAR_BEHIND = 0.06  # an entrant that is this far behind everywhere is also tried in other loadouts
+_NOT_FAR_BEHIND = 0.1
+
+
+class TooFewError(QuintainError):
+    """Fewer than two entrants can fight."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`showings` go by entrant and then by the name of the situation. One that the rules forbid is not there.
+
+    `by_loadout` has how each legal loadout does against the first foe of the first situation, the best first.
+    """
+
+    trials: TrialRunner
+    field: Contenders
+    situations: tuple[Situation, ...]
+    showings: dict[str, dict[str, Showing]]
+    by_loadout: dict[str, dict[str, Showing]]
+
+    @cached_property
+    def middles(self) -> dict[str, float]:
+        """The median score in each situation."""
+        return {one.name: median(self.scores(one).values()) for one in self.situations}
+
+    def scores(self, situation: Situation) -> dict[str, float]:
+        return {name: own[situation.name].score for name, own in self.showings.items() if situation.name in own}
+
+    def edges(self, entrant: str) -> dict[str, float]:
+        """How far it is ahead of the middle, in each situation."""
+        return {name: round(one.score - self.middles[name], PLACES) for name, one in self.showings[entrant].items()}
+
+    def edge(self, entrant: str) -> float:
+        return round(fmean(self.edges(entrant).values()), PLACES)
+
+    def score(self, entrant: str) -> float:
+        """Its mean over the situations. Where it cannot fight, it counts as doing as it does elsewhere."""
+        return round(min(1.0, max(0.0, fmean(self.middles.values()) + self.edge(entrant))), PLACES)
+
+    def margin(self, entrant: str) -> float:
+        own = self.showings[entrant].values()
+        return hypot(*(one.margin for one in own)) / len(own)
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        return sorted(self.showings, key=lambda name: -self.edge(name))
+
+    @property
+    def first_duel(self) -> Situation:
+        return first_duel(self.situations)
+
+    def at_first(self, entrant: str) -> Showing:
+        """How it does in the first duel, in its best loadout."""
+        return next(iter(self.by_loadout[entrant].values()))
+
+    @cached_property
+    def first_middle(self) -> float:
+        return median(self.at_first(name).score for name in self.by_loadout)
+
+    def situation(self, name: str) -> Situation:
+        return next(one for one in self.situations if one.name == name)
+
+    def in_the_middle(self, situation: str) -> list[Showing]:
+        """The one or two whose scores make the median."""
+        own = sorted((one[situation] for one in self.showings.values() if situation in one), key=lambda one: one.score)
+        return own[(len(own) - 1) // 2 : len(own) // 2 + 1]
+
+    @property
+    def bouts(self) -> Iterator[tuple[str, str, Bout]]:
+        """Each with its entrant and its situation."""
+        for entrant, own in self.showings.items():
+            yield from ((entrant, name, bout) for name, showing in own.items() for bout in showing.bouts)
+
+    def changed(self, game: Game) -> "Survey":
+        """Another version of the game, in the same situations. Only what the change can touch is played again."""
+        trials = self.trials.changed(game)
+        before, now = self.trials.lineup.entrants, trials.lineup.entrants
+        names = [name for name in now if name in self.showings or name not in before][: 2 * limits.CHART_ROWS]
+        return _survey(trials, self.field._replace(entrants=names), self.situations)
+
+
+def survey_game(game: Game, lineup: Lineup, runner: MatchupRunner, play: Play, effort: Effort) -> Survey:
+    plan, near = read_plan(game), game.spec.compare.near
+    check_situations(game, plan)
+    trials = TrialRunner(game, lineup, runner, SURVEY_EFFORTS[effort], is_strong=play != "usual")
+    field = choose_field(trials, near, plan.spec.duels.yardsticks)
+    if field.able < 2:
+        why = listed(dict.fromkeys(field.refused.values()), most=1) or "`[compare]` in game.toml says what to compare."
+        raise TooFewError(f"There is {'only one' if field.able else 'no'} {lineup.noun} that can fight. {why}")
+    trials = replace(trials, both_seats=favours_a_side(trials, field.yardsticks[0], near))
+    survey = _survey(trials, field, choose_situations(trials, plan, field.yardsticks))
+    # As where distance changes nothing, and the duel from afar would count twice.
+    unlike = grouped((tuple(survey.scores(one).items()), one) for one in survey.situations)
+    kept = tuple(alike[0] for alike in unlike.values())
+    names = {one.name for one in kept}
+    showings = {entrant: {k: one for k, one in own.items() if k in names} for entrant, own in survey.showings.items()}
+    return replace(survey, situations=kept, showings=showings)
+
+
+def first_duel(situations: Sequence[Situation]) -> Situation:
+    return replace(situations[0], foes=situations[0].foes[:1])
+
+
+def _survey(trials: TrialRunner, field: Contenders, situations: Sequence[Situation]) -> Survey:
+    first = first_duel(situations)
+    tried = (Trial(name, first, one) for name in field.entrants for one in trials.loadouts(name, first.body))
+    by_loadout: dict[str, dict[str, Showing]] = {}
+    for trial, showing in sorted(trials.run(tried, "Trying each loadout").items(), key=lambda pair: -pair[1].score):
+        by_loadout.setdefault(trial.entrant, {})[trial.loadout] = showing
+    legal = {
+        (name, one): [loadout for loadout in by_loadout[name] if trials.matchups(Trial(name, one, loadout))]
+        for name in field.entrants
+        if name in by_loadout
+        for one in situations
+    }
+    best = [Trial(*pair, loadouts[0]) for pair, loadouts in legal.items() if loadouts]
+
+    def surveyed(played: Mapping[Trial, Showing]) -> Survey:
+        showings: dict[str, dict[str, Showing]] = {}
+        for trial, showing in played.items():
+            own = showings.setdefault(trial.entrant, {})
+            own[trial.situation.name] = max(own.get(trial.situation.name, showing), showing, key=lambda one: one.score)
+        fought = tuple(one for one in situations if any(one.name in own for own in showings.values()))
+        return Survey(trials, field, fought, showings, by_loadout)
+
+    played = trials.run(best, "Trying each situation")
+    survey = surveyed(played)
+    behind = [
+        name for name in survey.ranked if survey.edge(name) < -_FAR_BEHIND and max(survey.edges(name).values()) < 0
+    ]
+    again = [
+        Trial(name, one, loadout)
+        for (name, one), loadouts in legal.items()
+        if name in behind and loadouts
+        for loadout in _worth_a_try(survey, Trial(name, one, loadouts[0]), loadouts[1:2])
+    ]
+    return surveyed(played | trials.run(again, "Challenging the weakest"))
+
+
+def _worth_a_try(survey: Survey, best: Trial, others: Sequence[str]) -> Iterator[str]:
+    """A loadout that was not far behind its best; and, if it can shoot while the foe closes in, a sidearm."""
+    trials, (entrant, situation, loadout) = survey.trials, best
+    scores = {one: showing.score for one, showing in survey.by_loadout[entrant].items()}
+    yield from (one for one in others if situation.is_duel and scores[loadout] - scores[one] < _NOT_FAR_BEHIND)
+    sidearm = row_of(trials, survey.field.yardsticks[0])
+    fighter = trials.fighter(trials.described(entrant, situation.body, loadout))
+    can_carry = "carry" in trials.game.extras and sidearm and sidearm.table == trials.game.spec.fields["carry"].table
+    if can_carry and fighter and min(fighter.usual_distance, situation.distance) > trials.game.spec.compare.near + 2:
+        yield merged(trials.game, loadout, f"carry={sidearm}")

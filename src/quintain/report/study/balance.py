@@ -1,0 +1,174 @@
+"""The part of a study that says whether a game is balanced: the verdict, and the findings about gear, play and pace."""
+
+from collections.abc import Sequence
+
+from quintain.errors import listed
+from quintain.formats import counted, figure, named, percentage, plural
+from quintain.lab.balance.evidence import Bout
+from quintain.lab.balance.gear import MustHave
+from quintain.lab.balance.options import SELDOM, IdleOptions
+from quintain.lab.balance.pace import DRAGS, STALLS, Advantage, SlowFights
+from quintain.lab.balance.run import Balance
+from quintain.lab.balance.standing import ALIKE, TOO_STRONG, TRAP
+from quintain.lab.balance.survey import Survey
+from quintain.lab.stalls import DrawChance
+from quintain.report.caveats import draw_warnings
+from quintain.report.study.records import Finding, StudyPart, StudySection
+from quintain.report.study.situations import (
+    SECTION,
+    edge_text,
+    first_duel_phrase,
+    play_phrase,
+    situation_phrase,
+    situation_scores,
+    situations_chart,
+    survey_method,
+    survey_warnings,
+)
+from quintain.report.study.standing import CHART, change_text, standing_findings
+from quintain.runtime.options import USUAL
+
+_PLAY, _PACE = "Choices", "How fights go"
+
+
+def balance_part(balance: Balance) -> StudyPart:
+    survey = balance.survey
+    findings = (
+        *standing_findings(balance),
+        *(_must_have(survey, one) for one in balance.must_haves),
+        *map(_idle, balance.idle_options),
+        *(_slow(survey, one) for one in balance.slow_fights),
+        *(_advantage(survey, one) for one in balance.advantages),
+    )
+    section = StudySection(SECTION.format(survey.trials.lineup.noun), (situations_chart(survey),))
+    draws = (
+        DrawChance(bout.result.draws, USUAL.rounds, bout.result.fights, _names(bout), bout.matchup.options.distance)
+        for *_, bout in survey.bouts
+    )
+    warnings = (*survey_warnings(survey), *draw_warnings(draws, "match-up"))
+    method = (*survey_method(survey), _criteria(survey.trials.lineup.noun))
+    return StudyPart((section,), findings, method, warnings, verdict(balance), situation_scores(survey))
+
+
+def verdict(balance: Balance) -> str:
+    survey, noun = balance.survey, balance.survey.trials.lineup.noun
+    strong = [one.name for one in balance.outliers if not one.trap]
+    traps = [one.name for one in balance.outliers if one.trap]
+    gear = [one.gear for one in balance.must_haves]
+
+    def are(names: Sequence[str], one: str, several: str) -> list[str]:
+        who = listed(names) if len(names) <= 3 else f"{len(names)} of the {counted(len(survey.showings), noun)}"
+        return [f"{who} {f'is {one}' if len(names) == 1 else f'are {several}'}"] if names else []
+
+    faults = [*are(strong, "too strong", "too strong"), *are(gear, "a must", "musts"), *are(traps, "a trap", "traps")]
+    where = f"{play_phrase(survey).capitalize()}, in {counted(len(survey.situations), 'situation')}"
+    if faults:
+        return f"{where}, this game is not balanced: {'; '.join(faults)}."
+    spread = survey.edge(survey.ranked[0]) - survey.edge(survey.ranked[-1])
+    if spread > TOO_STRONG - TRAP:
+        return f"{where}, no {noun} is too strong or a trap, but the best and the worst are {edge_text(spread)} apart."
+    return f"{where}, this game is balanced: no {noun} is too strong or a trap, and all lie within {edge_text(spread)}."
+
+
+def _criteria(noun: str) -> str:
+    return (
+        f"A {noun} is too strong if it is ahead in every situation, by {edge_text(TOO_STRONG)} or more on average, and "
+        f"a clear gap parts the top few from the rest. It is a trap if it is as far behind in every situation, and one "
+        f"rival that costs no more does better in each. Twins are within {edge_text(ALIKE)} everywhere, apart from "
+        "sampling, are even in their own duel, and differ in at most three things."
+    )
+
+
+def _names(bout: Bout) -> tuple[str, ...]:
+    return tuple(named((one.name for one in side), most=2) for side in (bout.matchup.a, bout.matchup.b))
+
+
+def _must_have(survey: Survey, must: MustHave) -> Finding:
+    noun, count = survey.trials.lineup.noun, len(must.holders)
+    who = f"{f'all {count}' if count == must.able else f'{count} of the {must.able}'} {plural(noun)} that can use it"
+    typical = "It" if count == 1 else f"{must.example}, which gains the median,"
+    other = f"with {must.without.loadout}" if must.without.loadout else "without"
+    text = (
+        f"{must.gear[:1].upper()}{must.gear[1:]} is a must: {play_phrase(survey)} it is the best loadout for "
+        f"{must.holders[0] if must.able == 1 else who}. {typical} scores {percentage(must.with_it.score, 0)} with it "
+        f"and {percentage(must.without.score, 0)} {other} {first_duel_phrase(survey)}, and does better with it in "
+        f"{must.better} of {counted(must.duels, 'kind')} of duel."
+    )
+    evidence, edit = [*must.with_it.evidence, *must.without.evidence], ""
+    remedy = (
+        "No one step in a cell weakens it and leaves it of use: change what the rules give for it, or what it costs."
+    )
+    if must.edit:
+        (change, showing), edit = must.edit, must.edit[0].setting
+        remedy = f"If it has {change_text(change)}, {must.example} scores {percentage(showing.score, 0)} with it."
+        evidence += showing.evidence
+    weight = (must.with_it.score - must.without.score) * (1 + count / len(survey.showings))
+    return Finding("Gear", text, CHART, "", "must-have", must.holders, tuple(evidence), must.gear, edit, remedy, weight)
+
+
+def _idle(idle: IdleOptions) -> Finding:
+    barred = listed((f"`{idle.choice}={option}`" for option in idle.barred), "or")
+    lead = (
+        f"{idle.choice} is no real choice: strong play takes `{idle.choice}={idle.always}`"
+        if idle.always
+        else f"Strong play has no use for {barred}"
+    )
+    loss = f"at most {edge_text(idle.loss)}" if idle.loss >= 0.0005 else "nothing"
+    text = (
+        f"{lead[:1].upper()}{lead[1:]}. Among several fighters, no entrant took {barred} more than "
+        f"{percentage(SELDOM)} of the times that it "
+        f"could, and barring that costs {listed(idle.entrants)} {loss} in {counted(idle.duels, 'solved duel')}."
+    )
+    evidence = tuple(one for showing in idle.worst for one in showing.evidence)
+    return Finding(
+        _PLAY, text, kind="always-taken" if idle.always else "dead-option", about=idle.entrants, evidence=evidence
+    )
+
+
+def _slow(survey: Survey, slow: SlowFights) -> Finding:
+    result, (a, b) = slow.worst.result, _names(slow.worst)
+    share = f"{slow.slow:,} of the {slow.out_of:,} match-ups"
+    example = f"{a} against {b} {situation_phrase(survey.situation(slow.situation))}"
+    if slow.kind == "stand-off":
+        draws = (
+            f" would be a draw {percentage(result.stand_off_draws, 0)} of the time" if not result.fights else " is one"
+        )
+        text = (
+            f"In {share}, strong play is to wait for the limit on rounds: {example}{draws}. Those are scored with the "
+            f"usual choice of {listed(result.held)}."
+        )
+        evidence = slow.worst.stand_off()
+    elif slow.kind == "stall":
+        text = (
+            f"{play_phrase(survey).capitalize()}, {share} end with no winner {percentage(STALLS)} of the time or more. "
+            f"The worst is {example}, at {percentage(result.draws, 0)}."
+        )
+        evidence = slow.worst.evidence("draws")
+    else:
+        text = (
+            f"{play_phrase(survey).capitalize()}, {share} last {DRAGS} rounds or more on average. The longest is "
+            f"{example}, at {figure(result.rounds, 0)}."
+        )
+        evidence = slow.worst.evidence("rounds")
+    return Finding(
+        _PACE, text, kind="drag" if slow.kind == "drag" else "stall", about=slow.entrants, evidence=(evidence,)
+    )
+
+
+def _advantage(survey: Survey, advantage: Advantage) -> Finding:
+    kind, name, bout = advantage
+    score = f"{'about ' * bool(bout.result.fights)}{percentage(bout.score, 0)}"
+    gain = f"{'is worth' if bout.score >= 0.5 else 'costs'} {edge_text(bout.score - 0.5)}"
+    if abs(bout.score - 0.5) <= max(bout.result.margin, 0.0005):
+        gain = "gains nothing that this shows"
+    if kind == "going-first":
+        text = (
+            f"Going first {gain}: {name} scores {score} against its own double from near if it leads every round, "
+            f"{play_phrase(survey)}."
+        )
+    else:
+        text = (
+            f"Playing well {gain}: {name} scores {score} from near against its own double, which makes the usual "
+            "choices."
+        )
+    return Finding(_PACE, text, kind=kind, about=(name,), evidence=(bout.evidence(),))

@@ -1,0 +1,166 @@
+"""A survey's situations in words, its picture, and its method."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from quintain.errors import listed
+from quintain.formats import counted, figure, plural, spoken
+from quintain.lab.balance.standing import ALIKE
+from quintain.lab.balance.survey import Survey
+from quintain.lab.balance.trials import Situation
+from quintain.lab.charts import Chart, ChartPoint
+from quintain.lab.picking import in_order
+from quintain.packs.words import merged
+from quintain.report.study.records import SituationScores
+from quintain.runtime.fighters import make_fighter
+
+SECTION = "Every {} in every situation"
+_LABELS = {"near": "Near", "far": "Far", "mob": "Mob", "party": "Party"}
+_PHRASES = {"near": "from near", "far": "from afar", "mob": "against a mob", "party": "in a party"}
+
+
+def situation_label(situation: Situation) -> str:
+    """For the head of a column."""
+    if situation.kind == "defended" and situation.name.startswith("against-"):
+        field, _, value = situation.subject.partition("=")
+        return f"vs {spoken(field)} {value}".strip()
+    name = situation.subject if situation.kind == "body" else situation.name.replace("-", " ")
+    return _LABELS.get(situation.kind) or name[:1].upper() + name[1:]
+
+
+def situation_phrase(situation: Situation) -> str:
+    """As in "it is ahead ..."."""
+    if situation.text or situation.kind in _PHRASES:
+        return situation.text or _PHRASES[situation.kind]
+    if situation.kind == "defended":
+        is_words = "=" in situation.subject or not situation.name.startswith("against-")
+        return f"against {'a foe with ' * is_words}{situation.subject}"
+    return f"on the {situation.subject} body" if situation.kind == "body" else f"in the situation {situation.name}"
+
+
+def first_duel_phrase(survey: Survey) -> str:
+    first = survey.first_duel
+    foe = make_fighter(survey.trials.game, first.foes[0][0]).name
+    return f"against {foe} {situation_phrase(first)}" if first.kind == "near" else situation_phrase(first)
+
+
+def play_phrase(survey: Survey) -> str:
+    return "under strong play" if survey.trials.is_strong else "under usual play"
+
+
+def _side(descriptions: Sequence[str]) -> str:
+    return " and ".join(f"{f'{count} × ' * (count > 1)}“{text}”" for text, count in Counter(descriptions).items())
+
+
+def setting_text(survey: Survey, situation: Situation) -> str:
+    lineup = survey.trials.lineup
+    own = merged(survey.trials.game, lineup.trained, lineup.bodies[situation.body], situation.words)
+    allies = f", beside {_side(situation.allies)}" if situation.allies else ""
+    allies = f", with {situation.health} times its health{allies}" if situation.health > 1 else allies
+    foes = ", and then ".join(map(_side, situation.foes))
+    play = ", who make the usual choices" if survey.trials.is_strong and not situation.is_duel else ""
+    return (
+        f"Each {lineup.noun}{own and f' with “{own}”'}{allies}, from distance {situation.distance} against "
+        f"{foes}{play}."
+    )
+
+
+def situation_scores(survey: Survey) -> dict[str, SituationScores]:
+    found = {}
+    for one in survey.situations:
+        own = {name: showings[one.name] for name in survey.ranked if one.name in (showings := survey.showings[name])}
+        found[one.name] = SituationScores(
+            situation_phrase(one),
+            situation_label(one),
+            setting_text(survey, one),
+            survey.middles[one.name],
+            {name: showing.score for name, showing in own.items()},
+            {name: showing.margin for name, showing in own.items()},
+            {name: showing.loadout for name, showing in own.items()},
+        )
+    return found
+
+
+def situations_chart(survey: Survey) -> Chart:
+    noun, (best, *_, worst) = survey.trials.lineup.noun, survey.ranked
+    points = []
+    for name in survey.ranked:
+        loadout = survey.at_first(name).loadout
+        row = f"{name} + {loadout}" if loadout else name
+        points.append(ChartPoint(row, round(100 * survey.edge(name), 1), "Mean"))
+        for at, edge in survey.edges(name).items():
+            points.append(ChartPoint(row, round(100 * edge, 1), situation_label(survey.situation(at))))
+    order = ["Mean", *map(situation_label, survey.situations)]
+    first = [one for one in points if one.x == points[0].x]
+    points[: len(first)] = sorted(first, key=lambda one: order.index(one.series))
+    spread = (
+        f"{best} is furthest ahead of the middle, by {edge_text(survey.edge(best))}, and {worst} furthest behind, by "
+        f"{edge_text(survey.edge(worst))}"
+    )
+    margin = 100 * max(one.margin for own in survey.showings.values() for one in own.values())
+    sampled = in_order(situation_label(survey.situation(at)) for _, at, bout in survey.bouts if bout.result.fights)
+    how = f" Wholly or partly sampled, to within {figure(margin, 1)} points: {listed(sampled)}." if sampled else ""
+    is_even = survey.edge(best) - survey.edge(worst) < ALIKE
+    return Chart(
+        "situations",
+        "heat",
+        f"Over all the situations, no {noun} is ahead of another" if is_even else f"Over all the situations, {spread}",
+        tuple(points),
+        noun.capitalize(),
+        f"Points over the middle {noun}",
+        "Situation",
+        f"Whole fights {play_phrase(survey)}. Blue is ahead and orange behind, in points of win chance. Each row names "
+        f"its best loadout from near; a blank is a situation that the rules forbid it.{how}",
+        guides=(0,),
+    )
+
+
+def edge_text(edge: float) -> str:
+    """
+    >>> edge_text(-0.123), edge_text(0.01), edge_text(0.0234)
+    ('12 points', '1 point', '2.3 points')
+    """
+    size = figure(abs(100 * edge), 0 if abs(edge) >= 0.095 else 1)
+    return f"{size} point{'s' * (size != '1')}"
+
+
+def survey_method(survey: Survey) -> Iterator[str]:
+    trials, noun, field = survey.trials, survey.trials.lineup.noun, survey.field
+    yield (
+        f"Each {noun} is tried in {counted(len(survey.situations), 'situation')}. Its score is its chance to win, plus "
+        f"half that of a draw, and its edge is how far that is above the median score there. Its foes are middling "
+        f"{plural(noun)} ({listed(field.yardsticks)}), unless a situation says otherwise. Its loadout is the one that "
+        f"does best in the first duel; one that is behind everywhere is also tried in its second best."
+    )
+    yield from (f"{situation_label(one)}: {setting_text(survey, one)}" for one in survey.situations)
+    bouts = [bout.result for *_, bout in survey.bouts]
+    sampled = [one for one in bouts if one.fights]
+    best = ", with best play by both" if trials.is_strong else ", with the usual choices"
+    text = f"Of these {len(bouts):,} match-ups, {len(bouts) - len(sampled):,} were solved exactly{best}."
+    if sampled:
+        learnt = ", with play that was learnt for each and may fall short of the best" if trials.is_strong else ""
+        text += f" The other {len(sampled):,} were sampled {counted(sampled[0].fights, 'time')} each (seed 0){learnt}."
+    yield text + (" These rules favour one side, so each duel is played from both." if trials.both_seats else "")
+    if not trials.effort.has_party_and_bodies:
+        yield "At quick effort there is no party, and only the first body."
+
+
+def survey_warnings(survey: Survey) -> Iterator[str]:
+    field, noun = survey.field, survey.trials.lineup.noun
+    if field.able > len(field.entrants):
+        yield (
+            f"Of {counted(field.able, noun)}, the situations try {len(field.entrants)}: the best and the worst by "
+            "usual play, and an even spread between. Nothing is said of the rest."
+        )
+    refusals = [f"{name} is in no situation. {why}" for name, why in field.refused.items()]
+    refusals += (
+        f"{name} is in no situation, as the rules forbid its fights."
+        for name in field.entrants
+        if name not in survey.showings
+    )
+    yield from refusals[:3]
+    if refusals[3:]:
+        yield f"So are {len(refusals) - 3:,} more."
+    yield from sorted(
+        {one for *_, bout in survey.bouts for fighter in bout.matchup.a + bout.matchup.b for one in fighter.warnings}
+    )
