@@ -5,11 +5,12 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks.figures import Figure, at_most, run_command
+from benchmarks.duels import by_icepool
+from benchmarks.figures import Figure, at_most, in_new_process, run_command
 
 
-def run_study(game, folder):
-    return run_command("study", game, "--out", folder / "study.html")
+def run_study(game, folder, cache, *words):
+    return run_command("study", game, "--out", folder / "study.html", *words, cache=str(folder / cache))
 
 
 def pack_of(weapons, folder):
@@ -26,12 +27,22 @@ def pack_of(weapons, folder):
 
 
 def measure() -> list[Figure]:
+    theirs = in_new_process(by_icepool, 3)[0]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        seconds, megabytes, _ = run_study("delvers-deep", folder)
-        hundred, thousand = (run_study(pack_of(weapons, folder), folder).seconds for weapons in (100, 1000))
+        normal = run_study("delvers-deep", folder, "normal")
+        edited = run_study("delvers-deep", folder, "normal", "--set", "weapons.Morningstar.REND=1")
+        quick = run_study("delvers-deep", folder, "quick", "--effort", "quick")
+        packs = (pack_of(weapons, folder) for weapons in (100, 1000))
+        hundred, thousand = (
+            run_study(pack, folder, pack.name + "-cache", "--effort", "quick").seconds for pack in packs
+        )
+    unit = "of icepool's time at health 3"
     return [
-        Figure("`quintain study delvers-deep`, with an empty cache", seconds, "s"),
-        at_most("... its memory, workers included", megabytes, "MB", 500),
-        at_most("A study of 1,000 weapons, over one of 100", thousand / hundred, "× the time", 12),
+        Figure("`quintain study delvers-deep`, with an empty cache", normal.seconds, "s"),
+        at_most("... against the reference duel", normal.seconds / theirs, unit, 5),
+        at_most("... at quick effort", quick.seconds / theirs, unit, 2),
+        at_most("... again, after one weapon is edited", edited.seconds / normal.seconds, "of the first run", 0.2),
+        at_most("... its memory, workers included", normal.megabytes, "MB", 1000),
+        at_most("A quick study of 1,000 weapons, over one of 100", thousand / hundred, "× the time", 12),
     ]

@@ -35,7 +35,7 @@ QUESTIONS = {
     "odds": "GAME Knife Post",
     "odds --vary": "GAME Knife Post --vary attacks=1..2",
     "table": "GAME",
-    "study": "GAME",
+    "study": "GAME --effort quick --jobs 1",
     "check": "GAME",
     "diff": "GAME --set weapons.Knife.aim=-2",
     "rate": "GAME --effort quick --play usual --jobs 1",

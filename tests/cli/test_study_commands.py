@@ -44,7 +44,7 @@ def pack(tmp_path, monkeypatch):
 
 def test_the_report_is_one_file_whose_links_all_lead_within_it(capsys, pack, tmp_path):
     ran = run(capsys, "study", pack)
-    assert (ran.status, "scrap-study.html" in ran.out, "Maul deals the most" in ran.out) == (0, True, True)
+    assert (ran.status, "scrap-study.html" in ran.out, "There is no verdict on balance" in ran.out) == (0, True, True)
     page = Page((tmp_path / "scrap-study.html").read_text("utf-8"))
     assert not page.values("src")
     assert all(link.startswith("data:") or link[1:] in page.values("id") for link in page.values("href"))

@@ -18,6 +18,7 @@ from quintain.lab.rating.findings import HeadToHead
 from quintain.lab.rating.league import standings
 from quintain.lab.rating.pairs import RATING_EFFORTS
 from quintain.lab.rating.worth import FeatureTrial, fair_prices, fit_prices
+from quintain.lab.study.run import StudyOptions
 from quintain.packs.files import BUNDLED, bundled_names
 from quintain.packs.game import load_game
 from quintain.report.rating import rating_charts
@@ -172,10 +173,10 @@ def test_the_price_list_adds_up_to_each_distance_from_the_budget(rating):
 
 
 def test_only_the_deep_study_has_the_ratings(pack, rating):
-    deep = write_study(load_game(pack), deep=True, jobs=1)
+    deep = write_study(load_game(pack), StudyOptions(True, 1, effort="quick"))
     assert set(RATING_CHARTS) <= set(deep.charts)
     assert deep.charts["ratings"].title.startswith("Maul ranks first")
-    assert "ratings" not in write_study(load_game(pack), jobs=1).charts
+    assert "ratings" not in write_study(load_game(pack), StudyOptions(jobs=1, effort="quick")).charts
 
 
 def test_a_stronger_weapon_never_has_a_lower_fair_price():

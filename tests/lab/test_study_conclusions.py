@@ -6,6 +6,7 @@ from studies import GAME, RULES, TURN, scrap
 import quintain
 from quintain.errors import QuintainError
 from quintain.lab.study.check import run_check
+from quintain.lab.study.run import StudyOptions
 from quintain.packs.game import load_game
 from quintain.report.study.assembly import write_study
 from quintain.report.study.warnings import pack_check
@@ -22,7 +23,9 @@ PAIR = "name,damage,reach,traits\nAxe,1d6,1,\nClub,1d4,1,\n"
 
 
 def study(tmp_path, text="", sets=(), weapons=PAIR, **files):
-    return write_study(load_game(scrap(tmp_path, text, weapons=weapons, **files), sets=sets), jobs=1)
+    return write_study(
+        load_game(scrap(tmp_path, text, weapons=weapons, **files), sets=sets), StudyOptions(jobs=1, effort="quick")
+    )
 
 
 def said(result):
@@ -54,14 +57,6 @@ def test_an_attacker_that_fades_makes_the_figures_rough(tmp_path):
     assert ("Club", "Peasant (roughly)") in cells(study(tmp_path, game=WARDED, rules=fading).charts["to-fell"])
 
 
-def test_what_fells_sooner_over_a_run_is_not_outdone(tmp_path):
-    cracking = "    damage += 0 if foe.ward else 9\n    foe.ward = max(0, foe.ward - me.weapon.effort + 1)\n"
-    game = WARDED.replace("default = 4, min", "default = 20, min")
-    rules = RULES.replace('    at("hit")', cracking + '    at("hit")')
-    assert "Club looks like a trap" in said(study(tmp_path, game=game, sets="weapons.Club.effort=3"))
-    assert "Club looks" not in said(study(tmp_path, game=game, rules=rules, sets="weapons.Club.effort=3"))
-
-
 def test_an_attack_that_ignores_distance_is_warned_of(tmp_path):
     result = study(tmp_path, rules=ENDLESS, duels=True)
     assert "by-distance" not in result.charts
@@ -76,77 +71,14 @@ def test_no_warning_if_distance_tells_or_no_turn_goes_by_reach(tmp_path, rules):
     assert not any("endless reach" in text for text in study(tmp_path, rules=rules).warnings)
 
 
-def test_a_trait_that_did_not_act_is_left_out_by_the_measure(tmp_path):
-    game = GAME + '[traits.LUCKY]\nat = "hit"\nwhen = "die > 6"\ndo = "damage += 9"\n[traits.SHINY]\nflavor = true\n'
-    assert "Club is outdone by Axe, but has LUCKY." in said(study(tmp_path, game=game, sets="weapons.Club.LUCKY=yes"))
-    for acted in ("weapons.Club.BRUTAL=1", "weapons.Club.SHINY=yes"):
-        assert "Club looks like a trap" in said(study(tmp_path, game=game, sets=[acted, "weapons.Axe.damage=1d12"]))
-
-
-def test_a_trait_that_the_rules_read_as_a_number_has_acted(tmp_path):
-    game, rules = (
-        GAME + '[traits.KEEN]\ntakes = "amount"\n',
-        RULES.replace("hurt(foe, damage", "hurt(foe, damage + me.weapon.KEEN"),
-    )
-    sets = ["weapons.Club.KEEN=1", "weapons.Axe.damage=1d12"]
-    assert "Club looks like a trap" in said(study(tmp_path, game=game, rules=rules, sets=sets))
-
-
-def test_a_column_that_the_measure_does_not_feel_is_left_out_by_it(tmp_path):
-    weapons = PAIR + "Pole,1d6,2,\n"
-    assert "Axe and Pole have the same odds against every target; they differ in reach." in said(
-        study(tmp_path, weapons=weapons, rules=ENDLESS)
-    )
-    longer = "weapons.Club.reach=2"
-    assert "but differs in reach, which no measured" in said(study(tmp_path, rules=ENDLESS, sets=longer))
-    assert "Club looks like a trap" in said(study(tmp_path, sets="weapons.Axe.reach=2"))
-
-
-def test_twins_are_told_apart_by_all_that_differs(tmp_path):
-    game = GAME + '[traits.GUARDING]\nscope = "held"\nside = "defender"\nat = "hit"\ndo = "damage -= 1"'
-    weapons = "name,damage,reach,price,traits\nAxe,1d6,1,9,GUARDING\nPole,1d6,2,3,\n"
-    assert "they differ in price, GUARDING and reach." in said(study(tmp_path, game=game, weapons=weapons))
-
-
-def test_what_wins_its_duel_against_the_rival_is_no_trap(tmp_path):
-    game = GAME + 'merits = { reach = "more" }'
-    first = RULES + "\ndef initiative(me):\n    return me.weapon.speed\n"
-    game = game.replace("effort = { default = 1 }", "effort = { default = 1 }\nspeed = { default = 0 }")
-    weapons = "name,damage,speed\nAxe,1d6+3,0\nClub,1d4+2,{}\n"
-    assert "Club looks like a trap" in said(
-        study(tmp_path, game=game, rules=first, weapons=weapons.format(0), duels=True)
-    )
-    quick = said(study(tmp_path, game=game, rules=first, weapons=weapons.format(1), duels=True))
-    assert "Club is outdone by Axe, but wins their duel, with a score of" in quick
-
-
-def test_each_further_trap_is_called_one(tmp_path):
-    assert "is a trap in the same way: Axe outdoes it." in said(study(tmp_path, weapons=PAIR + "Twig,1d2,1,\n"))
-
-
-def test_a_drawback_that_is_avoided(tmp_path):
-    result = study(tmp_path, game=GAME + 'merits = { BRUTAL = "less" }', sets="weapons.Axe.BRUTAL=1")
-    assert "Club is outdone by Axe, but avoids the drawback “BRUTAL”." in said(result)
-
-
 def test_a_target_that_can_barely_or_never_be_hurt(tmp_path):
     rules = RULES.replace("hurt(foe, damage", "hurt(foe, damage - 5 * (foe.guard == 5)")
+    assert "measured attack" not in said(study(tmp_path, rules=rules))
     assert "measured attack" not in said(study(tmp_path))
     assert (
-        "If only damage carried over, Knight would take over 50 measured attacks to fell with "
-        "1 of the 2 weapons: Axe. "
-        "The measured attack deals Knight no damage at once with 1 of the 2 weapons: Club."
-        in said(study(tmp_path, rules=rules))
-    )
-
-
-def test_duels_that_run_to_the_round_limit(tmp_path):
-    assert "draw" not in said(study(tmp_path, duels=True))
-    assert "Axe against Club ends so 100% of the time" in said(
-        study(tmp_path, '[duels]\nfighter = "guard=9"', duels=True)
-    )
-    claim = """[claims.ends]\nsays = "It ends."\ntest = 'duel("Axe, guard=9", "Club, guard=9").rounds < 9'"""
-    assert "Of 2 duels, 1 often runs to the limit of 100 rounds" in said(study(tmp_path, claim, duels=True))
+        "If only damage carried over, Knight would take over 50 measured attacks to fell with 1 of the 3 weapons: Axe. "
+        "The measured attack deals Knight no damage at once with 1 of the 3 weapons: Club."
+    ) in said(study(tmp_path, rules=rules, weapons=PAIR + "Maul,1d20,1,\n"))
 
 
 def test_an_entrant_with_no_choice_is_not_said_to_gain_nothing_by_one(tmp_path):

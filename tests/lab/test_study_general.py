@@ -1,34 +1,23 @@
-from fractions import Fraction
 from itertools import permutations
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scenarios import duel_score
 from studies import GAME, RULES, scrap
 
 from quintain import limits
 from quintain.errors import QuintainError
-from quintain.lab.study import tournament as duels
-from quintain.lab.study.dominance import find_dominated
-from quintain.lab.study.profiles import BestAttack, EntrantProfile
+from quintain.lab.study.run import StudyOptions
 from quintain.packs.game import load_game
 from quintain.report.study.assembly import write_study
-from quintain.rolls.distribution import Distribution
 from quintain.runtime.options import FightOptions
 
 
 def study(tmp_path, text="", sets=(), deep=False, **files):
-    return write_study(load_game(scrap(tmp_path, text, **files), sets=sets), deep, jobs=1)
+    return write_study(load_game(scrap(tmp_path, text, **files), sets=sets), StudyOptions(deep, 1, effort="quick"))
 
 
 def said(result, topic):
     return " ".join(finding.text for finding in result.findings if finding.topic == topic)
-
-
-def excuse(tmp_path, text="", **more):
-    pair = "name,damage,traits\nAxe,1d4,BRUTAL 2\nClub,1d4,"
-    return said(study(tmp_path, text, weapons=pair, **more), "Beaten everywhere")
 
 
 def cells(chart):
@@ -49,43 +38,9 @@ def test_a_pack_with_no_study_toml_gets_the_general_study(tmp_path):
 
 
 def test_titles_and_findings_follow_the_figures(tmp_path):
-    assert study(tmp_path).charts["by-target"].title == "Maul leads against every target"
+    assert study(tmp_path).charts["by-target"].title == "In one attack as described, Maul leads against every target"
     changed = study(tmp_path, sets="weapons.Pole.damage=1d20")
-    assert changed.charts["by-target"].title == "Pole leads against every target"
-    assert "Pole deals the most mean damage against Peasant (7) and Knight (3.5)." in said(changed, "What leads")
-
-
-def test_only_a_weapon_with_nothing_to_make_up_for_it_is_a_trap(tmp_path):
-    trap, *excused = (finding.text for finding in study(tmp_path).findings if finding.topic == "Beaten everywhere")
-    assert trap.startswith("Club looks like a trap: Axe ")
-    assert set(excused) == {
-        "Cudgel is outdone by Axe, but has the edge in price.",
-        "Pole is outdone by Cudgel, but does better at distance 2.",
-        "Relic † is outdone by Pole, but has traits that are not modelled.",
-    }
-
-
-def test_a_merit_in_words_or_room_for_gear_saves_a_weapon_from_being_a_trap(tmp_path):
-    assert "Club is outdone by Axe, but has a plain look." in excuse(tmp_path, 'merits.club = "a plain look"')
-    game = GAME.replace("[fields]", '[fields]\nshield = { type = "yes/no" }') + 'loadouts = ["", "shield"]'
-    rules = RULES + '\ndef legal(me):\n    require(not (me.shield and me.weapon.BRUTAL), "It takes both hands.")\n'
-    assert "but leaves room for shield." in excuse(tmp_path, game=game, rules=rules)
-
-
-def test_a_rival_with_a_trait_that_is_not_modelled_proves_no_trap(tmp_path):
-    result = study(tmp_path, weapons="name,damage,traits\nClub,1d4,\nRelic,1d20,CURSED")
-    assert "no weapon is a trap" in said(result, "Beaten everywhere")
-
-
-def test_a_trait_that_pays_later_saves_a_weapon_from_being_a_trap(tmp_path):
-    game = GAME + '[traits.GUARDING]\nscope = "held"\nside = "defender"\nat = "hit"\ndo = "damage -= 1"'
-    assert "but has GUARDING." in excuse(tmp_path, game=game, sets="weapons.Club.GUARDING=yes")
-
-
-def test_twins(tmp_path):
-    assert "Club and Cudgel have the same odds against every target; they differ in price" in said(
-        study(tmp_path), "Twins"
-    )
+    assert changed.charts["by-target"].title == "In one attack as described, Pole leads against every target"
 
 
 def test_a_better_number_with_a_worse_result_is_found(tmp_path):
@@ -93,8 +48,8 @@ def test_a_better_number_with_a_worse_result_is_found(tmp_path):
     assert not said(study(tmp_path, plan), "Better, but worse")
     bent = RULES.replace("foe.guard", "foe.guard % 5").replace("me.skill", "me.skill % 3")
     found = said(study(tmp_path, plan, rules=bent), "Better, but worse")
-    assert "A target's guard of 5 is worse than one of 4" in found
-    assert "An attacker's skill of 3 is worse than one of 2" in found
+    assert "a target's guard of 5 is worse than one of 4" in found
+    assert "an attacker's skill of 3 is worse than one of 2" in found
 
 
 def test_what_is_not_modelled_is_marked_in_every_chart(tmp_path):
@@ -106,7 +61,7 @@ def test_what_is_not_modelled_is_marked_in_every_chart(tmp_path):
     for name, chart in result.charts.items():
         labels = {label for point in chart.points for label in (point.x, point.series, point.note)}
         assert "Relic" not in labels
-        assert ("Relic †" in labels) == ("†" in chart.caption) == (name != "choices")
+        assert any(str(one).startswith("Relic †") for one in labels) == ("†" in chart.caption) == (name != "choices")
 
 
 def test_a_weapon_that_cannot_attack_is_left_out_with_the_reason(tmp_path):
@@ -119,7 +74,7 @@ def test_a_weapon_that_cannot_attack_is_left_out_with_the_reason(tmp_path):
 def test_a_table_with_little_in_it_still_gives_a_study(tmp_path, rows):
     result = study(tmp_path, weapons="name,damage\n" + rows, duels=True)
     assert result.entrants == rows.count("\n")
-    assert result.findings or result.warnings
+    assert result.verdict.startswith("There is no verdict") == (rows.count("\n") < 2)
     assert all(chart.points and chart.title for chart in result.charts.values())
 
 
@@ -175,37 +130,12 @@ def test_the_duels_part_agrees_with_single_duels(tmp_path):
     result = study(tmp_path, '[duels]\nchoosers = ["Maul"]', duels=True)
     game, scores = load_game(tmp_path / "scrap"), cells(result.charts["duels"])
     for a, b in permutations(["Axe", "Pole", "Maul"], 2):
-        assert scores[a, b] == pytest.approx(duel_score(game, a, b, FightOptions()))
+        assert scores[a, b] == pytest.approx(duel_score(game, a, b, FightOptions(), "both"))
     gain = duel_score(game, "Maul", "Maul", FightOptions(), "a") - 0.5
     assert cells(result.charts["choices"]) == {("swing", "Maul"): pytest.approx(100 * gain)}
     assert gain > 0.01
 
 
-def test_duels_that_are_too_large_wait_for_deep(tmp_path, monkeypatch):
-    monkeypatch.setattr(duels, "QUICK_POSITIONS", 2)
-    quick = study(tmp_path, duels=True)
-    assert "duels" not in quick.charts
-    assert any("--deep" in warning for warning in quick.warnings)
-    assert {"duels", "duels-far", "choices"} <= set(study(tmp_path, deep=True, duels=True).charts)
-
-
 def test_a_fault_in_what_is_compared_is_placed_in_game_toml(tmp_path):
     with pytest.raises(QuintainError, match=r'game\.toml:\d+: .*Did you mean "reach"'):
         study(tmp_path, game=GAME + 'merits = { raech = "more" }')
-
-
-@given(st.lists(st.tuples(*[st.integers(0, 2)] * 4), max_size=8))
-def test_traps_are_those_that_a_search_of_every_pair_finds(rows):
-    def profile(index, near, far, cost, merit):
-        best_attacks = {
-            t: BestAttack("", Distribution({d: 1}), Fraction(d), Fraction(cost), None, None)
-            for t, d in enumerate((near, far))
-        }
-        return EntrantProfile(str(index), best_attacks, {}, {}, {}, {}, {"merit": Fraction(merit)}, None)
-
-    def traps(a, b):
-        return a[:3] != b[:3] and a[0] >= b[0] and a[1] >= b[1] and a[2] <= b[2] and a[3] >= b[3]
-
-    found = find_dominated([profile(index, *row) for index, row in enumerate(rows)])
-    slow = {str(index) for index, row in enumerate(rows) if any(traps(rival, row) for rival in rows)}
-    assert {one.name for one in found if not one.advantages} == slow

@@ -12,7 +12,7 @@ SWINGS = game(
     def one_attack(me, foe):
         wild = choose(me, "swing", ["tame", "wild"]) == "wild"
         if roll("d6", "to hit") > 2:
-            hurt(foe, 2 + wild)
+            hurt(foe, 1 + 2 * wild)
     """,
     '[choices.swing]\noptions = ["tame", "wild"]\ntext = "How to swing."',
 )
@@ -24,16 +24,20 @@ def little_work(monkeypatch):
 
 
 def start(**options):
-    return quintain.play(SWINGS, "Ann:", "Bo:", first="a", dice="auto", seed=1, **options)
+    return quintain.play(SWINGS, "Ann: health=12", "Bo: health=12", first="a", dice="auto", seed=1, **options)
 
 
 @pytest.mark.parametrize(("auto", "best", "told"), [("b", "a", "against the usual"), ("none", "both", "both sides")])
 def test_a_hint_goes_on_with_strong_play(auto, best, told):
     fight = start(auto=auto)
     hint = fight.hint()
-    assert hint["wild"] == pytest.approx(quintain.duel(SWINGS, "", "", first="a", best=best).score, abs=0.02)
+    assert hint["wild"] == pytest.approx(
+        quintain.duel(SWINGS, *["health=12"] * 2, first="a", best=best).score, abs=0.02
+    )
     assert told in hint_document(fight.question, hint).blocks[-1].text
-    assert fight.hint("usual")["tame"] == pytest.approx(quintain.duel(SWINGS, "", "", first="a").score, abs=0.02)
+    assert fight.hint("usual")["tame"] == pytest.approx(
+        quintain.duel(SWINGS, *["health=12"] * 2, first="a").score, abs=0.02
+    )
 
 
 def swings_of_side_b(fight):

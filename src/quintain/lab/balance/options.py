@@ -14,7 +14,7 @@ from quintain.lab.balance.trials import Showing, Trial
 from quintain.lab.habits import OptionUse
 from quintain.lab.picking import in_order
 
-SELDOM = 0.02  # of the times that an option is open
+SELDOM = 0.1  # of the times that an option is open
 NO_LOSS = 0.003
 _LEAST_CHANCES = 200
 _TRIED_WITH, _MOST_SITUATIONS = 2, 4

@@ -90,7 +90,8 @@ def parts_of(trials: TrialRunner, entrant: str) -> dict[str, Part]:
     if row := row_of(trials, entrant):
         return row_parts(game, row)
     description, path = trials.lineup.entrants[entrant], f"{ENTRANTS}.{entrant}"
-    if ready_made := game.fighters.get(name_key(description)):
+    others = (describe(game, [trials.lineup.entrants[one]]).ready_made for one in _peers(trials, entrant))
+    if (ready_made := game.fighters.get(name_key(description))) and ready_made not in others:
         path = f"{ready_made.table}.{ready_made.name}"
     own = describe(game, [description]).values
     named = in_order(

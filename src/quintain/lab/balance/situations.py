@@ -22,6 +22,8 @@ from quintain.solvers.attacks import attack_odds
 USUAL_SITUATIONS = ("near", "far", "mob", "party")
 _MOST_DEFENDED = 2
 _MOB = 4
+# Whom to hit takes longest to learn and gains all entrants alike, so learning it would mostly add noise.
+_FOCUS = "focus=weakest"
 _HARD = 0.3  # the score of a yardstick against a defended foe
 _ROUGH_FIGHTS = 400
 _STRONG_GAINS = (0.45, 0.2, 0.06)  # the usual scores from which strong play might come to an even fight
@@ -164,15 +166,15 @@ class _Chooser:
         return [min(ladder, key=lambda one: abs(scores.get(one, 0) - 0.5)) for ladder in hopeful]
 
     def _mobs(self) -> Iterator[Situation]:
-        for boost, share in product((1, 2, 4), (1 / 2, 1 / 4, 1 / 8)):
+        for boost, share in product((1, 2, 4, 8), (1 / 2, 1 / 4, 1 / 8)):
             foe = self.trials.with_health(self.plain, share)
-            yield Situation("mob", "mob", self.body, ((foe,) * _MOB,), self.compare.near, health=boost)
+            yield Situation("mob", "mob", self.body, ((foe,) * _MOB,), self.compare.near, _FOCUS, health=boost)
 
     def _parties(self) -> Iterator[Situation]:
-        distance = (self.compare.near + self.compare.far) // 2
+        distance, ally = (self.compare.near + self.compare.far) // 2, merged(self.game, self.plain, _FOCUS)
         for share in (1, 1.5, 2, 3):
             foe = self.trials.with_health(self.plain, share)
-            yield Situation("party", "party", self.body, ((foe,) * 3,), distance, allies=(self.plain,) * 2)
+            yield Situation("party", "party", self.body, ((foe,) * 3,), distance, _FOCUS, (ally,) * 2)
 
     def _trial(self, situation: Situation) -> Trial:
         return Trial(self.yardsticks[0], situation, self.trials.loadouts(self.yardsticks[0], self.body)[0])

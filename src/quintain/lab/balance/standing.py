@@ -56,7 +56,7 @@ def too_strong(survey: Survey) -> list[str]:
         return fmean(strength(one.score) - strength(survey.middles[situation]) for situation, one in own)
 
     ranked = sorted(survey.showings, key=lambda name: -power(name))
-    for count in range(min(max(2, len(ranked) // 8), (len(ranked) - 1) // 2), 0, -1):
+    for count in range(min(max(3, len(ranked) // 8), (len(ranked) - 1) // 2), 0, -1):
         is_ahead = all(survey.edge(name) >= TOO_STRONG and _is_everywhere(survey, name, 1) for name in ranked[:count])
         if is_ahead and power(ranked[count - 1]) - power(ranked[count]) >= _CLEAR_GAP:
             return ranked[:count]
@@ -97,11 +97,13 @@ def behind_everywhere(survey: Survey) -> list[Trap | Excused]:
     for name in reversed(survey.ranked):
         if survey.edge(name) > TRAP or not _is_everywhere(survey, name, -1):
             continue
-        rivals = [one for one in survey.ranked if _beats_everywhere(survey, one, name)]
+        rivals = [
+            one for one in survey.ranked if _beats_everywhere(survey, one, name) and not has_unmodelled(survey, one)
+        ]
         as_cheap = [one for one in rivals if price(survey, one) <= price(survey, name)]
         if name_key(name) in told:
             found.append(Excused(name, "told", told[name_key(name)]))
-        elif _has_unmodelled(survey, name):
+        elif has_unmodelled(survey, name):
             found.append(Excused(name, "unmodelled"))
         elif as_cheap:
             traps = (Trap(name, one, _merits_over(survey, name, one)) for one in as_cheap)
@@ -142,7 +144,7 @@ def twins(survey: Survey) -> list[list[str]]:
 
 def _are_alike(survey: Survey, one: str, other: str) -> bool:
     ours, theirs = survey.showings[one], survey.showings[other]
-    if ours.keys() != theirs.keys() or _has_unmodelled(survey, one) or _has_unmodelled(survey, other):
+    if ours.keys() != theirs.keys() or has_unmodelled(survey, one) or has_unmodelled(survey, other):
         return False
     if any(abs(ours[at].score - theirs[at].score) > ALIKE + ours[at].doubt + theirs[at].doubt for at in ours):
         return False
@@ -165,5 +167,5 @@ def _merits_over(survey: Survey, entrant: str, rival: str) -> tuple[str, ...]:
     )
 
 
-def _has_unmodelled(survey: Survey, entrant: str) -> bool:
+def has_unmodelled(survey: Survey, entrant: str) -> bool:
     return bool(next(iter(survey.showings[entrant].values())).bouts[0].matchup.a[0].notes)

@@ -18,7 +18,8 @@ from quintain.runtime.options import Effort, FightOptions
 from quintain.solvers.scores import PLACES
 
 SituationKind = Literal["near", "far", "defended", "mob", "party", "body", "own"]
-_LEARNING_SLACK = 0.02  # by which two learnt scores may differ for no better reason than how the learning went
+# By which a learnt score may differ for no better reason than how the learning went: alone, and in a party.
+_LEARNING_SLACK = 0.02, 0.05
 
 
 class SurveyEffort(NamedTuple):
@@ -32,7 +33,7 @@ class SurveyEffort(NamedTuple):
 
 
 SURVEY_EFFORTS: dict[Effort, SurveyEffort] = {
-    "quick": SurveyEffort(1, StrongEffort(200_000, 60_000, 2_000), 2, 1, has_party_and_bodies=False),
+    "quick": SurveyEffort(1, StrongEffort(150_000, 60_000, 2_000), 2, 1, has_party_and_bodies=False),
     "normal": SurveyEffort(2, StrongEffort(500_000, 200_000, 3_000), 3, 3),
     "thorough": SurveyEffort(4, StrongEffort(3_000_000, 3_000_000, 20_000), 12, 10),
 }
@@ -84,7 +85,8 @@ class Showing(NamedTuple):
     @property
     def doubt(self) -> float:
         """How far the score could move, were it learnt and sampled again."""
-        return self.margin + _LEARNING_SLACK * any(bout.result.learnt_from for bout in self.bouts)
+        slacks = (_LEARNING_SLACK[len(bout.matchup.a) > 1] for bout in self.bouts if bout.result.learnt_from)
+        return self.margin + max(slacks, default=0)
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:

@@ -12,6 +12,7 @@ from quintain.compiler.ir.layout import RunMode
 from quintain.compiler.pipeline import compile_rules
 from quintain.errors import ForbiddenError, LimitError, QuintainError, placed, suggest
 from quintain.formats import slug
+from quintain.lab.balance.parts import amount_of
 from quintain.lab.balance.situations import USUAL_SITUATIONS, check_situations
 from quintain.lab.charts import ATTACK_CHARTS, DUEL_CHARTS, RATING_CHARTS, curve_chart
 from quintain.lab.duel import duel_scenario
@@ -75,6 +76,9 @@ def checked_context(game: Game) -> StudyContext:
     for key in ("weapons", "yardsticks", "choosers"):
         named_entrants(context, getattr(plan.spec.duels, key), "duels", key)
     check_situations(game, plan)
+    with placed(game.place("compare", "merits")):
+        for name, entrant in product(game.spec.compare.merits, game.entrants[:1]):
+            amount_of(game, entrant.row, name)
     bodies = (f"body-{slug(body)}" for body in game.spec.compare.bodies)
     hideable = [*charts, *plan.spec.claims, *USUAL_SITUATIONS, *plan.spec.situations, *bodies]
     for name in plan.spec.merits:

@@ -96,9 +96,6 @@ def check_comparison(attacks: AttackCache) -> None:
     for entrant in attacks.game.entrants:
         if modes := attacks.roster.get(name_key(entrant.name)):
             _Profiler(attacks).profile(modes, entrant.row)
-            with placed(attacks.game.place("compare", "merits")):
-                for name in attacks.game.spec.compare.merits:
-                    amount_of(attacks.game, entrant.row, name)
             return
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from quintain.errors import listed
 from quintain.formats import counted, figure, plural, spoken
-from quintain.lab.balance.standing import ALIKE
+from quintain.lab.balance.standing import ALIKE, has_unmodelled
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Situation
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.picking import in_order
+from quintain.lab.study.values import MARK
 from quintain.packs.words import merged
 from quintain.report.study.records import SituationScores
 from quintain.runtime.fighters import make_fighter
@@ -86,7 +87,7 @@ def situations_chart(survey: Survey) -> Chart:
     points = []
     for name in survey.ranked:
         loadout = survey.at_first(name).loadout
-        row = f"{name} + {loadout}" if loadout else name
+        row = name + MARK * has_unmodelled(survey, name) + (loadout and f" + {loadout}")
         points.append(ChartPoint(row, round(100 * survey.edge(name), 1), "Mean"))
         for at, edge in survey.edges(name).items():
             points.append(ChartPoint(row, round(100 * edge, 1), situation_label(survey.situation(at))))

@@ -22,7 +22,6 @@ from quintain.solvers.learning.nets import NetLayout, NetWeights, party_table, s
 
 LOOPS = LoopLibrary(decide, learn_from_fight)
 
-_BATCH = 1024  # decisions, for each step of the optimiser
 _ROOM = 200_000  # for the picked rows of one fight
 _MOST_RECORDED = 2_000_000
 _FIRST_VARIANCE = 0.05
@@ -102,7 +101,7 @@ def _tape(code: AskingKernel, mode: int, options: int) -> t.Tape:
 def _optimiser(rows: int) -> t.Optimiser:
     arrays = _zeroed(t.Optimiser, dict.fromkeys(("gradients", "means", "squares"), rows * WIDTH), rows)
     arrays[-1] += _FIRST_VARIANCE
-    return t.Optimiser(_BATCH, *arrays)
+    return t.Optimiser(*arrays)
 
 
 def _zeroed(table: type, sizes: Mapping[str, int], usual_size: int) -> list[Any]:

@@ -30,6 +30,8 @@ _RATE, _PULL, _MARGIN, _SPREAD = 0.004, 0.003, 0.3, 0.003
 _ENTROPIES = (0.25, 0.6)
 # Work is counted in choices scored and turns taken. So much of it is shared among two runs, and among four.
 _TWO_RUNS, _FOUR_RUNS = 1_500_000, 40_000_000
+_BATCH = 1024  # decisions, for each step of the optimiser
+_LONG_RUN, _SHORTEST = 3_000_000, 0.01  # work; and the least share of that which the settings follow
 _FIGHTS_A_TRIAL = 30  # of learning, for each that tries what was learnt
 
 
@@ -87,7 +89,7 @@ class Learner:
         with ThreadPoolExecutor(min(count, cores_for(self.jobs))) as threads:
             for stage, span in enumerate(pairwise(cuts)):
                 for run, runner in enumerate(runners):
-                    _schedule(runner, 1 - stage / _STAGES, _ENTROPIES[run % len(_ENTROPIES)])
+                    _schedule(runner, 1 - stage / _STAGES, _ENTROPIES[run % len(_ENTROPIES)], work / count)
                 self._train(runners, span, threads, advance)
         return self._best_of(runs, max(_WARM_UP_FIGHTS, fights // _FIGHTS_A_TRIAL), advance)
 
@@ -144,8 +146,9 @@ class Learner:
         return paired(a, b)
 
 
-def _schedule(runner: NetRunner, left: float, entropy: float) -> None:
-    """Everything fades as the share of the run that is `left` does."""
-    settings = runner.tape.settings
-    settings[t.RATE], settings[t.MARGIN], settings[t.SPREAD] = _RATE * left, _MARGIN * left, _SPREAD * left
-    settings[t.PULL], settings[t.ENTROPY] = _PULL * left**2, entropy * left**4
+def _schedule(runner: NetRunner, left: float, entropy: float, work: float) -> None:
+    """Everything fades as the share of the run that is `left` does. A short run takes bolder steps, more often."""
+    settings, share = runner.tape.settings, min(1.0, max(_SHORTEST, work / _LONG_RUN))
+    settings[t.BATCH], settings[t.RATE] = _BATCH * share**0.75, _RATE * left / share**0.25
+    settings[t.MARGIN], settings[t.SPREAD] = _MARGIN * left, _SPREAD * left
+    settings[t.PULL], settings[t.ENTROPY] = _PULL * left**2, entropy * share * left**4

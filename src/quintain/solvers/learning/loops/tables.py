@@ -22,7 +22,7 @@ KIND_STANDING, KIND_HEALTH = NOTES + 11, NOTES + 11 + MOST_KINDS
 
 # The places in `Tape.counts` and `Tape.settings`, and of the head of a recorded decision.
 MODE, A_PLAYS, B_PLAYS, PICKS, LAYERS, OPTIONS, PENDING, TOUCHED, RECORDED, SCORED, COUNTS = range(11)
-RATE, PULL, MARGIN, ENTROPY, SPREAD, SETTINGS = range(6)
+RATE, PULL, MARGIN, ENTROPY, SPREAD, BATCH, SETTINGS = range(7)
 ITS_FIGHT, ITS_SITE, ITS_OPTION, ITS_LENGTH, RECORD_HEAD = range(5)
 
 
@@ -78,7 +78,6 @@ class Nets(NamedTuple):
 class Optimiser(NamedTuple):
     """Adam's state, by row. Only the rows that a batch has touched take a step."""
 
-    batch: int
     gradients: Vectors
     means: Vectors
     squares: Vectors

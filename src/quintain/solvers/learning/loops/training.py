@@ -105,6 +105,6 @@ def learn_from_fight(
         _add_gradients(nets, optimiser, tape, decision, (expected - value) * (1 - 2 * tape.sides[decision]))
         expected = _LAMBDA * expected + (1 - _LAMBDA) * value
     tape.counts[t.PENDING] += decisions
-    if tape.counts[t.PENDING] >= optimiser.batch:
+    if tape.counts[t.PENDING] >= tape.settings[t.BATCH]:
         _step(nets, optimiser, tape)
     return 0

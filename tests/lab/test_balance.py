@@ -1,0 +1,238 @@
+"""The verdict on a small game, and the findings behind it. Each is tested where it must not be made, too."""
+
+import json
+
+import pytest
+from planting import check_evidence, finding
+from studies import GAME, RULES, TURN, scrap
+from support import run
+
+import quintain
+from quintain.errors import QuintainError
+from quintain.lab.balance import trials
+from quintain.lab.matchups import StrongEffort
+from quintain.lab.study.run import StudyOptions
+from quintain.packs.game import load_game
+from quintain.report.html import render_report
+from quintain.report.study.assembly import write_study
+from quintain.report.study.first_screen import first_places, study_document
+from quintain.report.study.records import Finding
+
+STURDY = GAME.replace("default = 4, min", "default = 12, min")
+HEAD = "name,damage,reach,price,effort,traits\n"
+MIDDLE = "Axe,1d6+1,1,5,1,\nMace,1d8,1,5,1,BRUTAL 1\nPick,1d4+2,1,5,1,BRUTAL 2\n"
+TWIG = "Twig,1d4,1,5,1,\n"
+LEADER = "\ndef first_side_leads():\n    return True\n"
+SHIELDS = {
+    "game": STURDY.replace("[fields]", '[fields]\nshield = { type = "yes/no" }'),
+    "rules": RULES.replace("hurt(foe, damage", "hurt(foe, damage - 2 * foe.shield")
+    + '\ndef legal(me):\n    require(not (me.shield and me.weapon.effort > 1), "It takes both hands.")\n',
+}
+
+
+def study(tmp_path, more="", text="", sets=(), game=STURDY, rules=RULES, turn=TURN, **options):
+    folder = scrap(tmp_path, text, game=game, rules=rules + turn, weapons=HEAD + MIDDLE + more)
+    return write_study(load_game(folder, sets=sets), StudyOptions(**{"jobs": 1, "effort": "quick"} | options))
+
+
+def kinds(result):
+    return {one.kind for one in result.findings}
+
+
+def test_an_even_game_is_called_balanced_and_nothing_too_strong(tmp_path):
+    result = study(tmp_path)
+    assert "this game is balanced: no weapon is too strong or a trap" in result.verdict
+    assert kinds(result) >= {"none-too-strong", "going-first", "playing-well"}
+    assert not kinds(result) & {"trap", "too-strong", "niche", "must-have", "stall", "drag"}
+
+
+def test_every_finding_has_commands_that_give_its_figures(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = """
+        attacks.rising = { skill = [0, 3] }
+        claims.c = { says = "So.", test = 'attack("Axe").damage > 9' }
+        [charts.own]
+        kind = "bars"
+        for = "w in weapons"
+        x = "w"
+        y = "attack(w).damage"
+        x_title = ""
+        y_title = ""
+        finding = "See."
+    """
+    rules = RULES.replace("me.skill", "me.skill % 3")
+    more = f"{TWIG}Doom,3d8,1,5,1,\nCopy,1d6+1,1,5,1,\n"
+    result = study(tmp_path, more, text, "weapons.Pick.price=6", rules=rules, effort="normal")
+    assert kinds(result) >= {"too-strong", "trap", "twins", "backward-step", "claim", "chart"}
+    assert result.verdict.endswith("this game is not balanced: Doom is too strong; Twig is a trap.")
+    assert check_evidence(result, capsys) > 20
+
+
+def test_a_trap_says_what_is_true_of_it_and_its_edit_is_measured_again(tmp_path):
+    result = study(tmp_path, TWIG)
+    trap, situations = finding(result, "trap", "Twig"), result.situations.values()
+    edges = [one.scores["Twig"] - one.middle for one in situations]
+    assert max(edges) < 0
+    assert f"by {-100 * sum(edges) / len(edges):.0f} points on average" in trap.text
+    assert (trap.cause, trap.edit.rpartition("=")[0]) == ("damage", "weapons.Twig.damage")
+    assert trap.remedy.endswith("and no longer a trap.")
+    assert result.findings[result.first[0]] == trap
+    assert "trap" not in kinds(study(tmp_path, TWIG, sets=trap.edit))
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [
+        ({"sets": "weapons.Twig.price=1"}, "whatever beats it everywhere costs more"),
+        ({"sets": "weapons.Twig.CURSED=yes"}, "it has something that no rule models"),
+        ({"text": 'merits.twig = "a plain look"'}, "Twig has a plain look"),
+    ],
+)
+def test_what_no_fight_shows_saves_a_weapon_from_being_a_trap(tmp_path, changes, why):
+    result = study(tmp_path, TWIG, **changes)
+    assert "trap" not in kinds(result)
+    assert finding(result, "niche", "Twig").text == f"Twig is behind in every situation, but {why}."
+
+
+def test_what_is_good_somewhere_has_a_niche_and_is_no_trap(tmp_path):
+    slow = """
+def turn(me):
+    if not can_reach(me, me.weapon.reach, 1):
+        approach(me, 1, 1, speed=3)
+    else:
+        one_attack(me, pick_foe(me, me.weapon.reach, 1))
+"""
+    result = study(tmp_path, "Dart,1d4,12,5,1,\n", game=STURDY.replace("far = 3", "far = 12"), turn=slow)
+    assert "trap" not in kinds(result)
+    assert "at its best from afar" in finding(result, "niche", "Dart").text
+
+
+def test_an_option_counts_as_strong_play_would_use_it(tmp_path):
+    wild = "Flail,1d4,1,5,2,\n"
+    usual, strong = (
+        study(tmp_path, wild, rules=RULES.replace("2 if", "3 if"), play=one) for one in ("usual", "strong")
+    )
+    assert finding(usual, "trap", "Flail") and "usual play" in usual.verdict
+    assert not finding(strong, "trap", "Flail")
+    assert strong.situations["near"].scores["Flail"] > usual.situations["near"].scores["Flail"] + 0.15
+
+
+def test_gear_that_only_some_can_hold_is_tried_with_no_set_up(tmp_path):
+    result = study(tmp_path, "Maul,1d8,1,5,2,\n", **SHIELDS)
+    assert result.situations["near"].loadouts == {"Axe": "shield", "Mace": "shield", "Pick": "shield", "Maul": ""}
+    must = finding(result, "must-have", "Axe")
+    assert must.cause == "shield" and "for all 3 weapons that can use it" in must.text
+    assert "shield is a must" in result.verdict
+    idle = SHIELDS | {"rules": SHIELDS["rules"].replace("2 * foe.shield", "0 * foe.shield")}
+    assert "must-have" not in kinds(study(tmp_path, "Maul,1d8,1,5,2,\n", **idle))
+
+
+def test_twins_are_alike_everywhere(tmp_path):
+    twins = finding(study(tmp_path, "Copy,1d6+1,2,5,1,\n"), "twins", "Copy")
+    assert twins.about == ("Axe", "Copy") and twins.text.endswith("They differ only in reach.")
+    reaching = TURN.replace("approach(me, 1, 1, speed=6)", "approach(me, 1, me.weapon.reach, 1)")
+    reaching = reaching.replace("reach=1", "reach=me.weapon.reach")
+    assert not finding(study(tmp_path, "Copy,1d6+1,2,5,1,\n", turn=reaching), "twins", "Copy")
+
+
+@pytest.mark.parametrize(("hit", "always"), [("2 if", "wild"), ("0 if", "plain")])
+def test_a_choice_with_one_good_answer_is_found(tmp_path, hit, always, capsys):
+    rules = RULES.replace("me.weapon.effort > 1", "True").replace(' - (swing == "wild")', "").replace("2 if", hit)
+    result = study(tmp_path, rules=rules.replace("die + me", "die + (swing == 'wild') + me"))
+    (idle,) = (one for one in result.findings if one.kind == "always-taken")
+    assert f"strong play takes `swing={always}`" in idle.text
+    assert "--best" in idle.evidence[0].args and any("swing!=" in word for word in idle.evidence[0].args)
+
+
+def test_a_real_choice_is_not_called_idle(tmp_path):
+    result = study(tmp_path, rules=RULES.replace("me.weapon.effort > 1", "True"))
+    assert not kinds(result) & {"always-taken", "dead-option"}
+
+
+@pytest.mark.parametrize(("health", "kind", "told"), [(250, "stall", "no winner"), (80, "drag", "rounds or more")])
+def test_slow_fights_are_found(tmp_path, health, kind, told, capsys):
+    result = study(tmp_path, game=GAME.replace("default = 4, min", f"default = {health}, min"), play="usual")
+    slow = next(one for one in result.findings if one.kind == kind)
+    assert told in slow.text
+    check_evidence(result, capsys, most=1)
+
+
+def test_where_the_rules_favour_a_side_each_duel_is_played_from_both(tmp_path):
+    result = study(tmp_path, "Copy,1d6+1,1,5,1,\n", turn=TURN + LEADER)
+    chart, game = result.charts["duels"], load_game(tmp_path / "scrap")
+    for point in chart.points:
+        assert point.y == pytest.approx(quintain.duel(game, point.x, point.series, best="both").score)
+    assert (
+        all(point.y > 0.5 for point in chart.points if point.x == point.series) and "favour one side" in chart.caption
+    )
+    scores = result.situations["near"].scores
+    assert scores["Axe"] == scores["Copy"] and 0.5 in map(pytest.approx, scores.values())
+
+
+def test_duels_that_are_too_large_are_learnt_and_nobody_vanishes(tmp_path, monkeypatch, capsys):
+    small = trials.SURVEY_EFFORTS["quick"]._replace(strong=StrongEffort(2, 20_000, 500))
+    monkeypatch.setitem(trials.SURVEY_EFFORTS, "quick", small)
+    result = study(tmp_path, "Maul,1d6,1,5,2,\n")
+    assert len(result.charts["duels"].points) == 16
+    assert "6 too large to solve are sampled, with play that was learnt" in result.charts["duels"].caption
+    assert all(result.situations["near"].margins.values())
+    check_evidence(result, capsys, most=2)
+
+
+def test_any_pack_gets_the_usual_situations_and_can_name_its_own(tmp_path):
+    game = STURDY + 'bodies = { usual = "", old = "skill=-1" }\n'
+    usual = study(tmp_path, game=game, effort="normal").situations
+    assert list(usual) == ["near", "against-guard", "mob", "party", "body-old"]
+    assert 0.2 < usual["mob"].middle < 0.8 and "4 × " in usual["mob"].setting
+    text = """
+        hide = ["mob"]
+        situations.wall = { text = "against a wall", foe = "guard=6" }
+        situations.ambush = { me = "health=20", foes = ["2x Axe, health=5"], body = "old" }
+    """
+    own = study(tmp_path, text=text, game=game).situations
+    assert list(own) == ["near", "wall", "ambush"]
+    assert own["wall"].text == "against a wall"
+    assert own["ambush"].setting.startswith("Each weapon with “skill=-1, health=20”, from distance 1 against 2 × “Axe")
+
+
+@pytest.mark.parametrize(
+    ("entry", "told"),
+    [
+        ('foe = "guard=1", foes = ["Axe"]', "not both"),
+        ('foes = ["Ax"]', 'Did you mean "Axe"'),
+        ('allies = ["@party.txt"]', "reads no files"),
+        ('body = "usal"', 'Did you mean "usual"'),
+        ('me = "gaurd=1"', 'Did you mean "guard"'),
+    ],
+)
+def test_a_fault_in_a_situation_is_placed(tmp_path, entry, told):
+    with pytest.raises(QuintainError, match=rf"study\.toml:1: .*{told}"):
+        quintain.check(scrap(tmp_path, f"situations.own = {{ {entry} }}", duels=True))
+
+
+def test_a_set_can_change_an_entrant_that_is_only_a_description(tmp_path):
+    folder = scrap(tmp_path, game=GAME + 'entrants = { Keen = "Axe, skill=1" }')
+    assert load_game(folder, sets="entrants.keen.skill=3").entrant("Keen").description == "Axe, skill=3"
+    with pytest.raises(QuintainError, match=r"--set entrants.Keen.skil=3: .*skill"):
+        load_game(folder, sets="entrants.Keen.skil=3")
+
+
+def test_the_first_screen_has_five_things_at_most_and_more_than_one_kind():
+    weights = [("trap", 9), ("trap", 8), ("trap", 7), ("trap", 6), ("twins", 1), ("too-strong", 5), ("niche", 0)]
+    findings = [Finding("", "", kind=kind, weight=weight) for kind, weight in weights]
+    assert first_places(findings) == (0, 1, 2, 5, 4)
+
+
+def test_the_terminal_prints_the_first_screen_and_the_other_formats_all(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = study(tmp_path, "<b>Twig</b>,1d4,1,5,1,\n")
+    words = ["study", "scrap", "--effort", "quick", "--jobs", "1"]
+    shown = " ".join(run(capsys, *words).out.split())
+    assert result.verdict in shown and "--set 'weapons.<b>Twig</b>.damage=" in shown and "Going first" not in shown
+    assert all("Going first" in run(capsys, *words, "--format", kind).out for kind in ("markdown", "csv"))
+    data = json.loads(run(capsys, *words, "--format", "json").out)
+    assert set(data["findings"][data["first"][0]]["evidence"][0]) == {"args", "key", "value", "margin"}
+    assert "<b>Twig" not in render_report(result)
+    table = next(block for block in study_document(result).blocks if hasattr(block, "rows"))
+    near = result.situations["near"]
+    assert table.rows[-1][2] == f"−{100 * (near.middle - near.scores['<b>Twig</b>']):.0f}"
