@@ -135,6 +135,12 @@ def test_twins_are_alike_everywhere(tmp_path):
     assert not finding(study(tmp_path, "Copy,1d6+1,2,5,1,\n", turn=reaching), "twins", "Copy")
 
 
+def test_twins_are_challenged_on_the_other_bodies_even_at_quick_effort(tmp_path):
+    game = STURDY + 'bodies = { usual = "", keen = "skill=1" }\n'
+    rules = RULES.replace("hurt(foe, damage", "hurt(foe, damage + me.skill * me.weapon.reach")
+    assert not finding(study(tmp_path, "Copy,1d6+1,2,5,1,\n", game=game, rules=rules), "twins", "Copy")
+
+
 @pytest.mark.parametrize(("hit", "always"), [("2 if", "wild"), ("0 if", "plain")])
 def test_a_choice_with_one_good_answer_is_found(tmp_path, hit, always, capsys):
     rules = RULES.replace("me.weapon.effort > 1", "True").replace(' - (swing == "wild")', "").replace("2 if", hit)

@@ -1,9 +1,9 @@
 """Puts together what a survey shows, and mends what weighs the most."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain, combinations, zip_longest
 from typing import NamedTuple
 
 from quintain.lab.balance.gear import MustHave, must_haves
@@ -11,10 +11,12 @@ from quintain.lab.balance.mending import Mending, Probe, find_cause, mend, part_
 from quintain.lab.balance.options import IdleOptions, idle_options
 from quintain.lab.balance.pace import Advantage, SlowFights, advantages, slow_fights
 from quintain.lab.balance.parts import differences
+from quintain.lab.balance.situations import untried_bodies
 from quintain.lab.balance.standing import ALIKE, Excused, Trap, behind_everywhere, niches, too_strong, twins
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing, Trial
-from quintain.lab.picking import in_order
+from quintain.lab.picking import grouped, in_order
+from quintain.packs.study_file import read_plan
 from quintain.work.progress import tracked
 
 _MOST_EXPLAINED = 10
@@ -94,7 +96,17 @@ def _twins(survey: Survey) -> Iterator[Twins]:
         ours, theirs = (survey.at_first(name).loadout for name in group[:2])
         trial = Trial(group[0], replace(first, foes=((trials.described(group[1], first.body, theirs),),)), ours)
         duel = trials.run([trial], "Challenging twins").get(trial)
-        if duel and abs(duel.score - 0.5) > 2 * ALIKE + duel.doubt:
+        if (duel and abs(duel.score - 0.5) > 2 * ALIKE + duel.doubt) or (unlike and _part_on_a_body(survey, group)):
             continue
         is_editable = at < min(_MOST_TWINS, 2 * trials.effort.mended) and not trials.lineup.whole_builds
         yield Twins(tuple(group), tuple(unlike), duel, part_twins(survey, group) if is_editable else None)
+
+
+def _part_on_a_body(survey: Survey, group: Sequence[str]) -> bool:
+    trials = survey.trials
+    bodies = untried_bodies(trials, read_plan(trials.game), survey.field.yardsticks)
+    tried = (Trial(name, body, survey.at_first(name).loadout) for body in bodies for name in group)
+    by_body = grouped((trial.situation, one) for trial, one in trials.run(tried, "Challenging twins").items())
+    return any(
+        abs(a.score - b.score) > ALIKE + a.doubt + b.doubt for own in by_body.values() for a, b in combinations(own, 2)
+    )

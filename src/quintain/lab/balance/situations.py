@@ -46,6 +46,12 @@ def choose_situations(trials: TrialRunner, plan: StudyPlan, yardsticks: Sequence
     return [first, *sorted((one for one in rest if one.name not in spec.hide), key=_place)]
 
 
+def untried_bodies(trials: TrialRunner, plan: StudyPlan, yardsticks: Sequence[str]) -> list[Situation]:
+    """Those that this effort leaves out of a survey, but that can still refute a finding."""
+    bodies = () if trials.effort.has_party_and_bodies else _Chooser(trials, plan, yardsticks).bodies()
+    return [one for one in bodies if one.name not in plan.spec.hide]
+
+
 def check_situations(game: Game, plan: StudyPlan) -> None:
     for name, spec in plan.spec.situations.items():
         with placed(plan.place("situations", name)):

@@ -88,9 +88,9 @@ def situations_chart(survey: Survey) -> Chart:
     for name in survey.ranked:
         loadout = survey.at_first(name).loadout
         row = name + MARK * has_unmodelled(survey, name) + (loadout and f" + {loadout}")
-        points.append(ChartPoint(row, round(100 * survey.edge(name), 1), "Mean"))
+        points.append(ChartPoint(row, round(100 * survey.edge(name)), "Mean"))
         for at, edge in survey.edges(name).items():
-            points.append(ChartPoint(row, round(100 * edge, 1), situation_label(survey.situation(at))))
+            points.append(ChartPoint(row, round(100 * edge), situation_label(survey.situation(at))))
     order = ["Mean", *map(situation_label, survey.situations)]
     first = [one for one in points if one.x == points[0].x]
     points[: len(first)] = sorted(first, key=lambda one: order.index(one.series))
