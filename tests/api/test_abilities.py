@@ -56,7 +56,8 @@ def cast(game, spell, *faces, caster="", target="Post", **options):
 def test_one_sheet_gives_all_four_kinds_of_row(made, game):
     assert [len(rows) for rows in (made.sheet.abilities, made.sheet.weapons, made.sheet.targets)] == [8, 2, 2]
     assert ["ODD is not modelled" in warning for warning in pack_warnings(game)] == [True]
-    assert [entrant.name for entrant in game.entrants][1:6] == ["Pick", "Spark", "Nova", "Fork", "Hold and Rod"]
+    assert [entrant.name for entrant in game.entrants] == ["Rod", "Pick", "Spark", "Nova", "Fork", "Venom", "Leech"]
+    assert "Try Hold, Salve and Aegis with `duel` or `fight`." in made.rules[1]
     assert 'as in "abilities=Spark", has 6 mana' in made.rules[0]
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from support import run
 
@@ -14,7 +14,7 @@ from quintain.api.attacks import odds
 from quintain.api.new import new
 from quintain.errors import QuintainError
 from quintain.importer.reading import read_sheet
-from quintain.importer.templates import TEMPLATES
+from quintain.importer.templates import TEMPLATES, template_answers
 from quintain.importer.writing import game_files
 from quintain.packs.files import Pack, PackLayer, bundled_names
 from quintain.packs.game import load_game
@@ -163,6 +163,31 @@ def test_whatever_a_sheet_says_its_pack_loads_and_its_weapons_can_be_named(headi
     for weapon in sheet.weapons:
         row = make_fighter(game, f"{weapon.name}, skill=1").values["weapon"]
         assert (row.name, len(row.traits)) == (weapon.name, len(weapon.traits))
+
+
+@settings(derandomize=True, deadline=None, max_examples=15, phases=[Phase.explicit, Phase.generate])
+@example(names=("", ";", ""), words="")
+@example(names=("Rod: long", "Word: Stun", "Imp: red"), words="")
+@given(names=st.tuples(texts, texts, texts), words=texts)
+def test_whatever_its_spells_creatures_and_traits_say_a_pack_loads_and_they_can_be_named(names, words):
+    text = io.StringIO()
+    weapons = [["Weapon", "Damage", "Tags"], [names[0], "1d4", "Loud"], ["Rod", "1d4", "Loud"]]
+    spells = [["Spell", "Damage", "Effect"], [names[1], "1d6", words], ["Zap", "1d6", ""]]
+    creatures = [
+        ["Monster", "HP", "AC", "Attacks"],
+        [names[2], "9", "12", f"{words} (1d6), {words}"],
+        ["Imp", "3", "9", ""],
+    ]
+    csv.writer(text).writerows([*weapons, *spells, *creatures, ["Trait", "Effect"], ["Loud", words]])
+    sheet = read_sheet(text.getvalue().encode(), "arms.csv", "d20", {})
+    files = game_files("Mine", template_answers("d20", abilities="mana"), sheet, {})
+    game = load_game(Pack((PackLayer("mine", tuple(sorted(files.items()))),)))
+    for description in [*(entrant.description for entrant in game.entrants), *game.targets]:
+        make_fighter(game, description)
+    for ability in sheet.abilities:
+        assert [row.name for row in make_fighter(game, f"abilities={ability.name}").values["abilities"]] == [
+            ability.name
+        ]
 
 
 def test_an_old_workbook_is_imported_with_a_caution_but_is_no_table_of_a_pack(tmp_path):

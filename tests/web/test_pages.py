@@ -321,7 +321,7 @@ def test_a_pack_that_does_not_load_can_be_mended(page, own_pack):
 
 def test_a_spreadsheet_becomes_a_game(page, server):
     visit(page, "/import")
-    field(page, "Paste its cells").fill("Weapon\tOuch\nSword\t1d8")
+    field(page, "Paste its cells").fill("Weapon\tOuch\nSword\tbad")
     expect(page.get_by_role("alert")).to_contain_text("damage")
     sheet = b"Weapon;Ouch;Tags\nSword;1d8;Armor piercing 2, Shiny\nStick;1d4;\n"
     page.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": sheet})
@@ -330,6 +330,8 @@ def test_a_spreadsheet_becomes_a_game(page, server):
     expect(page.locator(".trait[data-settled=no]")).to_have_count(2)
     choose(page, field(page, "Recipe for ARMOR_PIERCING"), "armor-piercing")
     expect(page.locator(".trait[data-settled=no]")).to_contain_text(["SHINY"])
+    field(page, "Override a guess, one to a line").fill("Sword.range=30 ft")
+    expect(page.get_by_role("cell", name="shoots 6")).to_be_visible()
     field(page, "Name of the game").fill("My game")
     press(page, "Create")
     expect(cell(page, "Sword", "damage")).to_have_text("1d8")

@@ -195,7 +195,7 @@ class _RowReader:
             table, cells = row.mapping.table.grid_title, (row.name, *row.line.cells)
             self.written.append(row.name)
             try:
-                check_name(row.name)
+                check_name(_listable(row))
                 row.check_cells()
                 entry = read_row(row, self.answers)
                 if cells in seen:
@@ -216,8 +216,7 @@ class _RowReader:
         return [replace(row, scales=scales) for row in rows]
 
     def _name(self, row: SheetRow) -> str:
-        # A list of abilities, or of a creature's blows, has these between its names.
-        written = re.sub(r"[;|,=]", " ", row.name) if row.mapping.kind == "abilities" else row.name
+        written = _listable(row)
         name = self.names.give(written)
         if name != _typeable(written):
             row.note(f'The name is taken, so it is "{name}".')
@@ -256,6 +255,11 @@ class _RowReader:
                         cells.setdefault(name, []).append(parts[0]._replace(lengths=lengths))
         bands = band_squares(cell.band for cell in cells.get("range", ())) | self.assumed.bands
         return {name: DistanceScale(self.assumed.unit or usual_unit(of), bands) for name, of in cells.items()}
+
+
+def _listable(row: SheetRow) -> str:
+    """A row's name; for an ability, without the signs that stand between names in a list of them."""
+    return re.sub(r"[;|,=:]", " ", row.name) if row.mapping.kind == "abilities" else row.name
 
 
 def _column_notes(mapping: ColumnMapping) -> Iterator[ImportNote]:

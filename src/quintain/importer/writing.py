@@ -130,13 +130,12 @@ def _compare_lines(
         spread = [ranked[len(ranked) * (2 * step + 1) // (2 * _STUDIED_TARGETS)] for step in range(_STUDIED_TARGETS)]
         yield "# A few of the fighters, from frail to tough. Name others, or delete this line for all."
         yield f"targets = [{', '.join(quoted(target.name) for target in spread)}]"
-    if abilities:
+    if damaging := [one.name for one in abilities if one.damage]:
         weapon = min(weapons, key=lambda one: (not one.reach, one.range > 0)).name
         yield 'noun = "option"\n'
-        yield "# Beside the weapons: each ability, with a weapon for when it cannot be used.\n[compare.entrants]"
-        for one in abilities:
-            name = one.name if one.damage else f"{one.name} and {weapon}"
-            yield f"{quoted(name)} = {quoted(f'{weapon}, abilities={one.name}')}"
+        yield "# Beside the weapons: each ability that deals damage, with a weapon for when it cannot be used."
+        yield "[compare.entrants]"
+        yield from (f"{quoted(name)} = {quoted(f'{weapon}, abilities={name}')}" for name in damaging)
 
 
 def _recipe_comments(answers: Answers) -> Iterator[str]:

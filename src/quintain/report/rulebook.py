@@ -53,6 +53,8 @@ def ability_sentences(answers: Answers, sheet: ImportedSheet | None) -> Iterator
     )
     if answers.threshold > 1:
         yield f"Healing, and damage that comes each turn, also count one wound for each full {answers.threshold}."
+    if others := [one.name for one in (sheet.abilities if sheet else ()) if not one.damage]:
+        yield f"The study compares only abilities that deal damage. Try {listed(others)} with `duel` or `fight`."
     if dear := [one.name for one in (sheet.abilities if sheet else ()) if one.cost > answers.points]:
         yield f"That is too little {answers.abilities} ever to use {listed(dear)}."
     yield _save(answers)
