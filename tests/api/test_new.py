@@ -96,8 +96,8 @@ def test_a_variant_starts_as_its_base_and_its_examples_work(base):
     new("variant", from_=base)
     assert load_game("variant").rulings == load_game(base).rulings
     assert len(load_game("variant").entrants) == len(load_game(base).entrants)
-    for example in '# "', "# [rulings", "# default":
-        edit("variant/game.toml", example, example[2:])
+    for comment in '# "', "# [rulings", "# default":
+        edit("variant/game.toml", comment, comment[2:])
     assert load_game("variant").rulings != load_game(base).rulings or not load_game(base).rulings
 
 
