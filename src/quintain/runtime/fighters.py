@@ -13,6 +13,7 @@ from quintain.packs.cells import CellValue, Row, default_value, whole_number
 from quintain.packs.descriptions import Description, describe, uses_supplement
 from quintain.packs.game import Game
 from quintain.packs.identity import fighter_key, rows_in, rules_key, same_rows
+from quintain.runtime.closures import Memory
 from quintain.runtime.interpreter import interpreter_for
 from quintain.runtime.narration import Narrator
 
@@ -83,7 +84,7 @@ class Fighter:
 
     @cached_property
     def usual_distance(self) -> int:
-        return max(1, run_for_fighter(self.game, "_usual_distance", self.numbers, self.name))
+        return max(1, FighterRules(self.game, self.name).run("_usual_distance", self.numbers))
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
@@ -141,19 +142,31 @@ def in_one_game(game: Game, fighters: Sequence[Fighter]) -> tuple[Game, Sequence
     return game, fighters
 
 
-def run_for_fighter(game: Game, entry: str, numbers: Sequence[int], name: str = "", entry_number: int = 0) -> int:
-    """Runs one of the rules that concern a fighter alone, such as `field NAME` for a derived field."""
-    interpreter = interpreter_for(game.rules, CompileOptions(entry, RunMode.ODDS, 1, game.rulings))
-    inputs = [*numbers, *game.encoder.lookups, *[1] * len(SCENARIO_NUMBERS), 0, entry_number]  # ends with the arguments
-    memory = interpreter.memory(inputs, limits.STEPS)
-    pause = interpreter.run(memory)
-    values = pause.operands(pause.ask(memory))
-    if isinstance(pause.step, FailRun):
-        raise Narrator(game, [name], inputs).failure(interpreter.program.messages[pause.step.message], values)
-    if not isinstance(pause.step, EndRun):
-        place = interpreter.program.messages[getattr(pause.step, "site", 0)].place
-        raise QuintainError("A fighter's defaults, its legality and its usual distance cannot depend on dice.", place)
-    return values[0] if values else 0
+class FighterRules:
+    """Runs the rules that concern a fighter alone. The game's tables, which can be large, are copied only once."""
+
+    def __init__(self, game: Game, name: str) -> None:
+        self._game, self._name = game, name
+        # They end with the arguments.
+        self._inputs = [*_blank_record(game), *game.encoder.lookups, *[1] * len(SCENARIO_NUMBERS), 0, 0]
+        self._memory: Memory = [*self._inputs, 0, []]
+
+    def run(self, entry: str, numbers: Sequence[int], entry_number: int = 0) -> int:
+        """`entry` is such as `field NAME`, for a derived field."""
+        game, inputs, memory = self._game, self._inputs, self._memory
+        interpreter = interpreter_for(game.rules, CompileOptions(entry, RunMode.ODDS, 1, game.rulings))
+        inputs[: len(numbers)], inputs[-1] = numbers, entry_number
+        memory[: len(numbers) - len(inputs) - 2] = [*interpreter.program.starting_registers(inputs), *numbers]
+        memory[-3:] = entry_number, limits.STEPS, []
+        pause = interpreter.run(memory)
+        values = pause.operands(pause.ask(memory))
+        if isinstance(pause.step, FailRun):
+            raise Narrator(game, [self._name], inputs).failure(interpreter.program.messages[pause.step.message], values)
+        if not isinstance(pause.step, EndRun):
+            place = interpreter.program.messages[getattr(pause.step, "site", 0)].place
+            message = "A fighter's defaults, its legality and its usual distance cannot depend on dice."
+            raise QuintainError(message, place)
+        return values[0] if values else 0
 
 
 @lru_cache(maxsize=4096)
@@ -165,38 +178,35 @@ def _made(game: Game, texts: tuple[str, ...]) -> Fighter:
     columns = vocabulary.fighter.columns
     values = game.defaults | description.values
     name = _name(game, description, texts)
-    numbers = list(_blank_record(game))
+    numbers, rules = list(_blank_record(game)), FighterRules(game, name)
     for key, value in description.values.items():
         encoder.write(numbers, columns[key], value)
     encoder.write_traits(numbers, vocabulary.fighter, description.traits)
     _add_up_health(game, numbers, values)
     for key in vocabulary.defaults:
-        _work_out(game, key, description, numbers, values, name)
+        _work_out(game, key, description, numbers, values, rules)
         _add_up_health(game, numbers, values)
     for pool, level in description.spent.items():
         numbers[columns[pool].offset] = level
     _add_up_health(game, numbers, values)
-    run_for_fighter(game, "_check_fighter", numbers, name)
+    rules.run("_check_fighter", numbers)
     if "carry" in game.extras and values["carry"]:
         swapped = list(numbers)
         encoder.write(swapped, columns[vocabulary.weapon], values["carry"])
         encoder.write(swapped, columns["carry"], None)
         encoder.write(swapped, columns["_tries_sidearm"], True)
-        run_for_fighter(game, "_check_fighter", swapped, name)
+        rules.run("_check_fighter", swapped)
     return Fighter(game, texts, name, description, values, tuple(numbers))
 
 
 def _work_out(
-    game: Game, key: str, description: Description, numbers: list[int], values: dict[str, CellValue], name: str
+    game: Game, key: str, description: Description, numbers: list[int], values: dict[str, CellValue], rules: FighterRules
 ) -> None:
     """Fills in whatever of a field or state has a formula, and is not described."""
     vocabulary, spec = game.rules.vocabulary, game.fields.get(key) or game.state[key].as_field
     for entry, column in enumerate(vocabulary.columns_of(key)):
         if column not in description.values:
-            number, layout = (
-                run_for_fighter(game, f"field {key}", numbers, name, entry),
-                vocabulary.fighter.columns[column],
-            )
+            number, layout = rules.run(f"field {key}", numbers, entry), vocabulary.fighter.columns[column]
             if spec.type in ("number", "pool"):
                 values[column] = whole_number(f"{column}, which is {spec.formula},", str(number), spec.min, spec.max)
             numbers[layout.offset : layout.offset + 1 + layout.pool] = [number] * (1 + layout.pool)

@@ -9,7 +9,7 @@ from quintain import limits
 from quintain.compiler.ir.layout import CompileOptions, DayStepKind, PinList, RunMode
 from quintain.errors import ForbiddenError, within
 from quintain.packs.game import Game
-from quintain.runtime.fighters import Fighter, fighters_key, in_one_game, run_for_fighter
+from quintain.runtime.fighters import Fighter, FighterRules, fighters_key, in_one_game
 from quintain.runtime.narration import Narrator
 from quintain.runtime.options import SIDES, FightOptions
 
@@ -102,7 +102,7 @@ class Scenario:
         derived, fighter = self.game.spec.endurance, self.fighters[seat]
         if not derived:
             return self.health(seat)
-        return run_for_fighter(self.game, f"field {derived}", fighter.numbers, fighter.name)
+        return FighterRules(self.game, fighter.name).run(f"field {derived}", fighter.numbers)
 
     def compile_options(self, mode: RunMode, narrated: bool = False) -> CompileOptions:
         is_odds = mode is RunMode.ODDS

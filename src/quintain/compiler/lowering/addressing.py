@@ -24,6 +24,7 @@ class Addressing:
         self.inputs = inputs
         self.slots: dict[int, int] = {}  # registers that point to the same place in some fighter's record
         self._used = rules.used
+        self._columns: dict[tuple[str, int], set[int | None]] = {}
         self._values: dict[Formula, set[int | None]] = {}  # all that each read of the inputs can give
 
     def slot_of(self, address: Formula) -> int | None:
@@ -55,7 +56,11 @@ class Addressing:
 
     def possible(self, table: str, offset: int) -> set[int | None]:
         """What a column holds in the rows that this program can meet. None is anything."""
-        return {self.inputs[start + offset] for start in self._records[table]} if self.inputs else {None}
+        if self.inputs is None:
+            return {None}
+        if (table, offset) not in self._columns:
+            self._columns[table, offset] = {self.inputs[start + offset] for start in self._records[table]}
+        return self._columns[table, offset]
 
     def argument(self, number: int) -> Formula:
         """An argument of the function that the program starts from. These are the last of the inputs."""
@@ -66,12 +71,11 @@ class Addressing:
         address = build("add", start, offset + (self.layout.scenario if table == "_scenario" else 0))
         if self.inputs is not None:
             if isinstance(address, int):
-                places = [address]
+                values = {self.inputs[address]}
             elif (slot := self.slot_of(address)) is not None:
-                places = [start + slot for start in self._records[""]]
+                values = self.possible("", slot)
             else:
-                places = [start + offset for start in self._records[table]]
-            values = {self.inputs[place] for place in places}
+                values = self.possible(table, offset)
             match list(values):
                 case [int(only)]:
                     return only
@@ -113,7 +117,8 @@ class Addressing:
             yield inner, offset
             columns = (vocabulary.tables[inner] if inner else vocabulary.fighter).columns if vocabulary.shared else {}
             for column in filter(vocabulary.holds_numbers, columns.values()):
-                numbers = (self.inputs or [])[offset + column.offset + 1 :][: column.length]
+                first = offset + column.offset + 1
+                numbers = (self.inputs or [])[first : first + column.length]
                 for shared, row in self._shared_rows(column.type.table, None if None in numbers else numbers):
                     if row not in found[shared]:
                         yield from self._rows_from(shared, row, found)

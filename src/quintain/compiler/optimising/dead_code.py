@@ -10,23 +10,45 @@ def live_at_starts(program: ir.Program) -> list[int]:
     """For each block, a bit for each register that matters on entering it."""
     blocks = program.blocks
     live = [0] * len(blocks)
+    later = [tuple(block.successors()) for block in blocks]
     earlier: list[list[int]] = [[] for _ in blocks]
-    for number, block in enumerate(blocks):
-        for successor in block.successors():
+    for number, successors in enumerate(later):
+        for successor in successors:
             earlier[successor].append(number)
+    at_exit = [live_at_exit(program, block, live) for block in blocks]
+    effects = [[_effect(program, instruction) for instruction in reversed(block.instructions)] for block in blocks]
     is_stale = [True] * len(blocks)
     while any(is_stale):
         for number in reversed(range(len(blocks))):
             if is_stale[number]:
                 is_stale[number] = False
-                mask = live_at_exit(program, blocks[number], live)
-                for instruction in reversed(blocks[number].instructions):
-                    mask = live_before(program, instruction, mask)
+                mask = at_exit[number]
+                for successor in later[number]:
+                    mask |= live[successor]
+                for matters_to, kept, read in effects[number]:
+                    if matters_to is None or mask & matters_to:
+                        mask = mask & kept | read
                 if mask != live[number]:
                     live[number] = mask
                     for source in earlier[number]:
                         is_stale[source] = True
     return live
+
+
+def _effect(program: ir.Program, instruction: ir.Instruction) -> tuple[int | None, int, int]:
+    """The registers for whose sake it matters, or None if it always does; those that it leaves; those that it reads."""
+    written = 1 << instruction.target if isinstance(instruction, ir.SetRegister | ir.RollDice | ir.AskChoice) else 0
+    read = 0 if isinstance(instruction, ir.SetRegister | ir.SetIndexed | ir.EmitMessage) else program.shown
+    for formula in instruction.operands():
+        read |= reads(formula)
+    if isinstance(instruction, ir.SetRegister):
+        return 0 if _copies_itself(instruction) else written, ~written, read
+    if isinstance(instruction, ir.SetIndexed):
+        return instruction.region.mask, -1, read
+    if isinstance(instruction, ir.RollDice):
+        # A roll in a `while` is the pause at which the solvers see that the loop has come round.
+        return None if program.options.makes_every_roll or instruction.loop else written, ~written, read
+    return 0 if isinstance(instruction, ir.EmitMessage) and instruction.when == 0 else None, ~written, read
 
 
 def live_at_exit(program: ir.Program, block: ir.BasicBlock, live: list[int]) -> int:
@@ -40,26 +62,8 @@ def live_at_exit(program: ir.Program, block: ir.BasicBlock, live: list[int]) -> 
 
 def live_before(program: ir.Program, instruction: ir.Instruction, after: int) -> int:
     """What only feeds an instruction that does not matter, does not matter either."""
-    if not matters(program, instruction, after):
-        return after
-    if isinstance(instruction, ir.SetRegister | ir.RollDice | ir.AskChoice):
-        after &= ~(1 << instruction.target)
-    if not isinstance(instruction, ir.SetRegister | ir.SetIndexed | ir.EmitMessage):
-        after |= program.shown
-    for formula in instruction.operands():
-        after |= reads(formula)
-    return after
-
-
-def matters(program: ir.Program, instruction: ir.Instruction, after: int) -> bool:
-    if isinstance(instruction, ir.SetRegister):
-        return bool(after >> instruction.target & 1) and not _copies_itself(instruction)
-    if isinstance(instruction, ir.SetIndexed):
-        return bool(after & instruction.region.mask)
-    if isinstance(instruction, ir.RollDice):
-        # A roll in a `while` is the pause at which the solvers see that the loop has come round.
-        return program.options.makes_every_roll or bool(instruction.loop or after >> instruction.target & 1)
-    return not (isinstance(instruction, ir.EmitMessage) and instruction.when == 0)
+    matters_to, kept, read = _effect(program, instruction)
+    return after & kept | read if matters_to is None or after & matters_to else after
 
 
 def _copies_itself(instruction: ir.SetRegister) -> bool:
@@ -84,9 +88,10 @@ def _drop_needless(program: ir.Program, live: list[int]) -> bool:
     for block in program.blocks:
         mask, kept = live_at_exit(program, block, live), []
         for instruction in reversed(block.instructions):
-            if matters(program, instruction, mask):
+            matters_to, left, read = _effect(program, instruction)
+            if matters_to is None or mask & matters_to:
                 kept.append(instruction)
-                mask = live_before(program, instruction, mask)
+                mask = mask & left | read
         emptied |= bool(block.instructions) and not kept
         block.instructions = kept[::-1]
     return emptied
