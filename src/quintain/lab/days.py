@@ -8,6 +8,7 @@ from quintain.errors import QuintainError
 from quintain.lab.day_steps import PlannedStep, in_step
 from quintain.lab.fight_details import FighterDetails, FighterLeft, StepTotals, described_pools
 from quintain.lab.parties import EstimatedChance, FighterGroup, PartySample, estimate, sample_parties
+from quintain.lab.sides import FightBudget, SideDetails, fight_budget, side_details
 from quintain.lab.strong_play import Learning, SamplingOptions
 from quintain.packs.game import Game
 from quintain.records import Unpublished
@@ -34,7 +35,7 @@ class DayFighter:
 class DayStep:
     """One fight or rest. `reached`, `through` and `draw` are shares of all the days.
 
-    `rounds` and `fighters`, which has the foes too, are over the `days` that reach it, as a lone fight's would be.
+    `rounds`, `sides` and `fighters`, which has the foes too, are over the `days` that reach it, as in a lone fight.
     `left` is what the party goes on with, over the days that get through it. With no such day, they are empty.
     """
 
@@ -48,15 +49,21 @@ class DayStep:
     mean_rounds: float | None
     rounds: dict[int, float]
     fighters: tuple[FighterDetails, ...]
+    sides: tuple[SideDetails, ...]
+    budget: FightBudget | None
     left: tuple[FighterLeft, ...]
     unfinished: Unpublished[int]  # the days that end here at the limit on rounds
 
 
 @dataclass(frozen=True)
 class SampledDay:
-    """How a day goes. The party `survives` if it wins every fight, whoever of it falls on the way."""
+    """How a day goes. The party `survives` if it wins every fight, whoever of it falls on the way.
+
+    `anyone_dies` is the chance that one of the party is dead as the day ends, or as a lost fight ends it.
+    """
 
     survives: EstimatedChance
+    anyone_dies: EstimatedChance
     steps: tuple[DayStep, ...]
     fighters: tuple[DayFighter, ...]
     health_pool: str
@@ -115,6 +122,7 @@ def play_day(
     )
     return SampledDay(
         survives=estimate(totals.results[0], totals.fights),
+        anyone_dies=estimate(sum(totals.details.get("day with a death", ())), totals.fights),
         steps=tuple(_step(sample, at, step) for at, step in enumerate(steps)),
         fighters=fighters,
         health_pool=game.spec.health,
@@ -129,7 +137,7 @@ def play_day(
         notes=scenario.notes,
         warnings=scenario.warnings,
         most_rounds=options.rounds,
-        usual_rests=tuple(kind for kind in dict.fromkeys(kinds) if kind != "fight" and _is_usual(game, kind)),
+        usual_rests=tuple(kind for kind in dict.fromkeys(kinds) if kind != "fight" and _is_usual(scenario.game, kind)),
     )
 
 
@@ -144,6 +152,7 @@ def _step(sample: PartySample, at: int, planned: PlannedStep) -> DayStep:
     totals = StepTotals(scenario, sample.totals, at)
     party = [seat for seat in totals.seats if scenario.sides[seat] == 0]
     rounds = totals.rounds() if planned.foes else {}
+    fighters = tuple(map(totals.fighter, totals.seats)) if totals.count else ()
     return DayStep(
         kind=planned.kind,
         text=planned.text,
@@ -154,7 +163,9 @@ def _step(sample: PartySample, at: int, planned: PlannedStep) -> DayStep:
         draw=estimate(totals.draws, days),
         mean_rounds=sum(length * chance for length, chance in rounds.items()) if rounds else None,
         rounds=rounds,
-        fighters=tuple(map(totals.fighter, totals.seats)) if totals.count else (),
+        fighters=fighters,
+        sides=side_details(scenario, totals, fighters),
+        budget=fight_budget(scenario, totals.seats),
         left=tuple(map(totals.left, party)) if totals.wins else (),
         unfinished=totals.unfinished,
     )

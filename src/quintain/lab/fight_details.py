@@ -97,6 +97,10 @@ class StepTotals:
             {name: self._taken(name, seat) for name in self._options},
         )
 
+    def of_side(self, name: str, side: int) -> float:
+        """The chance of what a total counts for each side."""
+        return self._sums(name)[side] / self.count if self._sums(name) else 0
+
     def left(self, seat: int) -> FighterLeft:
         """Over the days that get through this step."""
         pools, ends = self._pools("kept ", seat, self.wins), self._ends("kept ", seat, self.wins)

@@ -13,6 +13,7 @@ from quintain.lab.caveats import Caveat
 from quintain.lab.fight_details import FighterDetails, StepTotals
 from quintain.lab.matchups import Matchup, MatchupRunner
 from quintain.lab.picking import in_order
+from quintain.lab.sides import FightBudget, SideDetails, fight_budget, side_details
 from quintain.lab.stalls import DrawChance, stalls
 from quintain.lab.strong_play import USUAL_FIGHTS, Learning, SamplingOptions, sample_strong, sample_usual
 from quintain.packs.game import Game
@@ -85,6 +86,8 @@ class SampledFight:
     mean_rounds: float
     rounds: dict[int, float]
     fighters: tuple[FighterResult, ...]
+    sides: tuple[SideDetails, ...]
+    budget: FightBudget | None
     health_pool: str
     fights: int
     seed: int
@@ -230,6 +233,8 @@ def _fight(sample: PartySample, sampling: SamplingOptions) -> SampledFight:
         mean_rounds=totals.rounds / fights,
         rounds=details.rounds(),
         fighters=results,
+        sides=side_details(described, details, results),
+        budget=fight_budget(described, details.seats),
         health_pool="endurance" if described.game.spec.endurance else described.game.spec.health,
         fights=fights,
         seed=sampling.seed,

@@ -268,6 +268,17 @@ class ExampleSpec(StrictModel):
     rule: list[str] = Field(default=[], description='Rulings to settle for this example, each as "NAME=VALUE".')
 
 
+class BudgetSpec(StrictModel):
+    """The game's own measure of how hard a fight is, which `fight` and `day` show beside what they find."""
+
+    unit: str = Field(description="What a cost is counted in.")
+    cost: SpecName = Field(description="The field that holds what a foe costs. It is 0 for one of a party.")
+    by: SpecName = Field(description="The field, such as a level, that says how much one of a party can face.")
+    limits: dict[SpecName, Annotated[list[SpecNumber], Field(min_length=1)]] = Field(
+        min_length=1, description="From the easiest grade up: what one can face where `by` is 1, 2 and so on."
+    )
+
+
 class GameSpec(StrictModel):
     format: int
     extends: str | None = None
@@ -298,6 +309,7 @@ class GameSpec(StrictModel):
     points: dict[SpecName, PointSpec] = {}
     traits: dict[str, TraitSpec] = {}
     compare: CompareSpec = CompareSpec()
+    budget: BudgetSpec | None = None
     examples: dict[str, ExampleSpec] = {}
     set: dict[str, SpecNumber | bool | str] = Field(
         default={}, description='Cells to change, such as "weapons.Rod.bonus" = 2.'

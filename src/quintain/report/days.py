@@ -29,6 +29,15 @@ from quintain.report.document import (
 from quintain.report.exports import to_csv
 from quintain.report.fight_details import alike, flat_details, title_of
 from quintain.report.fights import sample_size, start_remark
+from quintain.report.sides import (
+    AT_THE_END,
+    budget_cell,
+    budget_remark,
+    flat_side,
+    risk_cells,
+    risk_columns,
+    spent_pools,
+)
 from quintain.report.strong_play import play_remarks
 from quintain.report.terminal import split_wide_table
 from quintain.report.varied import case_label, left_out, partial_warnings, varied_table
@@ -71,7 +80,8 @@ def _short(text: str) -> str:
 def day_document(result: SampledDay | Varied[SampledDay], page: int | None = None) -> Document:
     if isinstance(result, Varied):
         return _varied_days(result, page)
-    blocks = [Paragraph(_verdict(result), "heading"), _steps_table(result), *_left_tables(result, page)]
+    blocks = [Paragraph(_verdict(result), "heading"), _steps_table(result), *_risks(result, page)]
+    blocks += _left_tables(result, page)
     return Document([*blocks, *_footer([result])], _data(result))
 
 
@@ -95,6 +105,21 @@ def _steps_table(day: SampledDay) -> Table:
         for number, step in enumerate(day.steps, 1)
     ]
     return Table([Column("Step"), *chances, Column("Rounds", "number", 1), health], rows)
+
+
+def _risks(day: SampledDay, page: int | None) -> Iterator[Block]:
+    fights = {number: step for number, step in enumerate(day.steps, 1) if step.kind == "fight" and step.sides}
+    parties, budgets = [step.sides[0] for step in fights.values()], [step.budget for step in fights.values()]
+    risks, pools, costs = risk_columns(parties), spent_pools(parties), [Column("Foes cost")] * any(budgets)
+    rows = [
+        [f"{number}", *[budget_cell(budget)] * len(costs), *risk_cells(party, risks), *map(party.spent.get, pools)]
+        for number, budget, party in zip(fights, budgets, parties, strict=True)
+    ]
+    columns = [Column("Step"), *costs, *risks, *(Column(f"{title_of(pool)} spent", "chance") for pool in pools)]
+    yield from split_wide_table(Table(columns, rows, "The party as each fight ends, if it is reached"), page)
+    yield from budget_remark(budgets)
+    if day.anyone_dies.chance:
+        yield Paragraph(f"One of the party dies on {fixed_percentage(day.anyone_dies.chance)} of days. {AT_THE_END}")
 
 
 def _share(pool: str, party: Sequence[DayFighter], left: Sequence[FighterLeft | DayFighter]) -> float | None:
@@ -216,6 +241,7 @@ def _fighter_data(step: DayStep, seat: int) -> Mapping[str, float]:
         figures |= {f"{way} if through": chance for way, chance in step.left[seat].ends.items()}
     if step.fighters:
         figures |= {f"{title} if reached": mean for title, mean in flat_details(step.fighters[seat]).items()}
+        figures |= {f"party's {title} if reached": one for title, one in flat_side(step.sides[0]).items()}
     return figures
 
 

@@ -14,6 +14,7 @@ from quintain.report.document import Block, Column, Paragraph, Table, TableCell,
 from quintain.report.terminal import split_wide_table
 
 _MOST_OPTIONS = 4
+_MOST_POOLS = 4  # that have a column each
 
 
 class Described(Protocol):
@@ -51,6 +52,7 @@ def detail_blocks(fighters: Sequence[FighterDetails], shown_pool: str, page: int
     each = ", for each fighter" if len(groups) < len(fighters) else ""
     measures = [name for name in first.measures if any(one.measures[name] for one in fighters)]
     pools = [name for name in first.pools if name != shown_pool and _is_spent(name, fighters)]
+    many, pools = (pools, []) if len(pools) > _MOST_POOLS else ([], pools)
     if measures or pools:
         titles = [*map(title_of, measures), *(f"{title_of(name)} left" for name in pools)]
         rows: list[list[TableCell]] = [
@@ -63,12 +65,24 @@ def detail_blocks(fighters: Sequence[FighterDetails], shown_pool: str, page: int
         ]
         columns = [Column("Fighter"), *(Column(title, "number", 1) for title in titles)]
         yield from split_wide_table(Table(columns, rows, f"Dealt{' and left' * bool(pools)} in a fight{each}"), page)
+    yield from _pools_left(groups, many)
     ways = [way for way in first.ends if way == STANDING or any(one.ends[way] for one in fighters)]
     if set(ways) - {STANDING, "down"}:
         rows = [[label, *(fmean(one.ends[way] for one in run) for way in ways)] for label, run in groups]
         columns = [Column("Fighter"), *(Column(title_of(way), "chance") for way in ways)]
         yield from split_wide_table(Table(columns, rows, "How they end"), page)
     yield from _choices(groups)
+
+
+def _pools_left(groups: Sequence[tuple[str, Sequence[FighterDetails]]], pools: Sequence[str]) -> Iterator[Table]:
+    """Where there are many pools, most fighters have few of them."""
+    rows: list[list[TableCell]] = []
+    for label, run in groups:
+        for at, pool in enumerate(pool for pool in pools if _is_spent(pool, run)):
+            left = fmean(one.pools[pool] for one in run)
+            rows.append(["" if at else label, title_of(pool), left, run[0].pool_maximums[pool]])
+    if rows:
+        yield Table([*text_columns("Fighter", "Pool"), Column("Left", "number", 1), Column("of", "number")], rows)
 
 
 def _is_spent(pool: str, fighters: Sequence[FighterDetails]) -> bool:

@@ -25,6 +25,15 @@ from quintain.report.document import (
     text_columns,
 )
 from quintain.report.fight_details import detail_blocks, flat_details, title_of
+from quintain.report.sides import (
+    AT_THE_END,
+    budget_cell,
+    budget_remark,
+    flat_side,
+    risk_cells,
+    risk_columns,
+    side_blocks,
+)
 from quintain.report.strong_play import learning_blocks, play_remarks
 from quintain.report.varied import case_label, left_out, partial_warnings, varied_table
 from quintain.solvers.scores import wilson_interval
@@ -181,17 +190,20 @@ def _one_fight(fight: SampledFight, page: int | None) -> Document:
         Paragraph(f"{counts['a']} on side A against {counts['b']} on side B", "heading"),
         Table([Column("Outcome"), *interval], chances),
         Table([*text_columns("Side", "Fighter"), Column("Falls", "chance", bar=True), *lost], fates),
+        *side_blocks(fight.sides, fight.fighters, page),
+        *budget_remark([fight.budget], of_one=True),
         *detail_blocks(fight.fighters, fight.health_pool, page),
         Paragraph(_spread(fight.mean_rounds, decided)),
     ]
-    return Document(
-        [*blocks, *_footer([fight], "Means are over all fights, won or lost. ")], _fight_data(fight, chances)
-    )
+    deaths = f"{AT_THE_END} " if any(side.anyone_dead for side in fight.sides) else ""
+    footer = _footer([fight], f"{deaths}Means are over all fights, won or lost. ")
+    return Document([*blocks, *footer], _fight_data(fight, chances))
 
 
 def _fight_data(fight: SampledFight, outcomes: Iterable[Sequence[TableCell]]) -> Table:
     """A row for each outcome, each fighter and each length."""
-    details = [flat_details(one) for one in fight.fighters]
+    sides = {side.side: {f"side's {title}": one for title, one in flat_side(side).items()} for side in fight.sides}
+    details = [flat_details(one) | sides[one.side] for one in fight.fighters]
     titles = in_order(title for one in details for title in one)
     blank = [None] * len(titles)
     rows: list[list[TableCell]] = [[*outcome, None, *blank] for outcome in outcomes]
@@ -235,8 +247,20 @@ def _sizing(sizing: EncounterSizing) -> Document:
         other, safely = "A" if sizing.side == "b" else "B", f"at least {percentage(SAFE, 0)} of the time"
         blocks.append(Paragraph(f"The most that {other} beats {safely} is {sizing.safe}."))
     blocks += [Table([count, *who], risks, "Chance of falling")] if named else []
+    blocks += _beside_budget(sizing)
     data = Table([count, *_SUMMARY, *who], [[*one, *other[1:]] for one, other in zip(chances, risks, strict=True)])
     return Document([*blocks, *remarks((), _uneven_warnings(_by_count(sizing))), *_footer(fights)], data)
+
+
+def _beside_budget(sizing: EncounterSizing) -> Iterator[Block]:
+    fights = {row.count: row.fight for row in sizing.counts}
+    if any(fight.budget for fight in fights.values()):
+        facing = {count: next(one for one in fight.sides if one.side != sizing.side) for count, fight in fights.items()}
+        risks = risk_columns([*facing.values()])
+        rows = [[count, budget_cell(fights[count].budget), *risk_cells(side, risks)] for count, side in facing.items()]
+        title = f"Side {facing[sizing.fair].side.upper()}'s risks, beside the budget"
+        yield Table([Column("Count", "number"), Column("Foes cost"), *risks], rows, title)
+        yield from budget_remark([fight.budget for fight in fights.values()])
 
 
 def _fairest(result: SampledFight | EncounterSizing) -> SampledFight:

@@ -200,7 +200,12 @@ def _made(game: Game, texts: tuple[str, ...]) -> Fighter:
 
 
 def _work_out(
-    game: Game, key: str, description: Description, numbers: list[int], values: dict[str, CellValue], rules: FighterRules
+    game: Game,
+    key: str,
+    description: Description,
+    numbers: list[int],
+    values: dict[str, CellValue],
+    rules: FighterRules,
 ) -> None:
     """Fills in whatever of a field or state has a formula, and is not described."""
     vocabulary, spec = game.rules.vocabulary, game.fields.get(key) or game.state[key].as_field
