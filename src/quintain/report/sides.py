@@ -13,7 +13,7 @@ from quintain.report.fight_details import alike, title_of
 from quintain.report.terminal import split_wide_table
 
 AT_THE_END = (
-    "Falls count those who get up again. Deaths are those by the end of the fight, and none that follow a loss."
+    "Falls include those who get up again. Deaths are counted as a fight ends, with none for losing it."
 )
 
 

@@ -15,6 +15,7 @@ from quintain.runtime.native.rolls import MOST_VARYING, signed
 from quintain.runtime.native.writer import DETAILS, KernelStatus
 
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 5, *[ctypes.c_int64] * 4)
+_MOST_LINES_OPTIMISED = 30_000  # the time to optimise grows much faster than the text, to minutes
 _FIGHTS_IN_64_BITS = 100_000  # sums move to Python's integers this often, long before they could overflow
 
 
@@ -24,7 +25,7 @@ class Kernel:
     def __init__(self, assembler: Assembler, optimised: bool) -> None:
         self.program = assembler.program
         text, self.tables = assembler.assemble()
-        self._engine = load_text(text, level=2 if optimised else 0)
+        self._engine = load_text(text, level=2 if optimised and text.count("\n") <= _MOST_LINES_OPTIMISED else 0)
         self.function = _SIGNATURE(self._engine.get_function_address("fights"))
 
 
