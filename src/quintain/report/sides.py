@@ -12,9 +12,7 @@ from quintain.report.document import Block, Column, Paragraph, Table, TableCell
 from quintain.report.fight_details import alike, title_of
 from quintain.report.terminal import split_wide_table
 
-AT_THE_END = (
-    "Falls include those who get up again. Deaths are counted as a fight ends, with none for losing it."
-)
+AT_THE_END = "Falls include those who get up again. Deaths are counted as a fight ends, with none for losing it."
 
 
 def risk_columns(sides: Sequence[SideDetails]) -> list[Column]:

@@ -25,7 +25,8 @@ class Kernel:
     def __init__(self, assembler: Assembler, optimised: bool) -> None:
         self.program = assembler.program
         text, self.tables = assembler.assemble()
-        self._engine = load_text(text, level=2 if optimised and text.count("\n") <= _MOST_LINES_OPTIMISED else 0)
+        self.is_huge = text.count("\n") > _MOST_LINES_OPTIMISED
+        self._engine = load_text(text, level=2 if optimised and not self.is_huge else 0)
         self.function = _SIGNATURE(self._engine.get_function_address("fights"))
 
 

@@ -23,6 +23,7 @@ from quintain.solvers.positions import ProgressCallback
 from quintain.solvers.sampling import FightSampler, cores_for
 
 _WARM_UP_FIGHTS = 400
+_HUGE_COST = 5  # how many times as long each piece of work takes in code that is too large to optimise
 _STAGES = 50  # of the schedule of settings
 _WORK_A_SLICE = 150_000  # between which Ctrl-C is heard
 _RATE, _PULL, _MARGIN, _SPREAD = 0.004, 0.003, 0.3, 0.003
@@ -72,6 +73,7 @@ class Learner:
 
     def fights_for(self, work: int) -> int:
         """A round number of fights, to two figures, that takes about so much work."""
+        work //= _HUGE_COST if self.code.kernel.is_huge else 1
         fights = max(100, int(work / self._work_a_fight)) if self.has_choices else 0
         return round(fights, 2 - len(str(fights)))
 
