@@ -10,8 +10,9 @@ from quintain.packs.cells import Row, shown, shown_traits
 from quintain.packs.game import Game
 from quintain.packs.review import SourcedRule, function_lines, sourced_rules
 from quintain.packs.schema import ColumnSpec, ConditionSpec, DocumentedSpec, FieldSpec, StateSpec, TraitSpec, ValueSpec
-from quintain.packs.spelling import trait_key
+from quintain.packs.spelling import name_key, trait_key
 from quintain.records import Unpublished
+from quintain.runtime.fighters import make_fighter
 
 NOT_MODELLED = "not modelled"
 
@@ -298,12 +299,30 @@ def look_up(game: Game, name: str) -> ReferenceMatches:
     found = [entry for entry in entries if _key(entry.name) == key]
     columns = [column for section in sections for column in section.columns or ()]
     found = found or list({column.place: column for column in columns if _key(column.name) == key}.values())
+    found += _whole_fighter(game, name, is_known=bool(named or found))
     if not named and not found:
         near = did_you_mean(name, [*(section.name for section in sections), *(entry.name for entry in entries)])
         raise QuintainError(
             f'This game has nothing called "{name}".{near} `quintain show {game.name}` lists its parts.'
         )
     return ReferenceMatches(tuple(named), tuple(found))
+
+
+def _whole_fighter(game: Game, text: str, is_known: bool) -> list[ReferenceEntry]:
+    """All that a description comes to. A ready-made fighter's row says that already, unless it has a build."""
+    row = game.fighters.get(name_key(text))
+    is_built = row and any(table.build and row.cells.get(table.build.by) for table in game.spec.tables.values())
+    if not is_built and (is_known or not any(sign in text for sign in ",=")):
+        return []
+    fighter = make_fighter(game, text)
+    facts = {
+        name: shown(value)
+        for name in game.fields
+        if (value := fighter.values.get(name)) and (game.fields[name].formula or value != game.defaults.get(name))
+    }
+    facts["traits"] = shown_traits(fighter.description.traits)
+    remarks = " ".join((*fighter.warnings, *fighter.notes))
+    return [ReferenceEntry("fighter", fighter.name, remarks, "", "", facts)]
 
 
 def _sections(game: Game) -> list[ReferenceSection]:

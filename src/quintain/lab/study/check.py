@@ -59,7 +59,7 @@ class CheckFacts(NamedTuple):
 def run_check(game: Game) -> CheckFacts:
     """Tests the claims. The charts' names are checked too, but the charts are not worked out."""
     context = checked_context(game)
-    idle, forbidden = list(_idle_traits(game)), list(_forbidden_fighters(game))
+    idle, forbidden = list(_idle_traits(game)), list(_forbidden_fighters(game.whole))
     check_comparison(context.attacks)
     return CheckFacts(
         context, idle, forbidden, has_endless_reach(context.attacks), _too_large(game), context.verdicts()
