@@ -22,7 +22,8 @@ def risk_columns(sides: Sequence[SideDetails]) -> list[Column]:
 
 
 def risk_cells(side: SideDetails, columns: Sequence[Column]) -> list[TableCell]:
-    return [side.anyone_falls, side.anyone_dead][: len(columns)]
+    cells: list[TableCell] = [side.anyone_falls, side.anyone_dead]
+    return cells[: len(columns)]
 
 
 def spent_pools(sides: Sequence[SideDetails]) -> list[str]:
