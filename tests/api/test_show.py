@@ -46,7 +46,7 @@ def test_every_section_fits_a_narrow_terminal_and_its_first_name_can_be_shown(ga
 
 @pytest.mark.parametrize("game", bundled_names())
 def test_a_table_as_csv_has_every_row(capsys, game):
-    for table, rows in load_game(game).tables.items():
+    for table, rows in load_game(game).whole.tables.items():
         read = csv.DictReader(io.StringIO(run(capsys, "show", game, table, "--format", "csv").out))
         assert [row["name"] for row in read] == [row.name for row in rows]
 

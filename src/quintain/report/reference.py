@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from quintain import limits
 from quintain.errors import QuintainError, did_you_mean, listed
-from quintain.packs.cells import Row, shown, shown_traits
+from quintain.packs.cells import CellValue, Row, default_value, shown, shown_traits
 from quintain.packs.game import Game
 from quintain.packs.review import SourcedRule, function_lines, sourced_rules
 from quintain.packs.schema import ColumnSpec, ConditionSpec, DocumentedSpec, FieldSpec, StateSpec, TraitSpec, ValueSpec
@@ -15,6 +16,7 @@ from quintain.records import Unpublished
 from quintain.runtime.fighters import make_fighter
 
 NOT_MODELLED = "not modelled"
+MANY_COLUMNS = 30  # a table with more is too wide to draw, and its rows are shown without their usual cells
 
 
 @dataclass(frozen=True)
@@ -222,9 +224,17 @@ def _effects(trait: TraitSpec) -> str:
     return "\n".join(lines)
 
 
+@lru_cache(maxsize=16)
+def _usual_cells(game: Game, table: str) -> dict[str, CellValue]:
+    columns = game.spec.columns_of(table)
+    wide = columns if len(columns) > MANY_COLUMNS else {}
+    return {name: default_value(name, column, game.find_row) for name, column in wide.items()}
+
+
 def _row(game: Game, row: Row) -> ReferenceEntry:
     table = game.spec.tables[row.table]
-    facts = {name: shown(value) for name, value in row.cells.items()}
+    usual = {} if table.fighters else _usual_cells(game, row.table)
+    facts = {name: "" if name in usual and value == usual[name] else shown(value) for name, value in row.cells.items()}
     facts["traits"] = ", ".join(
         shown_traits({name: amount}) + ("" if game.spec.traits[name].modelled else f" ({NOT_MODELLED})")
         for name, amount in row.traits.items()
@@ -325,6 +335,7 @@ def _whole_fighter(game: Game, text: str, is_known: bool) -> list[ReferenceEntry
     return [ReferenceEntry("fighter", fighter.name, remarks, "", "", facts)]
 
 
+@lru_cache(maxsize=1)
 def _sections(game: Game) -> list[ReferenceSection]:
     sections = list(tables(game))
     if game.spec.compare.entrants:

@@ -9,6 +9,7 @@ from quintain.errors import listed
 from quintain.formats import command_line
 from quintain.report.document import Block, Column, Document, Paragraph, Table, TableCell, text_columns
 from quintain.report.reference import (
+    MANY_COLUMNS,
     NOT_MODELLED,
     GameOverview,
     GameSummary,
@@ -132,6 +133,9 @@ def _rows(entries: Sequence[ReferenceEntry], page: int | None) -> list[Block]:
     if entries[0].kind == "ready-made fighter":
         return [_explained(entries)] if len(entries) <= limits.CHART_ROWS else _roll_call(entries)
     facts = _facts(entries)
+    if len(facts) > MANY_COLUMNS:
+        advice = Paragraph("Give one's name for its cells; --format csv has them all.", "note")
+        return [Paragraph(f"{'; '.join(entry.name for entry in entries)}."), advice]
     alike = [fact for fact in facts if len(entries) > 3 and len({entry.facts.get(fact) for entry in entries}) == 1]
     facts = [fact for fact in facts if fact not in alike]
     columns = [Column("Name"), *(Column(fact, _kind(e.facts.get(fact, "") for e in entries)) for fact in facts)]
