@@ -14,6 +14,16 @@ def squeezed(text):
     return " ".join(text.split())
 
 
+def missing(expected, printed):
+    """The first expected line that is not printed after the one before it."""
+    rest = squeezed(printed)
+    for line in filter(None, map(squeezed, expected)):
+        if not (found := re.search(rf"(?<![\w.]){re.escape(line)}(?!\w|\.\d)", rest)):
+            return line
+        rest = rest[found.end() :]
+    return None
+
+
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if re.search("```(console|pycon)", p.read_text("utf-8"))], ids=lambda p: p.name
 )
@@ -30,8 +40,14 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
             command, *expected = session.splitlines()
             ran = run(capsys, *shlex.split(command)[1:])
             assert ran.status == 0, f"{command}\n{ran.err}"
-            for line in expected:
-                assert squeezed(line) in squeezed(ran.out), f"{command}\n{ran.out}"
+            assert not missing(expected, ran.out), f"{command}\n{missing(expected, ran.out)}\n{ran.out}"
+
+
+def test_an_example_is_held_to_whole_words_and_figures_in_their_order():
+    printed = "A wins  47.1%  ███\nB wins 52.9%.\n"
+    assert not missing(["A wins 47.1%", "B wins"], printed)
+    for lines in (["7.1%"], ["A wins 47"], ["B wins", "A wins"], ["A win"]):
+        assert missing(lines, printed) == lines[-1]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,6 +1,7 @@
 import shlex
 import sys
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -68,3 +69,18 @@ def test_a_slug_is_short_and_names_no_other_folder():
 @given(st.lists(st.text()))
 def test_a_shell_reads_a_command_line_back_as_its_words(words):
     assert shlex.split(command_line(*words)) == ["quintain", *words]
+
+
+@pytest.mark.parametrize(
+    ("word", "quoted"),
+    [
+        ("C:\\my packs\\", '"C:\\my packs\\\\"'),
+        ('a\\"b', '"a\\\\""b"'),
+        ("a\\b c", '"a\\b c"'),
+        ("$5 Ann's", "'$5 Ann''s'"),
+        ("a`b", "'a`b'"),
+    ],
+)
+def test_on_windows_no_sign_ends_a_word_early_or_is_taken_for_a_variable(word, quoted, monkeypatch):
+    monkeypatch.setattr("quintain.formats.sys", SimpleNamespace(platform="win32"))
+    assert command_line(word) == f"quintain {quoted}"

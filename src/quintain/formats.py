@@ -136,7 +136,13 @@ def _for_windows(word: str) -> str:
     >>> print(*map(_for_windows, ["C:\\packs", "8d10cs>=8", 'a "b" c', ""]))
     C:\packs "8d10cs>=8" "a ""b"" c" ""
     """
-    return word if re.fullmatch(r"[\w./:\\=+-]+", word) else '"{}"'.format(word.replace('"', '""'))
+    if re.fullmatch(r"[\w./:\\=+-]+", word):
+        return word
+    if "$" in word or "`" in word:
+        # No quoting keeps these from both shells, so it suits PowerShell.
+        return "'{}'".format(word.replace("'", "''"))
+    # Backslashes before a quotation mark, the closing one too, would escape it.
+    return '"{}"'.format(re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""'))
 
 
 def whole_points(points: float) -> str:

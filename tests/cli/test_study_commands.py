@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from base64 import b64decode
 from html.parser import HTMLParser
 
@@ -112,3 +115,12 @@ def test_check_as_json_and_csv(capsys, pack):
     claim = json.loads(run(capsys, "check", pack, "--format", "json").out)["claims"]["club-hits-hard"]
     assert (claim["holds"], claim["figures"][0]["readings"][0]["value"]) == (True, "5/3")
     assert run(capsys, "check", pack, "--format", "csv").out.splitlines()[1].startswith("club-hits-hard,holds,holds,")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux keeps to this limit.")
+def test_with_too_few_addresses_for_the_chart_library_the_report_is_still_written(pack, tmp_path):
+    limited = ["sh", "-c", 'ulimit -v 6000000 && exec "$@"', "sh", sys.executable, "-m", "quintain"]
+    environment = os.environ | {"QUINTAIN_CACHE": str(tmp_path / "empty")}
+    ran = subprocess.run([*limited, "study", pack, "--images", "png"], capture_output=True, text=True, env=environment)
+    assert (ran.returncode, "Charts cannot be drawn" in ran.stdout, "stack trace" in ran.stderr) == (0, True, False)
+    assert "Its figures are in the CSV" in (tmp_path / "scrap-study.html").read_text("utf-8")

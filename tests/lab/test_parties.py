@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import write_pack
 
 from quintain import LimitError, QuintainError, duel, fight
+from quintain.report.fights import fight_document
 from quintain.runtime.native.rolls import alias_table
 
 GAME = "delvers-deep"
@@ -164,6 +165,7 @@ def test_other_slips_are_told_how_to_mend(typed, advice):
 def test_unarmed_foes_are_pointed_out_and_no_count_is_called_fair():
     sizing = fight(GAME, "Mace", "1..3x Guard", fights=100, rounds=10_000)
     assert (sizing.fair, sizing.safe) == (3, 3)
+    assert fight_document(sizing).blocks[0].text.startswith("No count here is fair: each favours A.")
     assert sizing.counts[0].fight.warnings == ("Side B never hurt anyone in these fights. With no weapon: Guard.",)
     assert duel(GAME, "Mace", "Guard").warnings[0].startswith("Guard has no weapon")
 

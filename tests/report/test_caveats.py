@@ -1,6 +1,9 @@
+import csv
 from typing import get_args
 
 import pytest
+from studies import scrap
+from support import run
 
 from quintain.lab.caveats import Caveat, CaveatKind
 from quintain.lab.stalls import DrawChance
@@ -36,3 +39,9 @@ def test_every_kind_of_caveat_has_its_wording(kind):
     values, words = EXAMPLES[kind]
     (sentence,) = sentences([Caveat(kind, values)])
     assert words in sentence
+
+
+@pytest.mark.parametrize("command", ["odds", "duel", "advise"])
+def test_what_is_not_modelled_is_said_in_csv(command, capsys, tmp_path):
+    ran = run(capsys, command, scrap(tmp_path, duels=True), "Relic", "Club", "--format", "csv")
+    assert "Not modelled for Relic: CURSED." in next(csv.DictReader(ran.out.splitlines()))["note"]

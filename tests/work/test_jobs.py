@@ -134,3 +134,23 @@ def test_workers_end_with_their_parent(tmp_path, moment, ending):
     assert b"Traceback" not in errors
     if ending == "ctrl-c":
         assert (run.returncode, errors) == (130, b"")
+
+
+GROWING = """
+import os, time
+from quintain.work.processes import process_pool
+
+def grow(_):
+    import loky.process_executor as worker
+    worker._MAX_MEMORY_LEAK_SIZE, worker._MEMORY_LEAK_CHECK_DELAY = -10**9, 0
+    time.sleep(0.01)
+    return os.getpid()
+
+with process_pool(1) as pool:
+    print(len(set(pool.map(grow, range(6)))))
+"""
+
+
+def test_a_worker_that_is_replaced_for_its_memory_raises_no_warning():
+    ran = subprocess.run([sys.executable, "-c", GROWING], capture_output=True, text=True, check=True)
+    assert (int(ran.stdout) > 1, ran.stderr) == (True, "")

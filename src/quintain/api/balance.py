@@ -17,6 +17,7 @@ from quintain.packs.editing.new_packs import check_folder
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.grids.reading import SUFFIXES
 from quintain.packs.rosters import read_one, read_roster
+from quintain.report.charts.room import why_no_pictures
 from quintain.report.diff import diff_page, worded_difference
 from quintain.report.html import chart_renderer, render_report
 from quintain.report.rating import worded_rating
@@ -52,8 +53,11 @@ def study(
     loaded, kinds = load_game(game, rule, set), _image_kinds(images)
     report = _report_path(out, loaded.name)
     options = study_options(deep, jobs, play, effort)
+    if no_pictures := why_no_pictures():
+        kinds = []
     with chart_renderer(beside=jobs != 1) as renderer:
         result = write_study(loaded, options, on_chart=renderer.start)
+        result = replace(result, warnings=(*result.warnings, *filter(None, [no_pictures])))
         page = render_report(result, renderer)
         files: dict[Path, str | bytes] = {}
         with task("Drawing pictures", len(kinds) * len(result.charts)) as advance:

@@ -16,6 +16,12 @@ class DrawWarning(str):
     __slots__ = ()
 
 
+class LeftOutNote(str):
+    """A result's own note of what it leaves out, which CSV carries too, unlike other small print."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Paragraph:
     """A piece of text. `code` is never wrapped; `note` is small print, such as how a result was got."""
@@ -64,7 +70,10 @@ class Document:
     def main_table(self) -> Table:
         tables = [block for block in self.blocks if isinstance(block, Table)]
         lines = Table([Column("text")], [[block.text] for block in self.blocks if isinstance(block, Paragraph)])
-        return with_warning_column(self.data or (tables[0] if tables else lines), self.warnings)
+        texts = (block.text for block in self.blocks if isinstance(block, Paragraph))
+        left_out = [text for text in texts if isinstance(text, LeftOutNote)]
+        table = with_warning_column(self.data or (tables[0] if tables else lines), left_out, "note")
+        return with_warning_column(table, self.warnings)
 
     @property
     def warnings(self) -> list[str]:
@@ -76,13 +85,13 @@ class Document:
         return [text for text in texts if isinstance(text, DrawWarning)]
 
 
-def with_warning_column(table: Table, warnings: Sequence[str]) -> Table:
+def with_warning_column(table: Table, warnings: Sequence[str], title: str = "warning") -> Table:
     """If there are warnings, a last column that has them in its first row."""
     if not warnings:
         return table
     first, *rest = table.rows or [[None] * len(table.columns)]
     rows = [[*first, " ".join(warnings)], *([*row, None] for row in rest)]
-    return Table([*table.columns, Column("warning")], rows, table.title)
+    return Table([*table.columns, Column(title)], rows, table.title)
 
 
 def printable(text: str) -> str:
@@ -104,7 +113,10 @@ def printable(text: str) -> str:
 
 
 def remarks(notes: Sequence[str], warnings: Sequence[str]) -> list[Paragraph]:
-    return [*(Paragraph(text, "warning") for text in warnings), *(Paragraph(text, "note") for text in notes)]
+    return [
+        *(Paragraph(text, "warning") for text in warnings),
+        *(Paragraph(LeftOutNote(text), "note") for text in notes),
+    ]
 
 
 def bar_size(cell: TableCell) -> float:

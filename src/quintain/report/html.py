@@ -17,6 +17,7 @@ from quintain.errors import listed
 from quintain.formats import command_line, counted, figure, plural
 from quintain.lab.balance.evidence import Evidence
 from quintain.lab.charts import Chart
+from quintain.report.charts.room import why_no_pictures
 from quintain.report.claims import CLAIM_FILTERS, MOST_READINGS, verdict_word
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell, bar_size, printable
 from quintain.report.exports import to_csv
@@ -101,9 +102,14 @@ class ChartPictures(NamedTuple):
     narrow: str
 
 
+_AS_DATA = ChartPictures(*["<p>This chart could not be drawn. Its figures are in the CSV.</p>"] * 2)
+
+
 def _draw(chart: Chart) -> ChartPictures:
     from quintain.report.charts.export import NARROW, WIDE, to_svg
 
+    if why_no_pictures():
+        return _AS_DATA
     return ChartPictures(to_svg(chart, WIDE), to_svg(chart, NARROW))
 
 
@@ -135,7 +141,8 @@ class ChartRenderer:
                 while not wait([self._started[chart]], _HEARTBEAT).done:
                     advance(0)
                 pictures[name] = self._started[chart].result()
-                self._cache.put(f"pictures {chart!r}", pictures[name])
+                if pictures[name] != _AS_DATA:
+                    self._cache.put(f"pictures {chart!r}", pictures[name])
                 advance(1)
         self._started.clear()
         return pictures

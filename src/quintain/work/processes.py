@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
@@ -26,6 +27,8 @@ _ONE_THREAD = dict.fromkeys(
 @contextmanager
 def process_pool(jobs: int | None) -> Iterator[Executor]:
     """That many workers, but never more than there are cores, which end with the block or with this process."""
+    # A worker whose memory has grown is replaced, and nothing is lost by that.
+    warnings.filterwarnings("ignore", "A worker", UserWarning, r"loky\.")
     processes = min(jobs or cpu_count(), cpu_count())
     worker_end, parent_end = Pipe(duplex=False)
     with worker_end, parent_end:

@@ -8,10 +8,12 @@ from typing import Any
 import vl_convert
 from altair.utils.schemapi import debug_mode
 
+from quintain.errors import LimitError
 from quintain.lab.charts import Chart
 from quintain.packs.study_file import ChartKind
 from quintain.report.charts import grids, plots, rows
 from quintain.report.charts.canvas import CONFIG, INSIDE, Canvas, wrapped
+from quintain.report.charts.room import why_no_pictures
 
 WIDE = 760
 NARROW = 350
@@ -51,6 +53,8 @@ def to_spec(chart: Chart, width: int = WIDE, *, titled: bool = False) -> dict[st
 @lru_cache(maxsize=256)
 def to_svg(chart: Chart, width: int = WIDE, *, titled: bool = False) -> str:
     """The picture as SVG. Each mark carries its tooltip as its `aria-label`."""
+    if why := why_no_pictures():
+        raise LimitError(why)
     spec = to_spec(chart, width, titled=titled)
     # Most of the converter's time goes to measuring text. So text that needs no measuring passes through it as the
     # label of a blank, and is put in its place afterwards.
