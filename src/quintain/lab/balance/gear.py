@@ -1,13 +1,13 @@
 """Gear that is a must: whoever can have it does far better with it than with anything else, in most duels."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from quintain.errors import QuintainError
 from quintain.lab.balance.parts import Change, row_parts, small_changes
-from quintain.lab.balance.survey import Survey
+from quintain.lab.balance.survey import NO_GAIN, Survey
 from quintain.lab.balance.trials import Showing, Trial, run_trials
 from quintain.packs.spelling import name_key
 
@@ -19,8 +19,8 @@ _MOST_STEPS = 6
 class MustHave(NamedTuple):
     """The `gear` is the best loadout for its `holders`, out of so many that are `able` to use it or do without.
 
-    The `example` gains the median, and does `better` with it in so many of the `duels`. `edit` is a change to the
-    gear, with how the example then does.
+    The `example` gains the median, and does `better` with it than with its next best in so many of the `duels`.
+    `edit` is a change to the gear, with how the example then does.
     """
 
     gear: str
@@ -38,22 +38,27 @@ def must_haves(survey: Survey) -> Iterator[MustHave]:
     for gear in filter(None, survey.trials.lineup.loadouts):
         # Each entrant's loadouts come with the best first.
         choosing = {name: list(own.values()) for name, own in survey.by_loadout.items() if _can_use(own, gear)}
-        gains = {name: own[0].score - own[1].score for name, own in choosing.items() if own[0].loadout == gear}
+        gains = {name: own[0].score - _without(own).score for name, own in choosing.items() if own[0].loadout == gear}
         if len(gains) < _MOST * len(choosing):
             continue
         holders = sorted(gains, key=lambda name: -gains[name])
         if holders and gains[example := holders[len(holders) // 2]] >= MUST + choosing[example][0].doubt:
-            with_it, without = choosing[example][:2]
-            better, duels = _duels_won_by_it(survey, example, gear, without.loadout)
+            with_it, without = choosing[example][0], _without(choosing[example])
+            better, duels = _duels_won_by_it(survey, example, gear, choosing[example][1].loadout)
             if better >= _MOST * duels:
                 found = MustHave(gear, tuple(holders), len(choosing), example, with_it, without, better, duels)
                 yield found._replace(edit=_edit(survey, found))
 
 
+def _without(best_first: Sequence[Showing]) -> Showing:
+    """With no loadout, or with the next best if it must have one."""
+    return next((one for one in best_first if not one.loadout), best_first[1])
+
+
 def _can_use(by_loadout: Mapping[str, Showing], gear: str) -> bool:
     """Gear may be legal and yet of no use, as where it takes the hand that a weapon needs."""
     others = [one.score for loadout, one in by_loadout.items() if loadout != gear]
-    return gear in by_loadout and bool(others) and by_loadout[gear].score > min(others)
+    return gear in by_loadout and bool(others) and by_loadout[gear].score > min(others) + NO_GAIN
 
 
 def _duels_won_by_it(survey: Survey, entrant: str, gear: str, other: str) -> tuple[int, int]:

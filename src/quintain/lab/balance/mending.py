@@ -16,7 +16,7 @@ from quintain.packs.spelling import name_key
 _NEAR_ENOUGH = 8  # to the middle, in strength
 _EXPLAINS = 0.2  # the least share of an edge that its cause must account for
 _UNHEARD_OF = 0.5  # counts toward being the cause, where no other entrant goes so far
-_MOST_CAUSES, _MOST_STEPS = 6, 8
+_MOST_CAUSES, _CAUSES_MEASURED, _MOST_STEPS = 6, 2, 8
 _AT_ONCE, _MOST_TO_PART = 4, 12
 _MILD = 0.25  # of score
 _FURTHER = (2, 3, 5)  # steps
@@ -34,16 +34,20 @@ class Probe(NamedTuple):
 
 
 class Mending(NamedTuple):
-    """`after` is the whole survey with the `edit` made. It `removes` the finding, or only helps."""
+    """`after` is the whole survey with the `edit` made. It `removes` the finding, or only helps.
+
+    The search `is_fruitless` if edits were measured, and none helped.
+    """
 
     cause: Probe | None = None
     edit: Probe | None = None
     after: Survey | None = None
     removes: bool = False
+    is_fruitless: bool = False
 
 
-def find_cause(survey: Survey, entrant: str) -> Probe | None:
-    """The part that, put back to the usual, brings it nearest to the middle; or its loadout, if that does."""
+def find_causes(survey: Survey, entrant: str) -> list[Probe]:
+    """The parts that, put back to the usual, bring it nearer to the middle, the likeliest first; and its loadout."""
     edge = _edge(survey, survey.at_first(entrant))
     changes = sorted(back_to_usual(survey.trials, entrant), key=lambda one: not one.is_unheard_of)
     found = _probe(survey, entrant, changes[:_MOST_CAUSES])
@@ -57,34 +61,31 @@ def find_cause(survey: Survey, entrant: str) -> Probe | None:
         return share if share <= 1 else max(_EXPLAINS, 1 - (share - 1) / 2)
 
     causes = [one for one in found if explained(one) >= _EXPLAINS] if edge else []
-    return max(
-        causes,
-        key=lambda one: explained(one) + _UNHEARD_OF * bool(one.change and one.change.is_unheard_of),
-        default=None,
-    )
+    return sorted(causes, key=lambda one: -explained(one) - _UNHEARD_OF * bool(one.change and one.change.is_unheard_of))
 
 
-def mend(survey: Survey, entrant: str, cause: Probe | None, stands: Callable[[Survey], bool]) -> Mending:
-    """`stands` says whether the finding is still true of a survey."""
+def mend(survey: Survey, entrant: str, causes: Sequence[Probe], stands: Callable[[Survey], bool]) -> Mending:
+    """`stands` says whether the finding is still true of a survey. An edit that hardly helps is not offered."""
     tried = []
-    for edit in _edits(survey, entrant, cause):
+    for cause, edit in _edits(survey, entrant, causes):
         assert edit.change
         after = survey.changed(survey.trials.game.changed(sets=[edit.change.setting]))
-        if entrant in after.showings:
-            tried.append(Mending(cause, edit, after, not stands(after)))
-            if tried[-1].removes:
-                return tried[-1]
-    return tried[0] if tried else Mending(cause)
+        if entrant in after.showings and not stands(after):
+            return Mending(cause, edit, after, removes=True)
+        if entrant in after.showings and abs(after.edge(entrant)) < abs(survey.edge(entrant)) * (1 - _EXPLAINS):
+            tried.append((abs(after.edge(entrant)), Mending(cause, edit, after)))
+    return min(tried, key=lambda pair: pair[0])[1] if tried else Mending(next(iter(causes), None), is_fruitless=True)
 
 
-def _edits(survey: Survey, entrant: str, cause: Probe | None) -> Iterator[Probe]:
-    """The cause, moved no further than it need be; and then whichever step in anything brings it nearest."""
-    edge = abs(_edge(survey, survey.at_first(entrant)))
-    if cause and cause.change:
-        nearer = (one for one in _probe(survey, entrant, _toward(cause.change)) if abs(one.edge) <= _NEAR_ENOUGH)
-        yield next(nearer, cause)
-    steps = [one for one in _by_steps(survey, entrant, cause) if abs(one.edge) < edge * (1 - _EXPLAINS)]
-    yield from sorted(steps, key=lambda one: max(abs(one.edge), _NEAR_ENOUGH))[:1]
+def _edits(survey: Survey, entrant: str, causes: Sequence[Probe]) -> Iterator[tuple[Probe | None, Probe]]:
+    """Each likely cause, moved no further than it need be; and then whichever step in anything brings it nearest."""
+    edge, first = abs(_edge(survey, survey.at_first(entrant))), next(iter(causes), None)
+    for cause in causes[:_CAUSES_MEASURED]:
+        if cause.change:
+            nearer = (one for one in _probe(survey, entrant, _toward(cause.change)) if abs(one.edge) <= _NEAR_ENOUGH)
+            yield cause, next(nearer, cause)
+    steps = [one for one in _by_steps(survey, entrant, first) if abs(one.edge) < edge * (1 - _EXPLAINS)]
+    yield from ((first, one) for one in sorted(steps, key=lambda one: max(abs(one.edge), _NEAR_ENOUGH))[:1])
 
 
 def part_twins(survey: Survey, group: Sequence[str]) -> tuple[str, Probe] | None:
@@ -135,7 +136,7 @@ def _by_steps(survey: Survey, entrant: str, cause: Probe | None) -> list[Probe]:
     """One step in each of a few things, and then further in whichever number helped the most."""
     game, parts = survey.trials.game, [*parts_of(survey.trials, entrant).values()]
     if cause and not cause.change and (gear := game.gear.get(name_key(survey.at_first(entrant).loadout))):
-        parts = [*row_parts(game, gear[0][1]).values()]
+        parts = [*row_parts(game, gear[0][1]).values(), *parts]
     tried = _probe(survey, entrant, list(islice(small_changes(game, parts), _MOST_STEPS)))
     sign = 1 if survey.edge(entrant) > 0 else -1
     numbers = [one for one in tried if one.change and None not in map(size_of, (one.change.part.value, one.change.to))]

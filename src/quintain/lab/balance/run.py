@@ -7,7 +7,7 @@ from itertools import chain, combinations, zip_longest
 from typing import NamedTuple
 
 from quintain.lab.balance.gear import MustHave, must_haves
-from quintain.lab.balance.mending import Mending, Probe, find_cause, mend, part_twins
+from quintain.lab.balance.mending import Mending, Probe, find_causes, mend, part_twins
 from quintain.lab.balance.options import IdleOptions, idle_options
 from quintain.lab.balance.pace import Advantage, SlowFights, advantages, slow_fights
 from quintain.lab.balance.parts import differences
@@ -76,9 +76,10 @@ def _outliers(survey: Survey) -> Iterator[Outlier]:
     names = [name for name in chain(*zip_longest(too_strong(survey), weak)) if name is not None]
     for at, name in enumerate(tracked(names, "Looking for causes and edits")):
         is_editable = not survey.trials.lineup.whole_builds and at < _MOST_EXPLAINED
-        mending = Mending(find_cause(survey, name) if is_editable else None)
+        causes = find_causes(survey, name) if is_editable else []
+        mending = Mending(next(iter(causes), None))
         if is_editable and at < survey.trials.effort.mended:
-            mending = mend(survey, name, mending.cause, partial(_is_outlier, name))
+            mending = mend(survey, name, causes, partial(_is_outlier, name))
         yield Outlier(name, weak.get(name), mending)
 
 

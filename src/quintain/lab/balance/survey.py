@@ -22,6 +22,7 @@ from quintain.packs.words import merged
 from quintain.runtime.options import Effort, Play
 from quintain.solvers.scores import PLACES
 
+NO_GAIN = 0.005
 _FAR_BEHIND = 0.06  # an entrant that is this far behind everywhere is also tried in other loadouts
 _NOT_FAR_BEHIND = 0.1
 
@@ -130,8 +131,12 @@ def _survey(trials: TrialRunner, field: Contenders, situations: Sequence[Situati
     first = first_duel(situations)
     tried = (Trial(name, first, one) for name in field.entrants for one in trials.loadouts(name, first.body))
     by_loadout: dict[str, dict[str, Showing]] = {}
-    for trial, showing in sorted(trials.run(tried, "Trying each loadout").items(), key=lambda pair: -pair[1].score):
-        by_loadout.setdefault(trial.entrant, {})[trial.loadout] = showing
+    showings = trials.run(tried, "Trying each loadout")
+    # A loadout must earn its place, so that one which changes next to nothing is not named.
+    for trial in sorted(
+        showings, key=lambda one: bool(one.loadout) * (NO_GAIN + showings[one].doubt / 2) - showings[one].score
+    ):
+        by_loadout.setdefault(trial.entrant, {})[trial.loadout] = showings[trial]
     legal = {
         (name, one): [loadout for loadout in by_loadout[name] if trials.matchups(Trial(name, one, loadout))]
         for name in field.entrants
@@ -141,12 +146,12 @@ def _survey(trials: TrialRunner, field: Contenders, situations: Sequence[Situati
     best = [Trial(*pair, loadouts[0]) for pair, loadouts in legal.items() if loadouts]
 
     def surveyed(played: Mapping[Trial, Showing]) -> Survey:
-        showings: dict[str, dict[str, Showing]] = {}
+        best: dict[str, dict[str, Showing]] = {}
         for trial, showing in played.items():
-            own = showings.setdefault(trial.entrant, {})
+            own = best.setdefault(trial.entrant, {})
             own[trial.situation.name] = max(own.get(trial.situation.name, showing), showing, key=lambda one: one.score)
-        fought = tuple(one for one in situations if any(one.name in own for own in showings.values()))
-        return Survey(trials, field, fought, showings, by_loadout)
+        fought = tuple(one for one in situations if any(one.name in own for own in best.values()))
+        return Survey(trials, field, fought, best, by_loadout)
 
     played = trials.run(best, "Trying each situation")
     survey = surveyed(played)

@@ -21,6 +21,5 @@ def why_no_pictures() -> str:
         return ""
     return (
         f"Charts cannot be drawn under this limit of {limit / 1e9:.1f} GB on virtual memory: the chart library "
-        "reserves "
-        "more addresses than that, though it uses few of them. Raise the limit, as with `ulimit -v unlimited`."
+        "reserves more addresses than that, though it uses few. Raise the limit, as with `ulimit -v unlimited`."
     )

@@ -91,8 +91,8 @@ def _must_have(survey: Survey, must: MustHave) -> Finding:
     text = (
         f"{must.gear[:1].upper()}{must.gear[1:]} is a must: {play_phrase(survey)} it is the best loadout for "
         f"{must.holders[0] if must.able == 1 else who}. {typical} scores {percentage(must.with_it.score, 0)} with it "
-        f"and {percentage(must.without.score, 0)} {other} {first_duel_phrase(survey)}, and does better with it in "
-        f"{must.better} of {counted(must.duels, 'kind')} of duel."
+        f"and {percentage(must.without.score, 0)} {other} {first_duel_phrase(survey)}, and it beats the next best "
+        f"loadout in {must.better} of {counted(must.duels, 'kind')} of duel."
     )
     evidence, edit = [*must.with_it.evidence, *must.without.evidence], ""
     remedy = (
@@ -128,7 +128,12 @@ def _idle(idle: IdleOptions) -> Finding:
 def _slow(survey: Survey, slow: SlowFights) -> Finding:
     result, (a, b) = slow.worst.result, _names(slow.worst)
     share = f"{slow.slow:,} of the {slow.out_of:,} match-ups"
-    example = f"{a} against {b} {situation_phrase(survey.situation(slow.situation))}"
+    situation = survey.situation(slow.situation)
+    example = (
+        f"{a} {situation_phrase(situation)}"
+        if situation.kind in ("defended", "mob")
+        else f"{a} against {b} {situation_phrase(situation)}"
+    )
     if slow.kind == "stand-off":
         draws = (
             f" would be a draw {percentage(result.stand_off_draws, 0)} of the time" if not result.fights else " is one"

@@ -62,7 +62,7 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
     if trap:
         text += f" {trap.rival} beats it in each{' and costs no more' * bool(survey.trials.game.spec.compare.price)}"
         text += f", despite its edge in {listed(map(spoken, trap.merits), most=3)}." if trap.merits else "."
-    edit = mending.edit or (mending.cause if mending.cause and mending.cause.change else None)
+    edit = mending.edit or (None if mending.is_fruitless else mending.cause)
     evidence = [
         *_everywhere(survey, name, *([trap.rival] if trap else [])),
         *(survey.at_first(name).evidence + mending.cause.showing.evidence if mending.cause else ()),
@@ -78,7 +78,7 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
         cause=_cause_name(survey, name, mending.cause) if mending.cause else "",
         edit=edit.change.setting if edit and edit.change else "",
         remedy=" ".join(_remedy(survey, name, mending)),
-        weight=abs(edge) * (1 if trap else 2) * (1 if mending.removes else 0.5 if edit else 0.25),
+        weight=abs(edge) * (1 if trap else 2) * (1 if mending.removes else 0.4 if edit else 0.25),
     )
 
 
@@ -101,7 +101,7 @@ def change_text(change: Change) -> str:
 
 
 def _remedy(survey: Survey, name: str, mending: Mending) -> Iterator[str]:
-    cause, edit, after, removes = mending
+    cause, edit, after, removes, is_fruitless = mending
     if cause:
         change, was, middle = cause.change, survey.at_first(name), survey.first_middle
         what = f"having {_having(change.part, change.part.value)}" if change else f"its loadout, {was.loadout}"
@@ -119,12 +119,16 @@ def _remedy(survey: Survey, name: str, mending: Mending) -> Iterator[str]:
     elif edit:
         yield "No one number or trait, put back to the usual, explains it."
     if edit and edit.change and after:
+        owner = edit.change.part.path.split(".")[1]
+        whose = "" if "." in name or owner in (name, survey.trials.lineup.entrants[name]) else f" for {owner}"
         kind = "too strong" if survey.edge(name) > 0 else "a trap"
         result = f"no longer {kind}" if removes else f"still {kind}"
         yield (
-            f"With {change_text(edit.change)}, it is {_standing(after.edge(name))} over all the situations, and "
+            f"With {change_text(edit.change)}{whose}, it is {_standing(after.edge(name))} over all the situations, and "
             f"{result}."
         )
+    elif is_fruitless:
+        yield "No single edit that was tried does much to mend it."
     elif cause and cause.change:
         yield "That edit was not measured in the other situations."
 
