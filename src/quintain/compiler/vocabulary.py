@@ -189,6 +189,7 @@ class Vocabulary:
     health: str
     endurance: str
     library_state: dict[str, str]
+    below_zero: bool = False  # whether health goes on down past 0
     fighter: RecordLayout = field(default_factory=RecordLayout)
     tables: dict[str, RecordLayout] = field(default_factory=dict)
     base_tables: dict[str, str] = field(default_factory=dict)  # for each table, the one whose record it uses

@@ -205,7 +205,7 @@ def _check(groups: Sequence[FighterGroup], sampling: SamplingOptions, everyone: 
 
 def _harmless(scenario: Scenario, results: Sequence[FighterResult]) -> Iterator[Caveat]:
     for letter in SIDES:
-        if not any(result.health_lost for result in results if result.side != letter):
+        if not any(result.health_lost or result.falls.chance for result in results if result.side != letter):
             own = (scenario.fighters[seat] for seat, result in enumerate(results) if result.side == letter)
             yield Caveat("harmless side", (letter, in_order(one.name for one in own if one.is_unarmed)))
 

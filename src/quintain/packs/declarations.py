@@ -179,7 +179,11 @@ def check_names(declarations: Declarations) -> None:
         raise error('The table asks for a "target" by itself. Give this another name.', "choices", "target")
     if spec.health not in spec.pools:
         message = f'A game needs a field "{spec.health}" with type = "pool", or health = "NAME" to name another.'
-        raise error(message + suggest(spec.health, spec.pools), "health")
+        if spec.pools:
+            message += f"{suggest(spec.health, spec.pools)} If running out of it fells nobody, say so in at_zero(me)."
+        raise error(message, "health")
+    if spec.below_zero and spec.fields[spec.health].per:
+        raise error(f"{spec.health} has entries, and those cannot go below 0.", "below_zero")
     if spec.endurance and spec.endurance not in spec.derived:
         raise error(f'"{spec.endurance}" is not a derived field.{suggest(spec.endurance, spec.derived)}', "endurance")
     for name, table in spec.tables.items():

@@ -287,6 +287,7 @@ class GameSpec(StrictModel):
     credit: Credit = Credit()
     leaves_out: list[str] = []
     health: SpecName = Field(default="health", description="The pool that hurt() lowers. A fighter falls when it is 0.")
+    below_zero: bool = Field(default=False, description="Whether a hurt can take health below 0.")
     endurance: SpecName | None = Field(
         default=None, description="A derived field: the damage that fells a fighter; else its health."
     )

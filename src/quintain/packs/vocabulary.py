@@ -72,6 +72,7 @@ class _VocabularyBuilder:
         self.outlines = {outline.table: outline for outline in outlines}
         state = standard_library(tuple(spec.uses)).state
         self.vocabulary = vocabulary = Vocabulary(spec.health, spec.endurance or spec.health, state)
+        vocabulary.below_zero = spec.below_zero
         vocabulary.ways = (*WAYS, *spec.ways)
         vocabulary.behind = "behind" if "behind" in declarations.extras else ""
         vocabulary.word_lists = {name: tuple(words) for name, words in spec.words.items()}

@@ -125,7 +125,7 @@ def _risks(day: SampledDay, page: int | None) -> Iterator[Block]:
 def _share(pool: str, party: Sequence[DayFighter], left: Sequence[FighterLeft | DayFighter]) -> float | None:
     """What these fighters have of a pool, out of the most that they can."""
     most = sum(one.pool_maximums[pool] for one in party)
-    return sum(one.pools[pool] for one in left) / most if left and most else None
+    return sum(max(0, one.pools[pool]) for one in left) / most if left and most else None
 
 
 def _groups(day: SampledDay) -> Iterator[tuple[str, list[DayFighter], list[Sequence[FighterLeft]]]]:

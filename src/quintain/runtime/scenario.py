@@ -107,6 +107,8 @@ class Scenario:
     def compile_options(self, mode: RunMode, narrated: bool = False) -> CompileOptions:
         is_odds = mode is RunMode.ODDS
         for seat, fighter in enumerate(() if is_odds else self.fighters):
+            if self.health(seat) <= 0 and self.game.spec.below_zero:
+                raise ForbiddenError(f"{fighter.name} must start a fight with its {self.game.spec.health} above 0.")
             if self.health(seat) <= 0:
                 raise ForbiddenError(f"{fighter.name} has no {self.game.spec.health}, so it has fallen already.")
         swaps = (

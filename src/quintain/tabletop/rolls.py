@@ -19,6 +19,7 @@ from quintain.runtime.state import FightState, ThrownRoll
 from quintain.tabletop.log import Face, LogEvent
 
 TypedFaces = str | Iterable[Face]
+_FATE_FACES = {"+": 1, "-": -1, "−": -1}
 
 
 def read_faces(given: TypedFaces) -> list[str]:
@@ -30,7 +31,7 @@ def read_faces(given: TypedFaces) -> list[str]:
     if not isinstance(given, str):
         return [shown(face) for face in given]
     parts = [part.split() for part in re.split(r"[,;]", given)]
-    are_numbers = [all(re.fullmatch(r"[-+−]?\d+", word) for word in part) for part in parts]
+    are_numbers = [all(re.fullmatch(r"[-+−]?\d+|[-+−]", word) for word in part) for part in parts]
     return [
         face for part, apart in zip(parts, are_numbers, strict=True) for face in (part if apart else [" ".join(part)])
     ]
@@ -155,7 +156,11 @@ class NumberRoll(PendingRoll):
         self._is_bare = isinstance(dice, DicePool)
 
     def face(self, given: Face) -> int:
-        return given if isinstance(given, int) else whole_number("A face", given)
+        if isinstance(given, int):
+            return given
+        if given in _FATE_FACES and any(pool.fudge for pool in self.pools):
+            return _FATE_FACES[given]
+        return whole_number("A face", given)
 
     def with_faces(self, faces: Iterable[Face]) -> tuple[int, LogEvent]:
         left = map(self.face, faces)

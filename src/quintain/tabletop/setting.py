@@ -109,7 +109,8 @@ class StateSetter:
         before, most = state[key], state.maximum(*key)
         whole, health = name.partition(".")[0], self.game.spec.health
         # The library counts on these never being negative.
-        is_count = whole in state.decks or (whole == health and (name != health or state.program.has_own_falls))
+        stops_at_zero = name != health or (state.program.has_own_falls and not self.game.spec.below_zero)
+        is_count = whole in state.decks or (whole == health and stops_at_zero)
         least = 0 if is_count or name not in self.game.fields else min(0, spec.min)
         if not word.sign:
             raise QuintainError(f'"{name}" needs a value, as in {name}=...')

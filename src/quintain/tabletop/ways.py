@@ -39,11 +39,12 @@ def follow_health(state: FightState, seat: int, before: int, change: int) -> lis
     """The rules that follow a `change` of health, as it was asked for, in a game that has its own for falling."""
     if not state.program.has_own_falls or state.way_fallen(seat) not in ("", "down"):
         return []
-    if change < 0 and state[state.game.spec.health, seat] == 0:
-        return [RuleCall("_after_hurt", (seat, max(0, -change - before)))]
+    now = state[state.game.spec.health, seat]
+    if change < 0 and now <= 0:
+        return [RuleCall("_after_hurt", (seat, max(0, -change - max(0, before))))]
     if change > 0 and state.game.rules.replaces("on_heal"):
         return [RuleCall("_after_heal", (seat, change))]
-    if change > 0 and before == 0 and state.way_fallen(seat) == "down":
+    if before <= 0 < now and state.way_fallen(seat) == "down":
         set_way(state, seat, STANDING)
     return []
 

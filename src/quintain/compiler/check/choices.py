@@ -39,7 +39,8 @@ class ChoiceChecker(RollChecker):
             choice.offers = self._offers(node, listing, type)
         elif type == NUMBER:
             if not (isinstance(listing, ast.Call) and ast.unparse(listing.func) == "range"):
-                raise self.error(node, f'"{name}" is a number: give its options as range(LOW, HIGH + 1).')
+                gaps = 'If only some are open, make them the rows of a table, and give the choice type = "row".'
+                raise self.error(node, f'"{name}" is a number: give its options as range(LOW, HIGH + 1). {gaps}')
             low, beyond = self.ends_of_range(listing)
             choice.span = (low, compute("sub", beyond, number(1)))
         else:

@@ -23,7 +23,7 @@ from quintain.compiler.types import (
     word_type,
 )
 from quintain.compiler.vocabulary import MOST_RESULTS, ROW_ID, SCENARIO_NUMBERS, SourceText, Vocabulary
-from quintain.errors import QuintainError, suggest
+from quintain.errors import QuintainError, listed, suggest
 from quintain.rolls.notation import parse_dice
 from quintain.rolls.tree import is_whole
 
@@ -201,7 +201,10 @@ class ExpressionChecker(ABC):
 
     def text(self, node: ast.expr) -> str:
         if (text := self.known_text(node)) is None:
-            raise self.error(node, f'"{excerpt(node)}" must be text in quotes.')
+            known = self.scope.known(node.id) if isinstance(node, ast.Name) else None
+            words = known.type.options if known and known.type.kind is ValueKind.WORD else ()
+            why = f" Here it can be {listed(words, 'or')}: pass one fixed text in each call." if words else ""
+            raise self.error(node, f'"{excerpt(node)}" must be text in quotes.{why}')
         return text
 
     def elements(self, node: ast.expr) -> list[tree.Expr] | None:

@@ -91,7 +91,9 @@ class StatementChecker(IntrinsicChecker):
         if not isinstance(stored, tree.StateExpr) or stored.part != "now":
             raise self.error(target, f'"{ast.unparse(target)}" cannot change during a fight.')
         if stored.region.removesuffix("[]") == vocabulary.health and not in_library:
-            raise self.error(target, f"Change {vocabulary.health} with hurt(foe, N) or heal(foe, N), which see a fall.")
+            given = "foe, N, at=ENTRY" if vocabulary.health in vocabulary.entries else "foe, N"
+            message = f"Change {vocabulary.health} with hurt({given}) or heal({given}), which see a fall."
+            raise self.error(target, message)
         if not stored.region.startswith("_"):
             self.symbols.changed.add(stored.region)
         if stored.type.kind is ValueKind.ROW_NUMBER:

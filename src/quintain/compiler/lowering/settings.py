@@ -25,6 +25,7 @@ def compile_settings(rules: CheckedRules, options: CompileOptions, layout: State
         "_a_factored": options.health_factored[0],
         "_b_factored": options.health_factored[1],
         "_every_round": vocabulary.initiative_every_round,
+        "_below_zero": vocabulary.below_zero,
         "_own_falls": rules.has_own_falls,
         "_revives": any(("library function", name) in rules.used for name in ("revive", "restore")),
         "_learning": options.learning,

@@ -21,7 +21,7 @@ def _reward(party: t.Party, tape: t.Tape, work: Int64s) -> float:
             if party.sides[seat] == side:
                 way = work[party.fallen_at_end + seat] if party.fallen_at_end != t.NO_ROW else 0
                 is_out = way != 0 and way != party.absent
-                left += 0 if is_out else min(work[party.endurance + seat], party.full[seat])
+                left += 0 if is_out else max(0, min(work[party.endurance + seat], party.full[seat]))
                 full += party.full[seat]
         margin += (0.5 - side) * left / max(1, full)
     result, weight = work[party.slots + RESULT], tape.settings[t.MARGIN]
