@@ -104,4 +104,5 @@ def _edges(study: Study, page: int | None) -> Iterator[Block]:
         if sampled
         else "Exact."
     )
-    yield Paragraph(f"Each is in its best loadout. {how}", "note")
+    is_equipped = any(any(one.loadouts.values()) for one in situations)
+    yield Paragraph(f"{'Each is in its best loadout. ' * is_equipped}{how}", "note")

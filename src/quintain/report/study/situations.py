@@ -101,6 +101,8 @@ def situations_chart(survey: Survey) -> Chart:
     margin = 100 * max(one.margin for own in survey.showings.values() for one in own.values())
     sampled = in_order(situation_label(survey.situation(at)) for _, at, bout in survey.bouts if bout.result.fights)
     how = f" Wholly or partly sampled, to within {figure(margin, 1)} points: {listed(sampled)}." if sampled else ""
+    key = " A row names its best loadout from near." * any(survey.at_first(name).loadout for name in survey.ranked)
+    key += " A blank is a situation that the rules forbid it." * (len(points) < len(order) * len(survey.ranked))
     is_even = survey.edge(best) - survey.edge(worst) < ALIKE
     return Chart(
         "situations",
@@ -110,8 +112,7 @@ def situations_chart(survey: Survey) -> Chart:
         noun.capitalize(),
         f"Points over the middle {noun}",
         "Situation",
-        f"Whole fights {play_phrase(survey)}. Blue is ahead and orange behind, in points of win chance. Each row names "
-        f"its best loadout from near; a blank is a situation that the rules forbid it.{how}",
+        f"Whole fights {play_phrase(survey)}. Blue is ahead and orange behind, in points of win chance.{key}{how}",
         guides=(0,),
     )
 

@@ -106,7 +106,9 @@ def _remedy(survey: Survey, name: str, mending: Mending) -> Iterator[str]:
         change, was, middle = cause.change, survey.at_first(name), survey.first_middle
         what = f"having {_having(change.part, change.part.value)}" if change else f"its loadout, {was.loadout}"
         usual = (
-            f"with the usual {_having(change.part, change.to)}" if change and change.to is not False else "without that"
+            (f"with {_having(change.part, change.to)}, as is typical of the others")
+            if change and change.to is not False
+            else "without that"
         )
         is_most = abs(cause.showing.score - was.score) > abs(middle - was.score) / 2 or (
             edit and removes and change and edit.change and edit.change.part == change.part
