@@ -37,7 +37,7 @@ QUESTIONS = {
     "table": "GAME",
     "study": "GAME --effort quick --jobs 1",
     "check": "GAME",
-    "diff": "GAME --set weapons.Knife.aim=-2",
+    "diff": "GAME --set weapons.Knife.aim=-2 --play usual",
     "rate": "GAME --effort quick --play usual --jobs 1",
     "tune": "GAME --set weapons.Knife.aim=-2 --goal knife-leads --free weapons.Knife.aim=-2..1 --effort quick --jobs 1",
     "duel": "GAME Knife Pole",

@@ -39,8 +39,9 @@ PACKS = {
     ),
     "fights end": RULES,
 }
-CHANGE = {"set": "weapons.Club.damage=1d8", "jobs": 1}
+CHANGE = {"set": "weapons.Club.damage=1d8", "play": "usual", "jobs": 1}
 QUICK = {"play": "usual", "effort": "quick", "jobs": 1}
+STRONG = QUICK | {"play": "strong"}
 CALLS = {
     "duel": ("duel", ("Club", "Maul"), {}),
     "duel --best": ("duel", ("Club", "Maul"), {"best": "a"}),
@@ -56,7 +57,9 @@ CALLS = {
     "study": ("study", (), {"jobs": 1}),
     "rate": ("rate", (), QUICK),
     "rate NAME": ("rate", ("Club",), QUICK),
+    "rate, strong": ("rate", (), STRONG),
     "diff": ("diff", (), CHANGE),
+    "diff, strong": ("diff", (), CHANGE | STRONG),
     "tune": ("tune", (), {"goal": "fair", "free": "tie", **QUICK}),
     "tune by ratings": ("tune", (), {"goal": 'rating("Club").score > 0.9', "free": "tie", **QUICK}),
 }
@@ -130,7 +133,9 @@ def test_the_chance_that_is_told_is_that_of_the_draw(tmp_path, capsys):
 
 
 def test_diff_says_which_game_has_the_draws(tmp_path):
-    found = quintain.diff(scrap(tmp_path, duels=True), set=["weapons.Club.damage=0", "weapons.Pole.damage=0"], jobs=1)
+    found = quintain.diff(
+        scrap(tmp_path, duels=True), set=["weapons.Club.damage=0", "weapons.Pole.damage=0"], play="usual", jobs=1
+    )
     (warning,) = (one for one in found.warnings if is_warned(one))
     assert warning.startswith("After the change: Of ")
     assert re.search("(Club against Pole|Pole against Club) from distance 1 has no winner", warning)

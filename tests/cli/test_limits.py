@@ -52,7 +52,9 @@ def test_check_warns_of_rules_that_are_too_large_only_for_a_fight(tmp_path, caps
 
 
 def test_twins_count_toward_the_size_of_a_rating(tmp_path, capsys):
-    ran = run(capsys, "rate", pack(tmp_path, weapons=[f"Club {n}" for n in range(1001)]), "--jobs", 1)
+    ran = run(
+        capsys, "rate", pack(tmp_path, weapons=[f"Club {n}" for n in range(1001)]), "--play", "smart", "--jobs", 1
+    )
     assert (ran.status, "1,000 weapons, alike or not" in ran.err) == (2, True)
 
 

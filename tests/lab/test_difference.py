@@ -46,7 +46,7 @@ def test_moves_are_exact_and_the_largest_comes_first(yard):
 def test_only_touched_duels_are_fought_and_they_agree_with_duel(yard, monkeypatch, is_sampled):
     if is_sampled:
         monkeypatch.setattr("quintain.lab.difference.SMALL_POSITIONS", 1)
-    (duels,) = diff(yard, set="weapons.Club.harm=3", jobs=1).duels
+    (duels,) = diff(yard, set="weapons.Club.harm=3", play="usual", jobs=1).duels
     assert (duels.touched, [move.name for move in duels.scores]) == (1, ["Club"])
     assert {move.against for move in duels.pairs} == {"Axe", "Pick"}
     for move in duels.pairs:
@@ -68,7 +68,7 @@ def test_gear_that_only_a_loadout_holds_is_fought_in_that_loadout(tmp_path):
     rules = FILES["attack.rules"].replace("hurt(foe, damage)", "hurt(foe, damage - foe.hat.cover)")
     files = {"game.toml": FILES["game.toml"] + gear, "hats.csv": "name,cover\nCap,0", "attack.rules": rules}
     game = write_yard(tmp_path, files)
-    (duels,) = diff(game, set="hats.Cap.cover=1", jobs=1).duels
+    (duels,) = diff(game, set="hats.Cap.cover=1", play="usual", jobs=1).duels
     (move,) = (one for one in duels.pairs if {one.name, one.against} == {"Axe", "Club"})
     fought = duel(game, f"{move.name}, Cap", f"{move.against}, Cap", set="hats.Cap.cover=1")
     assert (duels.fighter, move.after) == ("Cap", pytest.approx(fought.score))
@@ -88,7 +88,7 @@ def test_a_base_is_named_by_its_plain_path(yard, monkeypatch):
 def test_a_variant_meets_its_base_unless_something_is_set(yard, tmp_path):
     rows = {"weapons.csv": "name,harm,cost\nFlail,4,1\n"}
     folder = variant(yard, tmp_path, 'remove = ["weapons.Pick"]', rows)
-    result = diff(folder, jobs=1)
+    result = diff(folder, play="usual", jobs=1)
     assert (result.added, result.removed) == (("Flail",), ("Pick",))
     assert result.claims == {"club-beats-pick": ClaimFlip(False, None)}
     assert FigureChange("Flail", "Page", None, 2) in result.damage
@@ -134,11 +134,11 @@ def test_claims_on_duels_wait_when_duels_are_left_out(tmp_path):
     study = """[claims.axe-wins]\nsays = "The Axe wins."\ntest = 'duel("Axe", "Club").score > 0.5'"""
     game = write_yard(tmp_path, {"study.toml": study})
     assert "axe-wins" in diff(game, set="weapons.Axe.harm=1", no_duels=True).notes[0]
-    assert diff(game, set="weapons.Axe.harm=1", jobs=1).claims == {"axe-wins": ClaimFlip(True, False)}
+    assert diff(game, set="weapons.Axe.harm=1", play="usual", jobs=1).claims == {"axe-wins": ClaimFlip(True, False)}
 
 
 def test_a_game_is_the_same_as_itself(yard, capsys):
-    out = run(capsys, "diff", yard, yard, "--jobs", 1).out
+    out = run(capsys, "diff", yard, yard, "--play", "usual", "--jobs", 1).out
     assert all(words in out for words in ("are the same", "No claim flips", "touches no duel"))
 
 
@@ -170,6 +170,6 @@ def test_a_change_that_tells_only_from_afar_is_seen(tmp_path):
     rules = FILES["attack.rules"].replace("if die <", "if distance(me, foe) > me.weapon.cost * 5 or die <")
     rules = rules.replace("reach=1", "reach=99")
     game = write_yard(tmp_path, {"game.toml": FILES["game.toml"].replace("far = 1", "far = 8"), "attack.rules": rules})
-    near, far = diff(game, set="weapons.Club.cost=2", jobs=1).duels
+    near, far = diff(game, set="weapons.Club.cost=2", play="usual", jobs=1).duels
     assert (near.distance, near.scores, far.distance) == (1, (), 8)
     assert [move.name for move in far.scores if move.change > 0] == ["Club"]

@@ -18,11 +18,9 @@ from quintain.lab.rating.findings import HeadToHead
 from quintain.lab.rating.league import standings
 from quintain.lab.rating.pairs import RATING_EFFORTS
 from quintain.lab.rating.worth import FeatureTrial, fair_prices, fit_prices
-from quintain.lab.study.run import StudyOptions
 from quintain.packs.files import BUNDLED, bundled_names
 from quintain.packs.game import load_game
 from quintain.report.rating import rating_charts
-from quintain.report.study.assembly import write_study
 from quintain.runtime.options import FightOptions
 from quintain.work.executors import InProcessExecutor
 from quintain.work.progress import Cancelled, reporting
@@ -97,7 +95,7 @@ def brawl(folder, weapons=WEAPONS):
 
 
 def quickly(game, *arguments, **options):
-    return rate(game, *arguments, **{"effort": "quick", "jobs": 1} | options)
+    return rate(game, *arguments, **{"play": "smart", "effort": "quick", "jobs": 1} | options)
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +105,7 @@ def pack(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def rating(pack):
-    return rate(pack, jobs=1)
+    return rate(pack, play="smart", jobs=1)
 
 
 @pytest.fixture
@@ -170,13 +168,6 @@ def test_the_price_list_adds_up_to_each_distance_from_the_budget(rating):
     assert rating.weapons["Stick"].budget_gap < 0 < rating.weapons["Maul"].budget_gap
     assert max(rating.weapons, key=lambda name: rating.weapons[name].price_gap) == "Axe"
     assert tuple(chart.name for chart in rating_charts(rating)) == RATING_CHARTS
-
-
-def test_only_the_deep_study_has_the_ratings(pack, rating):
-    deep = write_study(load_game(pack), StudyOptions(True, 1, effort="quick"))
-    assert set(RATING_CHARTS) <= set(deep.charts)
-    assert deep.charts["ratings"].title.startswith("Maul ranks first")
-    assert "ratings" not in write_study(load_game(pack), StudyOptions(jobs=1, effort="quick")).charts
 
 
 def test_a_stronger_weapon_never_has_a_lower_fair_price():
@@ -270,7 +261,7 @@ def test_a_character_leaves_out_what_it_cannot_use(pack):
 
 
 def test_the_command_prints_ranks_and_explains_one(pack, capsys):
-    words = ("--effort", "quick", "--jobs", 1)
+    words = ("--play", "smart", "--effort", "quick", "--jobs", 1)
     data = json.loads(run(capsys, "rate", pack, *words, "--format", "json").out)
     assert (data["weapons"]["Maul"]["rank"], data["weapons"]["Maul"]["dominated_by"]) == (1, [])
     assert "Club" in data["weapons"]["Stick"]["dominated_by"]

@@ -99,7 +99,7 @@ def test_a_ruling_that_turns_a_sampled_claim_is_found(pack):
 
 def test_diff_tells_a_claim_that_comes_into_doubt_and_one_that_stays_there(pack, capsys):
     game = pack(claims(ahead='fight("Maul", "Club").wins > 0.5', even=f"{MIRROR} > 0.5"))
-    words = ["diff", game, "--set", "weapons.Maul.damage=1d4", "--jobs", 1]
+    words = ["diff", game, "--set", "weapons.Maul.damage=1d4", "--play", "usual", "--jobs", 1]
     found = json.loads(run(capsys, *words, "--format", "json").out)
     assert found["claims"] == {"ahead": {"before": True, "after": None}}
     assert found["evidence"]["ahead"]["after"]["unsettled"]

@@ -90,7 +90,18 @@ def test_a_study_never_lists_a_question_or_a_rule_as_a_claim_that_fails(pack, tm
 
 
 def test_diff_says_whose_claim_flips(pack, capsys, tmp_path):
-    words = ["diff", pack, "--rule", "tie=misses", "--out", tmp_path / "page.html", "--format", "markdown"]
+    words = [
+        "diff",
+        pack,
+        "--rule",
+        "tie=misses",
+        "--play",
+        "usual",
+        "--out",
+        tmp_path / "page.html",
+        "--format",
+        "markdown",
+    ]
     for said in (plain(run(capsys, *words).out), plain((tmp_path / "page.html").read_text("utf-8"))):
         assert all(one in said for one in (*STATEMENTS, "no → yes", "not followed → followed", "fails → holds"))
         assert "“" not in said

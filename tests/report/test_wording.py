@@ -77,7 +77,7 @@ def test_backticks_in_a_name_stay_text(tmp_path):
         (["day", "-a", "Club", "Axe", "--fights", 50, "--vary", "a.skirmisher=no,yes"], IDLE),
         (["advise", "Club, skirmisher", "Axe", "--effort", "quick"], IDLE),
         (["roll", "Club, skirmisher", "Peasant", "--seed", 1], IDLE),
-        (["diff", "--set", "weapons.Club.price=9", "--jobs", 1], "CURSED"),
+        (["diff", "--set", "weapons.Club.price=9", "--play", "usual", "--jobs", 1], "CURSED"),
     ],
     ids=lambda value: " ".join(map(str, value)) if isinstance(value, list) else "",
 )

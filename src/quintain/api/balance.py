@@ -1,31 +1,39 @@
 """`study`, `check`, `diff`, `rate` and `tune`: the designer's questions."""
 
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 
 from quintain.errors import QuintainError, file_trouble, one_of
 from quintain.formats import slug
+from quintain.lab.balance.run import judge_balance
+from quintain.lab.balance.survey import TooFewError, survey_game
+from quintain.lab.caveats import Caveat
 from quintain.lab.difference import Difference, base_game, compare_games
-from quintain.lab.lineup import line_up
+from quintain.lab.lineup import Lineup, line_up
+from quintain.lab.matchups import MatchupRunner
 from quintain.lab.rating.records import Rating
+from quintain.lab.rating.surveyed import check_surveyed, rate_survey
 from quintain.lab.study.check import run_check
 from quintain.lab.study.run import study_options
 from quintain.lab.tuning.run import Tuning, run_tuning
 from quintain.packs.editing.new_packs import check_folder
-from quintain.packs.game import GameLike, Settings, load_game
+from quintain.packs.game import Game, GameLike, Settings, load_game
 from quintain.packs.grids.reading import SUFFIXES
 from quintain.packs.rosters import read_one, read_roster
+from quintain.report.caveats import sentences
 from quintain.report.charts.room import why_no_pictures
 from quintain.report.diff import diff_page, worded_difference
 from quintain.report.html import chart_renderer, render_report
 from quintain.report.rating import worded_rating
 from quintain.report.study.assembly import write_study
 from quintain.report.study.records import PackCheck, Study
-from quintain.report.study.warnings import pack_check
+from quintain.report.study.warnings import our_rows_warning, pack_check
+from quintain.report.surveyed_rating import with_findings
 from quintain.report.tune import worded_tuning, write_tuned_variant
-from quintain.runtime.options import effort_named, play_named
+from quintain.runtime.options import Effort, Play, effort_named, play_named
 from quintain.storage import write_whole
 from quintain.tabletop.examples import run_examples
 from quintain.work.executors import workers
@@ -100,21 +108,25 @@ def diff(
     *,
     out: str | PathLike[str] | None = None,
     no_duels: bool = False,
+    play: str = "strong",
+    effort: str = "normal",
     rule: Settings = (),
     set: Settings = (),
     jobs: int | None = None,
 ) -> Difference:
     """What changes from `game` to `other`. Alone, a game meets itself under `rule` and `set`, or else its base.
 
-    `out` names an HTML file for the before-and-after charts.
+    `out` names an HTML file for the before-and-after charts. With `play="usual"` the study's situations are left out.
     """
     before = load_game(game)
     after = load_game(before if other is None else other, rule, set)
     if other is None and after is before:
         before = base_game(after)
     page = None if out is None else _report_path(out, after.name)
+    options = study_options(play=play, effort=effort)
+    survey = options.effort if options.play == "strong" else None
     with workers(1 if no_duels else jobs) as pool:
-        result = worded_difference(compare_games(before, after, None if no_duels else pool), before, after)
+        result = worded_difference(compare_games(before, after, None if no_duels else pool, survey), before, after)
     if page is None:
         return result
     write_whole(page, diff_page(result, after))
@@ -125,7 +137,7 @@ def rate(
     game: GameLike,
     name: str | None = None,
     *,
-    play: str = "smart",
+    play: str = "strong",
     effort: str = "normal",
     roster: str | PathLike[str] | Iterable[str] = (),
     for_: str | None = None,
@@ -134,18 +146,36 @@ def rate(
     jobs: int | None = None,
     cluster: str | None = None,
 ) -> Rating:
-    """Ranks a game's weapons by a round robin of duels, and finds what each trait is worth. `name` is one to explain.
+    """Ranks a game's weapons as its study does, and finds what each trait is worth. `name` is one to explain.
 
+    Any other `play` than "strong" ranks them by a round robin of duels.
     `roster`, a file or a list of descriptions, rates whole builds instead. `for_` gives every weapon to one character.
     """
-    # scipy loads only for the commands that need it.
-    from quintain.lab.rating.run import rate_lineup
-
     loaded = load_game(game, rule, set)
     given = f"@{fspath(roster).removeprefix('@')}" if isinstance(roster, str | PathLike) else roster
     lineup = line_up(loaded, read_roster(given, loaded), None if for_ is None else read_one(for_))
+    asked = play_named(play), effort_named(effort), None if name is None else lineup.name_of(name)
     with workers(jobs, cluster) as pool:
-        return worded_rating(rate_lineup(loaded, lineup, pool, play_named(play), effort_named(effort), name))
+        rating = _rated(loaded, lineup, pool, *asked)
+    return replace(rating, warnings=(*(() if lineup.whole_builds else our_rows_warning(loaded)), *rating.warnings))
+
+
+def _rated(game: Game, lineup: Lineup, pool: Executor, play: Play, effort: Effort, name: str | None) -> Rating:
+    # scipy loads only for the commands that need it.
+    from quintain.lab.rating.run import rate_lineup
+
+    if play != "strong":
+        return worded_rating(rate_lineup(game, lineup, pool, play, effort, name))
+    try:
+        survey = survey_game(game, lineup, MatchupRunner(pool), play, effort)
+    except TooFewError:
+        # One alone has no middle to stand against, but its traits still have a worth.
+        rating = _rated(game, lineup, pool, "smart", effort, name)
+        return replace(rating, warnings=(*sentences([Caveat("too few to survey", (lineup.noun,))]), *rating.warnings))
+    if name is not None:
+        check_surveyed(survey, name)
+    balance = judge_balance(survey)
+    return with_findings(rate_survey(balance, effort, name), balance)
 
 
 def tune(
@@ -155,7 +185,7 @@ def tune(
     free: str | Iterable[str] = (),
     drop: str | Iterable[str] = (),
     out: str | PathLike[str] | None = None,
-    play: str = "smart",
+    play: str = "strong",
     effort: str = "normal",
     rule: Settings = (),
     set: Settings = (),
@@ -165,6 +195,7 @@ def tune(
     """The fewest, then smallest, changes to what is `free` that meet every `goal`; or else the nearest miss.
 
     Claims that hold now must still hold, except those in `drop`. An answer is written as a variant in the folder `out`.
+    The goal "balanced" is that nothing is a trap or too strong.
     """
     loaded = load_game(game, rule, set)
     if out is not None:

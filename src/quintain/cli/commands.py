@@ -200,7 +200,7 @@ def rate(
     context: typer.Context,
     game: options.GameArgument,
     name: Annotated[str | None, argument("[NAME]", "One weapon to explain.")] = None,
-    play: options.PlayOption = "smart",
+    play: options.PlayOption = "strong",
     effort: options.EffortOption = "normal",
     roster: Annotated[str | None, option("FILE", "Rate whole builds, one description on each line.")] = None,
     for_: Annotated[str | None, option("ME", "Rank weapons for this character.", "--for")] = None,
@@ -216,19 +216,21 @@ def rate(
     """
     from quintain.report.rating import rating_document
 
-    emit(_call(context), format, rating_document)
+    emit(_call(context), format, partial(rating_document, page=page_width(format)))
 
 
 def tune(
     context: typer.Context,
     game: options.GameArgument,
-    goal: Annotated[list[str] | None, option("CLAIM", "A claim's name, or an expression that must be true.")] = None,
+    goal: Annotated[
+        list[str] | None, option("CLAIM", "`balanced`, a claim's name, or an expression that must be true.")
+    ] = None,
     free: Annotated[
         list[str] | None, option("NAME[=1..3]", "A ruling or TABLE.ROW.COLUMN that may change; * is every row.")
     ] = None,
     drop: Annotated[list[str] | None, option("CLAIM", "A claim that may stop holding.")] = None,
     out: Annotated[str | None, option("FOLDER", "Write the answer as a variant.")] = None,
-    play: options.PlayOption = "smart",
+    play: options.PlayOption = "strong",
     effort: options.EffortOption = "normal",
     rule: options.RuleOption = None,
     set: options.SetOption = None,
@@ -238,11 +240,11 @@ def tune(
 ) -> None:
     """Which smallest change of numbers meets my goals? Claims that hold now must still hold.
 
-    Example: quintain tune GAME --goal "all(rating(w).score >= 0.4 for w in weapons)" --free "weapons.*.bonus"
+    Example: quintain tune GAME --goal balanced --free "weapons.*.bonus"
     """
     from quintain.report.tune import tune_document
 
-    emit(_call(context), format, tune_document)
+    emit(_call(context), format, partial(tune_document, page=page_width(format)))
 
 
 def duel(
@@ -494,7 +496,11 @@ def diff(
     game: options.GameArgument,
     other: Annotated[str | None, argument("[GAME]", "The game after the change.")] = None,
     out: Annotated[str | None, option("FILE", "Write a page of before-and-after charts.")] = None,
-    no_duels: Annotated[bool, flag("--no-duels", "Leave out duels, which take the longest.")] = False,
+    no_duels: Annotated[bool, flag("--no-duels", "Leave out all fights, which take the longest.")] = False,
+    play: Annotated[
+        str, option("strong|usual", "Strong play adds the study's situations; usual is quicker.")
+    ] = "strong",
+    effort: options.EffortOption = "normal",
     rule: options.RuleOption = None,
     set: options.SetOption = None,
     jobs: options.JobsOption = None,
@@ -506,7 +512,7 @@ def diff(
     """
     from quintain.report.diff import diff_document
 
-    emit(_call(context), format, diff_document)
+    emit(_call(context), format, partial(diff_document, page=page_width(format)))
 
 
 def serve(

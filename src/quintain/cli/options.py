@@ -53,7 +53,12 @@ FirstOption = Annotated[str | None, option("a|b", "That side leads every round, 
 RoundsOption = Annotated[int, option("N", "After this many rounds it is a draw.")]
 JobsOption = Annotated[int | None, option("N", "How many cores to use.", min=1, default="all")]
 EffortOption = Annotated[str, option("quick|normal|thorough", "A fixed amount of work, so results repeat.")]
-PlayOption = Annotated[str, option("usual|smart|best", "Usual choices, rules of thumb, or best play (slow).")]
+PlayOption = Annotated[
+    str,
+    option(
+        "strong|usual|smart|best", "Strong play is in the study's situations; the others are a round robin of duels."
+    ),
+]
 PartyPlayOption = Annotated[
     str, option("usual|smart|strong", "Smart play follows rules of thumb; strong play is learnt for this match-up.")
 ]

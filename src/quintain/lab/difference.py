@@ -15,9 +15,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from quintain import limits
-from quintain.errors import FilePlace, ForbiddenError, QuintainError, placed
+from quintain.errors import FilePlace, ForbiddenError, LimitError, QuintainError, placed
+from quintain.lab.balance.changes import SituationChanges, situation_changes
+from quintain.lab.balance.survey import TooFewError, survey_game
 from quintain.lab.caveats import Caveat
 from quintain.lab.expressions.values import UndefinedError, as_number
+from quintain.lab.lineup import line_up
 from quintain.lab.matchups import DuelResult, Matchup, MatchupRunner
 from quintain.lab.picking import in_order, thinned
 from quintain.lab.stalls import DrawChance
@@ -31,7 +34,7 @@ from quintain.packs.game import Game, load_game
 from quintain.packs.identity import Edit, edits, rules_key
 from quintain.packs.spelling import name_key
 from quintain.records import Unpublished
-from quintain.runtime.options import USUAL, FightOptions
+from quintain.runtime.options import USUAL, Effort, FightOptions
 from quintain.solvers.scores import PLACES, Z95
 from quintain.work.progress import tracked
 
@@ -133,6 +136,7 @@ class Difference:
     warnings: tuple[str, ...]
     left_out: Unpublished[dict[str, str]]  # the entrants that can no longer attack, each with why
     caveats: Unpublished[tuple[Caveat, ...]]
+    situations: SituationChanges | None = None
     files: tuple[str, ...] = ()
 
 
@@ -311,8 +315,11 @@ def base_game(game: Game) -> Game:
     return load_game(Pack(game.pack.layers[:-1]))
 
 
-def compare_games(before: Game, after: Game, pool: Executor | None) -> Difference:
-    """The difference. Without a pool to fight them on, duels are left out, and so are the claims that need them."""
+def compare_games(before: Game, after: Game, pool: Executor | None, survey: Effort | None = None) -> Difference:
+    """The difference. Without a pool to fight them on, duels are left out, and so are the claims that need them.
+
+    With an effort for a `survey`, both games are also tried in the study's situations.
+    """
     old, new = _context(before), _context(after)
     shared = [name for name in new.claims if name in old.claims]
     waiting = [] if pool else [name for name in shared if any(s.needs_duels(s.claims[name]) for s in (old, new))]
@@ -328,6 +335,7 @@ def compare_games(before: Game, after: Game, pool: Executor | None) -> Differenc
     damage, efficiency = attack_changes(old, new, now)
     caveats = [Caveat("claims need duels", tuple(waiting))] if waiting else []
     duels: tuple[DuelChanges, ...] = ()
+    situations = None
     if not pool:
         caveats += [Caveat("claims need samples", tuple(sampled))] if sampled else []
         caveats.append(Caveat("duels not wanted"))
@@ -337,6 +345,9 @@ def compare_games(before: Game, after: Game, pool: Executor | None) -> Differenc
         keys = {name: key for key, name in now.items()}
         most_moved = {keys[name]: name for name in chain((move.name for move in damage), keys)}
         duels = duel_changes(old, new, most_moved, MatchupRunner(pool))
+        if survey:
+            situations, remarks = _in_situations(old, new, MatchupRunner(pool), survey)
+            caveats += remarks
     return Difference(
         before=before.name,
         after=after.name,
@@ -362,7 +373,27 @@ def compare_games(before: Game, after: Game, pool: Executor | None) -> Differenc
         warnings=(),
         left_out={name: why for name, why in new.attacks.left_out.items() if old.attacks.left_out.get(name) != why},
         caveats=tuple(caveats),
+        situations=situations,
     )
+
+
+def _in_situations(
+    old: StudyContext, new: StudyContext, runner: MatchupRunner, effort: Effort
+) -> tuple[SituationChanges | None, list[Caveat]]:
+    try:
+        before = survey_game(old.game, line_up(old.game), runner, "strong", effort)
+    except (TooFewError, LimitError) as error:
+        return None, [Caveat("no situations", (error.message,))]
+    try:
+        after = before.changed(new.game)
+    except QuintainError as error:  # as where a foe's weapon is gone
+        return None, [Caveat("no situations", (f"They do not fit the second game. {error.message}",))]
+
+    def set_up(side: StudyContext) -> object:
+        settings = side.game.spec.compare.model_dump(include={"trained", "loadouts", "bodies", "near", "far"})
+        return settings, side.plan.spec.situations
+
+    return situation_changes(before, after, effort), [Caveat("other situations")] * (set_up(old) != set_up(new))
 
 
 def _names(side: StudyContext) -> dict[str, str]:

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from quintain import limits
-from quintain.errors import QuintainError, placed
+from quintain.errors import QuintainError, placed, suggest
 from quintain.lab.picking import thinned
 from quintain.packs.descriptions import describe
 from quintain.packs.game import Game
+from quintain.packs.spelling import name_key
 from quintain.runtime.fighters import make_fighter
 
 
@@ -26,6 +27,12 @@ class Lineup:
     @property
     def usual_body(self) -> str:
         return next(iter(self.bodies))
+
+    def name_of(self, typed: str) -> str:
+        found = next((one for one in self.entrants if name_key(one) == name_key(typed)), None)
+        if found is None:
+            raise QuintainError(f'There is no {self.noun} called "{typed}".{suggest(typed, self.entrants)}')
+        return found
 
     def texts(self, body: str, description: str, loadout: str) -> tuple[str, ...]:
         return self.trained, self.bodies[body], description, loadout

@@ -73,6 +73,8 @@ def _sentence(caveat: Caveat) -> str:
             return f"{name} is left out. {refusal}"
         case Caveat("no legal body", (noun, body)):
             return f'No {noun} is legal on the body "{body}".'
+        case Caveat("too few to survey", (noun,)):
+            return f"Strong play compares two or more, and only one {noun} can fight. This is by smart play instead."
         case Caveat("claims need duels", claims):
             return f"Claims that need duels are not tested: {listed(claims)}."
         case Caveat("claims need samples", claims):
@@ -86,7 +88,26 @@ def _sentence(caveat: Caveat) -> str:
             return f"With {changes} the goals are met, but a claim that holds now fails. To allow that, add {drops}."
         case Caveat("uses ratings", (play, effort, screening)):
             screened = "" if effort == screening else f" Each change was first screened at --effort {screening}."
-            return f"Ratings are those of `rate --play {play} --effort {effort}`.{screened}"
+            same = ", in the situations of the unchanged game" * (play == "strong")
+            return f"Ratings are those of `rate --play {play} --effort {effort}`{same}.{screened}"
+        case Caveat("only some rated", (tried, able)):
+            return f"Strong play rates {tried:,} of the {able:,} that can fight. Nothing is said of the rest."
+        case Caveat("met only here"):
+            return (
+                "`study` and `rate` choose other situations for the changed game, and there the goals are not met. "
+                "To go on, write this answer with --out and tune that."
+            )
+        case Caveat("not surveyed"):
+            return (
+                "No goal reads ratings, so the study's situations were not tried. `diff` with these changes tries them."
+            )
+        case Caveat("no situations", (why,)):
+            return f"The study's situations are left out. {why}"
+        case Caveat("other situations"):
+            return (
+                "The change is also to how entrants are compared, in `[compare]` or study.toml. The situations, "
+                "bodies and loadouts here are those from before it."
+            )
         case Caveat("uses samples"):
             return "A sampled goal or claim counts as met only where its intervals settle that it holds."
         case Caveat("unsettled change", (settings, claims)):

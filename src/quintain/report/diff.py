@@ -16,8 +16,19 @@ from quintain.report.claims import answer_word, grounds, statement, worded_chang
 from quintain.report.document import Block, Column, Document, Paragraph, Table, number_columns, remarks, text_columns
 from quintain.report.html import render_report
 from quintain.report.prose import backticked_names
+from quintain.report.situation_changes import (
+    CHART,
+    TITLE,
+    edge_sentence,
+    finding_lines,
+    how_measured,
+    situation_blocks,
+    situation_rows,
+    situations_change_chart,
+)
 from quintain.report.study.assembly import credit_lines, given_settings, our_rules, rulings_in_force
 from quintain.report.study.records import Finding, Study, StudySection
+from quintain.report.study.situations import situation_phrase
 from quintain.report.study.warnings import left_out_warnings, unmodelled_warning
 
 MOST_ROWS = 10
@@ -58,10 +69,12 @@ class ChangeGroup(NamedTuple):
 
 def worded_difference(result: Difference, before: Game, after: Game) -> Difference:
     """The lab's comparison of two games, with its names, notes and warnings in words."""
+    changes = result.situations
     return replace(
         result,
         before=_game_label(before),
         after=_game_label(after),
+        situations=changes and replace(changes, names={one.name: situation_phrase(one) for one in changes.tried}),
         evidence=worded_changes(result.evidence),
         notes=(*sentences(result.caveats), *_sampled_claims(result)),
         warnings=(
@@ -69,8 +82,13 @@ def worded_difference(result: Difference, before: Game, after: Game) -> Differen
             *left_out_warnings(result.left_out),
             *draws_in_both([duels.draws for duels in result.duels], "duel"),
             *draws_in_both([result.claim_draws], "fight", "In the claims"),
+            *_situation_draws(result),
         ),
     )
+
+
+def _situation_draws(result: Difference) -> tuple[str, ...]:
+    return draws_in_both([result.situations.draws], "match-up", "In the situations") if result.situations else ()
 
 
 def _sampled_claims(result: Difference) -> Iterator[str]:
@@ -107,7 +125,7 @@ def change_groups(result: Difference) -> list[ChangeGroup]:
     for duels in result.duels:
         start, mark = f" from distance {duels.distance}", "" if duels is result.duels[0] else "-far"
         solved = "The duels that moved most in the sample, then solved exactly unless a margin (95%) is given."
-        solved = solved if duels.fights else "Exact."
+        solved = f"With the usual choices. {solved if duels.fights else 'Exact.'}"
         how, draws = _sampling(duels, result.noun), draws_in_both([duels.draws], "duel")
         found += [
             ChangeGroup(f"scores{mark}", f"Mean score in duels{start}", "Mean score", duels.scores, how, True, draws),
@@ -137,7 +155,7 @@ def unchanged_lines(result: Difference) -> Iterator[str]:
         if not (duels.scores or duels.pairs):
             start = f" from distance {duels.distance}" if len(result.duels) > 1 else ""
             sample = f", in {duels.fights:,} fights of each that the change can touch" if duels.fights else ""
-            yield f"No duel{start} moves{sample}."
+            yield f"No duel{start}{' with the usual choices' * bool(result.situations)} moves{sample}."
 
 
 def added_and_removed(result: Difference) -> Iterator[str]:
@@ -158,6 +176,8 @@ def reasons(evidence: VerdictChange) -> Iterator[str]:
 
 def diff_charts(result: Difference) -> Iterator[Chart]:
     """A before-and-after chart for each kind of figure that moved."""
+    if result.situations:
+        yield from situations_change_chart(result.situations, result.noun, _situation_draws(result))
     for group in change_groups(result):
         moves, points = [move for move in group.moves if move.change is not None], []
         for move in moves:
@@ -172,7 +192,7 @@ def diff_charts(result: Difference) -> Iterator[Chart]:
             yield replace(chart, percent=True, guides=(0.5,)) if group.is_score else chart
 
 
-def diff_blocks(result: Difference) -> list[Block]:
+def diff_blocks(result: Difference, page: int | None = None) -> list[Block]:
     """What the change did, without the list of what was changed."""
     blocks: list[Block] = []
     if result.claims:
@@ -182,6 +202,8 @@ def diff_blocks(result: Difference) -> list[Block]:
         ]
         columns = text_columns("Claim", "Verdict", "What it says, and its figures")
         blocks.append(Table(columns, rows, f"Claims that flipped: {len(rows)} of {result.claims_tested}"))
+    if result.situations:
+        blocks += situation_blocks(result.situations, result.noun, MOST_ROWS, page)
     for group in change_groups(result):
         more = f" The {MOST_ROWS} largest of {len(group.moves):,} moves." if len(group.moves) > MOST_ROWS else ""
         columns = [Column(result.noun.capitalize()), *number_columns("Before", "After", "Change")]
@@ -196,11 +218,14 @@ def edits_table(edits: Sequence[Edit], title: str) -> Table:
     return Table(text_columns("What", "Before", "After"), rows, title)
 
 
-def diff_document(result: Difference) -> Document:
+def diff_document(result: Difference, page: int | None = None) -> Document:
     blocks: list[Block] = [Paragraph(f"From {result.before} to {result.after}", "heading")]
     more = f": the first {MOST_EDITS} of {len(result.changes):,}" if len(result.changes) > MOST_EDITS else ""
     changed = edits_table(result.changes[:MOST_EDITS], f"What was changed{more}")
-    blocks += [changed if result.changes else Paragraph("Their rules and tables are the same."), *diff_blocks(result)]
+    blocks += [
+        changed if result.changes else Paragraph("Their rules and tables are the same."),
+        *diff_blocks(result, page),
+    ]
     blocks += [Paragraph(f"The charts are in {file}") for file in result.files]
     rows = [
         *(("change", edit.what, "", edit.before, edit.after, None) for edit in result.changes),
@@ -216,6 +241,7 @@ def diff_document(result: Difference) -> Document:
         ),
         *(("claim", name, "", "unsettled", "unsettled", None) for name in result.unsettled),
         *(("sampled claim", name, "", None, None, None) for name in result.sampled),
+        *(situation_rows(result.situations) if result.situations else ()),
         *(
             (group.name, move.name, move.against, move.before, move.after, move.margin)
             for group in change_groups(result)
@@ -227,7 +253,8 @@ def diff_document(result: Difference) -> Document:
 
 
 def diff_page(result: Difference, after: Game) -> str:
-    titles = {group.name: group.title for group in change_groups(result)}
+    titles = {CHART: TITLE} | {group.name: group.title for group in change_groups(result)}
+    how = [how_measured(result.situations, result.noun)] if result.situations else []
     page = Study(
         game=after.name,
         kind="Before and after",
@@ -240,7 +267,7 @@ def diff_page(result: Difference, after: Game) -> str:
         findings=tuple(_findings(result)),
         claims={},
         sections=tuple(StudySection(titles[chart.name], (chart,)) for chart in diff_charts(result)),
-        method=("Only the figures that differ are shown. Each chart says how its own were got.", *result.notes),
+        method=("Only the figures that differ are shown. Each chart says how its own were got.", *how, *result.notes),
         rulings=rulings_in_force(after),
         our_rules=our_rules(after),
         credit=credit_lines(after),
@@ -258,6 +285,10 @@ def _findings(result: Difference) -> Iterator[Finding]:
     for one in result.evidence.values():
         texts = (f"{statement(one.after)} `{verdict_change(one)}`", *reasons(one))
         yield from (Finding("Claims that flipped", text) for text in texts)
+    if changes := result.situations:
+        yield from (Finding(TITLE, text) for text in finding_lines(changes, result.noun))
+        for name in list(changes.edges)[:_MOST_FINDINGS]:
+            yield Finding(TITLE, f"{edge_sentence(changes, name)}.", CHART * (changes.edges[name].change is not None))
     for group in change_groups(result):
         for move in group.moves[:_MOST_FINDINGS]:
             yield Finding(group.title, f"{group.sentence(move)}.", group.name)

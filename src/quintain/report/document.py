@@ -131,3 +131,9 @@ def text_columns(*titles: str) -> list[Column]:
 def number_columns(*titles: str, digits: int = 2) -> list[Column]:
     """Columns of numbers."""
     return [Column(title, "number", digits) for title in titles]
+
+
+def without_blanks(columns: list[Column], rows: list[list[TableCell]], title: str = "") -> Table:
+    """A table without its empty columns."""
+    filled = [place for place in range(len(columns)) if any(row[place] not in (None, "") for row in rows)]
+    return Table([columns[place] for place in filled], [[row[place] for place in filled] for row in rows], title)

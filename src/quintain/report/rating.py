@@ -6,7 +6,7 @@ from dataclasses import replace
 from quintain.errors import listed
 from quintain.formats import fixed_percentage, percentage, plural
 from quintain.lab.charts import Chart, ChartPoint
-from quintain.lab.rating.records import FeatureWorth, RatedEntrant, Rating, RatingFinding
+from quintain.lab.rating.records import RatedEntrant, Rating, RatingFinding
 from quintain.report.caveats import sentences
 from quintain.report.document import (
     Block,
@@ -16,11 +16,20 @@ from quintain.report.document import (
     Paragraph,
     Table,
     TableCell,
-    number_columns,
     remarks,
     text_columns,
+    without_blanks,
+)
+from quintain.report.prices import (
+    not_measured,
+    own_price_blocks,
+    price_blocks,
+    price_charts,
+    surveyed_price_method,
+    worth_blocks,
 )
 from quintain.report.study.records import Finding, StudyPart, StudySection
+from quintain.report.surveyed_rating import surveyed_charts, surveyed_document
 
 RATINGS_SECTION = "Ratings and prices"
 _SCORE = Column("Score", "chance", bar=True)
@@ -31,20 +40,17 @@ _PLAYS = {
 }
 
 
-def rating_document(rating: Rating) -> Document:
+def rating_document(rating: Rating, page: int | None = None) -> Document:
+    if rating.is_surveyed:
+        return surveyed_document(rating, page)
     ranks = _ranks(rating)
     if rating.explained:
         blocks, ranks = [*_explanation(rating, rating.explained)], _match_ups(rating.weapons[rating.explained])
     else:
         heading = Paragraph(f"The {plural(rating.noun)} of {rating.game}, against the best mix of them", "heading")
-        blocks = [heading, ranks, *_findings(rating), *_worth(rating), *_prices(rating)]
+        blocks = [heading, ranks, *_findings(rating), *worth_blocks(rating), *price_blocks(rating)]
     method = [Paragraph(paragraph, "note") for paragraph in method_paragraphs(rating)]
     return Document([*blocks, *remarks(rating.notes, rating.warnings), *method], ranks)
-
-
-def _without_blanks(columns: list[Column], rows: list[list[TableCell]], title: str = "") -> Table:
-    filled = [place for place in range(len(columns)) if any(row[place] not in (None, "") for row in rows)]
-    return Table([columns[place] for place in filled], [[row[place] for place in filled] for row in rows], title)
 
 
 def _ranks(rating: Rating) -> Table:
@@ -66,51 +72,19 @@ def _ranks(rating: Rating) -> Table:
         ]
         for name, one in rating.weapons.items()
     ]
-    return _without_blanks(columns, rows)
+    return without_blanks(columns, rows)
 
 
 def _findings(rating: Rating) -> Iterator[Block]:
     yield Paragraph("Findings", "heading")
-    yield from (Paragraph(text) for _, text in finding_sentences(rating))
+    yield from (Paragraph(text) for text in _finding_sentences(rating))
     dominated: list[list[TableCell]] = [
         [finding.names[0], listed(finding.names[1:], most=3), listed(finding.flips, "or")]
         for finding in rating.findings
         if finding.kind == "dominated"
     ]
     if dominated:
-        yield _without_blanks(text_columns("Dominated", "By, the nearest first", "But not if"), dominated)
-
-
-def _worth(rating: Rating) -> Iterator[Block]:
-    points = number_columns("Points of win chance", "Least", "Most", "Sampled ±", digits=1)
-    columns = [Column("Adding"), *points, *number_columns("As damage", "Tried on")]
-    for title, worths in (("each trait", rating.traits), ("each step in a number", rating.steps)):
-        if worths:
-            yield Paragraph(f"The worth of {title}", "heading")
-            yield _without_blanks(columns, [_worth_row(one) for one in worths.values()])
-
-
-def _worth_row(one: FeatureWorth) -> list[TableCell]:
-    points = one.status if one.points is None else one.points
-    return [one.change, points, one.low, one.high, one.margin, one.damage, one.tried]
-
-
-def _prices(rating: Rating) -> Iterator[Block]:
-    if prices := rating.price_list:
-        yield Paragraph("A price list", "heading")
-        yield Paragraph(
-            f"Add up what a new {rating.noun} has, counting numbers from 0, distances from 1 and a trait's amount from "
-            f"the one shown. The budget is {prices.budget:.1f}, which is the middle {rating.noun}'s total. For those "
-            f"here, the sum typically misses the measured strength by {prices.miss:.1f}."
-        )
-        yield Table([Column("For each"), Column("Price", "number", 1)], list(prices.prices.items()))
-    columns = [Column(rating.noun.capitalize()), Column("Over budget", "number", 1)]
-    columns += number_columns("Listed price", "Fair price", "Overpriced by")
-    rows: list[list[TableCell]] = [
-        [name, one.budget_gap, one.price, one.fair_price, one.price_gap] for name, one in rating.weapons.items()
-    ]
-    if len((table := _without_blanks(columns, rows)).columns) > 1:
-        yield table
+        yield without_blanks(text_columns("Dominated", "By, the nearest first", "But not if"), dominated)
 
 
 def _explanation(rating: Rating, name: str) -> Iterator[Block]:
@@ -125,13 +99,6 @@ def _explanation(rating: Rating, name: str) -> Iterator[Block]:
     for finding in rating.findings:
         if {name, *one.same_as} & set(finding.names if finding.kind == "cycle" else finding.names[:1]):
             yield Paragraph(finding_text(finding))
-    if one.budget_gap is not None:
-        side = "over" if one.budget_gap > 0 else "under"
-        yield Paragraph(f"By the price list it is {abs(one.budget_gap):.1f} points {side} the budget.")
-    if one.price is not None and one.fair_price is not None:
-        yield Paragraph(
-            f"It is listed at {one.price:g}, where the game's prices ask {one.fair_price:g} for such a score."
-        )
     if one.rules_of_thumb:
         yield Paragraph("It follows these rules of thumb:")
         yield Paragraph(", ".join(one.rules_of_thumb), "code")
@@ -141,10 +108,7 @@ def _explanation(rating: Rating, name: str) -> Iterator[Block]:
         *((f"on the body {body}", score) for body, score in one.by_body.items()),
     ]
     yield Table([Column("Against the mix"), _SCORE], cases)
-    worths = [worth for worth in (*rating.traits.values(), *rating.steps.values()) if name in worth.on]
-    rows: list[list[TableCell]] = [[w.change, w.on[name], w.points] for w in sorted(worths, key=lambda w: -w.on[name])]
-    if rows:
-        yield Table([Column("Having"), Column("Points for it", "number", 1), Column("For all", "number", 1)], rows)
+    yield from own_price_blocks(rating, name)
     if one.against:
         yield _match_ups(one)
 
@@ -154,9 +118,15 @@ def _match_ups(one: RatedEntrant) -> Table:
 
 
 def worded_rating(rating: Rating) -> Rating:
-    """The rating with its findings and warnings in words."""
+    """The rating of a round robin, with its findings and warnings in words."""
     findings = tuple(replace(finding, text=_sentence(finding)) for finding in rating.findings)
-    return replace(rating, findings=findings, warnings=(*sentences(rating.caveats), *rating.warnings))
+    why = (
+        f"This is a round robin of duels under {rating.method.play} play. Its ranks, traps and prices can differ from "
+        "those of `study` and `rate --play strong`, which also try other situations, and judge against middling foes."
+    )
+    return replace(
+        rating, findings=findings, notes=(*rating.notes, why), warnings=(*sentences(rating.caveats), *rating.warnings)
+    )
 
 
 def _sentence(finding: RatingFinding) -> str:
@@ -175,35 +145,32 @@ def _sentence(finding: RatingFinding) -> str:
 
 
 def ratings_part(rating: Rating) -> StudyPart:
-    findings = [Finding(RATINGS_SECTION, text, chart) for chart, text in finding_sentences(rating)]
-    if dominated := [finding.names for finding in rating.findings if finding.kind == "dominated"]:
-        pairs = listed((f"{worse} (by {better})" for worse, better, *_ in dominated), most=8)
-        findings.append(Finding(RATINGS_SECTION, f"Dominated in duels: {pairs}.", "ratings"))
-    intro = f"A round robin of every {rating.noun}, trained and equipped."
-    section = StudySection(RATINGS_SECTION, tuple(rating_charts(rating)), intro)
-    return StudyPart((section,), tuple(findings), tuple(method_paragraphs(rating)), rating.warnings)
+    """For a study, which has the findings and warnings of the same survey already."""
+    findings = tuple(Finding(RATINGS_SECTION, text, "worth") for text in not_measured(rating))
+    section = StudySection(RATINGS_SECTION, tuple(rating_charts(rating)), "From the same situations as the verdict.")
+    return StudyPart((section,), findings, (surveyed_price_method(rating),))
 
 
 def finding_text(finding: RatingFinding) -> str:
     return f"{finding.text} Not so if {listed(finding.flips, 'or')}." if finding.flips else finding.text
 
 
-def finding_sentences(rating: Rating) -> Iterator[tuple[str, str]]:
-    """The findings other than dominance, in few sentences, each after the name of the chart that shows it."""
+def _finding_sentences(rating: Rating) -> Iterator[str]:
+    """The findings other than dominance, in few sentences."""
     for finding in rating.findings:
         if finding.kind in ("too strong", "best", "cycle"):
-            yield "ratings", finding_text(finding)
+            yield finding_text(finding)
     traps = [finding for finding in rating.findings if finding.kind == "trap"]
     if traps:
         names = (one.names[0] + (f" (not if {listed(one.flips, 'or')})" if one.flips else "") for one in traps)
         text = f"Traps, which win less than one duel in four against the best: {listed(names, most=40)}."
         has_prices = any(one.price for one in rating.weapons.values())
-        yield "ratings", f"{text} Listed prices are not counted." if has_prices else text
+        yield f"{text} Listed prices are not counted." if has_prices else text
     for twins in dict.fromkeys(tuple(sorted((name, *one.same_as))) for name, one in rating.weapons.items()):
         if len(twins) > 1:
-            yield "ratings", f"{listed(twins)} are the same in a fight, and count as one."
+            yield f"{listed(twins)} are the same in a fight, and count as one."
     if unused := [name for name, worth in rating.traits.items() if worth.status == "unused"]:
-        yield "worth", f"Never came into play in these duels, and so not priced: {listed(unused, most=40)}."
+        yield f"Never came into play in these duels, and so not priced: {listed(unused, most=40)}."
 
 
 def method_paragraphs(rating: Rating) -> Iterator[str]:
@@ -234,7 +201,8 @@ def method_paragraphs(rating: Rating) -> Iterator[str]:
 
 def rating_charts(rating: Rating) -> Iterator[Chart]:
     warnings = tuple(one for one in rating.warnings if isinstance(one, DrawWarning))
-    return (replace(chart, warnings=warnings) for chart in _score_charts(rating))
+    scores = surveyed_charts(rating) if rating.is_surveyed else _score_charts(rating)
+    return (replace(chart, warnings=warnings) for chart in (*scores, *price_charts(rating)))
 
 
 def _score_charts(rating: Rating) -> Iterator[Chart]:
@@ -258,34 +226,3 @@ def _score_charts(rating: Rating) -> Iterator[Chart]:
         title = f"Of {len(rating.findings)} findings, {flips} depend on the fighter's body"
         bodies = " ".join(f"{body}: {text or 'the defaults'}." for body, text in rating.method.bodies.items())
         yield Chart("ratings-by-body", "heat", title, cells, noun, "Score", "Body", bodies, percent=True, guides=(0.5,))
-    yield from _price_charts(rating)
-
-
-def _price_charts(rating: Rating) -> Iterator[Chart]:
-    if not (prices := rating.price_list):
-        return
-    noun, weapons = rating.noun.capitalize(), rating.weapons
-    worth = [*_worth_points(rating.traits, "Traits"), *_worth_points(rating.steps, "Steps in a number")]
-    top = max((point for point in worth if point.series == "Mean"), key=lambda point: point.y)
-    title = f"{top.x} is worth the most: {top.y:.1f} points of win chance"
-    caption = f"Added to or taken from every {rating.noun} where that is legal, and tried against the best mix."
-    yield Chart("worth", "heat", title, tuple(worth), "Adding", "Points of win chance", "", caption, guides=(0,))
-    title = f"A price list for new {plural(rating.noun)}, with a budget of {prices.budget:.0f} points"
-    caption = f"Numbers count from 0 and distances from 1. The sum typically misses by {prices.miss:.0f} points."
-    items = tuple(ChartPoint(item, price) for item, price in prices.prices.items())
-    yield Chart("price-list", "bars", title, items, "For each", "Price (points)", caption=caption)
-    gaps = sorted((ChartPoint(name, one.budget_gap or 0) for name, one in weapons.items()), key=lambda point: -point.y)
-    title = f"{gaps[0].x} is furthest over the budget, and {gaps[-1].x} furthest under it"
-    yield Chart("budgets", "bars", title, tuple(gaps), noun, "Points over the budget")
-    if priced := {name: one for name, one in weapons.items() if one.price and one.fair_price}:
-        ratios = sorted(priced, key=lambda name: (priced[name].price or 0) / (priced[name].fair_price or 1))
-        title = f"For their scores, {ratios[0]} is the best bargain and {ratios[-1]} the dearest"
-        dots = tuple(ChartPoint(one.price or 0, one.score, note=name) for name, one in priced.items())
-        yield Chart("listed-prices", "scatter", title, dots, "Listed price", "Score", percent=True)
-
-
-def _worth_points(worths: dict[str, FeatureWorth], panel: str) -> Iterator[ChartPoint]:
-    for one in worths.values():
-        for series, points in (("Least", one.low), ("Mean", one.points), ("Most", one.high)):
-            if points is not None:
-                yield ChartPoint(one.change, points, series, panel)

@@ -45,7 +45,7 @@ def write_tuned_variant(folder: Path, game: Game, tuning: Tuning) -> tuple[str, 
     return write_variant(folder, game, tuning.changes, verdicts, remark)
 
 
-def tune_document(result: Tuning) -> Document:
+def tune_document(result: Tuning, page: int | None = None) -> Document:
     blocks: list[Block] = [Paragraph(_headline(result), "heading"), Paragraph(" ".join(_certainty(result)))]
     edits = result.diff.changes if result.diff else ()
     blocks += [edits_table(edits, "Changes" if result.met else "The nearest miss")] if result.diff else []
@@ -57,10 +57,11 @@ def tune_document(result: Tuning) -> Document:
         scores = [
             (m.name, m.before, m.after, f"±{fixed_percentage(m.margin)}" if m.margin else "exact") for m in lowest
         ]
-        blocks.append(Table(columns, scores, "The lowest scores against the equilibrium mix"))
+        where = "over the situations" if result.play == "strong" else "against the equilibrium mix"
+        blocks.append(Table(columns, scores, f"The lowest scores {where}"))
     blocks += remarks(result.notes, result.warnings)
     if result.diff:
-        blocks += [Paragraph("What that does", "heading"), *diff_blocks(result.diff)]
+        blocks += [Paragraph("What that does", "heading"), *diff_blocks(result.diff, page)]
     if result.files:
         blocks.append(Paragraph(f"The variant is in {listed(result.files)}"))
     data = [(edit.what, edit.before, edit.after, result.met) for edit in edits]

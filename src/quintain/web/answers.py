@@ -290,7 +290,7 @@ _ANSWERS: dict[str, Callable[[Any], Answer]] = {
 
 
 def edits_answer(before: Pack, after: Pack, duels: bool, command: str) -> Answer:
-    result = replace(diff(before, after, no_duels=not duels), after="your edits")
+    result = replace(diff(before, after, no_duels=not duels, effort="quick"), after="your edits")
     return Answer(
         diff_document(result),
         charts=chart_specs(*diff_charts(result)),

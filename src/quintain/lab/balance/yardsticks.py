@@ -30,14 +30,14 @@ class Contenders(NamedTuple):
 def choose_field(trials: TrialRunner, distance: int, preferred: Sequence[str]) -> Contenders:
     fighters, refused = _first_builds(trials)
     scores = _rough_scores(trials, fighters, distance)
-    ranked = sorted(fighters, key=lambda name: (scores[name], _lot(name)))
+    ranked = sorted(fighters, key=lambda name: (scores[name], lot(name)))
     most, third = limits.CHART_ROWS, limits.CHART_ROWS // 3
     kept = {*ranked[:third], *thinned(ranked[third:-third], third), *ranked[-third:]} if len(ranked) > most else ranked
     middle = (len(ranked) - 1) / 2
     middling = [name for at, name in enumerate(ranked) if abs(at - middle) <= max(0.5, _MIDDLE * (len(ranked) - 1))]
     middling += (name for name in preferred if name in kept and abs(scores[name] - median(scores.values())) <= _MIDDLE)
     # By lot and not by rank, so that an edit to one entrant seldom changes whom the others meet.
-    middling.sort(key=lambda name: ([*preferred, name].index(name), _lot(name)))
+    middling.sort(key=lambda name: ([*preferred, name].index(name), lot(name)))
     unlike = [alike[0] for alike in grouped((fighters[name].key, name) for name in middling).values()]
     yardsticks = unlike[: trials.effort.yardsticks]
     return Contenders([name for name in fighters if name in kept], yardsticks, len(fighters), refused)
@@ -69,11 +69,11 @@ def _first_builds(trials: TrialRunner) -> tuple[dict[str, Fighter], dict[str, st
 
 
 def _rough_scores(trials: TrialRunner, fighters: Mapping[str, Fighter], distance: int) -> dict[str, float]:
-    partners = [fighters[name] for name in sorted(fighters, key=_lot)[:_SPARRING_PARTNERS]]
+    partners = [fighters[name] for name in sorted(fighters, key=lot)[:_SPARRING_PARTNERS]]
     duels = [Matchup.duel(one, foe, FightOptions(distance)) for one in fighters.values() for foe in partners]
     totals = iter(trials.runner.sample(duels, _FIGHTS, 0, "Sizing up the field"))
     return {name: fmean(next(totals).score for _ in partners) for name in fighters}
 
 
-def _lot(name: str) -> bytes:
+def lot(name: str) -> bytes:
     return sha256(name.encode(errors="replace")).digest()

@@ -13,6 +13,7 @@ from quintain.packs.schema import ValueSpec
 from quintain.rolls.odds import totals
 from quintain.rolls.tree import DiceExpression
 from quintain.runtime.fighters import Fighter
+from quintain.solvers.attacks import attack_scenario, odds_of
 
 FeatureKind = Literal["trait", "amount", "number", "distance", "dice", "yes/no", "option"]
 
@@ -45,6 +46,14 @@ class Feature:
         if self.kind == "amount":
             return number - self.least if number and isinstance(self.least, int) else 0
         return (log2(number) if number > 0 else 0) if self.kind == "distance" else number
+
+    def value_at(self, level: float) -> float | bool:
+        """The number, the mean of the dice, or the yes or no, that amounts to so many steps."""
+        if self.kind in ("trait", "yes/no", "option"):
+            return bool(level)
+        if self.kind == "amount" and isinstance(self.least, int):
+            return level + self.least
+        return round(2**level) if self.kind == "distance" else level
 
     def trial(self, value: CellValue | TraitAmount) -> tuple[str, str] | None:
         """The words that make an entrant one step lower and higher, where "" leaves it as it is."""
@@ -86,6 +95,14 @@ def feature_values(game: Game, described: Sequence[tuple[Fighter, str]], with_fi
         values |= {feature: row.traits.get(feature.name) for feature in traits} if row else {}
         found.append(values | (dict(_fields(game, description)) if with_fields else {}))
     return found
+
+
+def mean_damage(attacker: Fighter, target: Fighter) -> float:
+    """Of one attack with the usual choices."""
+    spec = attacker.game.spec
+    usual = ", ".join(f"{choice}=usual" for choice in spec.choices)
+    scenario = attack_scenario(attacker.with_words(usual), target.with_words(usual))
+    return float(odds_of(scenario, idle_pins=True).measures[spec.main_measure].mean)
 
 
 def _traits(game: Game, field: str, rows: Sequence[Row]) -> Iterator[Feature]:

@@ -1,13 +1,12 @@
-"""Puts a whole rating together."""
+"""Puts together the rating of a round robin, for usual, smart or best play."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict
-from fractions import Fraction
 
 import numpy as np
 
-from quintain.errors import QuintainError, suggest
+from quintain.errors import QuintainError
 from quintain.lab.caveats import Caveat
 from quintain.lab.lineup import Lineup
 from quintain.lab.rating.entries import LeagueEntry, enter
@@ -16,7 +15,7 @@ from quintain.lab.rating.findings import HeadToHead, better_on_paper, rating_fin
 from quintain.lab.rating.league import League, body_league, ranked, usual_league
 from quintain.lab.rating.pairs import RATING_EFFORTS, SEED, PairScorer
 from quintain.lab.rating.records import FeatureWorth, RatedEntrant, Rating, RatingMethod
-from quintain.lab.rating.worth import fair_prices, fit_prices, run_trials, trial_foes, worths
+from quintain.lab.rating.worth import fair_prices, fit_prices, listed_prices, run_trials, trial_foes, worths
 from quintain.lab.stalls import stalls
 from quintain.packs.game import Game
 from quintain.packs.spelling import name_key, trait_key
@@ -24,11 +23,12 @@ from quintain.runtime.options import Effort, Play
 
 
 def rate_lineup(
-    game: Game, lineup: Lineup, pool: Executor, play: Play = "smart", effort: Effort = "normal", name: str | None = None
+    game: Game, lineup: Lineup, pool: Executor, play: Play, effort: Effort, explained: str | None = None
 ) -> Rating:
     scorer = PairScorer(game, play, RATING_EFFORTS[effort], pool)
     entries, refused = enter(game, lineup)
-    explained = None if name is None else _known(name, lineup, refused)
+    if explained in refused:
+        raise QuintainError(f"{explained} cannot be rated. {refused[explained]}")
     league = usual_league(scorer, entries)
     described = [(next(iter(entry.builds.values())).fighter, entry.description) for entry in entries]
     made_of = feature_values(game, described, with_fields=not lineup.whole_builds)
@@ -45,7 +45,7 @@ def rate_lineup(
     return Rating(
         game=game.name,
         noun=lineup.noun,
-        weapons=_rated(by_body, gaps, {} if lineup.whole_builds else _listed_prices(game)),
+        weapons=_rated(by_body, gaps, {} if lineup.whole_builds else listed_prices(game)),
         traits={feature.name: one for feature, one in worth.items() if feature.kind == "trait"},
         steps={feature.name: one for feature, one in worth.items() if feature.kind != "trait"},
         price_list=price_list,
@@ -60,15 +60,6 @@ def rate_lineup(
             *(Caveat("no legal body", (lineup.noun, body)) for body in lineup.bodies if body not in by_body),
         ),
     )
-
-
-def _known(name: str, lineup: Lineup, refused: Mapping[str, str]) -> str:
-    found = next((one for one in lineup.entrants if name_key(one) == name_key(name)), None)
-    if found is None:
-        raise QuintainError(f'There is no {lineup.noun} called "{name}".{suggest(name, lineup.entrants)}')
-    if found in refused:
-        raise QuintainError(f"{found} cannot be rated. {refused[found]}")
-    return found
 
 
 def _by_body(usual: League, lineup: Lineup, on_paper: Mapping[str, Sequence[str]]) -> dict[str, HeadToHead]:
@@ -94,12 +85,6 @@ def _on_paper(
         if name_key(entry.description) in game.gear
     }
     return better_on_paper(levels, signs)
-
-
-def _listed_prices(game: Game) -> dict[str, float]:
-    column = game.spec.compare.price
-    cells = {entrant.name: entrant.row.cells.get(column) for entrant in game.entrants if entrant.row and column}
-    return {name: float(cell) for name, cell in cells.items() if isinstance(cell, int | Fraction)}
 
 
 def _rated(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from math import log, sqrt
 from statistics import fmean, median
 from typing import NamedTuple
@@ -14,12 +15,11 @@ from quintain.lab.balance.standing import strength
 from quintain.lab.lineup import Lineup
 from quintain.lab.picking import in_order
 from quintain.lab.rating.entries import LeagueEntry, legal_builds
-from quintain.lab.rating.features import Feature, FeatureValues
+from quintain.lab.rating.features import Feature, FeatureValues, mean_damage
 from quintain.lab.rating.league import League
 from quintain.lab.rating.pairs import Build, BuildPair, PairScore
 from quintain.lab.rating.records import FeatureWorth, PriceList
 from quintain.packs.game import Game
-from quintain.solvers.attacks import attack_scenario, odds_of
 from quintain.solvers.scores import Z95
 
 _SAMPLE_OF_ENTRANTS = 8
@@ -139,25 +139,20 @@ def _worth(
 
 def _points_for_damage(league: League, by_feature: dict[Feature, list[FeatureTrial]]) -> float | None:
     """What one more mean damage an attack is worth, judged by the step in a number that adds the most damage."""
-    game, foe = league.scorer.game, league.builds[league.favourites[0]]
+    game, foe = league.scorer.game, league.builds[league.favourites[0]].fighter
     steps = {one: own for one, own in by_feature.items() if one.kind in ("number", "dice")}
     named = {one: own for one, own in steps.items() if one.name.rpartition(".")[2] == game.spec.compare.damage}
     gains = []
     for trials in (named or steps).values():
         few = sorted((one for one in trials if one.mattered), key=lambda one: one.without.build)[:_SAMPLE_OF_ENTRANTS]
         with suppress(ForbiddenError, LimitError):
-            added = [_damage(game, one.with_it.build, foe) - _damage(game, one.without.build, foe) for one in few]
+            added = [
+                mean_damage(one.with_it.build.fighter, foe) - mean_damage(one.without.build.fighter, foe) for one in few
+            ]
             if added:
                 gains.append((fmean(added), fmean(one.points for one in trials if one.mattered)))
     damage, points = max(gains, default=(0, 0))
     return points / damage if damage > 0 and points > 0 else None
-
-
-def _damage(game: Game, attacker: Build, target: Build) -> float:
-    """The mean damage of one attack with the usual choices."""
-    usual = ", ".join(f"{choice}=usual" for choice in game.spec.choices)
-    scenario = attack_scenario(attacker.fighter.with_words(usual), target.fighter.with_words(usual))
-    return float(odds_of(scenario, idle_pins=True).measures[game.spec.main_measure].mean)
 
 
 def _weight(score: float) -> float:
@@ -198,6 +193,12 @@ def _bounds(feature: Feature, trials: Sequence[FeatureTrial]) -> tuple[float, fl
     """What helped in its own trials costs something, even if it is found mostly on weak entrants."""
     gain = sum(one.points for one in trials if one.feature == feature)
     return 0 if gain > 0 else -np.inf, 0 if gain < 0 else np.inf
+
+
+def listed_prices(game: Game) -> dict[str, float]:
+    column = game.spec.compare.price
+    cells = {entrant.name: entrant.row.cells.get(column) for entrant in game.entrants if entrant.row and column}
+    return {name: float(cell) for name, cell in cells.items() if isinstance(cell, int | Fraction)}
 
 
 def fair_prices(listed: Sequence[tuple[float, float]], scores: Sequence[float]) -> list[float] | None:

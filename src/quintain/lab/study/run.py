@@ -1,7 +1,6 @@
 """Works out a study, one stage after another, so that each can be drawn while the next is worked out."""
 
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Executor
 from os import cpu_count
 from typing import Literal, NamedTuple
 
@@ -11,12 +10,12 @@ from quintain.lab.balance.survey import TooFewError, survey_game
 from quintain.lab.charts import RATING_CHARTS, Chart
 from quintain.lab.lineup import line_up
 from quintain.lab.rating.records import Rating
+from quintain.lab.rating.surveyed import rate_survey
 from quintain.lab.study.chart_queries import ChartQuery
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.felling import AttacksToFell, attacks_to_fell
 from quintain.lab.study.profiles import EntrantProfile, has_endless_reach, measure_profiles
 from quintain.lab.study.tournament import Tournament
-from quintain.packs.game import Game
 from quintain.runtime.options import Effort, Play, effort_named, play_named
 from quintain.work.executors import workers
 from quintain.work.progress import tracked
@@ -74,12 +73,12 @@ def run_study(context: StudyContext, options: StudyOptions) -> Generator[StudySt
         jobs = options.jobs or (None if options.deep else min(_MOST_WORKERS, cpu_count() or 1))
         with workers(jobs) as pool, context.runner.on(pool):
             context.runner.solve(context.duels_needed([*queries, *context.claims.values()]))
-            yield from _whole_fights(context, profiles, options, pool)
+            yield from _whole_fights(context, profiles, options)
     yield from _answers(list(filter(context.needs_duels, queries)), context)
 
 
 def _whole_fights(
-    context: StudyContext, profiles: Sequence[EntrantProfile], options: StudyOptions, pool: Executor
+    context: StudyContext, profiles: Sequence[EntrantProfile], options: StudyOptions
 ) -> Iterator[StudyStage]:
     game = context.game
     try:
@@ -88,9 +87,9 @@ def _whole_fights(
         yield LeftOut("situations", error)
         return
     yield Tournament(context, profiles, options.deep, survey.trials)
-    yield judge_balance(survey)
+    yield (balance := judge_balance(survey))
     if options.deep and not context.plan.replaced_charts.issuperset(RATING_CHARTS):
-        yield _rated(game, pool)
+        yield _rated(balance, options.effort)
 
 
 def _answers(queries: list[ChartQuery], context: StudyContext) -> Iterator[ChartAnswer]:
@@ -102,11 +101,8 @@ def _answers(queries: list[ChartQuery], context: StudyContext) -> Iterator[Chart
         yield answer
 
 
-def _rated(game: Game, pool: Executor) -> Rating | LeftOut:
-    # scipy loads only for the studies that need it.
-    from quintain.lab.rating.run import rate_lineup
-
+def _rated(balance: Balance, effort: Effort) -> Rating | LeftOut:
     try:
-        return rate_lineup(game, line_up(game), pool)
+        return rate_survey(balance, effort)
     except QuintainError as error:
         return LeftOut("ratings", error)

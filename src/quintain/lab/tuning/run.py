@@ -48,6 +48,7 @@ class Tuning:
     warnings: tuple[str, ...]
     caveats: Unpublished[tuple[Caveat, ...]]
     draws: Unpublished[BothDraws]  # of the fights behind the goals
+    play: Unpublished[Play]
     files: tuple[str, ...] = ()
 
 
@@ -88,7 +89,7 @@ def run_tuning(
     budget = work.rated_trials if before.reads_ratings else work.trials
     search = _search(game, space, wanted._replace(start=start.miss), start, budget, work.batch, pool)
     changes = space.settings(search.best)
-    after = GoalTester(with_changes(game, changes.items()), wanted, effort, pool) if changes else before
+    after = GoalTester(with_changes(game, changes.items()), wanted, effort, pool, game) if changes else before
     verdicts = {text: VerdictChange(_verdict(before, text), _verdict(after, text)) for text in wanted.goals}
     is_sampled = any(map(before.context.is_sampled, before.goals.values())) or any(
         others[name].samples for name in wanted.kept
@@ -96,6 +97,15 @@ def run_tuning(
     not_kept = tuple(name for name, verdict in others.items() if verdict.unsettled)
     was = (*before.rating_draws, *(draw for one in verdicts.values() for draw in one.before.draws))
     now = (*after.rating_draws, *(draw for one in verdicts.values() for draw in one.after.draws))
+    is_surveyed = play == "strong" and before.reads_ratings
+    caveats = list(_caveats(search, wanted, before.reads_ratings, is_sampled, not_kept))
+    if is_surveyed:
+        field = before.ratings.survey.field
+        caveats += [Caveat("only some rated", (len(field.entrants), field.able))] * (len(field.entrants) < field.able)
+    if is_surveyed and changes and search.is_met and GoalTester(after.game, wanted, effort, pool).try_goals().miss:
+        caveats.append(Caveat("met only here"))
+    if play == "strong" and changes and game.has_turns and not is_surveyed:
+        caveats.append(Caveat("not surveyed"))
     return Tuning(
         game=game.name,
         met=search.is_met,
@@ -108,11 +118,12 @@ def run_tuning(
         tried=len(search.tried),
         possible=space.size if space.size <= MOST_COUNTED else None,
         ratings=_ratings(before, after),
-        diff=compare_games(game, after.game, pool) if changes else None,
+        diff=compare_games(game, after.game, pool, effort if is_surveyed else None) if changes else None,
         notes=(),
         warnings=(),
-        caveats=tuple(_caveats(search, wanted, before.reads_ratings, is_sampled, not_kept)),
+        caveats=tuple(caveats),
         draws=(was, now),
+        play=play,
     )
 
 
@@ -168,8 +179,10 @@ def _verdict(tester: GoalTester, text: str) -> Verdict:
 def _ratings(before: GoalTester, after: GoalTester) -> tuple[FigureChange, ...]:
     if not before.reads_ratings:
         return ()
-    old = {name: standing.score for name, standing in before.standings.items()}
-    moves = (FigureChange(name, "", old.get(name), now.score, now.margin) for name, now in after.standings.items())
+    old = {name: standing.score for name, standing in before.ratings.standings.items()}
+    moves = (
+        FigureChange(name, "", old.get(name), now.score, now.margin) for name, now in after.ratings.standings.items()
+    )
     return tuple(sorted(moves, key=lambda move: move.after or 0))
 
 

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from itertools import pairwise, product
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from quintain.errors import FilePlace, ForbiddenError, LimitError, QuintainError
 from quintain.lab.expressions.estimates import Doubt, Quantity, ends, middle
@@ -16,32 +16,25 @@ from quintain.lab.expressions.syntax import ClaimExpression
 from quintain.lab.expressions.values import (
     ClaimValue,
     ListValue,
-    Percent,
-    RecordValue,
     UndefinedError,
     UnsettledError,
     as_list,
     as_quantity,
-    as_text,
     truth_of,
     value_text,
 )
 from quintain.lab.matchups import IN_PROCESS
 from quintain.lab.picking import in_order
-from quintain.lab.rating.records import Standing
 from quintain.lab.stalls import DrawChance
 from quintain.lab.study.claims import Claim
 from quintain.lab.study.context import StudyContext
-from quintain.lab.study.vocabulary import description
 from quintain.lab.tuning.parameters import with_changes
+from quintain.lab.tuning.ratings import BALANCED, BALANCED_TEST, ROUND_ROBIN_PARTS, SURVEY_PARTS, GoalRatings
 from quintain.packs.cells import TomlValue
 from quintain.packs.game import Game
 from quintain.packs.study_file import read_plan
 from quintain.runtime.options import Effort, Play
 from quintain.work.progress import reporting
-
-if TYPE_CHECKING:
-    from quintain.lab.rating.league import League
 
 _TIE = 1e-6  # the gap between equal numbers, where one had to be greater
 
@@ -166,38 +159,32 @@ class CandidateTrial(NamedTuple):
 
 
 class GoalTester:
-    """A game's claims and goals, where `rating(NAME)` gives an entrant's `score`, `rank` and `share`."""
+    """A game's claims and goals, with `rating(NAME)`. `base` is the game that it is a change of, if any."""
 
-    def __init__(self, game: Game, wanted: TuningGoals, effort: Effort, pool: Executor) -> None:
-        self.game, self._play, self._effort, self._pool = game, wanted.play, effort, pool
-        functions = {} if RATING in read_plan(game).spec.defined_names else {RATING: self._rating}
-        self.context = StudyContext(game, functions, ("score", "rank", "share"))
-        self.goals = {text: self.context.goal(text, FilePlace(f"--goal {text}")) for text in wanted.goals}
+    def __init__(
+        self, game: Game, wanted: TuningGoals, effort: Effort, pool: Executor, base: Game | None = None
+    ) -> None:
+        self.game, self.ratings = game, GoalRatings(game, base or game, wanted.play, effort, pool)
+        defined = read_plan(game).spec.defined_names
+        functions = {} if RATING in defined else {RATING: self.ratings.rating}
+        parts = (*ROUND_ROBIN_PARTS, *(part for part in SURVEY_PARTS if part not in defined))
+        self.context = StudyContext(game, functions, parts)
+        self.goals = {text: self._goal(text) for text in wanted.goals}
         expressions = [expression for goal in self.goals.values() for expression in goal.expressions]
         self.reads_ratings = bool(functions) and self.context.namespace.reaches(expressions, RATING)
 
-    @cached_property
-    def _league(self) -> "League":
-        from quintain.lab.rating.league import game_league
-
-        return game_league(self.game, self._pool, self._play, self._effort)
-
-    @cached_property
-    def standings(self) -> dict[str, Standing]:
-        from quintain.lab.rating.league import ranked
-
-        return ranked(self._league)
+    def _goal(self, text: str) -> Claim:
+        place = FilePlace(f"--goal {text}")
+        if text != BALANCED or text in self.context.claims:
+            return self.context.goal(text, place)
+        rows = "[w for w in weapons if rating(w).{}]".format
+        figures = {"Too strong": rows("too_strong"), "Traps": rows("trap")}
+        parse = partial(self.context.namespace.parse, place=place)
+        return Claim(text, parse(BALANCED_TEST), figures={label: parse(one) for label, one in figures.items()})
 
     @property
     def rating_draws(self) -> tuple[DrawChance, ...]:
-        return tuple(self._league.draws()) if self.reads_ratings else ()
-
-    def _rating(self, entrant: ClaimValue) -> RecordValue:
-        name = self.game.entrant(description(entrant)).name
-        if (standing := self.standings.get(name)) is None:
-            raise UndefinedError(f"{name} has no rating, since the rules allow it in no loadout.")
-        score, share = (Percent(f"{figure:.6f}") for figure in (standing.score, standing.share))
-        return RecordValue(as_text(entrant), {"score": score, "rank": standing.rank, "share": share})
+        return self.ratings.draws if self.reads_ratings else ()
 
     def failure(self, claim: Claim) -> Shortfall | None:
         """None if the claim holds. One that has no value in this game is as far from holding as can be."""
@@ -238,14 +225,14 @@ def run_trial(job: tuple[Game, dict[str, TomlValue], TuningGoals]) -> CandidateT
     game, changes, wanted = job
     try:
         with reporting(None):
-            return _trial(with_changes(game, changes.items()), wanted)
+            return _trial(with_changes(game, changes.items()), wanted, game)
     except QuintainError as error:
         # The goals were sound in the unchanged game, so these values make no game, or one that cannot be tested.
         return CandidateTrial(inf, False, [], [], not isinstance(error, LimitError))
 
 
-def _trial(game: Game, wanted: TuningGoals) -> CandidateTrial:
-    tester = GoalTester(game, wanted, SCREENING, IN_PROCESS)
+def _trial(game: Game, wanted: TuningGoals, base: Game) -> CandidateTrial:
+    tester = GoalTester(game, wanted, SCREENING, IN_PROCESS, base)
     trial = tester.try_goals()
     if trial.miss >= wanted.start and not trial.meets_goals:
         return trial
@@ -258,5 +245,5 @@ def _trial(game: Game, wanted: TuningGoals) -> CandidateTrial:
             is_unsettled=(trial.meets_goals or trial.is_unsettled) and all(one.is_unsettled for one in broken.values()),
         )
     if trial.meets_goals and tester.reads_ratings and wanted.effort != SCREENING:
-        return GoalTester(game, wanted, wanted.effort, IN_PROCESS).try_goals()
+        return GoalTester(game, wanted, wanted.effort, IN_PROCESS, base).try_goals()
     return trial

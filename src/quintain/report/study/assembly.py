@@ -22,7 +22,7 @@ from quintain.packs.review import our_choices
 from quintain.report.caveats import led_by
 from quintain.report.claims import claim_warnings, worded_verdict
 from quintain.report.prose import backticked_names
-from quintain.report.rating import RATINGS_SECTION, ratings_part, worded_rating
+from quintain.report.rating import RATINGS_SECTION, ratings_part
 from quintain.report.samples import sampling_text, worded_chart
 from quintain.report.study.attacks import attacks_part
 from quintain.report.study.balance import balance_part
@@ -110,7 +110,7 @@ def _part(stage: StudyStage, context: StudyContext) -> StudyPart:
         case Tournament():
             return duels_part(stage)
         case Rating():
-            return _without(ratings_part(worded_rating(stage)), context.plan.replaced_charts)
+            return _without(ratings_part(stage), context.plan.replaced_charts)
         case Balance():
             return _without(balance_part(stage), context.plan.replaced_charts)
         case LeftOut("situations", why):

@@ -108,8 +108,8 @@ class _DesignPage:
         sets = [f"{cell.path}={text}" for cell, text in edits.cells.items()]
         if len(sets) < len(edits):
             return ""
-        options: dict[str, OptionValue] = {"set": sets} if self._duels.value else {"set": sets, "no_duels": True}
-        return CommandCall("diff", (self._library_game.source,), options).command_line
+        options: dict[str, OptionValue] = {"effort": "quick"} if self._duels.value else {"no_duels": True}
+        return CommandCall("diff", (self._library_game.source,), {"set": sets} | options).command_line
 
     async def _change(self, edits: DraftEdits) -> None:
         self._draft.change(edits)

@@ -81,7 +81,7 @@ def _tuning(visit: PageVisit) -> None:
     panel = visit.add_panel("Tuning", "Name a goal and what may change, and this finds the least change.")
     with visit.form_column():
         goals = form.lines("goal", "Goals, one on each line", "A claim's name, or an expression")
-        _suggest(goals, "Add a claim as a goal", claims)
+        _suggest(goals, "Add a claim as a goal", [*dict.fromkeys([*claims, "balanced"])])
         free = form.lines("free", "Free to change, one on each line", "TABLE.ROW.COLUMN=1..3, or a ruling")
         _suggest(free, "Add a ruling or a column", [*game.spec.rulings, *number_columns(game)])
         _suggest(form.lines("drop", "Claims that may stop holding"), "Add a claim to drop", claims)
@@ -93,7 +93,7 @@ def _tuning(visit: PageVisit) -> None:
 
 def _play_and_effort(form: Form) -> None:
     with box("pair"):
-        form.choice("play", "Play", {"": "Smart", "usual": "Usual", "best": "Best"})
+        form.choice("play", "Play", {"": "Strong", "smart": "Smart", "usual": "Usual", "best": "Best"})
         form.choice("effort", "Effort", {"": "Normal", "quick": "Quick", "thorough": "Thorough"})
 
 

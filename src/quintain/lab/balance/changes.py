@@ -1,0 +1,107 @@
+"""What a change to a game does to a survey: whose edges move, and which findings come or go."""
+
+from dataclasses import dataclass, field
+from math import hypot
+from typing import Literal
+
+from quintain.formats import named
+from quintain.lab.balance.run import traps
+from quintain.lab.balance.standing import too_strong
+from quintain.lab.balance.survey import Survey
+from quintain.lab.balance.trials import Situation
+from quintain.lab.stalls import DrawChance
+from quintain.records import Unpublished
+from quintain.runtime.options import USUAL, Effort
+
+OutlierKind = Literal["too-strong", "trap"]
+
+
+@dataclass(frozen=True)
+class EdgeChange:
+    """An edge in each game, None where there is none. Sampling and learning could account for `margin` of the move."""
+
+    before: float | None
+    after: float | None
+    margin: float
+
+    @property
+    def change(self) -> float | None:
+        return None if self.before is None or self.after is None else self.after - self.before
+
+
+@dataclass(frozen=True)
+class EntrantChange(EdgeChange):
+    """An entrant's mean edge, and that in each situation."""
+
+    by_situation: dict[str, EdgeChange]
+
+
+@dataclass(frozen=True)
+class FindingChange:
+    """Whether an entrant is too strong, or a trap, in each game."""
+
+    kind: OutlierKind
+    name: str
+    before: bool
+    after: bool
+
+
+@dataclass(frozen=True)
+class SituationChanges:
+    """Both games in the situations of the first. `edges` has each entrant whose score moved, the furthest first.
+
+    `findings` are those of either game, and `names` says how a sentence names each situation.
+    """
+
+    effort: str
+    edges: dict[str, EntrantChange]
+    findings: tuple[FindingChange, ...]
+    tried: Unpublished[tuple[Situation, ...]]
+    entrants: Unpublished[tuple[int, int]]  # how many were tried, of how many that can fight
+    draws: Unpublished[tuple[tuple[DrawChance, ...], ...]]  # before, and after
+    names: dict[str, str] = field(default_factory=dict)
+
+
+def situation_changes(before: Survey, after: Survey, effort: Effort) -> SituationChanges:
+    def scores(survey: Survey, name: str) -> dict[str, float]:
+        return {at: one.score for at, one in survey.showings.get(name, {}).items()}
+
+    moved = (name for name in after.showings | before.showings if scores(before, name) != scores(after, name))
+    edges = {name: _entrant_change(before, after, name) for name in moved}
+    was, now = _outliers(before), _outliers(after)
+    return SituationChanges(
+        effort,
+        dict(sorted(edges.items(), key=lambda item: -1 if item[1].change is None else -abs(item[1].change))),
+        tuple(FindingChange(*one, one in was, one in now) for one in dict.fromkeys(now + was)),
+        before.situations,
+        (len(before.field.entrants), before.field.able),
+        (survey_draws(before), survey_draws(after)),
+    )
+
+
+def survey_draws(survey: Survey) -> tuple[DrawChance, ...]:
+    return tuple(
+        DrawChance(
+            bout.result.draws,
+            USUAL.rounds,
+            bout.result.fights,
+            tuple(named((one.name for one in side), most=2) for side in (bout.matchup.a, bout.matchup.b)),
+            bout.matchup.options.distance,
+        )
+        for *_, bout in survey.bouts
+    )
+
+
+def _outliers(survey: Survey) -> list[tuple[OutlierKind, str]]:
+    kinds: dict[OutlierKind, list[str]] = {"too-strong": too_strong(survey), "trap": list(traps(survey))}
+    return [(kind, name) for kind, names in kinds.items() for name in names]
+
+
+def _entrant_change(before: Survey, after: Survey, name: str) -> EntrantChange:
+    was, now = (one.edges(name) if name in one.showings else {} for one in (before, after))
+    by_situation = {}
+    for at in was | now:
+        doubts = [one.showings[name][at].doubt for one in (before, after) if at in one.showings.get(name, ())]
+        by_situation[at] = EdgeChange(was.get(at), now.get(at), round(hypot(*doubts), 6))
+    margin = round(hypot(*(one.margin for one in by_situation.values())) / len(by_situation), 6)
+    return EntrantChange(before.edge(name) if was else None, after.edge(name) if now else None, margin, by_situation)
