@@ -163,7 +163,7 @@ def test_the_page_has_charts_and_keeps_names_as_text(tmp_path, capsys):
 
 def test_csv_has_every_figure(yard, capsys):
     out = run(capsys, "diff", yard, "--set", "weapons.Club.cost=2", "--no-duels", "--format", "csv").out
-    assert out.splitlines()[1:] == ["change,weapons.Club.cost,,1,2,", "efficiency,Club,,1,0.5,0"]
+    assert out.splitlines()[1:] == ["change,weapons.Club.cost,,1,2,,Duels are left out.", "efficiency,Club,,1,0.5,0,"]
 
 
 def test_a_change_that_tells_only_from_afar_is_seen(tmp_path):

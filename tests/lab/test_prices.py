@@ -258,6 +258,11 @@ def test_tune_balances_a_game(lopsided, tmp_path):
     assert not quintain.tune(lopsided, goal="balanced", free=free[0], **QUICK).met
 
 
+def test_tune_says_when_it_did_not_try_the_situations(lopsided):
+    found = quintain.tune(lopsided, goal='attack("Twig").damage > 2', free="weapons.Twig.damage=1d8", **QUICK)
+    assert found.met and found.diff.situations is None and "situations were not tried" in found.diff.notes[-1]
+
+
 def test_a_goal_reads_the_parts_of_a_rating(lopsided):
     goal = (
         'rating("Twig").trap and rating("Doom").too_strong and rating("Twig").edge < -0.12 and rating("Doom").rank == 1'

@@ -104,8 +104,9 @@ def run_tuning(
         caveats += [Caveat("only some rated", (len(field.entrants), field.able))] * (len(field.entrants) < field.able)
     if is_surveyed and changes and search.is_met and GoalTester(after.game, wanted, effort, pool).try_goals().miss:
         caveats.append(Caveat("met only here"))
-    if play == "strong" and changes and game.has_turns and not is_surveyed:
-        caveats.append(Caveat("not surveyed"))
+    diff = compare_games(game, after.game, pool, effort if is_surveyed else None) if changes else None
+    if diff and play == "strong" and game.has_turns and not is_surveyed:
+        diff = replace(diff, caveats=(*diff.caveats, Caveat("not surveyed")))
     return Tuning(
         game=game.name,
         met=search.is_met,
@@ -118,7 +119,7 @@ def run_tuning(
         tried=len(search.tried),
         possible=space.size if space.size <= MOST_COUNTED else None,
         ratings=_ratings(before, after),
-        diff=compare_games(game, after.game, pool, effort if is_surveyed else None) if changes else None,
+        diff=diff,
         notes=(),
         warnings=(),
         caveats=tuple(caveats),
