@@ -17,12 +17,20 @@ from quintain.report.html import render_report
 from quintain.report.study.assembly import write_study
 from quintain.report.study.first_screen import first_places, study_document
 from quintain.report.study.records import Finding
+from quintain.runtime.fighters import Fighter
 
 STURDY = GAME.replace("default = 4, min", "default = 12, min")
 HEAD = "name,damage,reach,price,effort,traits\n"
 MIDDLE = "Axe,1d6+1,1,5,1,\nMace,1d8,1,5,1,BRUTAL 1\nPick,1d4+2,1,5,1,BRUTAL 2\n"
 TWIG = "Twig,1d4,1,5,1,\n"
 LEADER = "\ndef first_side_leads():\n    return True\n"
+SHOOTING = """
+def turn(me):
+    if not can_reach(me, me.weapon.reach, 1):
+        approach(me, 1, 1, speed=3)
+    else:
+        one_attack(me, pick_foe(me, me.weapon.reach, 1))
+"""
 SHIELDS = {
     "game": STURDY.replace("[fields]", '[fields]\nshield = { type = "yes/no" }'),
     "rules": RULES.replace("hurt(foe, damage", "hurt(foe, damage - 2 * foe.shield")
@@ -95,16 +103,39 @@ def test_what_no_fight_shows_saves_a_weapon_from_being_a_trap(tmp_path, changes,
 
 
 def test_what_is_good_somewhere_has_a_niche_and_is_no_trap(tmp_path):
-    slow = """
-def turn(me):
-    if not can_reach(me, me.weapon.reach, 1):
-        approach(me, 1, 1, speed=3)
-    else:
-        one_attack(me, pick_foe(me, me.weapon.reach, 1))
-"""
-    result = study(tmp_path, "Dart,1d4,12,5,1,\n", game=STURDY.replace("far = 3", "far = 12"), turn=slow)
+    result = study(tmp_path, "Dart,1d4,12,5,1,\n", game=STURDY.replace("far = 3", "far = 12"), turn=SHOOTING)
     assert "trap" not in kinds(result)
     assert "at its best from afar" in finding(result, "niche", "Dart").text
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "where"),
+    [
+        (
+            STURDY + 'trained = "skill=1"',
+            "damage + 9 * (me.weapon.effort - 1) * (me.skill == 0)",
+            "nobody has “skill=1”",
+        ),
+        (STURDY.replace("[2, 5]", "[2, 6]"), "damage + 9 * (me.weapon.effort - 1) * (foe.guard == 6)", "with guard=6"),
+    ],
+)
+def test_a_trap_is_challenged_outside_the_situations_too(tmp_path, game, rules, where, capsys):
+    rules = RULES.replace("hurt(foe, damage", f"hurt(foe, {rules}").replace("me.weapon.effort > 1", "False")
+    result = study(tmp_path, "Twig,1d4,1,5,2,\n", game=game, rules=rules)
+    niche = finding(result, "niche", "Twig")
+    assert "trap" not in kinds(result) and "but has a use" in niche.text and where in niche.text
+    check_evidence(result, capsys, most=1)
+
+
+def test_a_trap_is_challenged_from_its_own_range(tmp_path):
+    game = STURDY.replace("reach = { default = 1 }", 'reach = { default = 1, unit = "steps" }')
+    result = study(tmp_path, "Dart,1d4,12,5,1,\n", game=game, turn=SHOOTING)
+    assert "has a use from distance 12" in finding(result, "niche", "Dart").text
+
+
+def test_a_note_that_is_true_of_every_fighter_excuses_none(tmp_path, monkeypatch):
+    monkeypatch.setattr(Fighter, "notes", ("Its level gives it no features.",))
+    assert finding(study(tmp_path, TWIG), "trap", "Twig")
 
 
 def test_an_option_counts_as_strong_play_would_use_it(tmp_path):
@@ -234,11 +265,17 @@ def test_the_terminal_prints_the_first_screen_and_the_other_formats_all(tmp_path
     result = study(tmp_path, "<b>Twig</b>,1d4,1,5,1,\n")
     words = ["study", "scrap", "--effort", "quick", "--jobs", "1"]
     shown = " ".join(run(capsys, *words).out.split())
-    assert result.verdict in shown and "--set 'weapons.<b>Twig</b>.damage=" in shown and "Going first" not in shown
-    assert all("Going first" in run(capsys, *words, "--format", kind).out for kind in ("markdown", "csv"))
+    assert result.verdict in shown and "--set 'weapons.<b>Twig</b>.damage=" in shown and "going first" not in shown
+    assert all("going first" in run(capsys, *words, "--format", kind).out for kind in ("markdown", "csv"))
     data = json.loads(run(capsys, *words, "--format", "json").out)
     assert set(data["findings"][data["first"][0]]["evidence"][0]) == {"args", "key", "value", "margin"}
     assert "<b>Twig" not in render_report(result)
     table = next(block for block in study_document(result).blocks if hasattr(block, "rows"))
     near = result.situations["near"]
     assert table.rows[-1][2] == f"−{100 * (near.middle - near.scores['<b>Twig</b>']):.0f}"
+
+
+def test_twins_are_told_of_a_column_that_no_rule_reads(tmp_path):
+    weapons = "name,damage,Bonus\nAxe,1d6,+2\nPin,1d6,0\nMaul,1d8,0\n"
+    result = write_study(load_game(scrap(tmp_path, weapons=weapons, duels=True)), StudyOptions(jobs=1, effort="quick"))
+    assert finding(result, "twins", "Pin").text.casefold().endswith("no rule reads bonus, in which they differ.")

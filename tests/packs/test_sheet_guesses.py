@@ -11,9 +11,13 @@ from hypothesis import strategies as st
 from support import run
 from workbooks import ods, xlsx
 
+import quintain
 from quintain.errors import QuintainError
 from quintain.importer.questions import settle
 from quintain.importer.reading import read_sheet
+from quintain.packs.game import load_game
+from quintain.report.exports import as_markdown
+from quintain.report.new import new_document
 
 
 def read(text, *options, file="arms.csv", rules="d20"):
@@ -343,3 +347,11 @@ def test_no_cell_takes_long(kind, columns, cell):
         rows = [plain, plain.values(), (plain | {next(iter(kind)): "Odd", column: cell}).values()]
         assert "Rod" in rows_of(read(table(*rows)))
     assert time.process_time() - began < 2
+
+
+@pytest.mark.parametrize(("heading", "column"), [("Bonus", ()), ("Mod", ()), ("Knack", "to hit=Knack")])
+def test_a_bare_bonus_is_to_hit_and_a_field_can_be_named_as_its_heading(heading, column, tmp_path):
+    (tmp_path / "arms.csv").write_text(f"Weapon,{heading},Damage\nKnife,+2,d4\nPin,0,d4\nHook,-1,d8\n")
+    made = quintain.new(tmp_path / "game", sheet=tmp_path / "arms.csv", template="d20", column=column)
+    assert [row.cells["accuracy"] for row in load_game(tmp_path / "game").tables["weapons"]] == [2, 0, -1]
+    assert ("--column" in as_markdown(new_document(made))) == (not column)

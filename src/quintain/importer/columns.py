@@ -202,6 +202,8 @@ def _guess_field(mapping: ColumnMapping, key: str, cells: list[str]) -> str:
         return "damage_type"
     if key.rstrip("0123456789") in VAGUE and cells.count("melee") > 1:
         return "kind"
+    if key in ("bonus", "mod", "modifier") and cells and _mostly(cells, r"[-+−]? ?\d"):
+        return "accuracy"
     if re.search("range|distance", key) and cells and _mostly_readable(cells, read_distance):
         return "range"
     if key in ("dice", "damagedice", "count", "number") and "damage" in mapping.columns and cells:

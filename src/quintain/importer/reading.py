@@ -28,7 +28,7 @@ from quintain.importer.records import (
 )
 from quintain.importer.rows import RowError, SheetRow
 from quintain.importer.sorting import TableSorter
-from quintain.importer.tables import FIELDS, SheetTable, find_tables, heading_key, is_title
+from quintain.importer.tables import FIELDS, WEAPON_FIELDS, SheetTable, find_tables, heading_key, is_title, rank
 from quintain.importer.templates import nearest_recipe, taken_words, template_answers
 from quintain.importer.weapons import read_weapon, weapon_distances
 from quintain.packs.grids.grid import Grid
@@ -92,7 +92,7 @@ def read_sheet(
     `columns` gives fields their headings; an empty one, none. `taken` are the names that a row may not have.
     """
     answers = template_answers(rules) if isinstance(rules, str) else rules
-    columns = {column_key(name): heading.strip() for name, heading in columns.items()}
+    columns = {_field_meant(name): heading.strip() for name, heading in columns.items()}
     assumed = read_assumptions(assume)
     tables, notes = sheet_tables(data, file, columns)
     headings = tuple(dict.fromkeys(heading for table in tables for heading in table.headings))
@@ -303,6 +303,14 @@ def check_name(written: str) -> None:
         raise RowError("It has no name.")
     if heading_key(written) in _SUMMARIES:
         raise RowError("It sums up other rows.")
+
+
+def _field_meant(typed: str) -> str:
+    """A field can also be named as its column would be headed, such as "to hit"."""
+    if column_key(typed) in FIELDS:
+        return column_key(typed)
+    headed = [name for name, headings in WEAPON_FIELDS.items() if rank(typed, headings) is not None]
+    return headed[0] if len(headed) == 1 else column_key(typed)
 
 
 def _check_chosen(columns: Mapping[str, str], headings: tuple[str, ...], file: str) -> None:

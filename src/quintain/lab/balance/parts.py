@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from quintain import limits
 from quintain.lab.balance.trials import TrialRunner
-from quintain.lab.picking import in_order, thinned
+from quintain.lab.picking import grouped, in_order, thinned
 from quintain.packs.cells import CellValue, Row, TraitAmount, shown
 from quintain.packs.descriptions import describe
 from quintain.packs.game import ENTRANTS, Game
@@ -112,6 +112,13 @@ def _peers(trials: TrialRunner, entrant: str) -> list[str]:
 def differences(trials: TrialRunner, one: str, other: str) -> list[str]:
     ours, theirs = ({name: shown(part.value) for name, part in parts_of(trials, own).items()} for own in (one, other))
     return [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
+
+
+def unread_differences(trials: TrialRunner, entrants: Sequence[str]) -> list[str]:
+    """The columns of numbers that the game does not declare, and so no rule reads, in which these differ."""
+    notes = [row.notes for name in entrants if (row := row_of(trials, name))]
+    cells = grouped(pair for own in notes for pair in own.items() if re.fullmatch(r"[-+−]?\d+", pair[1].strip()))
+    return [name for name, values in cells.items() if len(set(values)) > 1 or len(values) < len(notes)]
 
 
 def size_of(value: CellValue | TraitAmount) -> float | None:

@@ -5,6 +5,7 @@ from math import log
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from quintain.lab.balance.challenges import Refuge, refuges
 from quintain.lab.balance.parts import amount_of, differences, row_of
 from quintain.lab.balance.survey import Survey
 from quintain.lab.picking import grouped
@@ -31,11 +32,12 @@ class Trap(NamedTuple):
 
 
 class Excused(NamedTuple):
-    """An entrant that is behind everywhere, but may be worth having for something that no fight shows."""
+    """An entrant that is behind everywhere, but has a `refuge` elsewhere, or something that no fight shows."""
 
     name: str
-    why: Literal["price", "told", "unmodelled"]
+    why: Literal["price", "told", "unmodelled", "refuge"]
     text: str = ""
+    refuge: Refuge | None = None
 
 
 def strength(score: float) -> float:
@@ -110,7 +112,8 @@ def behind_everywhere(survey: Survey) -> list[Trap | Excused]:
             found.append(min(traps, key=lambda trap: len(trap.merits)))
         elif rivals:
             found.append(Excused(name, "price"))
-    return found
+    saved = refuges(survey, [one.name for one in found if isinstance(one, Trap)])
+    return [Excused(one.name, "refuge", refuge=saved[one.name]) if one.name in saved else one for one in found]
 
 
 def _beats_everywhere(survey: Survey, rival: str, entrant: str) -> bool:
@@ -168,4 +171,8 @@ def _merits_over(survey: Survey, entrant: str, rival: str) -> tuple[str, ...]:
 
 
 def has_unmodelled(survey: Survey, entrant: str) -> bool:
-    return bool(next(iter(survey.showings[entrant].values())).bouts[0].matchup.a[0].notes)
+    fighter, traits = survey.at_first(entrant).bouts[0].matchup.a[0], survey.trials.game.spec.traits
+    ready_made = fighter.description.ready_made
+    return any(not traits[one].modelled for one in fighter.traits) or bool(
+        ready_made and ready_made.cells["not_modelled"]
+    )

@@ -108,8 +108,7 @@ class _AttackCharts:
             others = f", and {more:,} more go the same way" if more else ""
             text = (
                 f"In one attack, {'a target' if is_defense else 'an attacker'}'s {spoken(field)} of {after} is worse "
-                "than one of "
-                f"{before}: the mean damage of {name} goes from {figure(curves[name][before])} to "
+                f"than one of {before}: the mean damage of {name} goes from {figure(curves[name][before])} to "
                 f"{figure(curves[name][after])}{others}."
             )
             words = [{"defense" if is_defense else "words": f"{field}={step}"} for step in (before, after)]

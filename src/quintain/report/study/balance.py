@@ -26,6 +26,7 @@ from quintain.report.study.situations import (
     survey_warnings,
 )
 from quintain.report.study.standing import CHART, change_text, standing_findings
+from quintain.report.study.warnings import our_rows_warning
 from quintain.runtime.options import USUAL
 
 _PLAY, _PACE = "Choices", "How fights go"
@@ -63,7 +64,10 @@ def verdict(balance: Balance) -> str:
     faults = [*are(strong, "too strong", "too strong"), *are(gear, "a must", "musts"), *are(traps, "a trap", "traps")]
     where = f"{play_phrase(survey).capitalize()}, in {counted(len(survey.situations), 'situation')}"
     if faults:
-        return f"{where}, this game is not balanced: {'; '.join(faults)}."
+        what = (
+            f"our own {plural(noun)} for this game are" if any(our_rows_warning(survey.trials.game)) else "this game is"
+        )
+        return f"{where}, {what} not balanced: {'; '.join(faults)}."
     spread = survey.edge(survey.ranked[0]) - survey.edge(survey.ranked[-1])
     if spread > TOO_STRONG - TRAP:
         return f"{where}, no {noun} is too strong or a trap, but the best and the worst are {edge_text(spread)} apart."
@@ -89,7 +93,8 @@ def _must_have(survey: Survey, must: MustHave) -> Finding:
     typical = "It" if count == 1 else f"{must.example}, which gains the median,"
     other = f"with {must.without.loadout}" if must.without.loadout else "without"
     text = (
-        f"{must.gear[:1].upper()}{must.gear[1:]} is a must: {play_phrase(survey)} it is the best loadout for "
+        f"{must.gear[:1].upper()}{must.gear[1:]} is a must: {play_phrase(survey)} it is the best of the pack's "
+        "loadouts for "
         f"{must.holders[0] if must.able == 1 else who}. {typical} scores {percentage(must.with_it.score, 0)} with it "
         f"and {percentage(must.without.score, 0)} {other} {first_duel_phrase(survey)}, and it beats the next best "
         f"loadout in {must.better} of {counted(must.duels, 'kind')} of duel."
@@ -168,12 +173,12 @@ def _advantage(survey: Survey, advantage: Advantage) -> Finding:
         gain = "gains nothing that this shows"
     if kind == "going-first":
         text = (
-            f"Going first {gain}: {name} scores {score} against its own double from near if it leads every round, "
-            f"{play_phrase(survey)}."
+            f"With {name}, going first {gain}: it scores {score} against its own double from near if it leads every "
+            f"round, {play_phrase(survey)}."
         )
     else:
         text = (
-            f"Playing well {gain}: {name} scores {score} from near against its own double, which makes the usual "
-            "choices."
+            f"With {name}, playing well {gain}: it scores {score} from near against its own double, which makes the "
+            "usual choices."
         )
     return Finding(_PACE, text, kind=kind, about=(name,), evidence=(bout.evidence(),))

@@ -45,4 +45,5 @@ def _outcome(verdict: Verdict) -> str:
     if verdict.holds:
         return "It was expected to fail." if verdict.origin in ("designer", "author") else "That was not expected."
     turns = " or ".join(f"`{flip.ruling}={flip.value}`" for flip in verdict.flips)
-    return turns and f"{flip_lead(verdict)} under {turns}."
+    fails = "That fails. " * (verdict.origin in ("designer", "author"))
+    return (fails + (turns and f"{flip_lead(verdict)} under {turns}.")).strip()

@@ -42,6 +42,7 @@ def situation_phrase(situation: Situation) -> str:
 def first_duel_phrase(survey: Survey) -> str:
     first = survey.first_duel
     foe = make_fighter(survey.trials.game, first.foes[0][0]).name
+    foe = f"a bare {foe}" if any(survey.at_first(name).loadout for name in survey.field.yardsticks[:1]) else foe
     return f"against {foe} {situation_phrase(first)}" if first.kind == "near" else situation_phrase(first)
 
 

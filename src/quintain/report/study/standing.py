@@ -5,9 +5,10 @@ from itertools import chain
 
 from quintain.errors import listed
 from quintain.formats import percentage, spoken
+from quintain.lab.balance.challenges import Refuge
 from quintain.lab.balance.evidence import Evidence
 from quintain.lab.balance.mending import Mending, Probe
-from quintain.lab.balance.parts import Change, Part
+from quintain.lab.balance.parts import Change, Part, unread_differences
 from quintain.lab.balance.run import Balance, Outlier, Twins
 from quintain.lab.balance.standing import BEHIND, Excused, undecided
 from quintain.lab.balance.survey import Survey
@@ -27,8 +28,10 @@ def standing_findings(balance: Balance) -> Iterator[Finding]:
     yield from (_twins(survey, one) for one in balance.twins)
     yield from (_niche(survey, at, names) for at, names in balance.niches.items())
     yield from (
-        _excused(survey, why, those) for why, those in grouped((one.why, one) for one in balance.excused).items()
+        _excused(survey, why, those)
+        for why, those in grouped((one.why, one) for one in balance.excused if not one.refuge).items()
     )
+    yield from (_refuge(survey, one.name, one.refuge) for one in balance.excused if one.refuge)
 
 
 def _everywhere(survey: Survey, *names: str) -> tuple[Evidence, ...]:
@@ -51,11 +54,13 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
     name, trap, mending = outlier
     noun, edges, edge = survey.trials.lineup.noun, survey.edges(name), survey.edge(name)
     way, nearest = ("behind", max) if trap else ("ahead of", min)
-    blurred = undecided(survey, name, -1 if trap else 1)
+    blurred, loadout = undecided(survey, name, -1 if trap else 1), survey.at_first(name).loadout
+    gear = f", with {loadout}," if loadout and not trap else ""
+    trained = f", where everyone has “{words}”," if (words := survey.trials.lineup.trained) else ""
     where = f"in all {len(edges)} situations" if len(edges) > 2 and not blurred else "in every situation"
     text = (
-        f"{name} is {'a trap' if trap else 'too strong'}: {play_phrase(survey)} it is {way} the middle {noun} "
-        f"{where}{' that can show it' * bool(blurred)}, and by {edge_text(edge)} on average."
+        f"{name}{gear} is {'a trap' if trap else 'too strong'}: {play_phrase(survey)}{trained} it is {way} the middle "
+        f"{noun} {where}{' that can show it' * bool(blurred)}, and by {edge_text(edge)} on average."
     )
     closest = nearest((at for at in edges if at not in blurred), key=edges.__getitem__)
     text += f" It comes nearest {_there(survey, name, closest)}."
@@ -115,8 +120,7 @@ def _remedy(survey: Survey, name: str, mending: Mending) -> Iterator[str]:
         )
         yield (
             f"The {'cause' if is_most else 'largest cause'} is {what}: {usual}, it scores "
-            f"{percentage(cause.showing.score, 0)} "
-            f"{first_duel_phrase(survey)}, and not {percentage(was.score, 0)}."
+            f"{percentage(cause.showing.score, 0)} {first_duel_phrase(survey)}, and not {percentage(was.score, 0)}."
         )
     elif edit:
         yield "No one number or trait, put back to the usual, explains it."
@@ -158,6 +162,8 @@ def _twins(survey: Survey, twins: Twins) -> Finding:
     unlike = listed(map(spoken, twins.differences), most=4)
     text = f"{listed(names, most=6)} are twins: {play_phrase(survey)} they score alike in every situation, {within}."
     text += f" They differ only in {unlike}." if unlike else " Nothing that the rules read sets them apart."
+    if unread := unread_differences(survey.trials, names):
+        text += f" No rule reads {listed(unread, 'or')}, in which they differ."
     evidence = [one for name in names for showing in showings[name].values() for one in showing.evidence]
     evidence += twins.duel.evidence if twins.duel else ()
     edit = remedy = ""
@@ -187,6 +193,23 @@ def _niche(survey: Survey, at: str, names: Sequence[str]) -> Finding:
     return Finding("Niches", text, CHART, kind="niche", about=tuple(names), evidence=evidence)
 
 
+def _behind(survey: Survey, *names: str) -> str:
+    can_show = " that can show it" * any(undecided(survey, name, -1) for name in names)
+    return f"{listed(names, most=8)} {'is' if len(names) == 1 else 'are'} behind in every situation{can_show}"
+
+
+def _refuge(survey: Survey, name: str, refuge: Refuge) -> Finding:
+    situation = refuge.situation
+    where = f"from distance {situation.distance}" if situation.name == "range" else situation_phrase(situation)
+    where = f"where nobody has “{survey.trials.lineup.trained}”" if refuge.is_untrained else where
+    text = (
+        f"{_behind(survey, name)}, but has a use {where}: there it scores {percentage(refuge.showing.score, 0)}, and "
+        f"{refuge.middle}, which is in the middle, {percentage(refuge.middle_showing.score, 0)}."
+    )
+    evidence = (*refuge.showing.evidence, *refuge.middle_showing.evidence, *_everywhere(survey, name))
+    return Finding("Niches", text, CHART, kind="niche", about=(name,), evidence=evidence)
+
+
 def _excused(survey: Survey, why: str, excused: Sequence[Excused]) -> Finding:
     names = tuple(one.name for one in excused)
     reason = {
@@ -194,5 +217,5 @@ def _excused(survey: Survey, why: str, excused: Sequence[Excused]) -> Finding:
         "told": "; ".join(f"{one.name} has {one.text}" for one in excused),
         "unmodelled": f"{'it has' if len(names) == 1 else 'each has'} something that no rule models",
     }[why]
-    text = f"{listed(names, most=8)} {'is' if len(names) == 1 else 'are'} behind in every situation, but {reason}."
+    text = f"{_behind(survey, *names)}, but {reason}."
     return Finding("Niches", text, CHART, kind="niche", about=names, evidence=_everywhere(survey, *names))
