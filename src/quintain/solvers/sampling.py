@@ -9,9 +9,11 @@ from threading import Lock
 
 from loky import cpu_count
 
-from quintain.compiler.ir.layout import RunMode
+from quintain.compiler.ir.layout import CompileOptions, RunMode
 from quintain.compiler.ir.program import AskChoice
 from quintain.compiler.pipeline import compile_rules
+from quintain.compiler.vocabulary import SCENARIO_NUMBERS
+from quintain.packs.game import Game
 from quintain.runtime.interpreter import Interpreter
 from quintain.runtime.narration import Narrator
 from quintain.runtime.native.assembly import Assembler, OutputSlot, totals_start
@@ -22,6 +24,7 @@ from quintain.solvers.positions import ProgressCallback
 from quintain.solvers.scores import FightTotals
 
 _BATCH_SECONDS, _SMALLEST_SHARE = 0.02, 250
+_SMALL_SAMPLE = 1_000
 _WORTH_OPTIMISING = 500_000  # fights times fighters
 
 
@@ -93,12 +96,23 @@ class FightSampler:
 def sampler_for(
     scenario: Scenario, seed: int, expected_fights: int, jobs: int | None = None, detailed: bool = False
 ) -> FightSampler:
-    """With code made for this one match-up."""
+    """With code made for this one match-up; but small samples of a large game, which come in hundreds, share theirs."""
     options = scenario.compile_options(RunMode.SAMPLE)._replace(detailed=detailed)
+    if scenario.game.is_supplemented and expected_fights <= _SMALL_SAMPLE:
+        kernel = _general_kernel(scenario.game, options, tuple(scenario.inputs[-len(SCENARIO_NUMBERS) :]))
+        start = kernel.program.starting_registers(scenario.inputs)
+        return FightSampler(partial(KernelRunner, kernel, start, scenario.narrator, seed), jobs)
     program = compile_rules(scenario.game.rules, options, scenario.inputs)
     start = program.starting_registers(scenario.inputs)
     kernel = Kernel(Assembler(program, start), expected_fights * len(scenario.fighters) >= _WORTH_OPTIMISING)
     return FightSampler(partial(KernelRunner, kernel, start, scenario.narrator, seed), jobs)
+
+
+@lru_cache(maxsize=4)
+def _general_kernel(game: Game, options: CompileOptions, numbers: tuple[int, ...]) -> Kernel:
+    """For any fighters at all. `numbers` are the scenario's own."""
+    inputs = [*[None] * (options.count * game.rules.vocabulary.fighter.width), *game.encoder.lookups, *numbers]
+    return Kernel(Assembler(compile_rules(game.rules, options, inputs), None), optimised=False)
 
 
 def sample_each(

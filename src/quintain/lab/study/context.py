@@ -73,6 +73,7 @@ class StudyContext:
         sampled: dict[str, ClaimFunction] = {
             "fight": FightFunction(attacks, self._sampler, self._draws).fight,
             "day": DayFunction(attacks, self._sampler, self._draws).day,
+            "rows": attacks.values.rows,
         }
         # A study that gave one of these names a meaning of its own keeps that.
         self._sampled = {name: one for name, one in sampled.items() if name not in spec.defined_names}

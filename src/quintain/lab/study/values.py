@@ -4,7 +4,17 @@ from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 
-from quintain.lab.expressions.values import ClaimValue, KnownWord, ListValue, Percent, RecordValue, as_number, as_whole
+from quintain.errors import not_one_of
+from quintain.lab.expressions.values import (
+    ClaimValue,
+    KnownWord,
+    ListValue,
+    Percent,
+    RecordValue,
+    as_number,
+    as_text,
+    as_whole,
+)
 from quintain.packs import cells
 from quintain.packs.cells import Row
 from quintain.packs.game import Entrant, Game
@@ -39,6 +49,11 @@ class GameValues:
         if entrant.row:
             return self.row(entrant.row)
         return RecordValue(entrant.name, {"name": KnownWord(entrant.name, self._entrants)})
+
+    def rows(self, table: ClaimValue) -> ListValue:
+        if (name := as_text(table)) not in self.game.tables:
+            raise not_one_of("The table", name, self.game.tables)
+        return ListValue(tuple(map(self.row, self.game.tables[name])))
 
     def fighter(self, fighter: Fighter) -> RecordValue:
         return RecordValue(fighter.name, self._cells(self.game.spec.fields, fighter.values) | {"name": fighter.name})
