@@ -1,12 +1,15 @@
 """The d20 pack's classes, spells and creatures, each with scripted dice."""
 
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 from d20_scenes import Scene, whole
 
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
+from quintain.solvers.attacks import attack_odds
 
 
 def lines_of(name):
@@ -50,3 +53,34 @@ def test_every_feature_spell_mark_and_condition_has_an_example():
         *game.spec.columns_of("abilities")["marks"].options,
     }
     assert wanted - shown == {"Attack", "Pass", "deafened", "raging", "stable"}
+
+
+def test_one_who_is_down_and_left_alone_lives_59_5125_percent_of_the_time():
+    """Each run of death saves is played out. One face stands for 2 to 9, and one for 10 to 19."""
+
+    def lives(faces):
+        script = "15 1 " + " 1 ".join(map(str, faces))  # between saves, the thug misses the post
+        said = Scene(["thug"], ["Fighter, hp=1/11", "post"], script, rounds=9).text
+        if faces and re.search("Bob (is dead|is stable|gets up)", said):
+            return "is dead" not in said
+        return sum(Fraction(sides, 20) * lives([*faces, face]) for face, sides in {1: 1, 9: 8, 10: 10, 20: 1}.items())
+
+    assert lives([]) == Fraction("0.595125")
+
+
+@pytest.mark.parametrize(
+    "attacker", ["Maul, mastery, extra_attacks=1", "Shortsword, offhand=Scimitar, mastery", "Wolf"]
+)
+def test_a_plain_fighter_attacks_alike_with_the_supplement(attacker):
+    plain, supplemented = (attack_odds(game, attacker, "ac=14, hp=90") for game in (load_game("d20-srd"), whole()))
+    assert plain.measures["damage"].chances == supplemented.measures["damage"].chances
+
+
+def test_every_class_is_legal_and_grows_with_its_level():
+    for name in whole().spec.words["class_names"][1:]:
+        health = [make_fighter(whole(), f"class={name}, level={level}").values["hp"] for level in (1, 5, 11, 20)]
+        assert health == sorted(set(health))
+
+
+def test_at_least_290_creatures_lack_nothing_that_matters():
+    assert sum(not row.cells["not_modelled_harm"] for row in whole().tables["creatures"]) >= 290

@@ -69,7 +69,7 @@ def _block(lines: Sequence[TextLine], book: Phrasebook) -> StatBlock:
             last.takes_more -= 1
             last.lines.append(line)
         elif titled:
-            last = BlockEntry(section, titled["title"], titled["limits"] or "", [line], titled.end())
+            last = BlockEntry(section, " ".join(titled["title"].split()), titled["limits"] or "", [line], titled.end())
             block.entries.append(last)
         elif is_header:
             block.header.append(line)
