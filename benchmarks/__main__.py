@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from importlib import import_module
 
-NAMES = ("odds", "study", "duels", "fights", "learning", "rating", "workbench")
+NAMES = ("odds", "study", "duels", "fights", "learning", "parties", "rating", "workbench")
 
 
 def measures(wanted: str) -> list[Callable]:
