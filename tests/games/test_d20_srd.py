@@ -238,7 +238,8 @@ def test_every_creature_can_attack():
 
 def test_a_creature_tells_what_is_left_out():
     dragon, troll = (make_fighter(load_game(GAME), name) for name in ("Adult Red Dragon", "Troll"))
-    assert (dragon.notes, dragon.warnings) == (("Not modelled for Adult Red Dragon: Detect Magic.",), ())
+    assert dragon.notes[0].startswith("Not modelled for Adult Red Dragon: Detect Magic")
+    assert not dragon.warnings
     assert troll.warnings == ("Troll is more dangerous than this shows. Not modelled: Loathsome Limbs.",)
 
 

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from quintain.api.attacks import roll
 from quintain.errors import ForbiddenError
 from quintain.packs.files import Pack, PackLayer, read_pack
 from quintain.packs.game import load_game
+from quintain.runtime.fighters import make_fighter
 from tests.open_games import played, scenario
 
 RELEASE_1 = Path(__file__).parent / "release-1"
@@ -90,3 +92,18 @@ def test_a_variant_can_give_one_field_more_words_than_the_list_that_it_shared():
     game = variant("d20-srd", "", '[fields.resist]\noptions = ["fire", "sonic"]')
     assert game.spec.fields["resist"].options == ["fire", "sonic"]
     assert game.spec.fields["immune"].options == load_game("d20-srd").spec.words["damage_type_names"]
+
+
+def test_a_d20_variant_keeps_its_cells_traits_and_functions_beside_classes_and_spells():
+    declared = """
+[set]
+"weapons.Mace.damage" = "1d12"
+"creatures.Young White Dragon.ac" = 2
+[traits.Graze]
+do = "hurt(foe, 50)"
+"""
+    game = variant("d20-srd", "def usual_distance(me):\n    return 3\n", declared)
+    mace = roll(game, "class=cleric", "Young White Dragon", dice=[2, 12], distance=1)
+    graze = roll(game, "class=fighter", "Young White Dragon", dice=[1], distance=1)
+    assert (mace.measures["damage"], graze.measures["damage"]) == (14, 50)
+    assert make_fighter(game, "class=ranger").usual_distance == 3
