@@ -151,6 +151,7 @@ def test_what_was_not_measured_says_so(armed, rating, capsys):
     shown = " ".join(run(capsys, "rate", armed, *WORDS).out.split())
     assert "LUCKY not measured" in shown and "Not measured, as it changed no fight that was tried: LUCKY" in shown
     assert "of up to 3 weapons: from near and against a mob." in shown
+    assert "What does nothing there is priced over every situation: PIERCE." in shown
 
 
 def test_only_a_trait_that_merely_adds_an_option_is_kept_from_being_negative(armed):
@@ -181,7 +182,14 @@ def test_what_helps_some_and_harms_others_is_not_in_the_price_list(armed, rating
 
     monkeypatch.setattr("quintain.lab.rating.prices._worth", mixed)
     assert "WIDE" in rating.price_list.prices
-    assert "harms others is left out: WIDE." in " ".join(run(capsys, "rate", armed, *WORDS).out.split())
+    assert "harms others, is left out: WIDE." in " ".join(run(capsys, "rate", armed, *WORDS).out.split())
+
+
+def test_a_number_that_only_one_entrant_sets_has_a_worth_but_no_place_in_the_price_list(tmp_path):
+    game = GAME + 'only_named = true\nentrants = { Keen = "Club, skill=1", Wary = "Club, guard=4" }'
+    rated = quintain.rate(scrap(tmp_path, 'hide = ["mob"]', duels=True, game=game), **QUICK)
+    assert list(rated.steps["skill"].on) == ["Keen"] and rated.steps["skill"].points > 0
+    assert "damage +1" in rated.price_list.prices and "skill +1" not in rated.price_list.prices
 
 
 def test_an_edit_to_a_carrier_moves_no_price_beyond_its_margin(armed, rating):

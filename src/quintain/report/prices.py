@@ -77,16 +77,19 @@ def surveyed_price_method(rating: Rating) -> str:
         f"{_price_grounds(rating)} Each is measured by itself, with the thing and without it. Its margin reaches the "
         f"furthest of those {plural(rating.noun)}, which are drawn by lot, and adds what sampling and learning leave "
         "in doubt; another may lie outside it. A trait that only adds an option counts as 0 where learnt play did "
-        "worse with it. Whatever does nothing there is tried in every situation."
+        "worse with it."
     )
 
 
 def _price_grounds(rating: Rating) -> str:
     effort = effort_named(rating.method.effort)
-    where = listed(map(situation_phrase, priced_situations(rating.tried, effort)), most=12)
+    usual = priced_situations(rating.tried, effort)
+    where = listed(map(situation_phrase, usual), most=12)
+    others = [one.change for one in _every(rating) if one.by_situation.keys() - {at.name for at in usual}]
+    elsewhere = f" What does nothing there is priced over every situation: {listed(others, most=12)}." if others else ""
     return (
         f"A price is the median gain in points of score, under {rating.method.play} play, of up to "
-        f"{counted(CARRIERS[effort], rating.noun)}: {where}."
+        f"{counted(CARRIERS[effort], rating.noun)}: {where}.{elsewhere}"
     )
 
 
@@ -112,7 +115,8 @@ def price_blocks(rating: Rating) -> Iterator[Block]:
 def _unlisted(rating: Rating, prices: PriceList) -> str:
     worths = (*rating.traits.values(), *rating.steps.values())
     names = [one.change for one in worths if one.points is not None and one.change not in prices.prices]
-    return f" What helps some and harms others is left out: {listed(names, most=12)}." if names else ""
+    lead = "What applies to only a few, or helps some and harms others, is left out"
+    return f" {lead}: {listed(names, most=12)}." if names else ""
 
 
 def _counting(rating: Rating) -> str:

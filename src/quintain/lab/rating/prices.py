@@ -129,7 +129,8 @@ def _price_list(
 ) -> tuple[PriceList | None, dict[str, float]]:
     """Each feature is counted from the worst that any entrant has, so that no sum is negative."""
     prices = {one: round(worth.points, 1) for one, worth in worths.items() if worth.points is not None}
-    prices = {one: price for one, price in prices.items() if not _cuts_both_ways(worths[one])}
+    common = {one for one in prices if 2 * sum(one in values for values in made_of.values()) > len(made_of)}
+    prices = {one: price for one, price in prices.items() if one in common and not _cuts_both_ways(worths[one])}
     if not prices:
         return None, {}
     levels = {name: {one: one.level(values.get(one)) for one in prices} for name, values in made_of.items()}
