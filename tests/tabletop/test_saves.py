@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from brawl import write_brawl
+from support import run
 
 from quintain.api.play import play
 from quintain.errors import QuintainError
@@ -121,6 +122,24 @@ def test_a_new_fight_never_overwrites(fight, tmp_path):
     assert fight.path.read_bytes() == saved
     paths = [play(tmp_path / "brawl", "Club", "Club").path for _ in range(3)]
     assert sorted(saved_fights()) == sorted(set(paths))
+
+
+def test_the_prompt_follows_another_program_and_takes_no_line_for_a_question_that_has_gone(fight, capsys, monkeypatch):
+    def typed(prompt):
+        if not lines[1:]:
+            return lines.pop()
+        fight.answer(4)
+        return lines.pop(0)
+
+    lines = ["3", "quit"]
+    monkeypatch.setattr("builtins.input", typed)
+    assert "played on elsewhere" in run(capsys, "play", "--resume", fight.path).out
+    assert not fight.catch_up()
+    assert [(event.faces, event.by_program) for event in fight.log if event.kind == "roll"][-1] == ((4,), False)
+    play(resume=fight.path).undo()
+    assert fight.catch_up()
+    fight.answer()
+    assert [event.by_program for event in play(resume=fight.path).log if event.kind == "roll"] == [False, True]
 
 
 def test_a_file_that_another_process_has_changed_is_left_alone_and_the_step_is_kept(fight, tmp_path):

@@ -30,6 +30,23 @@ def everything(fight):
     return fight.question, fight.fighters, fight.log, fight.winner
 
 
+def test_redo_takes_again_what_was_undone_until_another_step_is_taken(start):
+    fight = start()
+    states = [everything(fight)]
+    for step in (lambda: answer(fight, "attack"), lambda: fight.add("b", "Thug"), lambda: fight.edit("Bob", "-2")):
+        step()
+        states.append(everything(fight))
+    for _ in range(3):
+        fight.undo()
+    for state in states[1:]:
+        assert fight.redo().startswith("Done again: ")
+        assert everything(fight) == state == everything(play(resume=fight.path))
+    fight.undo()
+    fight.edit("Bob", "heal 1")
+    with pytest.raises(QuintainError, match="nothing to redo"):
+        fight.redo()
+
+
 def test_a_whole_fight_with_real_dice(start):
     fight = start(b="Thug")
     answer(fight, "attack", 10, 3, "attack", 9, "attack", 20, 1)

@@ -32,7 +32,7 @@ _HELP = Table(
         ["auto WHO; ask WHO", "let a fighter, a, b or both play itself; be asked again"],
         ["play usual|strong", "say how those who play themselves choose"],
         ["dice ask|auto|monsters", "roll every die yourself; none; all but side B's"],
-        ["undo", "take back the last answer or edit"],
+        ["undo; redo", "take back the last answer or edit; take it again"],
         ["damage NAME N; heal NAME N", "lower or raise a fighter's health by just that much"],
         ["damage all NAME N", "the same for each with that name; or list them, with commas"],
         ["set NAME WORDS", "change a fighter: POOL=3, POOL-=2, CONDITION, FIELD=VALUE"],
@@ -57,7 +57,8 @@ _AMOUNT_THEN_NAME = re.compile(r"(?P<amount>\d+) +to +(?P<name>.+)", re.IGNORECA
 _NAME_THEN_AMOUNT = re.compile(r"(?P<name>.+?):? +(?:for +|by +)?(?P<amount>\d+)", re.IGNORECASE)
 _THEN_ENTRY = re.compile(r"(?P<rest>.+ \d+) +(?:(?:to|at|in|on) +(?:the +)?)?(?P<entry>.+)", re.IGNORECASE)
 _NEXT_OPTION = re.compile(r"(?:^|\s)(-b|--\w+)(?:[\s=]|$)")
-_GIVING_WAY = (*_SHORT_FORMS, "damage", "heal", "short", "long", "rest", "next", "cards")  # to part of an option's name
+# These give way to part of an option's name.
+_GIVING_WAY = (*_SHORT_FORMS, "damage", "heal", "short", "long", "rest", "next", "cards", "redo")
 
 
 class TableRepl:
@@ -75,6 +76,7 @@ class TableRepl:
             "dice": encounter.set_dice,
             "play": encounter.set_play,
             "undo": self._undo,
+            "redo": lambda rest: self._screen.say(encounter.redo(), "yellow"),
             "set": self._set,
             "damage": lambda rest: self._change_health("damage", "-=", rest),
             "heal": lambda rest: self._change_health("heal", "+=", rest),
@@ -128,7 +130,10 @@ class TableRepl:
         if command == "quit" or not (self._encounter.question or line):
             return False
         try:
-            if command in self._queries:
+            if self._encounter.catch_up():
+                self._screen.say("This fight has been played on elsewhere, so that line is not taken.", "yellow")
+                self._screen.is_status_due = True
+            elif command in self._queries:
                 self._queries[command]()
             else:
                 self._changes.get(command, self._encounter.answer)(rest)

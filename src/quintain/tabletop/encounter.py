@@ -36,9 +36,9 @@ from quintain.tabletop.record import (
 from quintain.tabletop.rolls import PendingRoll, TypedFaces
 from quintain.tabletop.save_file import FilePath
 from quintain.tabletop.saved_fight import SavedFight
-from quintain.tabletop.setting import is_shared, with_seats
+from quintain.tabletop.setting import is_shared, with_seats, without_shorthand
 from quintain.tabletop.status import FighterStatus, SharedStatus, shared_statuses
-from quintain.tabletop.steps import choice_step, random_faces, undo_text
+from quintain.tabletop.steps import choice_step, random_faces, redo_text, undo_text
 from quintain.tabletop.strong_play import learn_from_here
 
 _CUT_OFF = "The end of the saved file was cut off. The fight goes on from its last whole step."
@@ -150,6 +150,17 @@ class Encounter:
     def can_undo(self) -> bool:
         return not all(step.automatic for step in self._saved.record.log)
 
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._saved.undone)
+
+    def catch_up(self) -> bool:
+        """Takes in the steps that another program has saved in this fight's file. Says whether there were any."""
+        if not self._saved.file.has_moved_on_from(self._saved.record):
+            return False
+        self._saved = SavedFight.resume(self.path)
+        return True
+
     def answer(self, given: TypedFaces | int = "") -> None:
         """An option, faces, a card, or a total such as "=14". Nothing takes the usual option, or a random roll."""
         fight, record = self._fight, self._saved.record
@@ -159,8 +170,9 @@ class Encounter:
             if isinstance(given, str) and (total := fight.pending.total_in(given, fight.faces)) is not None:
                 self._saved.take(RollStep(step="roll", total=total))
             else:
-                faces = fight.pending.read(given) or random_faces(fight, fight.pending, record.seed, record.log)
-                self._saved.take(RollStep(step="roll", faces=faces))
+                typed = fight.pending.read(given)
+                faces = typed or random_faces(fight, fight.pending, record.seed, record.log)
+                self._saved.take(RollStep(step="roll", faces=faces, by_program=not typed))
         elif fight.pending:
             self._saved.take(choice_step(fight.pending, fight.pending.read(str(given)), automatic=False))
         elif fight.is_between_fights:
@@ -200,12 +212,22 @@ class Encounter:
         self._saved.go_back_to(last)
         return undo_text(log[last], self._fight, later)
 
+    def redo(self) -> str:
+        """Takes again what was last undone, unless another step has been taken since. Says what."""
+        if not self.can_redo:
+            raise QuintainError("There is nothing to redo.")
+        earlier, step = self._fight.copy(), self._saved.undone[-1][0]
+        self._saved.redo()
+        return redo_text(step, earlier, self._fight)
+
     def edit(self, fighter: str, words: str) -> None:
         """Words as in a description. A pool is set to its present level, or raised and lowered by += and -=.
 
         Also "dead", "down" or "standing", and a condition "for 3 rounds". `fighter` can be "side a" or "fight".
+        Health alone is also changed by "-2", "+2", "damage 2" and "heal 2".
         """
         game, owner = self._saved.game, owner_meant(fighter)
+        words = without_shorthand(game, words)
         # "a" is also short for Ann, so the words decide.
         if owner and not is_shared(game, words) and fighters_meant(fighter, self._names):
             owner = None

@@ -176,7 +176,7 @@ class TableFight:
             raise QuintainError(f"That is {len(step.faces)} faces, and this roll needs only {needed}.")
         # The engine's own rolls settle ties and pick foes, and the log tells what came of them.
         if not pending.is_internal:
-            self.log_builder.add(event)
+            self.log_builder.add(replace(event, by_program=step.automatic or step.by_program))
         self._answer(value)
 
     def _choose(self, step: ChoiceStep | TargetStep) -> None:

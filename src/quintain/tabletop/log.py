@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from quintain.compiler.types import Message, ValueKind
+from quintain.records import Unpublished
 from quintain.runtime.narration import Narrator
 from quintain.runtime.state import FightState
 from quintain.tabletop.changes import Snapshot
@@ -19,12 +20,13 @@ AFTER_THE_FIGHT = "After the fight"
 class LogEvent:
     """One line of a log. A `roll` has the `faces` that were rolled, in the order in which they were asked for.
 
-    A `stage` is the heading of a rest or of a later fight.
+    A `stage` is the heading of a rest or of a later fight. `by_program` marks a roll that was not made at the table.
     """
 
     kind: Literal["roll", "choice", "event", "trait", "turn", "edit", "end", "stage"]
     text: str
     faces: tuple[Face, ...] = ()
+    by_program: Unpublished[bool] = field(default=False, compare=False)
 
 
 def log_event(message: Message, values: tuple[int, ...], narrator: Narrator) -> LogEvent | None:

@@ -33,6 +33,7 @@ class RollStep(LoggedStep):
     step: Literal["roll"]
     faces: list[int | str] = Field(default=[])
     total: int | None = None
+    by_program: bool = Field(default=False, description="The table was asked, and had the program roll.")
 
 
 class ChoiceStep(LoggedStep):

@@ -19,12 +19,38 @@ from quintain.tabletop.record import FORMAT, FightRecord, FightStep
 
 FilePath = str | os.PathLike[str]
 _MOST_BYTES = 10 * limits.FILE_BYTES
+_HEAD_BYTES = 100_000
 _LOG_START, _LOG_END = b'\n "log": [', b"\n ]\n}\n"
 
 
 def saved_fights() -> list[Path]:
     """The fights in the data folder, the last played first."""
     return sorted((data_folder() / "fights").glob("*.json"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
+
+
+def sides_in(path: Path) -> tuple[list[str], list[str]]:
+    """The descriptions with which a saved fight began, from the start of its file alone; none if that is damaged."""
+    with suppress(OSError, ValueError, KeyError, TypeError), path.open("rb") as file:
+        start = json.loads(file.read(_HEAD_BYTES).partition(b',\n "distance"')[0] + b"}")
+        return list(map(str, start["a"])), list(map(str, start["b"]))
+    return [], []
+
+
+def rename_fight(path: Path, name: str) -> Path:
+    new = path.with_name(f"{name}.json")
+    with locked(path), file_trouble(new, "written"):
+        if new.exists() and not new.samefile(path):
+            raise QuintainError(f'There is a fight called "{name}" already.')
+        path.rename(new)
+    with suppress(QuintainError):
+        if last_played() == path:
+            SaveFile(new).bookmark()
+    return new
+
+
+def delete_fight(path: Path) -> None:
+    with file_trouble(path, "written"):
+        path.unlink(missing_ok=True)
 
 
 def last_played() -> Path:
@@ -39,6 +65,11 @@ def unused_path(game: str) -> Path:
     name = re.sub(r"\W+", "-", Path(game).name)[:40].strip("-") or "fight"
     # The last part keeps apart two fights that start in the same second.
     return data_folder() / "fights" / f"{name}-{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(3)}.json"
+
+
+def is_unnamed(path: Path) -> bool:
+    """Whether it still has the name that `unused_path` gave it."""
+    return bool(re.search(r"-\d{4}-\d\d-\d\d-\d{6}-[0-9a-f]{6}$", path.stem))
 
 
 def damaged(path: FilePath, cause: str) -> QuintainError:
@@ -113,6 +144,12 @@ class SaveFile:
                 self._content = self._on_disk() or self._content
             raise
         self._content = start + end
+
+    def has_moved_on_from(self, record: FightRecord) -> bool:
+        """Whether this record was the last to be read or written here, and something else has written since."""
+        with suppress(QuintainError), locked(self.path):
+            return self._steps == record.log and self._on_disk() not in (None, self._content)
+        return False
 
     def bookmark(self) -> None:
         # A fight that is saved elsewhere can be played even where the data folder cannot be written.

@@ -26,6 +26,7 @@ class SavedFight:
 
     def __init__(self, game: Game, record: FightRecord, file: SaveFile) -> None:
         self.game, self.record, self.file = game, record, file
+        self.undone: list[list[FightStep]] = []  # the steps that each undo took back, the latest last
         self._earlier: dict[int, TableFight] = {}  # the fight before each of the latest answers and edits, by step
 
     @classmethod
@@ -74,6 +75,7 @@ class SavedFight:
             else:
                 self._earlier = {}
             raise
+        self.undone = []
         self._commit(record, fight)
 
     def go_back_to(self, steps: int) -> None:
@@ -81,7 +83,12 @@ class SavedFight:
         # A copy has a seat for each later newcomer, who can change the others' names.
         fight = None if any(map(_takes_seats, self.record.log[steps:])) else self._earlier.get(steps)
         self._earlier = {at: copy for at, copy in self._earlier.items() if at < steps}
+        self.undone.append(self.record.log[steps:])
         self._commit(record, fight or self._replayed(record))
+
+    def redo(self) -> None:
+        record = self.record.with_log([*self.record.log, *self.undone.pop()])
+        self._commit(record, self._replayed(record))
 
     def save_as(self, path: FilePath) -> None:
         file = SaveFile(path)

@@ -22,8 +22,26 @@ from quintain.tabletop.ways import STANDING, RuleCall, follow_health, set_way
 
 _LENGTH = re.compile(r"(?P<condition>.+?)\s+for\s+(?P<rounds>\S+)\s+(?:rounds?|turns?)", re.IGNORECASE)
 _SEAT = re.compile(r"(?<==)#(\d{1,3})(?=,|$)")
+_SHORTHAND = re.compile(
+    r"(?:(?P<verb>damage|heal)|(?P<pool>[\w.]+ )?\s*(?P<sign>[-−+]))\s*(?P<amount>\d+)", re.IGNORECASE
+)
 _FULL = "full"
 _CHANGES = ("+=", "-=")
+
+
+def without_shorthand(game: Game, text: str) -> str:
+    """The words with each of "-2", "heal 2" and "mana +1" written as a change to its pool."""
+    typed = list(split_words(game, text))
+    words = [_spelled_out(game, word) for word in typed]
+    return text if words == typed else ", ".join(words)
+
+
+def _spelled_out(game: Game, word: str) -> str:
+    found = _SHORTHAND.fullmatch(word)
+    if not found or parse_word(game, word, in_fight=True).kind != "unknown":
+        return word
+    sign = "+" if (found["verb"] or found["sign"]).casefold() in ("heal", "+") else "-"
+    return f"{(found['pool'] or game.spec.health).strip()}{sign}={found['amount']}"
 
 
 def with_seats(game: Game, text: str, seat_of: Callable[[str], int]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from quintain.compiler.types import ValueKind
+from quintain.compiler.vocabulary import PICKING_RULES, PINNED_BY_RULE, PINNED_TO_USUAL, UNPINNED
 from quintain.formats import counted
 from quintain.runtime.options import SIDES, Side
 from quintain.runtime.state import FightState
@@ -33,6 +34,7 @@ class FighterStatus:
     `distance` is to its nearest foe. `conditions` also has whatever else the rules have changed, such as "aim=2", and
     `levels` has only the conditions, as numbers. `way` says how it has fallen: "down", "fled", "dead" or one of the
     game's own. `pools` has each entry, as "hp.Head"; but a deck is there as its number of cards, which `decks` lists.
+    `pins` has the standing orders that it follows, by their choice.
     """
 
     name: str
@@ -48,6 +50,7 @@ class FighterStatus:
     way: str = ""
     levels: dict[str, ConditionLevel] = field(default_factory=dict)
     decks: dict[str, dict[str, int]] = field(default_factory=dict)
+    pins: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,7 @@ def statuses(
             way,
             levels,
             _decks(state, pools, seat),
+            dict(_pins(state, seat)),
         )
 
 
@@ -129,6 +133,19 @@ def _decks(state: FightState, pools: Iterable[str], seat: int) -> dict[str, dict
         _, cards, columns = state.program.vocabulary.entries[name]
         decks[name] = {card: state[one, seat] for card, one in zip(cards, columns, strict=True) if state[one, seat] > 0}
     return decks
+
+
+def _pins(state: FightState, seat: int) -> Iterator[tuple[str, str]]:
+    for name in state.game.spec.choices:
+        value, type = state[f"_pin {name}", seat], state.program.vocabulary.choices[name].type
+        if state[f"_pin_list {name}", seat]:
+            yield name, ", ".join(pin.text for pin in state.fighters[seat].pins.get(name, ()))
+        elif value == PINNED_TO_USUAL:
+            yield name, f"{name}=usual"
+        elif 0 <= value - PINNED_BY_RULE < len(PICKING_RULES):
+            yield name, f"{name}={PICKING_RULES[value - PINNED_BY_RULE]}"
+        elif value != UNPINNED:
+            yield name, f"{name}={state.narrator.word(type, value)}"
 
 
 def _conditions(state: FightState, levels: dict[str, ConditionLevel]) -> Iterator[str]:

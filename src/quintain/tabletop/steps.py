@@ -68,6 +68,11 @@ def undo_text(step: FightStep, before: TableFight, after: TableFight) -> str:
     return "\n".join(lines)
 
 
+def redo_text(step: FightStep, before: TableFight, after: TableFight) -> str:
+    done = after.log_builder.events[len(before.log_builder.events) :]
+    return f"Done again: {_step_text(step, before, after, done)}"
+
+
 def _step_text(step: FightStep, before: TableFight, after: TableFight, undone: list[LogEvent]) -> str:
     pending, names = before.pending, before.state.names
     match step:
