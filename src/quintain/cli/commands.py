@@ -280,7 +280,7 @@ def advise(
     me: Annotated[str, argument("ME", 'Your fighter as it stands now, or a party: "2x ONE | OTHER".')],
     foe: Annotated[str, argument("FOE", "The foe or foes, who make the usual choices.")],
     distance: options.StartDistanceOption = USUAL.distance,
-    first: Annotated[str, option("a|b", "Whose turn begins now: a is you, b the foe.")] = "a",
+    first: Annotated[str, option("a|b", 'Whose turn begins now: a is you, b the foe; "" rolls for it.')] = "a",
     rounds: options.RoundsOption = USUAL.rounds,
     effort: options.EffortOption = "normal",
     rule: options.RuleOption = None,

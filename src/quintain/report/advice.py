@@ -24,10 +24,14 @@ def advice_document(advice: Advice | PartyAdvice) -> Document:
     return Document(list(_advice(advice) if isinstance(advice, Advice) else _party_advice(advice)))
 
 
+def _turn(first: str | None, ours: str, theirs: str) -> str:
+    return f"{ours if first == 'a' else theirs} first in each round" if first else "initiative says who acts first"
+
+
 def _advice(advice: Advice) -> Iterator[Block]:
-    turn = "you act first" if advice.first == "a" else "the foe acts first"
+    turn = _turn(advice.first, "you act", "the foe acts")
     yield Paragraph(f"{advice.me} against {advice.foe}", "heading")
-    yield Paragraph(f"You start {advice.distance} apart, and {turn} in each round. The foe makes the usual choices.")
+    yield Paragraph(f"You start {advice.distance} apart, and {turn}. The foe makes the usual choices.")
     if advice.next_choice:
         yield from _next_choice(advice.next_choice)
     yield Paragraph("Rules of thumb", "heading")
@@ -35,8 +39,8 @@ def _advice(advice: Advice) -> Iterator[Block]:
         rows = [(rule.pin, rule.lost_without) for rule in advice.rules_of_thumb]
         yield Table([Column("The first that fits applies"), Column("Lost if you forget it", "chance", bar=True)], rows)
         yield Paragraph(_worth(advice))
-        needs = f"`duel` needs --first {advice.first} to give the same figure"
-        yield Paragraph(f"Paste this into your description ({needs}):")
+        needs = f" (`duel` needs --first {advice.first} to give the same figure)" if advice.first else ""
+        yield Paragraph(f"Paste this into your description{needs}:")
         yield Paragraph(", ".join(rule.pin for rule in advice.rules_of_thumb), "code")
     else:
         usual = fixed_percentage(advice.usual_score)
@@ -80,7 +84,7 @@ def _worth(advice: Advice) -> str:
 
 
 def _party_advice(advice: PartyAdvice) -> Iterator[Block]:
-    turn = "your side acts first" if advice.first == "a" else "the foes act first"
+    turn = _turn(advice.first, "your side acts", "the foes act")
     usual, by_rules, strong = map(fixed_percentage, (advice.usual_score, advice.rules_score, advice.strong_score))
     rows: list[list[TableCell]] = [
         ["" if at else member.name, rule.pin, max(0.0, rule.lost_without)]
@@ -88,13 +92,14 @@ def _party_advice(advice: PartyAdvice) -> Iterator[Block]:
         for at, rule in enumerate(member.rules_of_thumb)
     ]
     yield Paragraph("Rules of thumb for the party", "heading")
-    yield Paragraph(f"You start {advice.distance} apart, and {turn} in each round. The foes make the usual choices.")
+    yield Paragraph(f"You start {advice.distance} apart, and {turn}. The foes make the usual choices.")
     if rows:
         lost = Column("Lost if you forget it", "chance", bar=True)
         yield Table([*text_columns("Fighter", "The first that fits applies"), lost], rows)
         kept = "" if advice.kept is None else f", so they keep {percentage(advice.kept, 0)} of its gain"
         yield Paragraph(f"You win {usual} as usual, and {by_rules} by these rules. Strong play wins {strong}{kept}.")
-        yield Paragraph(f"Paste these into the descriptions (`fight` needs --first {advice.first} to agree):")
+        needs = f" (`fight` needs --first {advice.first} to agree)" if advice.first else ""
+        yield Paragraph(f"Paste these into the descriptions{needs}:")
         pasted = ((one.name, [rule.pin for rule in one.rules_of_thumb]) for one in advice.members)
         yield from (Paragraph(f"{name}\n  {', '.join(pins)}", "code") for name, pins in pasted if pins)
     else:

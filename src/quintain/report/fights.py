@@ -230,7 +230,7 @@ def length_chart(fight: SampledFight) -> Chart:
 def _sizing(sizing: EncounterSizing) -> Document:
     fights = [row.fight for row in sizing.counts]
     facing = [fighter.name for fighter in fights[0].fighters if fighter.side != sizing.side]
-    named = range(len(facing) if len(facing) <= _MOST_NAMED else 0)
+    named = range(len(facing))
     chances: list[list[TableCell]] = [[row.count, *_summary(row.fight)] for row in sizing.counts]
     risks: list[list[TableCell]] = []
     for row in sizing.counts:
@@ -245,8 +245,14 @@ def _sizing(sizing: EncounterSizing) -> Document:
     blocks: list[Block] = [Paragraph(verdict, "heading"), Table([count, *_SUMMARY], chances)]
     if sizing.safe is not None:
         other, safely = "A" if sizing.side == "b" else "B", f"at least {percentage(SAFE, 0)} of the time"
-        blocks.append(Paragraph(f"The most that {other} beats {safely} is {sizing.safe}."))
-    blocks += [Table([count, *who], risks, "Chance of falling")] if named else []
+        more = " or more: no higher count was tried" if sizing.safe == sizing.counts[-1].count else ""
+        blocks.append(Paragraph(f"The most that {other} beats {safely} is {sizing.safe}{more}."))
+    if len(facing) <= _MOST_NAMED:
+        blocks.append(Table([count, *who], risks, "Chance of falling"))
+    else:
+        by_count = [Column("Fighter"), *(Column(f"Against {row.count}", "chance") for row in sizing.counts)]
+        rows = [[name, *(risk[1 + seat] for risk in risks)] for seat, name in enumerate(facing)]
+        blocks.append(Table(by_count, rows, "Chance of falling"))
     blocks += _beside_budget(sizing)
     data = Table([count, *_SUMMARY, *who], [[*one, *other[1:]] for one, other in zip(chances, risks, strict=True)])
     return Document([*blocks, *remarks((), _uneven_warnings(_by_count(sizing))), *_footer(fights)], data)

@@ -9,6 +9,7 @@ from quintain.compiler.ir.layout import CompileOptions, PinList, RunMode
 from quintain.compiler.ir.program import EndRun, FailRun
 from quintain.compiler.vocabulary import SCENARIO_NUMBERS, UNPINNED
 from quintain.errors import QuintainError, listed
+from quintain.formats import spoken
 from quintain.packs.cells import CellValue, Row, default_value, whole_number
 from quintain.packs.descriptions import Description, describe, uses_supplement
 from quintain.packs.game import Game
@@ -92,7 +93,23 @@ class Fighter:
         left_out = [trait for trait in self.traits if not self.game.spec.traits[trait].modelled]
         left_out += self._left_out("not_modelled")
         notes = [f"Not modelled for {self.name}: {listed(left_out, most=50)}."] if left_out else []
-        return tuple(dict.fromkeys((*notes, *self._declared_notes())))
+        return tuple(dict.fromkeys((*notes, *self._declared_notes(), *self._overruled_notes())))
+
+    def _overruled_notes(self) -> Iterator[str]:
+        """Gear that would change a field by its formula, had the ready-made fighter not a value of its own there."""
+        game, row, given = self.game, self.description.ready_made, self.description.values
+        alone = describe(game, [row.name]).values if row and len(self.texts) + self.text.count(",") > 1 else given
+        gear = [name for name, one in given.items() if isinstance(one, Row) and str(one) != str(alone.get(name))]
+        columns = game.rules.vocabulary.fighter.columns
+        for key in (key for key in game.rules.vocabulary.defaults if key in alone and alone[key] == given.get(key)):
+            for name in (name for name in gear if name in game.rules.entry(f"field {key}").reads):
+                bare = list(self.numbers)
+                game.encoder.write(bare, columns[name], alone.get(name, game.defaults[name]))
+                rules = FighterRules(game, self.name)
+                with_it, without = (rules.run(f"field {key}", numbers) for numbers in (self.numbers, bare))
+                if with_it not in (without, given[key]):
+                    said = f"{row} has its own {spoken(key)} of {given[key]}, which {given[name]} does not change."
+                    yield f"{said} To count it, add {key}={with_it}."
 
     def _left_out(self, column: str) -> list[str]:
         rows = filter(None, (self.description.ready_made, *self.description.steps, *self.rows))
