@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from quintain import check, duel, odds
-from quintain.packs.editing import saving as keeping
-from quintain.packs.editing.saving import recover_draft
+from quintain.packs.editing.stored_drafts import draft_path, recover_draft
 from quintain.packs.files import read_pack
 from quintain.packs.game import load_game
 from quintain.packs.game_library import LibraryGame
@@ -32,8 +31,8 @@ def test_it_opens_whole_and_gives_the_same_answers(name, two_feints, two_bites, 
 
 def test_unsaved_edits_come_back():
     entry = LibraryGame("pack", "pack")
-    write_whole(keeping._path(entry), (STORED / "draft.json").read_bytes())
+    write_whole(draft_path(entry), (STORED / "draft.json").read_bytes())
     draft = recover_draft(read_pack(STORED / "pack"), entry)
-    game = load_game(draft.edits.applied(draft.saved))
-    assert (len(draft.edits), game.find_row("weapons", "Knife").cells["aim"]) == (4, 3)
+    game = load_game(draft.pack)
+    assert (len(draft.past), game.find_row("weapons", "Knife").cells["aim"]) == (4, 3)
     assert [row.name for row in game.tables["weapons"]] == ["Knife", "Torch", "Long Pole"]

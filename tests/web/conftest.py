@@ -10,8 +10,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import write_pack
 
+from tests.web.browsing import PHONE
+from tests.web.relay import Relay
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE = 90_000
+PATIENCE = 1000 * int(os.environ.get("QUINTAIN_TEST_PATIENCE", 90))  # milliseconds
 
 SCRAP = {
     "game.toml": """
@@ -130,6 +133,13 @@ def server(tmp_path_factory):
     running.stop()
 
 
+@pytest.fixture(scope="package")
+def relay(server):
+    """The browser reaches the server through this, which can slow the connection or cut it."""
+    with Relay(server.port) as running:
+        yield running
+
+
 @pytest.fixture
 def own_pack(server, request):
     """A copy of Scrap that the test may change."""
@@ -147,29 +157,59 @@ def chromium():
 
 
 @pytest.fixture(scope="package")
-def profile(chromium, server):
-    """Shared, so that scripts are fetched and compiled once."""
-    context = chromium.new_context(base_url=server.address, permissions=["clipboard-read", "clipboard-write"])
-    context.set_default_timeout(PATIENCE)
-    return context
+def browsers(chromium, relay):
+    """A desk's and a phone's, which share nothing. Each lasts, so that its scripts are fetched and compiled once."""
+    desk = chromium.new_context(base_url=relay.address, permissions=["clipboard-read", "clipboard-write"])
+    phone = chromium.new_context(base_url=relay.address, viewport=PHONE, has_touch=True, is_mobile=True)
+    for context in desk, phone:
+        context.set_default_timeout(PATIENCE)
+    return desk, phone
 
 
 @pytest.fixture
-def page(profile, server):
-    tab, faults = profile.new_page(), []
-    own = (f"{server.address}/", f"ws://127.0.0.1:{server.port}/", f"blob:{server.address}/", "data:")
+def open_tab(browsers, relay, server):
+    """Opens tabs, and at the end holds them and the server to having made no error and no outside request."""
+    tabs, faults = [], []
+    own = (f"{relay.address}/", f"{relay.address.replace('http', 'ws')}/", f"blob:{relay.address}/", "data:")
 
     def check(request):
         if not request.url.startswith(own):
             faults.append(f"A request left the workbench: {request.url}")
 
-    tab.on("request", check)
-    tab.on("websocket", check)
-    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    tab.on("pageerror", lambda error: faults.append(str(error)))
-    tab.on("dialog", lambda dialog: (faults.append(f"A script ran: {dialog.message}"), dialog.dismiss()))
-    yield tab
-    tab.close()
-    profile.clear_cookies()
+    def logged(message):
+        is_the_cut = relay.was_cut and (
+            "net::ERR" in message.text or "WebSocket" in message.text or "400" in message.text
+        )
+        if message.type == "error" and not is_the_cut:
+            faults.append(message.text)
+
+    def opened(on_phone=False):
+        tabs.append(tab := browsers[on_phone].new_page())
+        tab.on("request", check)
+        tab.on("websocket", check)
+        tab.on("console", logged)
+        tab.on("pageerror", lambda error: faults.append(str(error)))
+        tab.on("dialog", lambda dialog: (faults.append(f"A script ran: {dialog.message}"), dialog.dismiss()))
+        return tab
+
+    yield opened
+    relay.mend()
+    for tab in tabs:
+        if not tab.is_closed():
+            tab.goto("/static/mark.svg")
+            tab.evaluate("localStorage.clear()")
+            tab.context.clear_cookies()
+            tab.close()
+    relay.was_cut = False
     assert faults == []
     assert server.new_faults() == []
+
+
+@pytest.fixture
+def page(open_tab):
+    return open_tab()
+
+
+@pytest.fixture
+def phone(open_tab):
+    return open_tab(on_phone=True)

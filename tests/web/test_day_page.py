@@ -5,7 +5,8 @@ import shlex
 from playwright.sync_api import expect
 from support import run
 
-from tests.web.test_pages import MARKUP, PHONE, copied, field, panel, press, visit
+from quintain.web.wording import page_words
+from tests.web.browsing import MARKUP, PHONE, copied, field, panel, press, visit
 
 
 def test_a_day_is_built_step_by_step_and_its_command_gives_the_same(page, capsys):
@@ -17,7 +18,9 @@ def test_a_day_is_built_step_by_step_and_its_command_gives_the_same(page, capsys
     expect(answer.locator(".chart svg")).to_contain_text("Club 1 to 2")
     expect(answer.get_by_role("cell", name=MARKUP).first).to_be_visible()
     _, *words = shlex.split(copied(page, answer, "Copy command"))
-    assert run(capsys, *words, "--format", "markdown").out == copied(page, answer, "Copy as Markdown")
+    assert copied(page, answer, "Copy as Markdown").startswith(
+        page_words(run(capsys, *words, "--format", "markdown").out)
+    )
     for steps, message in (
         ("Club\nrest", 'In step 2: "rest" is not clear'),
         ("Club | @foes.txt", "does not read @FILE"),

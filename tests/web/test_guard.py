@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from starlette.responses import PlainTextResponse
@@ -103,6 +104,27 @@ def test_the_token_moves_from_the_address_to_a_cookie(shared):
     assert shared.get("/odds").text == "inside"
     assert shared.get("/odds", headers={"Host": "other.example:8642"}).status_code == 403
     assert shared.get("/odds", headers={"Origin": "http://other.example"}).status_code == 403
+
+
+def test_over_a_real_socket_only_the_token_opens_pages_and_sockets():
+    """The workbench itself, on loopback, under the policy that it takes for an address that others can reach."""
+    script = (
+        "import ipaddress, quintain; ipaddress.IPv4Address.is_loopback = False; quintain.serve(port=0, no_browser=True)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            link = urlsplit(process.stdout.readline().split()[-1])
+            assert (link.hostname, link.query[:6]) == ("127.0.0.1", "token=")
+            asked = [("/dice", {}), ("/static/mark.svg", {}), (SOCKET + "websocket", UPGRADE), ("/reports/1/", {})]
+            assert [fetch(link, path, headers).status for path, headers in asked] == [401, 401, 403, 401]
+            assert fetch(link, "/dice?token=wrong", {}).status == 401
+            admitted = fetch(link, f"/dice?{link.query}&expression=d6", {})
+            assert (admitted.status, admitted.getheader("Location")) == (303, "/dice?expression=d6")
+            cookie = {"Cookie": admitted.getheader("Set-Cookie").partition(";")[0]}
+            assert [fetch(link, path, headers | cookie).status for path, headers in asked] == [200, 200, 101, 404]
+            assert fetch(link, "/dice", {"Cookie": cookie["Cookie"] + "x"}).status == 401
+        finally:
+            process.terminate()
 
 
 def test_a_port_in_use_is_explained(capsys):

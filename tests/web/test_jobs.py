@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from quintain.errors import QuintainError
-from quintain.web.answers import CommandCall
+from quintain.web.calls import CommandCall
 from quintain.work.progress import task
 from quintain.work.worker_pool import StoppedError, WorkerPool
 

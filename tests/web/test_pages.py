@@ -2,9 +2,7 @@
 
 import re
 import shlex
-import tomllib
 import zipfile
-from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -12,55 +10,20 @@ from quest import write_quest
 from support import run
 
 from quintain.api.attacks import odds
-from quintain.packs.game import load_game
-
-MARKUP = "<img src=x onerror=alert(1)><b>Maul</b> & `co`"
-PHONE = {"width": 375, "height": 740}
-
-
-def visit(page, path, game="scrap", **question):
-    page.goto(f"{path}?{urlencode({'game': game, **question}, doseq=True)}")
-    page.wait_for_function("window.did_handshake")
-
-
-def panel(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def field(scope, label):
-    return scope.get_by_label(label, exact=True)
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def choose(page, menu, option):
-    menu.click()
-    page.get_by_role("option", name=option, exact=True).click()
-    expect(page.get_by_role("listbox")).to_have_count(0)
-
-
-def download(page, scope, name):
-    with page.expect_download() as started:
-        press(scope, name)
-    return started.value.path()
-
-
-def copied(page, scope, name):
-    page.evaluate("navigator.clipboard.writeText('')")
-    press(scope, name)
-    return page.wait_for_function("navigator.clipboard.readText()").json_value()
-
-
-def cell(page, row, column):
-    return page.locator(f'[row-id="{row}"] [col-id="{column}"]')
-
-
-def type_in_cell(page, row, column, text):
-    cell(page, row, column).dblclick()
-    cell(page, row, column).get_by_role("textbox").fill(text)
-    page.keyboard.press("Enter")
+from tests.web.browsing import (
+    MARKUP,
+    PHONE,
+    cell,
+    choose,
+    copied,
+    download,
+    field,
+    finished,
+    panel,
+    press,
+    type_in_cell,
+    visit,
+)
 
 
 def test_odds_follow_the_menus_and_the_address_holds_the_question(page):
@@ -85,7 +48,9 @@ def test_a_result_can_be_taken_away_and_its_command_gives_the_same(page, capsys)
     visit(page, "/odds", attacker="Pike, long", target="Dummy, grit=1", attacks=2, set="weapons.Axe.bonus=1")
     answer = panel(page, "Odds")
     command = shlex.split(copied(page, answer, "Copy command"))[1:]
-    assert copied(page, answer, "Copy as Markdown") == run(capsys, *command, "--format", "markdown").out
+    markdown, _, question = copied(page, answer, "Copy as Markdown").rpartition("\n*")
+    assert markdown == run(capsys, *command, "--format", "markdown").out
+    assert "Attacker: Pike, long · Target: Dummy, grit=1 · Attacks: 2 · Set cells: weapons.Axe.bonus=1" in question
     assert download(page, answer, "CSV").read_text("utf-8-sig") == run(capsys, *command, "--format", "csv").out
     assert download(page, answer, "Picture").read_bytes().startswith(b"\x89PNG")
 
@@ -137,16 +102,16 @@ def test_a_weapon_named_in_markup_stays_text_everywhere(page, own_pack):
     stays_text(page.get_by_role("listbox"))
     visit(page, "/design", own_pack.name)
     stays_text(page.locator(".grid"))
-    visit(page, "/table", own_pack.name, a=MARKUP)
-    press(page, "Start the fight")
+    (own_pack / "fighters.csv").write_text("name,description,not_modelled\nDummy,,\n`Imp`,Club,its tail\n")
+    visit(page, "/table", own_pack.name, a=MARKUP, b="`Imp`", start="yes")
     stays_text(page.locator(".fighters"))
-
-
-def test_a_duel_with_advice(page):
-    visit(page, "/duel", a="Club, grit=1", b="Club, grit=1")
-    expect(panel(page, "Duel").locator(".headline").first).to_contain_text("50.0%")
-    page.get_by_role("switch", name="Advise A").click()
-    expect(panel(page, "Advice")).to_contain_text("Rules of thumb")
+    page.get_by_text("The whole record").click()
+    expect(page.locator(".told .document").last).to_contain_text("Not modelled for `Imp`")
+    expect(page.locator(".fighters")).to_contain_text("Not modelled for `Imp`")
+    visit(page, "/import")
+    field(page, "Paste its cells").fill("Name,Damage,`Lore`\nAxe,1d6,old")
+    page.get_by_text("What was read").click()
+    expect(page.locator(".document")).to_contain_text("read by no rule: `Lore`")
 
 
 def test_parties_find_the_fair_count_and_a_long_fight_can_be_cancelled(page):
@@ -159,51 +124,6 @@ def test_parties_find_the_fair_count_and_a_long_fight_can_be_cancelled(page):
     expect(answer.locator(".stage")).to_contain_text("%")
     press(answer, "Cancel")
     expect(answer).to_contain_text("Cancelled.")
-
-
-def test_a_fight_at_the_table_fits_a_phone_and_survives_a_restart(page, server):
-    page.set_viewport_size(PHONE)
-    visit(page, "/table", a="Ann: Club", b="Bob: Club, grit=1", dice="ask", first="a")
-    press(page, "Start the fight")
-    asking, bob = panel(page, "Question"), panel(page, "Bob")
-    press(asking, "15")
-    expect(asking).to_contain_text("damage")
-    press(asking, "6")
-    expect(asking).to_contain_text("Bob: brace?")
-    press(asking, "Hint")
-    expect(panel(page, "Hint")).to_contain_text("yes (usual)")
-    press(asking, "no")
-    expect(bob).to_contain_text("6/12")
-    press(page, "Undo")
-    press(asking, "yes")
-    expect(bob).to_contain_text("9/12")
-    press(bob, "Lower health of Bob")
-    expect(bob).to_contain_text("8/12")
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-
-    address = page.url
-    page.goto("about:blank")
-    server.stop()
-    server.start()
-    page.goto(address)
-    expect(bob).to_contain_text("8/12")
-    press(bob, "Edit Bob")
-    field(page, "Change").fill("health=0")
-    page.keyboard.press("Enter")
-    expect(asking).to_contain_text("Side A wins.")
-
-
-def test_the_table_is_played_by_keyboard_and_a_second_device_follows(page, profile):
-    visit(page, "/table", a="Ann: Club", b="Bob: Club", dice="ask", first="a")
-    press(page, "Start the fight")
-    expect(page.get_by_role("button", name="Roll for me")).to_be_focused()
-    with profile.new_page() as other:
-        other.goto(page.url)
-        other.wait_for_function("window.did_handshake")
-        page.wait_for_timeout(600)  # for the first device to notice that the fight was opened again
-        page.keyboard.press("Enter")
-        expect(other.locator(".log")).to_contain_text("Ann rolls")
-    expect(page.get_by_role("button", name="Roll for me")).to_be_focused()
 
 
 def test_the_table_takes_symbols_and_cards_and_goes_on_to_the_next_fight(page, server):
@@ -276,21 +196,6 @@ def test_a_cell_shows_its_effect_and_its_error_and_becomes_a_variant(page, serve
     assert odds(own_pack, "Club", "Dummy").measures["damage"].mean == 1.75
 
 
-def test_rows_are_copied_and_removed(page, own_pack):
-    visit(page, "/design", own_pack.name)
-    cell(page, "Axe", "name").click()
-    press(page, "Copy row")
-    field(page, "Name of the new row").fill("Maul")
-    page.keyboard.press("Enter")
-    expect(cell(page, "Maul", "traits")).to_have_text("BRUTAL 4")
-    cell(page, "Pike, long", "name").click()
-    press(page, "Remove row")
-    expect(cell(page, "Pike, long", "name")).to_have_count(0)
-    press(page, "Save")
-    expect(page.get_by_text("No unsaved edits.")).to_be_visible()
-    assert [row.name for row in load_game(own_pack).tables["weapons"]] == ["Club", "Axe", "Maul"]
-
-
 def test_a_rule_shows_its_error_at_its_line_and_is_saved(page, own_pack):
     rules = (own_pack / "attack.rules").read_text()
     visit(page, "/design", own_pack.name)
@@ -299,12 +204,12 @@ def test_a_rule_shows_its_error_at_its_line_and_is_saved(page, own_pack):
     editor = page.locator(".cm-content")
     expect(editor).to_contain_text("def one_attack")
     editor.fill(rules.replace("foe.guard", "foe.gaurd"))
-    expect(page.get_by_role("alert")).to_contain_text("attack.rules:3")
+    expect(page.get_by_role("alert")).to_contain_text("attack.rules, line 3")
     expect(page.locator(".cm-line.wrong")).to_contain_text("foe.gaurd")
     editor.fill(rules.replace("foe.guard", "1"))
     expect(panel(page, "What it did")).to_contain_text("3.500")
     press(page, "Save")
-    expect(page.get_by_text("No unsaved edits.")).to_be_visible()
+    expect(page.get_by_text("Saved. No unsaved edits.")).to_be_visible()
     assert (own_pack / "attack.rules").read_text() == rules.replace("foe.guard", "1")
 
 
@@ -312,36 +217,18 @@ def test_a_pack_that_does_not_load_can_be_mended(page, own_pack):
     (own_pack / "weapons.csv").write_text("name,damage\nClub,1d6\nAxe,oops\n")
     visit(page, "/odds", own_pack.name)
     page.get_by_role("link", name="Mend it").click()
+    expect(cell(page, "Axe", "damage")).to_have_class(re.compile("wrong"))
     press(page, "Go to it")
-    expect(page.locator(".cm-line.wrong")).to_have_text("Axe,oops")
-    page.locator(".cm-content").fill("name,damage\nClub,1d6\nAxe,1d8\n")
+    expect(cell(page, "Axe", "damage")).to_be_focused()
+    page.keyboard.type("1d8\n")
     press(page, "Save")
-    expect(cell(page, "Axe", "damage")).to_have_text("1d8")
-
-
-def test_a_spreadsheet_becomes_a_game(page, server):
-    visit(page, "/import")
-    field(page, "Paste its cells").fill("Weapon\tOuch\nSword\tbad")
-    expect(page.get_by_role("alert")).to_contain_text("damage")
-    sheet = b"Weapon;Ouch;Tags\nSword;1d8;Armor piercing 2, Shiny\nStick;1d4;\n"
-    page.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": sheet})
-    expect(page.get_by_role("heading", name="The columns of mine.csv")).to_be_visible()
-    choose(page, field(page, "Damage column"), "Ouch")
-    expect(page.locator(".trait[data-settled=no]")).to_have_count(2)
-    choose(page, field(page, "Recipe for ARMOR_PIERCING"), "armor-piercing")
-    expect(page.locator(".trait[data-settled=no]")).to_contain_text(["SHINY"])
-    field(page, "Override a guess, one to a line").fill("Sword.range=30 ft")
-    expect(page.get_by_role("cell", name="shoots 6")).to_be_visible()
-    field(page, "Name of the game").fill("My game")
-    press(page, "Create")
-    expect(cell(page, "Sword", "damage")).to_have_text("1d8")
-    traits = tomllib.loads((server.packs / "My game" / "game.toml").read_text("utf-8"))["traits"]
-    assert (traits["ARMOR_PIERCING"]["recipe"], traits["SHINY"]["modelled"]) == ("armor-piercing", False)
+    expect(page.get_by_text("Saved. No unsaved edits.")).to_be_visible()
+    assert (own_pack / "weapons.csv").read_text() == "name,damage\nClub,1d6\nAxe,1d8\n"
 
 
 def test_a_template_becomes_a_game_without_a_sheet(page):
-    visit(page, "/import")
-    page.get_by_text("No sheet?").click()
+    visit(page, "/new")
+    page.get_by_text("Or begin with a template").click()
     choose(page, field(page, "Template"), "hit-locations")
     expect(page.get_by_text("Each part of the body")).to_be_visible()
     field(page, "Call it").fill("Limbs")
@@ -349,40 +236,22 @@ def test_a_template_becomes_a_game_without_a_sheet(page):
     expect(cell(page, "Greatsword", "damage")).to_have_text("2d8")
 
 
-def test_a_study_goes_on_without_its_page_and_gives_the_report(page):
-    visit(page, "/study")
-    press(page, "Study the game")
-    expect(panel(page, "Study")).to_have_attribute("data-state", re.compile("busy|answered"))
-    page.get_by_role("link", name="Claims").click()
-    expect(panel(page, "Claims")).to_contain_text("An axe deals more than a club.")
-    page.get_by_role("link", name="Report").click()
-    expect(panel(page, "Study").locator(".chart svg").first).to_be_visible()
-    assert "An axe deals more than a club." in download(page, page, "Report").read_text("utf-8")
-
-
 def test_a_rating_ranks_the_weapons(page):
     visit(page, "/rate", play="usual", effort="quick")
     press(page, "Rate")
-    expect(panel(page, "Ratings").locator("tbody tr").first).to_contain_text(re.compile("Axe|Pike"))
-    expect(panel(page, "Ratings").locator(".command")).to_contain_text("--play usual --effort quick")
+    expect(finished(page, "Ratings").locator("tbody tr").first).to_contain_text(re.compile("Axe|Pike"))
+    assert copied(page, page, "Copy command").endswith("--play usual --effort quick")
 
 
 def test_a_tuning_becomes_a_variant(page, server):
     visit(page, "/tune", goal='attack("Club", "Dummy").damage > 2', free="weapons.Club.bonus=0..5")
     press(page, "Tune")
-    expect(panel(page, "Tuning")).to_contain_text("1 change meets the goal")
+    expect(finished(page, "Tuning")).to_contain_text("1 change meets the goal")
     press(page, "Save as a variant")
     field(page, "Name of the variant").fill("tuned")
     page.keyboard.press("Enter")
     page.wait_for_url("**game=tuned")
     expect(cell(page, "Club", "bonus")).to_have_text("2")
-
-
-def test_dark_is_remembered(page):
-    visit(page, "/dice")
-    press(page, "Light or dark")
-    page.reload()
-    expect(page.locator("body")).to_have_class(re.compile("body--dark"))
 
 
 @pytest.mark.parametrize("path", ["/odds", "/design", "/fight"])
@@ -400,21 +269,11 @@ def test_linked_values_draws_and_an_unsettled_claim_show_on_their_pages(page, ow
     (own_pack / "study.toml").write_text(
         """
         claims.even = { says = "A leads.", test = 'fight("Club", "Club", fights=99).wins > 0.5' }
-
-        [charts.short]
-        kind = "lines"
-        for = "n in [2, 4, 6]"
-        x = "n"
-        y = 'fight("Club", "Axe", rounds=n, fights=99).wins'
-        x_title = "Rounds"
-        y_title = "Wins"
+        claims.axe = { says = "Axes are best.", test = 'attack("Axe").damage > attack("Club").damage' }
+        claims.club = { says = "Clubs are best.", test = 'attack("Axe").damage < attack("Club").damage' }
         """
     )
     visit(page, "/claims", game=own_pack.name)
     expect(panel(page, "Claims")).to_contain_text("unsettled (!)")
-    visit(page, "/study", game=own_pack.name)
-    press(page, "Study the game")
-    chart = panel(page, "Study").locator("figure", has_text="Sampled: 99 fights each")
-    expect(chart.locator(".caveat")).to_contain_text("has no winner within the limit of 2 rounds")
-    chart.scroll_into_view_if_needed()
-    expect(chart.locator("svg .mark-area")).to_have_count(1)
+    expect(page.locator("td.good")).to_have_text("✓ holds")
+    expect(page.locator("td.bad")).to_have_text("✗ fails (!)")

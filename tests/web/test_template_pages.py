@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from quintain import new
 from quintain.importer.templates import WHOLE_TEMPLATES
-from tests.web.test_pages import choose, field, panel, press, visit
+from tests.web.browsing import choose, field, panel, press, visit
 
 
 def made(server, template):

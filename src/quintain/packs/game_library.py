@@ -11,7 +11,8 @@ from quintain.errors import QuintainError, suggest
 from quintain.packs.files import BUNDLED, bundled_name, bundled_names, pack_folder, read_pack
 from quintain.storage import data_folder
 
-_FOLDER_NAME = re.compile(r"[^\W_]([\w -]{0,58}[^\W_])?")
+_FILE_NAME = re.compile(r"[^\W_]([\w '’,&+!().-]{0,58}[\w'’+!)])?")
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # which Windows keeps for itself
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,7 @@ class GameLibrary:
         return entries[name]
 
     def new_folder(self, typed: str) -> Path:
-        name = typed.strip()
-        if not _FOLDER_NAME.fullmatch(name):
-            raise QuintainError("Give it a name of up to 60 letters, digits, spaces and dashes.")
+        name = file_name(typed)
         folder = self.home / name
         if name.casefold() in map(str.casefold, self.entries()) or folder.is_symlink() or folder.exists():
             raise QuintainError(f'There is a "{name}" already, and nothing is overwritten. Choose another name.')
@@ -70,6 +69,14 @@ class GameLibrary:
             with suppress(OSError):
                 inside = [path for path in sorted(root.iterdir()) if path.resolve().is_relative_to(real)]
                 yield from filter(_is_pack, [root, *inside])
+
+
+def file_name(typed: str) -> str:
+    """A name that a user has given to something, if it can be a file's on every system."""
+    name = " ".join(typed.split())
+    if not _FILE_NAME.fullmatch(name) or _DEVICES.fullmatch(name):
+        raise QuintainError("Give it a name of up to 60 letters, digits, spaces and marks such as ' - & and brackets.")
+    return name
 
 
 def _existing_folder(game: str | PathLike[str]) -> Path:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, wait
 from contextlib import contextmanager, nullcontext
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -189,13 +189,27 @@ _TEMPLATES.globals |= {
 }
 
 
-def render_report(study: Study, renderer: ChartRenderer | None = None) -> str:
+class ReportHost(Protocol):
+    """A program that shows a report among its own pages, and so has links where the file has commands."""
+
+    def words(self, text: str) -> str: ...
+
+    def edit_address(self, edit: str) -> str: ...
+
+    def picture_address(self, chart: str) -> str: ...
+
+    def question(self, words: Sequence[str]) -> tuple[str, str]:
+        """What a command asks, and the page that asks it, if there is one."""
+
+
+def render_report(study: Study, renderer: ChartRenderer | None = None, host: ReportHost | None = None) -> str:
     """The whole page. Its charts are drawn by the renderer, which may have begun on them, or else in this process."""
     with nullcontext(renderer) if renderer else chart_renderer(beside=False) as used:
         pictures = used.finish(study.charts)
     on_top = bool(study.situations) and next(iter(study.charts), "") == "situations"
     return _TEMPLATES.get_template("report.html").render(
         study=study,
+        host=host,
         charts=study.charts,
         pictures=pictures,
         on_top=on_top,

@@ -25,7 +25,7 @@ def prose(text: str, names: Iterable[str] = ()) -> Markup:
 
 @pass_context
 def study_prose(page: Context, text: str) -> Markup:
-    return prose(text, page["study"].names)
+    return prose(page["host"].words(text) if page["host"] else text, page["study"].names)
 
 
 def backticked_names(game: Game, given: Iterable[str] = ()) -> tuple[str, ...]:

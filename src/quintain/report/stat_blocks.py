@@ -15,10 +15,19 @@ _UNREAD = ("partly understood", "not understood")
 
 def bestiary_document(made: NewPack, read: ReadStatBlocks) -> Document:
     """Of many creatures, the text has only the lines that are not understood. CSV and JSON have every line."""
+    blocks = [
+        Paragraph(f"Started {made.folder}, a variant of {made.base}", "heading"),
+        *reading_document(read, made.base).blocks,
+        Paragraph(f"Wrote {listed(made.files)}. Next:"),
+        Paragraph(command_line("show", made.folder, read.creatures[0].name), "code"),
+    ]
+    return Document(blocks, _every_line(read))
+
+
+def reading_document(read: ReadStatBlocks, base: str) -> Document:
     count, whole = len(read.creatures), sum(not creature.warning for creature in read.creatures)
     blocks: list[Block] = [
-        Paragraph(f"Started {made.folder}, a variant of {made.base}", "heading"),
-        Paragraph(f"Read {counted(count, 'creature')}, {whole} with nothing left out that can change a fight."),
+        Paragraph(f"Read {counted(count, 'creature')}, {whole} with nothing left out that can change a fight.")
     ]
     is_short = count <= _MOST_SHOWN_WHOLE
     for creature in read.creatures:
@@ -28,11 +37,9 @@ def bestiary_document(made: NewPack, read: ReadStatBlocks) -> Document:
     if read.outside:
         blocks.append(_lines(read.outside, "Lines that belong to no stat block"))
     if replaced := [creature.name for creature in read.creatures if creature.replaces]:
-        blocks.append(Paragraph(f"In this variant, yours take the place of {made.base}'s {listed(replaced, most=6)}."))
+        blocks.append(Paragraph(f"In this variant, yours take the place of {base}'s {listed(replaced, most=6)}."))
     if read.encoding:
         blocks.append(Paragraph(f"The file is not in UTF-8, and was read as {read.encoding}.", "note"))
-    blocks.append(Paragraph(f"Wrote {listed(made.files)}. Next:"))
-    blocks.append(Paragraph(command_line("show", made.folder, read.creatures[0].name), "code"))
     return Document(blocks, _every_line(read))
 
 

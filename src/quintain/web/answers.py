@@ -1,91 +1,74 @@
-"""A call of a command, and what a page shows for its result. The answers are made in a worker process."""
+"""What a page shows for the result of a command. The answers are made in a worker process."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from quintain.api.attacks import odds, table
-from quintain.api.balance import check, diff, rate, tune
-from quintain.api.dice import dice
-from quintain.api.fights import advise, day, duel, fight
+from quintain.api.balance import diff
 from quintain.api.play import play
-from quintain.api.reference import show
-from quintain.errors import QuintainError
-from quintain.formats import command_line, fixed, fixed_percentage
+from quintain.formats import fixed, fixed_percentage
+from quintain.importer.stat_blocks.variant import bestiary_files
+from quintain.lab.advice.party import PartyAdvice
+from quintain.lab.advice.run import Advice, RuleOfThumb
 from quintain.lab.attacks import AttackTable, Odds
 from quintain.lab.charts import Chart, ChartPoint
+from quintain.lab.day_steps import groups_of
 from quintain.lab.days import SampledDay
 from quintain.lab.duel import Duel
 from quintain.lab.parties import EncounterSizing, SampledFight
 from quintain.lab.rating.records import Rating
-from quintain.lab.study.run import StudyOptions, study_options
+from quintain.lab.study.context import StudyContext
+from quintain.lab.study.run import study_options
 from quintain.lab.tuning.run import Tuning
 from quintain.lab.varying import Varied
-from quintain.packs.files import Pack
+from quintain.packs.editing.settings import as_settings
+from quintain.packs.files import Pack, read_pack
 from quintain.packs.game import Game, load_game
+from quintain.packs.game_library import LibraryGame
+from quintain.packs.rosters import split_count
 from quintain.report.advice import advice_document
 from quintain.report.attacks import odds_document, table_document
+from quintain.report.claims import worded_verdict
 from quintain.report.days import day_chart, day_document
 from quintain.report.dice import dice_document
 from quintain.report.diff import diff_charts, diff_document, diff_page
-from quintain.report.document import Column, Document, Paragraph, Table, TableCell
+from quintain.report.document import Block, Document, Paragraph, Table
 from quintain.report.fights import duel_document, fight_document, length_chart
 from quintain.report.html import render_report
 from quintain.report.play import hint_document
 from quintain.report.prose import backticked_names
 from quintain.report.show import show_document
+from quintain.report.stat_blocks import reading_document
 from quintain.report.study.assembly import write_study
 from quintain.report.study.first_screen import study_document
-from quintain.report.study.records import check_document
+from quintain.report.study.records import PackCheck, check_document
 from quintain.report.tune import tune_document, write_tuned_variant
 from quintain.report.varied import case_label
 from quintain.rolls.odds import DiceOdds
+from quintain.runtime.fighters import make_fighter
 from quintain.tabletop.questions import ChoiceQuestion
+from quintain.web.calls import CommandCall, OptionValue
 from quintain.web.charts import ChartSpecs, chart_specs
+from quintain.web.report_host import WorkbenchHost
+from quintain.web.wording import page_document
 
+PASTED = "pasted.txt"  # the name of the file that pasted text stands for
 _MOST_BARS = 300  # outcomes in a histogram; beyond, the document's own bands serve
-_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    function.__name__: function
-    for function in (show, dice, odds, table, check, rate, tune, duel, advise, fight, day, play)
-}
+_VERDICT_MARKS = {"holds": "✓", "yes": "✓", "fails": "✗", "no": "✗"}
+_FIGHT_FIELDS = ("a", "b", "distance", "rounds", "first", "frontage", "rule", "set")
 
-OptionValue = bool | int | str | list[str]
 _Chances = Mapping[Any, Fraction | float]
 
 
-@dataclass(frozen=True)
-class CommandCall:
-    """A call of a public function, which can also be written as the command line that gives the same."""
+class AnswerLink(NamedTuple):
+    """A next step that an answer offers, as the address of a page."""
 
-    command: str
-    arguments: tuple[str, ...]
-    options: Mapping[str, OptionValue] = field(default_factory=dict)
-
-    def run(self) -> Any:
-        return _FUNCTIONS[self.command](*self.arguments, **self.options)
-
-    @property
-    def words(self) -> list[str]:
-        """
-        >>> CommandCall("fight", ("GAME",), {"a": ["Prod", "2x Cudgel"], "max_steps": 9, "deep": True}).words
-        ['fight', 'GAME', '-a', 'Prod', '-a', '2x Cudgel', '--max-steps', '9', '--deep']
-        """
-        words = [self.command, *self.arguments]
-        for name, value in self.options.items():
-            if name == "steps" and isinstance(value, list):  # these follow the party, with no flag
-                words += value
-                continue
-            flag = f"-{name}" if len(name) == 1 else f"--{name.strip('_').replace('_', '-')}"
-            for one in value if isinstance(value, list) else [value]:
-                words += [flag] if one is True else [flag, str(one)]
-        return words
-
-    @property
-    def command_line(self) -> str:
-        return command_line(*self.words)
+    label: str
+    address: str
+    icon: str
 
 
 @dataclass(frozen=True)
@@ -101,6 +84,10 @@ class Answer:
     save_variant: Callable[[Path], object] | None = None  # writes the answer as a variant, in a new folder
     export_chart: Chart | None = None  # a chart for the picture alone
     names: tuple[str, ...] = ()  # the user's names that could be taken for markup
+    question: str = ""
+    links: tuple[AnswerLink, ...] = ()
+    page: str = ""  # a whole report as HTML, which is shown in place of the document
+    page_charts: Mapping[str, Chart] = field(default_factory=dict)
 
     @property
     def picture(self) -> Chart | None:
@@ -116,18 +103,72 @@ class Answer:
 
 def answer(call: CommandCall) -> Answer:
     if call.command == "study":
-        play, effort = str(call.options.get("play", "strong")), str(call.options.get("effort", "normal"))
-        shown = _study(_game(call), study_options("deep" in call.options, play=play, effort=effort))
+        shown = _study(call)
     elif call.command == "tune":
-        shown = _tuning(_game(call), call.run())
+        shown = _tuning(call.loaded_game(), call.run())
     else:
-        shown = _ANSWERS[call.command](call.run())
-    return replace(shown, command=call.command_line, names=_backticked(call, shown.document))
+        result = call.run()
+        shown = replace(_ANSWERS[call.command](result), links=tuple(_links(call, result)))
+    folders = [] if call.command == "dice" else [layer.folder for layer in call.loaded_game().pack.layers]
+    document = page_document(shown.document, folders)
+    names = _backticked(call, document)
+    return replace(shown, document=document, command=call.command_line, question=call.question, names=names)
+
+
+def _links(call: CommandCall, result: object) -> Iterator[AnswerLink]:
+    def to_table(label: str, **changes: OptionValue) -> AnswerLink:
+        return AnswerLink(label, call.address("/table", _FIGHT_FIELDS, start=True, **changes), "groups")
+
+    match result:
+        case Advice(rules_of_thumb=rules) if rules:
+            pinned = _with_pins(call.texts("a")[0], rules)
+            yield AnswerLink("Apply this advice", call.address("/duel", a=pinned), "done_all")
+        case Duel() | SampledFight():
+            yield to_table("Take it to the Table")
+        case EncounterSizing(side=side):
+            for count in dict.fromkeys(filter(None, (result.fair, result.safe))):
+                sized = [_with_count(text, count) for text in call.texts(side)]
+                yield to_table(f"Take {count} × {result.group} to the Table", **{side: sized})
+        case SampledDay():
+            foes = next((step for step in call.texts("steps") if not step.casefold().endswith(" rest")), "")
+            yield to_table("Start the day at the Table", b=list(groups_of(foes)))
+    if isinstance(result, SampledFight | EncounterSizing):
+        foes = " | ".join(_with_count(text, getattr(result, "fair", 1)) for text in call.texts("b"))
+        party = [_with_count(text, getattr(result, "fair", 1)) for text in call.texts("a")]
+        kept = [name for name in _FIGHT_FIELDS if name != "b"]
+        yield AnswerLink(
+            "Plan a day", call.address("/day", kept, a=party, steps=[foes, "short rest", foes]), "wb_sunny"
+        )
+
+
+def party_advice(call: CommandCall, back: CommandCall) -> Answer:
+    """Advice for side A of the fight `back`, to which a link leads with the advice in its descriptions."""
+    advice = call.run()
+    if isinstance(advice, PartyAdvice):
+        rules = {member.description: member.rules_of_thumb for member in advice.members}
+    else:
+        rules = {advice.me: advice.rules_of_thumb}
+    party = [_with_pins(text, rules.get(split_count(text)[1].strip(), ())) for text in back.texts("a")]
+    links = (
+        [AnswerLink("Apply this advice", back.address("/fight", a=party), "done_all")] if any(rules.values()) else []
+    )
+    document = page_document(advice_document(advice))
+    names = _backticked(call, document)
+    return Answer(document, command=call.command_line, question=call.question, names=names, links=tuple(links))
+
+
+def _with_pins(description: str, rules: Sequence[RuleOfThumb]) -> str:
+    return ", ".join(filter(None, [description, *(rule.pin for rule in rules)]))
+
+
+def _with_count(text: str, count: int) -> str:
+    counts, description = split_count(text)
+    return f"{count}x {description}" if ".." in counts else text
 
 
 def _backticked(call: CommandCall, document: Document) -> tuple[str, ...]:
     has_code = any(isinstance(block, Paragraph) and "`" in block.text for block in document.blocks)
-    return backticked_names(_game(call), call.words) if has_code and call.command != "dice" else ()
+    return backticked_names(call.loaded_game(), call.words) if has_code and call.command != "dice" else ()
 
 
 def hint(saved_fight: Path) -> Answer:
@@ -154,34 +195,7 @@ def _bar_chart(block: Table) -> Chart | None:
     return chart if points else None
 
 
-def side_by_side(calls: Sequence[CommandCall]) -> Answer:
-    """Several attacks in one chart and one table."""
-    results: dict[str, Odds] = {}
-    for call in calls:
-        result = call.run()
-        if isinstance(result, Varied):
-            raise QuintainError("An attack that is varied cannot be laid beside others. Empty the field Vary.")
-        results[attack_label(call)] = result
-    rows: list[list[TableCell]] = [
-        [label, one.measures[one.main].mean, one.measures[one.main].highest, one.chance_to_fell]
-        for label, one in results.items()
-    ]
-    main = next(iter(results.values())).main
-    columns = [Column(f"Mean {main}", "number", 3, bar=True), Column("Most", "number"), Column("Would fall", "chance")]
-    document = Document([Paragraph("Side by side", "heading"), Table([Column("Attack"), *columns], rows)])
-    series = {label: one.measures[one.main].chances for label, one in results.items()}
-    charts = chart_specs(_distribution_chart(main, series))
-    return Answer(document, charts=charts, command="\n".join(one.command_line for one in calls))
-
-
-def attack_label(call: CommandCall) -> str:
-    _, attacker, target = call.arguments
-    options = {name: value for name, value in call.options.items() if name not in ("explain", "at_least")}
-    flags = " ".join(CommandCall("", (), options).words[1:]).replace("--", "")
-    return f"{attacker} against {target or 'a plain target'}" + (f" ({flags})" if flags else "")
-
-
-def _distribution_chart(what: str, series: Mapping[str, _Chances], title: str = "") -> Chart | None:
+def distribution_chart(what: str, series: Mapping[str, _Chances], title: str = "") -> Chart | None:
     if any(len(chances) > _MOST_BARS for chances in series.values()):
         return None
     points = [ChartPoint(float(x), float(y), name) for name, chances in series.items() for x, y in chances.items()]
@@ -194,7 +208,7 @@ def _odds(result: Odds | Varied[Odds]) -> Answer:
     if isinstance(result, Varied):
         main = result.cases[0].result.main
         series = {case_label(case): case.result.measures[main].chances for case in result.cases}
-        return Answer(document, charts=chart_specs(_distribution_chart(main, series)))
+        return Answer(document, charts=chart_specs(distribution_chart(main, series)))
     dealt = result.measures[result.main]
     amount = result.at_least.amount if result.at_least else 1
     headlines = (
@@ -203,7 +217,7 @@ def _odds(result: Odds | Varied[Odds]) -> Answer:
         ("Target would fall", fixed_percentage(result.chance_to_fell)),
     )
     title = f"{result.attacker} against {result.target or 'a plain target'}"
-    return Answer(document, headlines, chart_specs(_distribution_chart(result.main, {"": dealt.chances}, title)))
+    return Answer(document, headlines, chart_specs(distribution_chart(result.main, {"": dealt.chances}, title)))
 
 
 def _table(result: AttackTable) -> Answer:
@@ -220,7 +234,7 @@ def _dice(result: DiceOdds) -> Answer:
         headlines = [("Chance that this holds", fixed_percentage(result.chance))]
     if result.at_least:
         headlines.append((f"{result.at_least.amount:,} or more", fixed_percentage(result.at_least.chance)))
-    chart = _distribution_chart("result", {"": result.distribution}, result.expression)
+    chart = distribution_chart("result", {"": result.distribution}, result.expression)
     return Answer(dice_document(result), tuple(headlines), chart_specs(chart))
 
 
@@ -255,11 +269,29 @@ def _outcome_headlines(a: float, b: float, rounds: float) -> tuple[tuple[str, st
     return ("A wins", fixed_percentage(a)), ("B wins", fixed_percentage(b)), ("Mean rounds", fixed(rounds, 1))
 
 
-def _study(game: Game, options: StudyOptions) -> Answer:
-    """The study without its file, which is made only if it is asked for."""
-    result = write_study(game, options)
-    charts = chart_specs(*result.charts.values())
-    return Answer(study_document(result), charts=charts, charts_last=True, report=partial(render_report, result))
+def _check(result: PackCheck) -> Answer:
+    """Each verdict gets a mark, by which the page colours it."""
+
+    def marked(block: Block) -> Block:
+        if not isinstance(block, Table):
+            return block
+        marks = [
+            [name, f"{_VERDICT_MARKS.get(str(verdict).split()[0], '?')} {verdict}", *rest]
+            for name, verdict, *rest in block.rows
+        ]
+        return replace(block, rows=marks)
+
+    document = check_document(result)
+    return Answer(replace(document, blocks=[marked(block) for block in document.blocks]))
+
+
+def _study(call: CommandCall) -> Answer:
+    """The file is made only if it is asked for, from the same charts."""
+    play, effort = str(call.options.get("play", "strong")), str(call.options.get("effort", "normal"))
+    game = call.loaded_game()
+    result = write_study(game, study_options("deep" in call.options, play=play, effort=effort))
+    page = render_report(result, host=WorkbenchHost(call, [layer.folder for layer in game.pack.layers]))
+    return Answer(study_document(result), page=page, report=partial(render_report, result), page_charts=result.charts)
 
 
 def _rating(result: Rating) -> Answer:
@@ -280,7 +312,7 @@ _ANSWERS: dict[str, Callable[[Any], Answer]] = {
     "dice": _dice,
     "table": _table,
     "show": lambda result: Answer(show_document(result)),
-    "check": lambda result: Answer(check_document(result)),
+    "check": _check,
     "duel": _duel,
     "advise": lambda result: Answer(advice_document(result)),
     "fight": _fight,
@@ -289,17 +321,31 @@ _ANSWERS: dict[str, Callable[[Any], Answer]] = {
 }
 
 
-def edits_answer(before: Pack, after: Pack, duels: bool, command: str) -> Answer:
-    result = replace(diff(before, after, no_duels=not duels, effort="quick"), after="your edits")
+def edits_answer(before: Pack, after: Pack, duels: bool, entry: LibraryGame) -> Answer:
+    """It has a command only if the saved game differs in cells alone, as only those can be set on the command line."""
+    result = replace(diff(before, after, no_duels=not duels, effort="quick"), before=entry.name, after="your edits")
+    sets = as_settings(before, after) if before == read_pack(entry.source) else []
+    options: dict[str, OptionValue] = {"set": sets, "effort": "quick"} if duels else {"set": sets, "no_duels": True}
     return Answer(
-        diff_document(result),
+        page_document(diff_document(result), [layer.folder for layer in after.layers]),
         charts=chart_specs(*diff_charts(result)),
         charts_last=True,
-        command=command,
+        command=CommandCall("diff", (entry.source,), options).command_line if sets else "",
         report=partial(diff_page, result, load_game(after)),
+        names=backticked_names(load_game(after)),
     )
 
 
-def _game(call: CommandCall) -> Game:
-    options: Mapping[str, Any] = call.options
-    return load_game(call.arguments[0], options.get("rule", []), options.get("set", []))
+def claim_answer(pack: Pack, name: str) -> Answer:
+    """The verdict on one claim."""
+    game = load_game(pack)
+    context = StudyContext(game)
+    shown = _check(PackCheck(game.name, {name: worded_verdict(context.verdict(context.claims[name]))}, ()))
+    return Answer(page_document(Document([one for one in shown.document.blocks if isinstance(one, Table)])))
+
+
+def stat_blocks_answer(game: Game, data: bytes, name: str) -> Answer:
+    _, read = bestiary_files(Path(name), game, data, PASTED, make_fighter)
+    texts = (passage.text for creature in read.creatures for passage in creature.passages)
+    names = tuple(text for text in (*(one.name for one in read.creatures), *texts) if "`" in text)
+    return Answer(page_document(reading_document(read, name)), names=names)

@@ -1,5 +1,6 @@
 """Charts for the browser. All of this runs in a worker process."""
 
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -26,10 +27,11 @@ def chart_specs(*charts: Chart | None) -> tuple[ChartSpecs, ...]:
     return tuple(ChartSpecs(one, to_spec(one, WIDE), to_spec(one, NARROW)) for one in charts if one and one.points)
 
 
-def chart_png(chart: Chart) -> bytes:
+def chart_png(chart: Chart, question: str = "") -> bytes:
+    """A picture leaves its page, so it says what it answers."""
     from quintain.report.charts.export import to_png
 
-    return to_png(chart)
+    return to_png(replace(chart, caption=f"{question}. {chart.caption}" if question else chart.caption))
 
 
 def vega_script() -> str:

@@ -17,12 +17,13 @@ from starlette.websockets import WebSocketClose
 from quintain import limits
 
 MOST_BYTES = limits.FILE_BYTES + 100_000  # a file, and its envelope
+REPORTS = "/reports/"  # the only pages that another of the workbench's may show in a frame
 _HOST = re.compile(r"(?:\[(?P<bracketed>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::(?P<port>[0-9]{1,5}))?")
 _LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 # Vue and Vega compile their own templates, so eval cannot be barred. Every other host is.
 _CONTENT_POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; connect-src 'self' ws://{host}; "
-    "form-action 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
+    "form-action 'self'; base-uri 'none'; object-src 'none'; frame-ancestors '{framers}'"
 )
 _TOKEN_PAGE = Markup(
     '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -78,7 +79,10 @@ class RequestGuard:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = _CONTENT_POLICY.format(host=request.headers["host"])
+                framers = "self" if scope["path"].startswith(REPORTS) else "none"
+                headers["Content-Security-Policy"] = _CONTENT_POLICY.format(
+                    host=request.headers["host"], framers=framers
+                )
                 headers["X-Content-Type-Options"] = "nosniff"
                 headers["Referrer-Policy"] = "same-origin"
             await send(message)

@@ -1,4 +1,4 @@
-"""What the pages need to know of a game or a draft. Nothing here draws."""
+"""What the pages need to know of a game. Nothing here draws."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -7,10 +7,10 @@ from quintain.errors import QuintainError
 from quintain.formats import spoken
 from quintain.lab.study.context import StudyContext
 from quintain.packs.cells import shown
-from quintain.packs.editing.draft import CellName, Draft, LayerFile, row_texts
 from quintain.packs.files import Pack
 from quintain.packs.game import Game, load_game
 from quintain.packs.words import READY_MADE
+from quintain.runtime.fighters import make_fighter
 
 _MOST_ENTRIES = 12  # A field with more is still set by typing, as in deck.7=0.
 
@@ -48,28 +48,20 @@ def reference_topics(game: Game) -> list[str]:
     return [*game.tables, *declared, *(name for name in ("dice", "words", "examples") if getattr(game.spec, name))]
 
 
-def number_columns(game: Game) -> Iterator[str]:
-    for table in game.tables:
+def tunable_columns(game: Game) -> Iterator[str]:
+    """Each column of numbers, and each trait that is borne, for every row of its table."""
+    for table, rows in game.tables.items():
         yield from (f"{table}.*.{name}" for name, one in game.spec.columns_of(table).items() if one.type == "number")
+        borne = dict.fromkeys(trait for row in rows for trait in row.traits)
+        yield from (f"{table}.*.{name}" for name in borne if not game.spec.traits[name].flavor)
 
 
-def files_by_place(pack: Pack, suffixes: tuple[str, ...]) -> dict[str, LayerFile]:
-    """Files by the name that an error gives them: a variant's own first, and game.toml before the rest."""
-    found = [
-        LayerFile(at, name)
-        for at, layer in enumerate(pack.layers)
-        for name, _ in layer.files
-        if name.casefold().endswith(suffixes)
-    ]
-    found.sort(key=lambda file: (-file.layer, file.name.casefold() != "game.toml"))
-    return {pack.layers[file.layer].place(file.name).file: file for file in found}
-
-
-def saved_cell(draft: Draft, saved: Game, cell: CellName) -> str:
-    """A cell's text before it was edited: as it is saved, or as it was when its row was copied."""
-    row = next((row for row in saved.tables.get(cell.row.table, ()) if row.name == cell.row.name), None)
-    texts = draft.edits.added.get(cell.row) or (row_texts(row) if row else {})
-    return texts.get(cell.column, "")
+def described_values(game: Game, description: str) -> dict[str, str]:
+    """What each field is for this fighter; nothing if the description is wrong."""
+    try:
+        return {name: shown(value) for name, value in make_fighter(game, description).values.items()}
+    except QuintainError:
+        return {}
 
 
 class DescriptionSetting(NamedTuple):

@@ -30,6 +30,7 @@ class Symbols:
         self.changed: set[str] = {vocabulary.health}
         self.used: set[tuple[str, str]] = set()  # such as ("point", "hit") or ("trait", "BRUTAL")
         self.readings: dict[str, dict[str, ValueType]] = {}  # what each choice's pins may read
+        self.point_types: dict[str, dict[str, ValueType]] = {}  # of what traits can read at each point
         self.is_loaded = False
         self._embedded: dict[tuple[str, SourceText], FunctionSource] = {}
         self._depth = self._parts = self._own_functions = 0

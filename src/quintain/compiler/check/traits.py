@@ -31,6 +31,8 @@ class TraitChecker(RecordChecker):
             if variable not in self.scope.certain:
                 message = f'game.toml lets traits at "{name}" use "{variable}", but nothing here has that name yet.'
                 raise self.error(node, message)
+        readable = _readable_here(self.scope, (*point.reads, *point.changes))
+        self.symbols.point_types.setdefault(name, {variable: value.type for variable, value in readable.items()})
         statements: list[tree.Statement] = []
         for effect in point.effects:
             self.symbols.spend(_PARTS_AN_EFFECT)

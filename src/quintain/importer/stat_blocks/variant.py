@@ -10,6 +10,7 @@ from quintain.importer.records import NewPack
 from quintain.importer.stat_blocks.drafts import RowKey
 from quintain.importer.stat_blocks.phrasebook import PHRASEBOOK, Cells, Phrasebook, has_phrasebook
 from quintain.importer.stat_blocks.reading import read_stat_blocks
+from quintain.importer.stat_blocks.records import ReadStatBlocks
 from quintain.packs.editing.new_packs import variant_files, write_folder
 from quintain.packs.files import Pack, PackLayer, read_file
 from quintain.packs.game import Game, load_game
@@ -19,10 +20,19 @@ from quintain.packs.toml_text import quoted
 
 def new_bestiary(folder: Path, base: Game, sheet: Path, make_fighter: Callable[[Game, str], object]) -> NewPack:
     """A variant that would not load, or with a creature that could not fight, is not written."""
+    files, read = bestiary_files(folder, base, read_file(sheet), str(sheet), make_fighter)
+    write_folder(folder, files)
+    return NewPack(folder.as_posix(), tuple(sorted(files)), base=base.name, stat_blocks=read)
+
+
+def bestiary_files(
+    folder: Path, base: Game, data: bytes, file: str, make_fighter: Callable[[Game, str], object]
+) -> tuple[dict[str, bytes], ReadStatBlocks]:
+    """The variant's files, and what was made of each line."""
     if not has_phrasebook(base):
         raise QuintainError(f"{base.name} has no {PHRASEBOOK}, so it cannot read stat blocks. Leave out --sheet.")
     book = Phrasebook(base.whole)
-    read, rows = read_stat_blocks(read_file(sheet), str(sheet), book)
+    read, rows = read_stat_blocks(data, file, book)
     files = variant_files(folder, base) | table_files(book.game, rows)
     if replaced := _replaced(book.game, rows):
         lines = "".join(f"  {quoted(path)},\n" for path in replaced)
@@ -31,8 +41,7 @@ def new_bestiary(folder: Path, base: Game, sheet: Path, make_fighter: Callable[[
     game = load_game(Pack((*base.pack.layers, PackLayer(folder.as_posix(), ()).with_files(files)))).whole
     for creature in read.creatures:
         make_fighter(game, creature.name)
-    write_folder(folder, files)
-    return NewPack(folder.as_posix(), tuple(sorted(files)), base=base.name, stat_blocks=read)
+    return files, read
 
 
 def table_files(game: Game, rows: Mapping[RowKey, Cells]) -> dict[str, bytes]:

@@ -1,139 +1,156 @@
-"""A game with edits that are not yet saved, and their history."""
+"""A pack with edits that are not yet saved, and their history."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from quintain.errors import FilePlace, QuintainError
-from quintain.packs.cells import Row, shown, shown_traits
-from quintain.packs.files import Pack, PackLayer
-from quintain.packs.grids.delimited import with_row
-from quintain.packs.schema import FORMAT
-from quintain.packs.spelling import name_key
-from quintain.packs.toml_text import quoted
+from quintain.errors import QuintainError
+from quintain.packs.editing.pack_files import (
+    GAME,
+    LayerFile,
+    changed_files,
+    file_data,
+    file_text,
+    parts_of,
+    toml_data,
+    with_data,
+    with_text,
+)
+from quintain.packs.editing.table_texts import TableText, table_texts
+from quintain.packs.editing.text_edits import merged_text
+from quintain.packs.files import Pack
 
-_GRID = "the grid"
 _MOST_UNDOS = 200
 
 
-class LayerFile(NamedTuple):
-    """A file of one of a pack's layers."""
+class FilePatch(NamedTuple):
+    """The bytes from `start` that were `old` become `new`. None is a file that is not there."""
 
-    layer: int
-    name: str
-
-
-class RowName(NamedTuple):
-    table: str
-    name: str
-
-    @property
-    def path(self) -> str:
-        return f"{self.table}.{self.name}"
+    file: LayerFile
+    start: int
+    old: bytes | None
+    new: bytes | None
 
 
-class CellName(NamedTuple):
-    row: RowName
-    column: str
+class DraftStep(NamedTuple):
+    """One edit. Its `label` can follow "Took back", as in "the change to Club's bonus"."""
 
-    @property
-    def path(self) -> str:
-        return f"{self.row.path}.{self.column}"
+    label: str
+    patches: tuple[FilePatch, ...]
 
+    @classmethod
+    def between(cls, label: str, before: Pack, after: Pack) -> "DraftStep":
+        files = changed_files(before, after)
+        return cls(label, tuple(_patch(file, file_data(before, file), file_data(after, file)) for file in files))
 
-@dataclass(frozen=True)
-class DraftEdits:
-    """All that differs from the saved game. What was done in the grid lies over the files, as a variant would."""
+    def done(self, pack: Pack) -> Pack:
+        return _patched(pack, self.patches)
 
-    texts: Mapping[LayerFile, str] = field(default_factory=dict)
-    cells: Mapping[CellName, str] = field(default_factory=dict)
-    added: Mapping[RowName, Mapping[str, str]] = field(default_factory=dict)
-    removed: tuple[RowName, ...] = ()
-
-    def __len__(self) -> int:
-        return len(self.texts) + len(self.cells) + len(self.added) + len(self.removed)
-
-    def with_text(self, file: LayerFile, text: str, saved: str) -> "DraftEdits":
-        others = {other: one for other, one in self.texts.items() if other != file}
-        return replace(self, texts=others if text == saved else others | {file: text})
-
-    def with_cell(self, cell: CellName, text: str, saved: str | None) -> "DraftEdits":
-        others = {other: one for other, one in self.cells.items() if other != cell}
-        return replace(self, cells=others if text == saved else others | {cell: text})
-
-    def with_copy(self, row: Row, name: str, taken: list[str]) -> "DraftEdits":
-        name = " ".join(name.split())
-        if not name or name_key(name) in map(name_key, taken):
-            raise QuintainError(f'There is a "{name}" already.' if name else "Give the new row a name.")
-        cells = {column: text for column, text in row_texts(row).items() if text}
-        return replace(self, added={**self.added, RowName(row.table, name): cells})
-
-    def without_row(self, row: RowName) -> "DraftEdits":
-        return replace(
-            self,
-            cells={cell: text for cell, text in self.cells.items() if cell.row != row},
-            added={other: cells for other, cells in self.added.items() if other != row},
-            removed=self.removed if row in self.added else (*self.removed, row),
-        )
-
-    def applied(self, saved: Pack) -> Pack:
-        layers = list(saved.layers)
-        for file, text in self.texts.items():
-            layers[file.layer] = layers[file.layer].with_files({file.name: text.encode(errors="replace")})
-        if self.cells or self.added or self.removed:
-            layers.append(self._grid_layer())
-        return Pack(tuple(layers))
-
-    def cell_at(self, place: FilePlace | None) -> CellName | None:
-        """The edited cell that an error's place stands for."""
-        lines = dict(enumerate(self.cells, len(self._lines_before_cells()) + 1))
-        return lines.get(place.line) if place and place.file == f"{_GRID}/game.toml" else None
-
-    def _lines_before_cells(self) -> list[str]:
-        return [f"format = {FORMAT}", f"remove = [{', '.join(quoted(row.path) for row in self.removed)}]", "[set]"]
-
-    def _grid_layer(self) -> PackLayer:
-        sets = [f"{quoted(cell.path)} = {quoted(text)}" for cell, text in self.cells.items()]
-        files = {"game.toml": "\n".join([*self._lines_before_cells(), *sets, ""]).encode(errors="replace")}
-        for row, cells in self.added.items():
-            files[f"{row.table}.csv"] = with_row(files.get(f"{row.table}.csv", b"name\n"), row.name, cells)
-        return PackLayer(_GRID, tuple(sorted(files.items())))
+    def undone(self, pack: Pack) -> Pack:
+        return _patched(pack, (one._replace(old=one.new, new=one.old) for one in self.patches))
 
 
 class Draft:
-    """A pack's unsaved edits, with undo and redo. `saved` is the pack as it was on disk when they began."""
+    """A pack as it has been edited, which need not load. `saved` is the pack as it was last seen on disk."""
 
     def __init__(self, saved: Pack) -> None:
-        self.saved = saved
-        self.edits = DraftEdits()
-        self.past: list[DraftEdits] = []
-        self.future: list[DraftEdits] = []
+        self.saved = self.pack = saved
+        self.past: list[DraftStep] = []
+        self.future: list[DraftStep] = []
 
-    def change(self, edits: DraftEdits) -> None:
-        if edits != self.edits:
-            self.past, self.future = [*self.past, self.edits][-_MOST_UNDOS:], []
-            self.edits = edits
+    @property
+    def is_edited(self) -> bool:
+        return self.pack != self.saved
 
-    def undo(self) -> None:
-        if self.past:
-            self.future.append(self.edits)
-            self.edits = self.past.pop()
+    def change(self, label: str, pack: Pack, goes_on: bool = False) -> None:
+        """Makes this the edited pack. An edit that `goes_on` is one step with the last, if that has the same label."""
+        if pack == self.pack:
+            return
+        before = self.pack
+        if goes_on and self.past and self.past[-1].label == label and not self.future:
+            before = self.past.pop().undone(before)
+        if pack != before:
+            self.past = [*self.past, DraftStep.between(label, before, pack)][-_MOST_UNDOS:]
+        self.pack, self.future = pack, []
 
-    def redo(self) -> None:
-        if self.future:
-            self.past.append(self.edits)
-            self.edits = self.future.pop()
+    def undo(self) -> str:
+        """Gives the label of what it took back."""
+        if not self.past:
+            raise QuintainError("There is nothing to undo.")
+        self.future.append(step := self.past.pop())
+        self.pack = step.undone(self.pack)
+        return step.label
 
-    def saved_text(self, file: LayerFile) -> str:
-        """A file's text before the edits, with the line ends that an editor gives."""
-        data = dict(self.saved.layers[file.layer].files).get(file.name, b"")
-        return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    def redo(self) -> str:
+        if not self.future:
+            raise QuintainError("There is nothing to redo.")
+        self.past.append(step := self.future.pop())
+        self.pack = step.done(self.pack)
+        return step.label
 
-    def text(self, file: LayerFile) -> str:
-        return self.edits.texts.get(file, self.saved_text(file))
+    @property
+    def tables(self) -> dict[str, TableText]:
+        """While a game.toml cannot be read, its latest version that could says which tables there are."""
+        readable = self.pack
+        for file in (part.file(GAME) for part in parts_of(self.pack)):
+            earlier = self.pack
+            for step in reversed(self.past):
+                if toml_data(earlier, file) is not None:
+                    break
+                earlier = step.undone(earlier)
+            if toml_data(earlier, file) is None:
+                earlier = self.saved
+            readable = with_data(readable, file, file_data(earlier, file))
+        return table_texts(readable)
+
+    def clashes(self, on_disk: Pack) -> list[LayerFile]:
+        """The edited files whose changes on disk cannot be merged with the edits."""
+        edited = changed_files(self.saved, self.pack)
+        if len(on_disk.layers) != len(self.saved.layers):
+            return list(edited)
+        return [file for file in edited if self._merged(on_disk, on_disk, file) is None]
+
+    def follow(self, on_disk: Pack, theirs: Collection[LayerFile] = ()) -> None:
+        """Lays the edits over what is now on disk. Where a file clashes the edits win, unless it is among `theirs`."""
+        if on_disk == self.saved:
+            return
+        ours = chosen = on_disk
+        for file in changed_files(self.saved, self.pack):
+            # If it has come to extend another game, its own files are still the last.
+            there = file._replace(layer=max(0, file.layer + len(on_disk.layers) - len(self.saved.layers)))
+            is_mergeable = len(on_disk.layers) == len(self.saved.layers)
+            merged = self._merged(ours, on_disk, file) if is_mergeable else None
+            ours = merged or with_data(ours, there, file_data(self.pack, file))
+            if file not in theirs:
+                chosen = with_data(chosen, there, file_data(ours, there))
+        self.saved = self.pack = on_disk
+        self.past, self.future = [], []
+        self.change("the edits from before the files changed on disk", ours)
+        self.change("taking the files from the disk", chosen)
+
+    def _merged(self, into: Pack, on_disk: Pack, file: LayerFile) -> Pack | None:
+        was, ours, theirs = (file_data(pack, file) for pack in (self.saved, self.pack, on_disk))
+        if theirs in (was, ours):
+            return with_data(into, file, ours)
+        if None in (was, ours, theirs):
+            return None
+        text = merged_text(*(file_text(pack, file) for pack in (self.saved, self.pack, on_disk)))
+        return None if text is None else with_text(into, file, text)
 
 
-def row_texts(row: Row) -> dict[str, str]:
-    """A row's cells as they can be typed back."""
-    cells = {column: "" if cell is None else shown(cell) for column, cell in row.cells.items()}
-    return cells | {"traits": shown_traits(row.traits)}
+def _patch(file: LayerFile, old: bytes | None, new: bytes | None) -> FilePatch:
+    if old is None or new is None:
+        return FilePatch(file, 0, old, new)
+    start = _shared_length(old, new)
+    end = _shared_length(old[start:][::-1], new[start:][::-1])
+    return FilePatch(file, start, old[start : len(old) - end], new[start : len(new) - end])
+
+
+def _shared_length(one: bytes, other: bytes) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def _patched(pack: Pack, patches: Iterable[FilePatch]) -> Pack:
+    for file, start, old, new in patches:
+        data = file_data(pack, file) or b""
+        pack = with_data(pack, file, None if new is None else data[:start] + new + data[start + len(old or b"") :])
+    return pack

@@ -27,6 +27,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         refuse_unless_free(folder, files)
         folder.mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
             with (folder / name).open("xb") as file:
                 undo.callback((folder / name).unlink, missing_ok=True)
                 file.write(data)
@@ -46,7 +47,7 @@ def refuse_unless_free(folder: Path, files: Iterable[str]) -> None:
             raise QuintainError(f'"{folder}" already holds {path.name}, and nothing is overwritten. Name a new folder.')
 
 
-def variant_files(folder: Path, base: Game) -> dict[str, bytes]:
+def variant_files(folder: Path, base: Game, with_examples: bool = True) -> dict[str, bytes]:
     """A variant that changes nothing yet. Its comments show changes to make, in the base game's own words."""
     extends = base.name
     if extends not in bundled_names():
@@ -61,7 +62,7 @@ def variant_files(folder: Path, base: Game) -> dict[str, bytes]:
         f"format = {FORMAT}",
         f"extends = {quoted(extends)}",
         f"name = {quoted(folder.resolve().name)}",
-        *_examples(base),
+        *(_examples(base) if with_examples else ()),
     ]
     return {"game.toml": "\n".join([*lines, ""]).encode("utf-8", "replace")}
 
@@ -71,12 +72,13 @@ def _examples(base: Game) -> list[str]:
     lines = []
     if row:
         lines += ["", "# Rows or traits to take out.", f"# remove = [{quoted(f'{row.table}.{row.name}')}]"]
-    lines += ["", "# Cells to change, as TABLE.ROW.COLUMN.", "[set]"]
-    if row and (column := next((name for name, cell in row.cells.items() if type(cell) is int), None)):
-        lines.append(f"# {quoted(f'{row.table}.{row.name}.{column}')} = {int(shown(row.cells[column])) + 1}")
     for name, value in base.rulings[:1]:
         other = next((other for other in base.spec.rulings[name].values if other != value), value)
         lines += ["", "# A ruling to settle the other way.", f"# [rulings.{name}]", f"# default = {quoted(other)}"]
+    # Last, since a cell that is set later goes at the end of the file.
+    lines += ["", "# Cells to change, as TABLE.ROW.COLUMN.", "[set]"]
+    if row and (column := next((name for name, cell in row.cells.items() if type(cell) is int), None)):
+        lines.append(f"# {quoted(f'{row.table}.{row.name}.{column}')} = {int(shown(row.cells[column])) + 1}")
     return lines
 
 

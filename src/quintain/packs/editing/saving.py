@@ -1,23 +1,22 @@
-"""Writes a draft: into its own pack, as a variant, as an archive, or to the data folder to outlast the server."""
+"""Writes a draft: into its own pack, as a variant, as a copy, or as an archive."""
 
 import io
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from hashlib import sha256
-from os import fsencode
 from pathlib import Path
-from typing import Literal
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from pydantic import BaseModel
-
 from quintain.errors import QuintainError, file_trouble
-from quintain.packs.editing.draft import CellName, Draft, DraftEdits, LayerFile, RowName
+from quintain.packs.editing.draft import Draft
 from quintain.packs.editing.layer_writer import edited_layer
 from quintain.packs.editing.new_packs import variant_files, write_folder
-from quintain.packs.files import Pack, PackLayer, SavedLayer
+from quintain.packs.editing.pack_files import GAME, top_file, with_toml
+from quintain.packs.files import Pack, PackLayer, bundled_name, read_pack
 from quintain.packs.game import load_game
 from quintain.packs.game_library import LibraryGame
-from quintain.storage import data_folder, write_whole
+from quintain.storage import write_whole
+
+_BASE = "base"  # the folder, in an archive's pack, of the game that it extends
 
 
 def save_draft(draft: Draft, entry: LibraryGame) -> None:
@@ -29,82 +28,74 @@ def save_draft(draft: Draft, entry: LibraryGame) -> None:
     for name in changed:
         path = entry.folder / name
         if not path.resolve().is_relative_to(entry.folder.resolve()) or _on_disk(path) != began.get(name):
-            raise QuintainError(
-                f"{name} has changed on disk since your edits began, so nothing is saved. "
-                "Download your edits, or discard them to start again from the disk."
-            )
+            raise QuintainError(f"{name} has changed on disk since your edits began, so nothing is saved.")
     for name, data in changed.items():
         write_whole(entry.folder / name, data)
+
+
+def variants_broken(draft: Draft, entry: LibraryGame, others: Iterable[LibraryGame]) -> Iterator[tuple[str, str]]:
+    """Each of the other games that extends this one and loads now, but would not after a save; and why."""
+    layer = edited_layer(draft)
+    for other in (other for other in others if entry.folder and other.folder and other != entry):
+        with suppress(QuintainError):
+            pack = read_pack(other.source)
+            is_it = [not bundled_name(one.folder) and _is_folder(one, entry) for one in pack.layers]
+            if any(is_it) and load_game(pack).whole:
+                layers = (layer if found else one for one, found in zip(pack.layers, is_it, strict=True))
+                try:
+                    _ = load_game(Pack(tuple(layers))).whole
+                except QuintainError as error:
+                    yield other.name, error.message
 
 
 def save_draft_as_variant(draft: Draft, folder: Path) -> None:
     write_folder(folder, dict(_variant(draft, folder).files))
 
 
+def save_draft_as_copy(draft: Draft, folder: Path) -> None:
+    """A bundled game with the edits, as a game of the user's own."""
+    pack = with_toml(draft.pack, top_file(draft.pack, GAME), lambda document: document.update(name=folder.name))
+    _ = load_game(pack).whole
+    write_folder(folder, dict(pack.layers[-1].files))
+
+
 def draft_archive(draft: Draft, entry: LibraryGame) -> tuple[str, bytes]:
-    """A ZIP file and its name: the user's own pack with the edits, or a variant of a bundled game."""
-    name = entry.name if entry.folder else f"{entry.name}-variant"
-    layer = edited_layer(draft) if entry.folder else _variant(draft, Path(name))
+    """A ZIP file and its name: the user's own pack with the edits, or a variant of a bundled game if one can do.
+
+    A pack takes with it the games that it extends, unless they are bundled. Edits that do not load go as typed.
+    """
+    name, layers = entry.name, draft.pack.layers
+    with suppress(QuintainError):
+        if entry.folder:
+            layers = (*draft.saved.layers[:-1], edited_layer(draft))
+        else:
+            layers = (*draft.saved.layers, _variant(draft, Path(f"{name}-variant")))
+            name += "-variant"
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as zipped:
-        for file, data in layer.files:
+        for file, data in _nested_files(layers):
             zipped.writestr(f"{name}/{file}", data)
     return f"{name}.zip", packed.getvalue()
 
 
+def _nested_files(layers: tuple[PackLayer, ...]) -> Iterator[tuple[str, bytes]]:
+    top, bases = Pack(layers[-1:]), layers[:-1]
+    if bases and not (bundled_name(bases[-1].folder) and bases == read_pack(bases[-1].folder).layers):
+        with suppress(QuintainError):
+            top = with_toml(top, top_file(top, GAME), lambda document: document.update(extends=_BASE))
+        yield from ((f"{_BASE}/{file}", data) for file, data in _nested_files(bases))
+    yield from top.layers[0].files
+
+
 def _variant(draft: Draft, folder: Path) -> PackLayer:
-    files = variant_files(folder, load_game(draft.saved))
+    files = variant_files(folder, load_game(draft.saved), with_examples=False)
     return edited_layer(draft, PackLayer(folder.as_posix(), tuple(files.items())))
+
+
+def _is_folder(layer: PackLayer, entry: LibraryGame) -> bool:
+    return entry.folder is not None and Path(layer.folder).resolve() == entry.folder.resolve()
 
 
 def _on_disk(path: Path) -> bytes | None:
     with file_trouble(path, "read"):
         return path.read_bytes() if path.exists() else None
-
-
-class _StoredDraft(BaseModel):
-    """A draft as JSON. It holds the pack too, so that the edits survive whatever becomes of that on disk."""
-
-    format: Literal[1]
-    pack: list[SavedLayer]
-    texts: list[tuple[LayerFile, str]]
-    cells: list[tuple[CellName, str]]
-    added: list[tuple[RowName, dict[str, str]]]
-    removed: tuple[RowName, ...]
-
-
-def store_draft(draft: Draft, entry: LibraryGame) -> None:
-    edits = draft.edits
-    stored = _StoredDraft(
-        format=1,
-        pack=[SavedLayer.of(layer) for layer in draft.saved.layers],
-        texts=list(edits.texts.items()),
-        cells=list(edits.cells.items()),
-        added=[(row, dict(cells)) for row, cells in edits.added.items()],
-        removed=edits.removed,
-    )
-    if edits:
-        write_whole(_path(entry), stored.model_dump_json())
-    else:
-        forget_draft(entry)
-
-
-def forget_draft(entry: LibraryGame) -> None:
-    with suppress(OSError):
-        _path(entry).unlink()
-
-
-def recover_draft(on_disk: Pack, entry: LibraryGame) -> Draft:
-    """A draft with the stored edits, if there are any."""
-    try:
-        stored = _StoredDraft.model_validate_json(_path(entry).read_bytes())
-        draft = Draft(Pack(tuple(saved.layer() for saved in stored.pack)))
-    except (OSError, ValueError, QuintainError):
-        return Draft(on_disk)
-    draft.change(DraftEdits(dict(stored.texts), dict(stored.cells), dict(stored.added), stored.removed))
-    return draft
-
-
-def _path(entry: LibraryGame) -> Path:
-    source = entry.folder.resolve() if entry.folder else entry.source
-    return data_folder() / "drafts" / f"{sha256(fsencode(source)).hexdigest()[:16]}.json"

@@ -90,8 +90,28 @@ def with_row(data: bytes, name: str, cells: Mapping[str, str] | None) -> bytes:
         row += [""] * (len(header) - len(row))
         for column, text in cells.items():
             row[keys.index(column)] = formula_safe(text)
+    return _written_like(data, [header, *rows])
+
+
+def with_heading(data: bytes, column: str, new: str | None) -> bytes:
+    r"""The table with a column renamed; or, for None, without it.
+
+    >>> with_heading(b"name,Cost\nProd,3\n", "cost", "price"), with_heading(b"name,cost\nProd,3\n", "cost", None)
+    (b'name,price\nProd,3\n', b'name\nProd\n')
+    """
+    rows = _plain_rows(data)
+    if column not in (keys := list(map(column_key, rows[0]))):
+        return data
+    at = keys.index(column)
+    if new is None:
+        return _written_like(data, [[*row[:at], *row[at + 1 :]] for row in rows])
+    rows[0][at] = new
+    return _written_like(data, rows)
+
+
+def _written_like(data: bytes, rows: list[list[str]]) -> bytes:
     written = io.StringIO()
-    csv.writer(written, lineterminator="\r\n" if b"\r\n" in data else "\n").writerows([header, *rows])
+    csv.writer(written, lineterminator="\r\n" if b"\r\n" in data else "\n").writerows(rows)
     return written.getvalue().encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8", "replace")
 
 

@@ -2,13 +2,14 @@
 
 from quintain.errors import QuintainError
 from quintain.lab.day_steps import groups_of
-from quintain.web.answers import CommandCall
+from quintain.web.calls import CommandCall
 from quintain.web.pack_queries import example_fighter
 from quintain.web.pages.fight import SAMPLING_OPTIONS, sampling_fields
 from quintain.web.parts.controls import box, button, plain_text
-from quintain.web.parts.fighter_editors import PartyEditor
+from quintain.web.parts.finder import open_finder
 from quintain.web.parts.form import without_files
 from quintain.web.parts.frame import Page, PageVisit
+from quintain.web.parts.party_editor import PartyEditor
 
 
 def _without_files(steps: list[str]) -> list[str]:
@@ -30,7 +31,10 @@ def _day(visit: PageVisit) -> None:
                 steps.set_value(f"{(steps.value or '').rstrip()}\n{step}".lstrip())
 
             with box("line wrapping"):
-                button("Fight", lambda: add(foe), "add")
+                if game.fighters:
+                    button("Fight", lambda: open_finder(form, game, "A fight against", add), "add")
+                else:
+                    button("Fight", lambda: add(foe), "add")
                 button("Short rest", lambda: add("short rest"), "add")
                 button("Long rest", lambda: add("long rest"), "add")
             plain_text("A step is a short rest, a long rest, or foes with | between their groups.", "note")

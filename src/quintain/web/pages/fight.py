@@ -1,16 +1,24 @@
 """Fight: a duel with advice, or two parties."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+
+from nicegui import ui
 
 from quintain.errors import QuintainError
 from quintain.packs.game import Game
+from quintain.packs.rosters import split_count
 from quintain.runtime.options import USUAL
-from quintain.web.answers import CommandCall, answer
+from quintain.web.answers import party_advice
+from quintain.web.calls import CommandCall
+from quintain.web.jobs import JobOrder
 from quintain.web.pack_queries import example_fighter
 from quintain.web.parts.controls import box, plain_text
-from quintain.web.parts.fighter_editors import PartyEditor, fighter_field
+from quintain.web.parts.fighter_editors import fighter_field
 from quintain.web.parts.form import Form
 from quintain.web.parts.frame import Page, PageVisit
+from quintain.web.parts.party_editor import PartyEditor
 
 FIGHT_OPTIONS = ("distance", "rounds", "first")
 SAMPLING_OPTIONS = (*FIGHT_OPTIONS, "frontage", "play_a", "play_b", "effort", "fights", "seed", "rule", "set", "vary")
@@ -45,22 +53,25 @@ def _duel(visit: PageVisit) -> None:
             fight_option_fields(form)
             form.choice("best", "Best play by", {"": "Neither", "a": "A", "b": "B", "both": "Both"})
         advising = form.switch("advise", "Advise A: the best move, and rules of thumb")
-        form.switch("or_sample", "Sample it if it is too large to solve")
+        form.switch("or_sample", "Sample it if it is too large")
         with form.what_if(game, vary="distance=1..5"):
             form.number("max_positions", "Most positions", "the usual limit")
     shared = (*FIGHT_OPTIONS, "rule", "set", "max_positions")
 
-    def advise() -> None:
-        if advising.value:
-            advice.ask(lambda: partial(answer, visit.call("advise", ("a", "b"), shared)), slow=True)
-        else:
-            advice.hide()
-
     visit.add_live_panel(
         "Duel", lambda: visit.call("duel", ("a", "b"), (*shared, "best", "vary", "or_sample")), slow=True
     )
-    advice = visit.add_panel("Advice")
-    form.listen(advise)
+    _advice_panel(visit, advising, lambda: visit.order("Advice", _led_alike(visit.call("advise", ("a", "b"), shared))))
+
+
+def _advice_panel(visit: PageVisit, switch: ui.switch, order: Callable[[], JobOrder]) -> None:
+    panel = visit.add_panel("Advice")
+    visit.form.listen(lambda: panel.ask(order) if switch.value else panel.hide())
+
+
+def _led_alike(call: CommandCall) -> CommandCall:
+    """Left to itself, advice has A lead, where a fight rolls for it."""
+    return replace(call, options={"first": "", **call.options})
 
 
 def _parties(visit: PageVisit) -> None:
@@ -69,13 +80,25 @@ def _parties(visit: PageVisit) -> None:
         PartyEditor(form, game, "a", [example_fighter(game, 0), example_fighter(game, 1)])
         PartyEditor(form, game, "b", [f"1..4x {example_fighter(game, 2)}"])
         plain_text("A count such as 1..8 tries each, and finds the one that makes the fight fair.", "note")
+        advising = form.switch("advise", "Advise side A: rules of thumb")
         sampling_fields(form, game, "Fights to sample")
 
     def call() -> CommandCall:
         refuse_empty_sides(form)
         return visit.call("fight", (), ("a", "b", *SAMPLING_OPTIONS))
 
+    def advise() -> JobOrder:
+        fight = call()
+        if any(".." in split_count(text)[0] for side in "ab" for text in fight.texts(side)):
+            raise QuintainError("Advice is for one fight. Give each group one count, in place of a range.")
+        if "frontage" in fight.options:
+            raise QuintainError("Advice is for the usual frontage. Empty that field.")
+        asked = visit.call("advise", (), (*FIGHT_OPTIONS, "effort", "rule", "set"))
+        asked = _led_alike(replace(asked, arguments=(*asked.arguments, *(" | ".join(fight.texts(s)) for s in "ab"))))
+        return replace(visit.order("Advice", asked), work=partial(party_advice, asked, fight))
+
     visit.add_live_panel("Fight", call, slow=True)
+    _advice_panel(visit, advising, advise)
 
 
 def refuse_empty_sides(form: Form) -> None:

@@ -1,136 +1,147 @@
 """A new game from a spreadsheet: paste or upload it, confirm its columns, and settle its traits."""
 
 import asyncio
-from collections.abc import Sequence
+from base64 import b64decode, b64encode
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from pathlib import PurePath
 
-from nicegui import ui
+from nicegui import background_tasks, ui
 from nicegui.events import UploadEventArguments, ValueChangeEventArguments
 
 from quintain import limits
 from quintain.api.new import new_game
 from quintain.errors import QuintainError, listed
 from quintain.importer.columns import ColumnError
+from quintain.importer.questions import settle
 from quintain.importer.reading import read_sheet
 from quintain.importer.records import ImportedSheet, SheetTrait
 from quintain.importer.tables import FIELDS
-from quintain.importer.templates import ALL_TEMPLATES, FLAVOR, TEMPLATES, recipe_texts, template_about
+from quintain.importer.templates import FLAVOR, TEMPLATES, recipe_texts
 from quintain.packs.game import setting_pairs
 from quintain.packs.grids.reading import SHEET_SUFFIXES
+from quintain.report.document import Document
 from quintain.report.html import as_html
 from quintain.report.new import sheet_blocks
+from quintain.web.answers import PASTED
+from quintain.web.calls import page_url
 from quintain.web.pack_queries import as_label
-from quintain.web.pages.design import PAGE as DESIGN
-from quintain.web.parts.controls import (
-    Alert,
-    box,
-    expander,
-    main_button,
-    menu,
-    page_url,
-    plain_text,
-    text_area,
-    text_field,
-)
+from quintain.web.parts.controls import Alert, box, expander, main_button, menu, once, pasted_text, plain_text
 from quintain.web.parts.frame import Page, PageVisit
-from quintain.web.workbench import Workbench, result_of
+from quintain.web.wording import page_document
+from quintain.web.workbench import result_of
+from quintain.work.cache import ResultCache
 
-_PASTED = "pasted.txt"
 _ESSENTIAL = ("name", "damage")
 _PLACEHOLDER = "Paste or upload a table of weapons, with its header row. Nothing is written until you create the game."
 
 
-class _TemplateForm:
-    """Starts a game from any template, with the rows that it comes with."""
-
-    def __init__(self, workbench: Workbench) -> None:
-        self._library = workbench.library
-        self._template = menu("Template", {name: name for name in ALL_TEMPLATES})
-        about = plain_text(template_about(self._template.value), "note")
-        self._template.on_value_change(lambda event: about.set_text(template_about(event.value)))
-        self._name = text_field("Call it").on("keydown.enter", self._create)
-        main_button("Use this template", self._create, "check")
-        self._alert = Alert()
-
-    async def _create(self) -> None:
-        with self._alert.catching():
-            folder = self._library.new_folder(self._name.value or "")
-            await asyncio.to_thread(new_game, folder, self._template.value, None, {})
-            ui.navigate.to(page_url(DESIGN.path, folder.name))
-
-
 class _ImportPage:
-    """The four steps of an import. The sheet is read again whenever it, its template or a column changes."""
+    """The four steps of an import. The address holds every choice, and the cache an uploaded file."""
 
     def __init__(self, visit: PageVisit) -> None:
-        self._workbench = visit.workbench
-        self._file, self._data = _PASTED, b""
-        self._columns: dict[str, str] = {}
-        self._traits: dict[str, str] = {}
+        self._workbench, form = visit.workbench, visit.form
+        self._form = form
+        self._file, self._upload_key = form.query.get("file", ""), form.query.get("upload", "")
+        self._columns, self._traits, self._answers = (
+            _pairs(form.query.getlist(n)) for n in ("column", "trait", "answer")
+        )
         self._sheet: ImportedSheet | None = None
-        self._generation = 0
+        self._asked: object = None
+        self._data = b""  # of the uploaded file
+        form.add_field("file", lambda: [self._file] if self._file else [])
+        form.add_field("upload", lambda: [self._upload_key] if self._file else [])
+        for name, pairs in ("column", self._columns), ("trait", self._traits), ("answer", self._answers):
+            form.add_field(name, partial(_texts, pairs))
         with visit.form_column():
             plain_text("1. Your sheet", tag="h2")
-            pasted = text_area("Paste its cells", placeholder="Name, Damage, Traits").classes("pasted")
-            pasted.props("debounce=300").on_value_change(self._pasted)
+            self._pasted = pasted_text("Paste its cells", "Name, Damage, Traits").on_value_change(self._typed)
             self._upload = ui.upload(label="Or upload it", auto_upload=True, max_file_size=limits.FILE_BYTES)
             self._upload.props(f'flat bordered accept="{",".join(SHEET_SUFFIXES)}"').classes("upload")
             self._upload.on_upload(self._uploaded).on_rejected(self._rejected)
-            self._template = menu("Rules to start from", {name: name for name in TEMPLATES})
-            self._template.on_value_change(self._read)
-            self._assume = text_area("Override a guess, one to a line", placeholder="NAME.kind=melee")
-            self._assume.props("debounce=600").on_value_change(self._read)
-            with expander("No sheet? Begin with a template"):
-                _TemplateForm(visit.workbench)
+            starts = ({"": "My answers"} if self._answers else {}) | {name: name for name in TEMPLATES}
+            self._template = form.choice("template", "Rules to start from", starts)
+            form.lines("assume", "Override a guess, one to a line", "NAME.kind=melee").props("debounce=600")
+            ui.link("No sheet, or other rules? Describe your game", page_url("/new", visit.library_game.name))
         with visit.result_column(), box("card stack"):
             self._alert = Alert()
             self._steps = box("stack")
             with box("stack") as self._last_step:
                 plain_text("4. Your game", tag="h2")
                 with box("line"):
-                    self._name = text_field("Name of the game").classes("grow").on("keydown.enter", self._create)
-                    main_button("Create", self._create, "check")
-                self._create_alert = Alert()
-                plain_text(f"It becomes a folder in {self._workbench.library.home}.", "note")
+                    field = form.text("name", "Name of the game").classes("grow")
+                    pressed = main_button("Create", icon="check")
+                field.on("keydown.enter", once(pressed, self._create, Alert()))
         self._draw(())
+        form.listen(self._read_if_changed)
 
-    async def _pasted(self, event: ValueChangeEventArguments[str]) -> None:
-        await self._load(_PASTED, (event.value or "").encode(errors="replace"))
+    def _typed(self) -> None:
+        if (self._pasted.value or "").strip():
+            self._file, self._pasted.props["data-keep"] = "", True
+        self._form.changed()
 
     async def _uploaded(self, event: UploadEventArguments) -> None:
         self._upload.reset()
-        await self._load(PurePath(event.file.name).name, await event.file.read())
+        data = await event.file.read()
+        self._file, self._upload_key, self._data = PurePath(event.file.name).name, sha256(data).hexdigest()[:32], data
+        with ResultCache() as cache:
+            cache.put(f"upload {self._upload_key}", b64encode(data).decode())
+        self._pasted.props.pop("data-keep", None)  # which, put back, would take the file's place
+        self._form.changed()
 
     def _rejected(self) -> None:
         self._alert.show(
             f"A sheet is a file of at most {limits.FILE_BYTES // 10**6} MB, saved as {listed(SHEET_SUFFIXES, 'or')}."
         )
 
-    async def _load(self, file: str, data: bytes) -> None:
-        self._file, self._data, self._columns = file, data, {}
-        await self._read()
+    def _read_if_changed(self) -> None:
+        read = [pair for pair in self._form.pairs() if pair[0] not in ("name", "trait")]
+        if (asked := (read, self._pasted.value)) != self._asked:
+            self._asked = asked
+            background_tasks.create(self._read(asked))
 
-    async def _read(self) -> None:
-        self._generation += 1
-        generation, sheet, problem = self._generation, None, None
-        if self._data.strip():
-            try:
-                lines = [
-                    line.strip().removeprefix("--assume").strip(" '\"")
-                    for line in (self._assume.value or "").splitlines()
-                ]
-                assume = setting_pairs(filter(None, lines), "--assume")
-                work = partial(read_sheet, self._data, self._file, self._template.value, dict(self._columns), assume)
-                sheet = await result_of(self._workbench.pool.start(work))
-            except QuintainError as error:
-                problem = error
-        if generation == self._generation:
+    def _rules(self) -> str | Mapping[str, str]:
+        return self._template.value or self._answers
+
+    async def _read(self, asked: object) -> None:
+        sheet, problem, headings = None, None, tuple[str, ...]()
+        try:
+            sheet = await self._read_with(self._columns)
+        except QuintainError as error:
+            problem = error
+        if isinstance(problem, ColumnError):
+            # A choice of a heading that the text has lost waits until that is back.
+            headings = problem.headings
+            if (
+                fitting := {name: one for name, one in self._columns.items() if one in ("", *headings)}
+            ) != self._columns:
+                try:
+                    sheet, problem = await self._read_with(fitting), None
+                except QuintainError as error:
+                    problem = error
+        if asked is self._asked:
             self._sheet = sheet
             self._alert.show(problem or "")
-            source = problem if isinstance(problem, ColumnError) else sheet
-            self._draw(source.headings if source else ())
+            self._draw(sheet.headings if sheet else headings)
+
+    async def _read_with(self, columns: Mapping[str, str]) -> ImportedSheet | None:
+        data = self._uploaded_data() if self._file else (self._pasted.value or "").encode(errors="replace")
+        if not data.strip():
+            return None
+        lines = [text.removeprefix("--assume").strip(" '\"") for name, text in self._form.pairs() if name == "assume"]
+        rules = self._template.value or settle(self._answers)
+        work = partial(read_sheet, data, self._file or PASTED, rules, dict(columns), setting_pairs(lines, "The guess"))
+        return await result_of(self._workbench.pool.start(work))
+
+    def _uploaded_data(self) -> bytes:
+        if not self._data:
+            with ResultCache() as cache:
+                self._data = b64decode(cache.get(f"upload {self._upload_key}", ""))
+        if not self._data:
+            raise QuintainError(f"{self._file} is empty, or no longer kept. Upload it again: your choices will stay.")
+        return self._data
 
     def _draw(self, headings: Sequence[str]) -> None:
         self._last_step.set_visibility(self._sheet is not None)
@@ -138,9 +149,9 @@ class _ImportPage:
             if not headings:
                 plain_text(_PLACEHOLDER, "invitation")
                 return
-            plain_text(f"2. The columns of {'your sheet' if self._file == _PASTED else self._file}", tag="h2")
+            plain_text(f"2. The columns of {self._file or 'your sheet'}", tag="h2")
             matched = {match.field: match.heading for match in self._sheet.matches} if self._sheet else {}
-            matched |= self._columns
+            matched |= {name: one for name, one in self._columns.items() if one in ("", *headings)}
             in_view = [name for name in FIELDS if name in matched or name in _ESSENTIAL]
             self._column_menus(in_view, headings, matched)
             with expander("Other fields"):
@@ -149,7 +160,8 @@ class _ImportPage:
                 self._trait_menus(self._sheet)
                 is_guessed = any(note.option for note in self._sheet.notes)
                 with expander("What was read, left out and assumed", bool(self._sheet.skipped) or is_guessed):
-                    ui.html(as_html(sheet_blocks(replace(self._sheet, traits=()), {}))).classes("document")
+                    ui.html(_reading_html(self._sheet)).classes("document")
+            ui.run_javascript("quintain.refocus('none')")
 
     def _column_menus(self, fields: Sequence[str], headings: Sequence[str], matched: dict[str, str]) -> None:
         options = {"": "—"} | {heading: heading for heading in headings if heading}
@@ -158,9 +170,9 @@ class _ImportPage:
                 label = f"{as_label(field)} column"
                 menu(label, options, matched.get(field, "")).on_value_change(partial(self._match, field))
 
-    async def _match(self, field: str, event: ValueChangeEventArguments[str]) -> None:
+    def _match(self, field: str, event: ValueChangeEventArguments[str]) -> None:
         self._columns[field] = event.value or ""
-        await self._read()
+        self._form.changed()
 
     def _trait_menus(self, sheet: ImportedSheet) -> None:
         plain_text("3. Its traits", tag="h2")
@@ -171,11 +183,15 @@ class _ImportPage:
             self._trait_menu(trait, meanings)
 
     def _trait_menu(self, trait: SheetTrait, meanings: dict[str, str]) -> None:
-        def set_recipe() -> None:
-            recipe = self._traits[trait.name] = chooser.value or ""
-            line.props["data-settled"] = "yes" if recipe else "no"
+        def show() -> None:
+            line.props["data-settled"] = "yes" if chooser.value else "no"
             suggestion = f" Perhaps {trait.recipe}?" if trait.recipe else ""
-            meaning.set_text(meanings[recipe] if recipe else f"On {listed(trait.weapons, most=3)}.{suggestion}")
+            meaning.set_text(meanings.get(chooser.value) or f"On {listed(trait.weapons, most=3)}.{suggestion}")
+
+        def set_recipe() -> None:
+            self._traits[trait.name] = chooser.value or ""
+            self._form.changed()
+            show()
 
         options = {"": "not modelled"} | {name: name for name in (trait.recipe, *meanings) if name}
         with box("trait") as line:
@@ -183,16 +199,30 @@ class _ImportPage:
             chooser = menu("Recipe", options, self._traits.get(trait.name, "")).on_value_change(set_recipe)
             chooser.props["aria-label"] = f"Recipe for {trait.name}"
             meaning = plain_text("", "note")
-        set_recipe()
+        show()
 
     async def _create(self) -> None:
         if self._sheet is None:
-            return
+            raise QuintainError("There is no sheet yet.")
         traits = {one.name: recipe for one in self._sheet.traits if (recipe := self._traits.get(one.name))}
-        with self._create_alert.catching():
-            folder = self._workbench.library.new_folder(self._name.value or "")
-            await asyncio.to_thread(new_game, folder, self._template.value, self._sheet, traits)
-            ui.navigate.to(page_url(DESIGN.path, folder.name))
+        folder = self._workbench.library.new_folder(self._form.text_of("name"))
+        await asyncio.to_thread(new_game, folder, self._rules(), self._sheet, traits)
+        ui.navigate.to(page_url("/design", folder.name))
+
+
+def _reading_html(sheet: ImportedSheet) -> str:
+    """Backticks in the sheet's own words are not taken for code."""
+    rows = [row.name for rows in (sheet.weapons, sheet.targets, sheet.abilities) for row in rows]
+    names = [*sheet.headings, *sheet.kept, *sheet.passed_over, *rows, *(one.name for one in sheet.meanings)]
+    return as_html(page_document(Document([*sheet_blocks(replace(sheet, traits=()), {})])).blocks, names)
+
+
+def _pairs(texts: Sequence[str]) -> dict[str, str]:
+    return {name: value for name, _, value in (text.partition("=") for text in texts)}
+
+
+def _texts(pairs: Mapping[str, str]) -> list[str]:
+    return [f"{name}={value}" for name, value in pairs.items()]
 
 
 PAGE = Page("Design", "Import a spreadsheet", "/import", _ImportPage)

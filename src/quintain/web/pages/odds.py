@@ -1,5 +1,6 @@
 """Odds: one attack, every attack, a roll of dice, and what can be typed."""
 
+import asyncio
 from functools import partial
 from urllib.parse import urlencode
 
@@ -7,16 +8,20 @@ from starlette.datastructures import QueryParams
 
 from quintain import limits
 from quintain.errors import QuintainError
+from quintain.packs.game import Game
 from quintain.rolls.tree import DEPTH
-from quintain.web.answers import CommandCall, attack_label, side_by_side
-from quintain.web.pack_queries import example_fighter, reference_topics
-from quintain.web.parts.controls import box, button, icon_button, plain_text
+from quintain.runtime.fighters import make_fighter
+from quintain.web.calls import CommandCall
+from quintain.web.comparison import attack_label, side_by_side
+from quintain.web.pack_queries import as_label, example_fighter, reference_topics
+from quintain.web.parts.controls import Alert, box, button, icon_button, menu, plain_text
 from quintain.web.parts.fighter_editors import fighter_field
-from quintain.web.parts.form import without_files
+from quintain.web.parts.form import Form, without_files
 from quintain.web.parts.frame import Page, PageVisit
 from quintain.web.parts.panel import AnswerJob
 
 _ATTACK_OPTIONS = ("distance", "targets", "attacks", "rule", "set")
+_LIMITS = ("max_steps", "max_positions")
 _ROLLS = ("3d6+2", "2d20kh", "4d6dl1", "2d6ro<3", "3d6!", "8d10cs>=8", "4dF")
 
 
@@ -31,11 +36,30 @@ def _attack(visit: PageVisit) -> None:
             form.number("attacks", "Attacks", 1)
             form.number("at_least", "At least")
         form.switch("explain", "Explain each step")
+        defenses = _defenses(game)
+        chooser = menu("Vary a defense", {"": "None"} | defenses)
+        chooser.set_visibility(bool(defenses))
         with form.what_if(game, vary=f"target.{game.spec.health}=1..5"):
             form.switch("approximate", "Approximate, for huge answers")
+            _limit_fields(form)
+        form.tie(chooser, "vary")
         _AttackComparison(visit)
-    options = (*_ATTACK_OPTIONS, "at_least", "explain", "approximate", "vary")
+    options = (*_ATTACK_OPTIONS, "at_least", "explain", "approximate", "vary", *_LIMITS)
     visit.add_live_panel("Odds", lambda: visit.call("odds", ("attacker", "target"), options))
+
+
+def _defenses(game: Game) -> dict[str, str]:
+    """The way to vary each, from its weakest to its strongest."""
+    ranges = {name: sorted(ends) for name, ends in game.spec.compare.defenses.items()}
+    return {
+        f"target.{name}={low}..{high}": f"{as_label(name)}, {low} to {high}" for name, (low, high) in ranges.items()
+    }
+
+
+def _limit_fields(form: Form) -> None:
+    with box("pair"):
+        form.number("max_steps", "Most steps", "the usual limit")
+        form.number("max_positions", "Most positions", "the usual limit")
 
 
 class _AttackComparison:
@@ -45,10 +69,12 @@ class _AttackComparison:
         self._visit, self._panel = visit, visit.add_panel("Side by side")
         self._kept = visit.form.query.getlist("kept")[: limits.CHART_ROWS]
         button("Keep, to compare", self._keep, "push_pin")
+        self._alert = Alert()
         self._list = box("kept")
         self._draw()
         visit.form.add_field("kept", lambda: self._kept)
         visit.form.listen(self._compare)
+        visit.form.listen(self._alert.show)
 
     def _current_query(self) -> str:
         names = ("attacker", "target", *_ATTACK_OPTIONS)
@@ -58,10 +84,18 @@ class _AttackComparison:
         state = QueryParams(kept)
         fighters = without_files([state.get("attacker", ""), state.get("target", "")])
         options = self._visit.form.options(*_ATTACK_OPTIONS, of=state)
-        return CommandCall("odds", (self._visit.library_game.source, *fighters), options)
+        entry = self._visit.library_game
+        return CommandCall("odds", (entry.source, *fighters), options, entry.name)
 
-    def _keep(self) -> None:
-        self._set([*dict.fromkeys([*self._kept, self._current_query()])][-limits.CHART_ROWS :])
+    async def _keep(self) -> None:
+        asked = self._current_query()
+        try:
+            call = self._call(asked)
+            await asyncio.to_thread(lambda: [make_fighter(call.loaded_game(), text) for text in call.arguments[1:]])
+        except QuintainError as error:
+            self._alert.show(f"That is not kept. {error.message}")
+        else:
+            self._set([*dict.fromkeys([*self._kept, asked])][-limits.CHART_ROWS :])
 
     def _set(self, kept: list[str]) -> None:
         self._kept = kept
@@ -85,7 +119,7 @@ class _AttackComparison:
             return partial(side_by_side, [self._call(one) for one in asked])
 
         if self._kept:
-            self._panel.ask(work)
+            self._panel.ask(work, slow=True)
         else:
             self._panel.hide()
 
@@ -99,8 +133,9 @@ def _every_attack(visit: PageVisit) -> None:
             main = game.spec.compare.damage
             form.choice("measure", "Measure", {"": main} | {name: name for name in game.spec.measures if name != main})
             form.number("distance", "Distance", "usual")
-        form.what_if(game)
-    options = ("attacker", "target", "measure", "distance", "rule", "set")
+        with form.what_if(game):
+            _limit_fields(form)
+    options = ("attacker", "target", "measure", "distance", "rule", "set", *_LIMITS)
     visit.add_live_panel("Every attack", lambda: visit.call("table", (), options), slow=True)
 
 

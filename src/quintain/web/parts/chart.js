@@ -2,8 +2,17 @@
 const NARROW_BELOW = 560;
 const ERRORS_ONLY = 1;
 
+// A browser never asks again for a module that it failed to fetch, so each try has an address of its own.
+let loading;
+const loadVega = () => (loading ??= fetchVega(0));
+const fetchVega = (tries) =>
+  import(tries ? `/vega.js?try=${tries}` : "/vega.js").catch(async () => {
+    await new Promise((done) => setTimeout(done, 2000));
+    return fetchVega(tries + 1);
+  });
+
 export default {
-  template: `<div class="chart" :class="{ wide: !isNarrow }"></div>`,
+  template: `<div class="chart" :class="{ wide: !isNarrow }" @pointerup="tapped"></div>`,
   props: { wide: String, narrow: String },
   computed: {
     spec() {
@@ -38,10 +47,17 @@ export default {
     this.drawing?.finalize();
   },
   methods: {
+    // A finger cannot hover, so a tap tells the figure that each mark carries for screen readers.
+    tapped({ pointerType, target }) {
+      const message = target.closest("[role=graphics-symbol][aria-label]")?.getAttribute("aria-label");
+      if (pointerType === "mouse" || !message) return;
+      this.dismiss?.();
+      this.dismiss = Quasar.Notify.create({ message, group: false });
+    },
     async draw() {
       if (!this.isNear) return;
       const spec = this.spec;
-      await import("/vega.js");
+      await loadVega();
       // Drawn aside and then swapped in, so that the page does not jump.
       const sheet = document.createElement("div");
       const options = { actions: false, renderer: "svg", logLevel: ERRORS_ONLY };

@@ -1,11 +1,9 @@
 """The small controls and dialogs that every page uses, so that they look and behave alike."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
@@ -13,12 +11,10 @@ from nicegui.elements.mixins.text_element import TextElement
 from quintain.errors import QuintainError
 from quintain.packs.game_library import GameLibrary
 from quintain.report.document import printable
+from quintain.web.calls import page_url
+from quintain.web.wording import error_words
 
 ClickHandler = Callable[..., Any]
-
-
-def page_url(path: str, game: str, **query: str) -> str:
-    return f"{path}?{urlencode({'game': game, **query})}"
 
 
 def box(classes: str, tag: str = "div") -> ui.element:
@@ -30,7 +26,7 @@ def plain_text(text: str, classes: str = "", tag: str = "div") -> TextElement:
     return TextElement(tag=tag, text=printable(text)).classes(classes)
 
 
-def main_button(text: str, on_click: ClickHandler, icon: str | None = None) -> ui.button:
+def main_button(text: str, on_click: ClickHandler | None = None, icon: str | None = None) -> ui.button:
     return ui.button(text, on_click=on_click, icon=icon, color=None).props("unelevated no-caps").classes("main")
 
 
@@ -45,7 +41,7 @@ def icon_button(icon: str, meaning: str, on_click: ClickHandler | None = None) -
 
 
 def text_field(label: str, value: str = "", placeholder: str = "") -> ui.input:
-    field = ui.input(label, value=value, placeholder=placeholder or None)
+    field = ui.input(label or None, value=value, placeholder=placeholder or None)
     return field.props('outlined dense stack-label autocomplete="off" autocapitalize="off" spellcheck="false"')
 
 
@@ -54,11 +50,22 @@ def text_area(label: str, value: str = "", placeholder: str = "") -> ui.textarea
     return field.props('outlined dense stack-label autogrow autocapitalize="off" spellcheck="false"')
 
 
-def menu(label: str, options: dict[str, str], value: str = "") -> ui.select:
+def pasted_text(label: str, placeholder: str = "") -> ui.textarea:
+    """Text that is too long for an address. The browser keeps it over a reload."""
+    return text_area(label, placeholder=placeholder).classes("pasted").props("debounce=300 data-keep")
+
+
+def menu(label: str, options: dict[str, str], value: str = "", is_long: bool = False) -> ui.select:
     """A drop-down menu. A long one can be searched by typing."""
     chosen = value if value in options else next(iter(options))
-    field = ui.select(options, label=label, value=chosen, with_input=len(options) > 15)
+    field = ui.select(options, label=label or None, value=chosen, with_input=is_long or len(options) > 15)
     return field.props('outlined dense stack-label options-dense behavior="menu"')
+
+
+def set_options(control: ui.select, options: dict[str, str]) -> None:
+    """What was picked stays if it can, and else the first is."""
+    if options != control.options:
+        control.set_options(options, value=control.value if control.value in options else next(iter(options), None))
 
 
 def expander(title: str, is_open: bool = False) -> ui.expansion:
@@ -78,12 +85,12 @@ def loading(pressed: ui.button) -> Iterator[None]:
 class Alert(TextElement):
     """A message about what went wrong, which takes no room while there is none."""
 
-    def __init__(self, message: str = "") -> None:
-        super().__init__(tag="div", text=printable(message))
+    def __init__(self, message: object = "") -> None:
+        super().__init__(tag="div", text=printable(error_words(message)))
         self.classes("alert").props('role="alert"')
 
     def show(self, message: object = "") -> None:
-        self.set_text(printable(str(message)))
+        self.set_text(printable(error_words(message)))
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -107,31 +114,78 @@ class CopyButton(ui.button):
         self.props["data-text"] = text
 
 
-def ask_name(title: str, label: str, verb: str, act: Callable[[str], Awaitable[None]], note: str = "") -> None:
-    """A dialog that stays open, and says why, until `act` accepts the name."""
+def link_button(text: str, address: str, icon: str | None = None, is_main: bool = False) -> ui.button:
+    made = button(text, icon=icon).classes(replace=f"once {'main' if is_main else 'plain'}")
+    made.props["href"] = address
+    return made
+
+
+def once(pressed: ui.button, act: Callable[[], Awaitable[None]], alert: Alert) -> Callable[[], Awaitable[None]]:
+    """Makes the button do slow work that leaves the page, and not begin it again unless it failed."""
+
+    async def run() -> None:
+        if not pressed.props.get("loading"):
+            pressed.props["loading"] = True
+            try:
+                await act()
+            except QuintainError as error:
+                pressed.props["loading"] = False
+                alert.show(error)
+
+    pressed.classes("once").on_click(run)
+    return run
+
+
+def sheet_dialog(title: str) -> tuple[ui.dialog, ui.element]:
+    """An open dialog, which is deleted once it closes, and its body."""
+    with ui.context.client.content, ui.dialog(value=True) as dialog, box("card stack sheet") as body, box("line"):
+        plain_text(title, "grow", "h2")
+        icon_button("close", "Close", dialog.close)
+    dialog.on("hide", dialog.delete)
+    return dialog, body
+
+
+def ask_name(
+    title: str, label: str, verb: str, act: Callable[[str], Awaitable[None]], note: str = "", first: str = ""
+) -> ui.element:
+    """A dialog that stays open, and says why, until `act` accepts the name. Gives a place for further fields."""
 
     async def submit() -> None:
-        with alert.catching():
-            await act(field.value or "")
-            dialog.close()
+        await act(field.value or "")
+        dialog.close()
 
-    with ui.dialog(value=True) as dialog, box("card stack sheet"):
-        plain_text(title, tag="h2")
-        field = text_field(label).props("autofocus").on("keydown.enter", submit)
+    dialog, body = sheet_dialog(title)
+    with body:
+        field = text_field(label, first).props("autofocus")
+        further = box("stack")
         plain_text(note, "note")
         alert = Alert()
         with box("pair"):
             button("Cancel", dialog.close)
-            main_button(verb, submit)
-    dialog.on("hide", dialog.delete)
+            field.on("keydown.enter", once(main_button(verb), submit, alert))
+    return further
 
 
-def ask_for_variant(library: GameLibrary, write: Callable[[Path], object]) -> None:
-    """Has a variant written into a new folder, and opens it."""
+def ask_whether(title: str, text: str, verb: str, act: Callable[[], Awaitable[None]]) -> None:
+    async def agree() -> None:
+        await act()
+        dialog.close()
+
+    dialog, body = sheet_dialog(title)
+    with body:
+        plain_text(text)
+        alert = Alert()
+        with box("pair"):
+            button("Cancel", dialog.close).props("autofocus")
+            once(main_button(verb), agree, alert)
+
+
+def ask_for_folder(library: GameLibrary, kind: str, write: Callable[[Path], Awaitable[object]]) -> None:
+    """Has a variant or a copy written into a new folder, and opens it."""
 
     async def save(name: str) -> None:
         folder = library.new_folder(name)
-        await asyncio.to_thread(write, folder)
+        await write(folder)
         ui.navigate.to(page_url("/design", folder.name))
 
-    ask_name("Save as a variant", "Name of the variant", "Save", save, f"It becomes a folder in {library.home}.")
+    ask_name(f"Save as a {kind}", f"Name of the {kind}", "Save", save, "It joins the menu of games.")

@@ -1,114 +1,120 @@
-"""A fight in progress: what it asks, everyone's card, and the log."""
+"""A fight in progress: the order of turns and the line, what it asks, everyone's card, and the log."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
 from nicegui import ui
+from nicegui.events import GenericEventArguments
 
 from quintain.lab.charts import Chart, ChartPoint
-from quintain.packs.cells import whole_number
-from quintain.report.document import Document, Paragraph, remarks
+from quintain.report.document import Document, Paragraph, Table, remarks, text_columns
 from quintain.report.html import as_html
-from quintain.report.play import (
-    cards_text,
-    circumstances_text,
-    fighter_remarks,
-    options_text,
-    roll_text,
-    status_blocks,
-)
+from quintain.report.play import cards_text, circumstances_text, options_text, roll_text, status_blocks
+from quintain.report.prose import backticked_names
 from quintain.rolls.notation import parse_dice
 from quintain.rolls.tree import pools_of
 from quintain.tabletop.encounter import Encounter, game_of
+from quintain.tabletop.log import LogEvent
 from quintain.tabletop.questions import ChoiceQuestion, RollQuestion
-from quintain.tabletop.status import FighterStatus, SharedStatus
-from quintain.tabletop.ways import STANDING
-from quintain.web.answers import Answer, CommandCall, hint
-from quintain.web.pack_queries import as_label, example_fighter
-from quintain.web.parts.controls import (
-    Alert,
-    box,
-    button,
-    expander,
-    icon_button,
-    main_button,
-    menu,
-    plain_text,
-    text_field,
-)
-from quintain.web.parts.fighter_editors import DescriptionEditor
-from quintain.web.parts.form import without_files
+from quintain.web.answers import Answer, hint
+from quintain.web.calls import CommandCall
+from quintain.web.parts.answer_view import AnswerView
+from quintain.web.parts.controls import Alert, box, button, expander, icon_button, main_button, menu, plain_text
+from quintain.web.parts.fight_cards import FighterCards
+from quintain.web.parts.fight_dialogs import EncounterAction, FightDialogs
+from quintain.web.parts.fight_line import draw_last_round, draw_line, draw_order
 from quintain.web.parts.frame import PageVisit
-from quintain.web.parts.panel import AnswerPanel, AnswerView
+from quintain.web.parts.panel import AnswerPanel
+from quintain.web.wording import page_document, page_words
 from quintain.web.workbench import OpenFight
 
-DICE_MODES = {"monsters": "We roll for A", "ask": "We roll them all", "auto": "Quintain rolls"}
-PLAY_MODES = {"usual": "Take the usual options", "strong": "Play strongly"}
-EncounterAction = Callable[[Encounter], object]
-_Handler = Callable[[], Awaitable[None]]
+_Handler = Callable[[], Awaitable[object]]
 _MOST_BUTTONS = 24
 _LOG_LINES = 60
-_RECENT_EVENTS = 3
 _HEADINGS = ("turn", "stage")
 
 
-class FightView:
-    """One device's view of an open fight, which is drawn again whenever the fight changes."""
+class _AnswerField(ui.element, component="answer_field.js"):
+    """The field in which any question can be answered."""
 
-    def __init__(self, visit: PageVisit, fight: OpenFight, exit_url: str) -> None:
-        self._visit, self._fight = visit, fight
-        self._game = game_of(fight.encounter)
-        self._version = -1
-        with box("line toolbar"):
+
+class FightView:
+    """One device's view of an open fight, which is drawn again whenever the fight changes.
+
+    `address` gives the page of a fight by its name, or for none that of the list.
+    """
+
+    def __init__(self, visit: PageVisit, fight: OpenFight, address: Callable[[str], str]) -> None:
+        self._visit, self._fight, self._address = visit, fight, address
+        self._game, self._version = game_of(fight.encounter), -1
+        self._dialogs = FightDialogs(fight, self._change)
+        with box("line toolbar tools"):
             self._round = plain_text("", "grow", "h2")
-            self._undo = button("Undo", partial(self._change, Encounter.undo), "undo")
-            icon_button("person_add", "Add a fighter", self._open_add_dialog)
-            icon_button("settings", "Dice and distance", self._open_settings_dialog)
-            icon_button("logout", "Leave the fight", lambda: ui.navigate.to(exit_url))
+            self._undo = icon_button("undo", "Undo", partial(self._change, Encounter.undo)).classes("once")
+            self._redo = icon_button("redo", "Redo", partial(self._change, Encounter.redo)).classes("once")
+            icon_button("person_add", "Add a fighter", self._dialogs.add)
+            icon_button("settings", "Dice and distance", self._dialogs.settings)
+            icon_button("logout", "Leave the fight", lambda: ui.navigate.to(address("")))
         with box("playing"):
+            self._field_of_battle = box("card overview")
             with box("stack asked"):
+                self._news = plain_text("", "caveat news").props('role="status"')
                 self._alert = Alert()
-                self._question = box("card asking", "section").props('aria-label="Question" aria-live="polite"')
+                with box("card asking", "section").props('aria-label="Question"'):
+                    self._question = box("asking").props('aria-live="polite"')
+                    self._field = _AnswerField().on("answered", self._typed_answer)
+                    self._field.props.update(seen=0, taken=False)
+                    self._extras = box("line wrapping")
                 self._hint = AnswerPanel(visit.workbench, "Hint")
-            self._cards = box("fighters")
+            self._cards = FighterCards(self._game, self._dialogs, self._change)
             with box("card told"):
                 plain_text("Log", tag="h2")
                 self._log = box("log").props('tabindex="0"')
                 with expander("The whole record").on_value_change(self._draw_record) as self._record_expander:
                     self._record = AnswerView(visit.workbench, "Fight log")
-        self._dialog = ui.dialog()
         self._draw()
-        ui.timer(0.5, self._redraw_if_changed)
+        ui.timer(0.5, self._follow)
 
-    def _redraw_if_changed(self) -> None:
-        """Another device may have played."""
+    async def _follow(self) -> None:
+        """Another device may have played, or the command line."""
+        if self._fight.gone_to is not None:
+            ui.navigate.to(self._address(self._fight.gone_to))
+            return
+        with self._alert.catching():
+            await self._fight.catch_up()
         if self._version != self._fight.version and not self._fight.lock.locked():
             self._draw()
 
-    async def _change(self, change: EncounterAction, alert: Alert | None = None, asked_at: int | None = None) -> None:
-        """Changes the fight. An answer counts only for the question that was `asked_at` that version."""
-        fight, alert = self._fight, alert or self._alert
-        async with fight.lock:
-            if asked_at not in (None, fight.version):  # so that a double tap is one answer
-                return
-            with alert.catching():
-                await asyncio.to_thread(change, fight.encounter)
-                await asyncio.to_thread(lambda: fight.encounter.warnings)  # which may sample, the first time
-                alert.show()
-                self._dialog.close()
-            fight.version += 1
+    async def _change(self, change: EncounterAction, alert: Alert | None = None, asked_at: int | None = None) -> bool:
+        """Changes the fight, and says whether it did. An answer counts only at the version it was `asked_at`."""
+        fight, alert, is_taken = self._fight, alert or self._alert, False
+        with alert.catching():
+            await fight.change(change, asked_at)
+            alert.show()
+            is_taken = True
+        if self._version != fight.version:
             self._draw()
+        return is_taken
+
+    async def _typed_answer(self, event: GenericEventArguments) -> None:
+        text, asked_at = str(event.args["text"]), event.args["question"]
+        is_taken = await self._change(lambda encounter: encounter.answer(text), asked_at=asked_at)
+        self._field.props.update(seen=event.args["number"], taken=is_taken)
 
     def _draw(self) -> None:
         encounter, self._version = self._fight.encounter, self._fight.version
         self._round.set_text(_heading(encounter))
         self._undo.set_enabled(encounter.can_undo)
+        self._redo.set_enabled(encounter.can_redo)
+        self._news.set_text(self._fight.news)
         self._hint.hide()
+        with self._field_of_battle.clear():
+            draw_order(encounter)
+            draw_line(encounter, self._game.spec.distance_unit)
+            draw_last_round(encounter)
+        self._extras.clear()
+        self._field.set_visibility(encounter.question is not None)
         with self._question.clear():
-            with box("lately note"):
-                for event in [event for event in encounter.log if event.kind == "event"][-_RECENT_EVENTS:]:
-                    plain_text(event.text)
             match encounter.question:
                 case RollQuestion() as roll:
                     self._ask_roll(roll)
@@ -118,252 +124,101 @@ class FightView:
                     plain_text("What next?" if encounter.is_between_fights else encounter.ending, tag="h2")
                     if encounter.can_go_on:
                         self._offer_to_go_on()
-        with self._cards.clear():
-            for one in sorted(encounter.fighters, key=lambda one: one.side):
-                self._card(one)
-            for shared in encounter.shared:
-                self._shared_card(shared)
-            ui.html(as_html(remarks((), encounter.warnings))).classes("document across")
+        with self._cards.draw(encounter):
+            said = page_document(Document(remarks(encounter.notes, encounter.warnings)))
+            ui.html(as_html(said.blocks, self._names())).classes("document across")
         with self._log.clear():
             for event in reversed(encounter.log[-_LOG_LINES:]):
-                plain_text(event.text, event.kind + "-line")
+                with plain_text(page_words(event.text), event.kind + "-line"):
+                    if event.kind == "roll":
+                        plain_text(_roller(event), "roller", "span")
         self._draw_record()
+        self._log.client.run_javascript("quintain.settle(250); quintain.refocus('.answering input')")
+
+    def _names(self) -> tuple[str, ...]:
+        """Those with a backtick, which must not be taken for code."""
+        return *backticked_names(self._game), *(one.name for one in self._fight.encounter.fighters)
 
     def _draw_record(self) -> None:
-        if self._record_expander.value:
-            encounter = self._fight.encounter
-            lines = [Paragraph(one.text, "heading" if one.kind in _HEADINGS else "plain") for one in encounter.log]
-            document = Document([*status_blocks(encounter), *lines, *remarks(encounter.notes, encounter.warnings)])
-            command = CommandCall("play", (), {"resume": str(encounter.path)}).command_line
-            self._record.show(Answer(document, command=command, export_chart=_health_chart(encounter)))
+        if not self._record_expander.value:
+            return
+        encounter = self._fight.encounter
+        texts = [f"{one.text} ({_roller(one)})" if one.kind == "roll" else one.text for one in encounter.log]
+        told = zip(texts, encounter.log, strict=True)
+        lines = [Paragraph(text, "heading" if one.kind in _HEADINGS else "plain") for text, one in told]
+        rows = [(one.kind, one.text, _roller(one) if one.kind == "roll" else "") for one in encounter.log]
+        blocks = [*status_blocks(encounter), *lines, *remarks(encounter.notes, encounter.warnings)]
+        document = page_document(Document(blocks, Table(text_columns("kind", "text", "rolled"), rows)))
+        command = CommandCall("play", (), {"resume": str(encounter.path)}).command_line
+        names = (*self._names(), *(text for text in texts if "`" in text))
+        self._record.show(Answer(document, command=command, export_chart=_health_chart(encounter), names=names))
 
     def _answer_handler(self, change: EncounterAction) -> _Handler:
         return partial(self._change, change, asked_at=self._version)
 
-    def _reply_handler(self, given: str) -> _Handler:
-        return self._answer_handler(lambda encounter: encounter.answer(given))
+    def _answer_button(self, text: str, given: str, is_usual: bool = False) -> None:
+        handler = self._answer_handler(lambda encounter: encounter.answer(given))
+        made = main_button(text, handler).props('title="The usual option"') if is_usual else button(text, handler)
+        made.classes("large once")
+
+    def _answer_menu(self, label: str, options: list[str]) -> None:
+        picked = menu(label, {"": "—"} | {option: option for option in options})
+        picked.on_value_change(self._answer_handler(lambda encounter: encounter.answer(picked.value)))
 
     def _ask_roll(self, roll: RollQuestion) -> None:
         plain_text(roll_text(roll), tag="h2")
-        if roll.named_faces:
-            self._ask_named_face(roll)
-        else:
-            self._ask_number(roll)
-        _focus(
-            main_button(f"{'Draw' if roll.deck else 'Roll'} for me", self._reply_handler(""), "casino").classes("large")
-        )
-
-    def _ask_named_face(self, roll: RollQuestion) -> None:
         if len(roll.named_faces) > _MOST_BUTTONS:
-            picked = menu(
-                "Card drawn" if roll.deck else "Face rolled", {"": "—"} | {name: name for name in roll.named_faces}
-            )
-            picked.on_value_change(self._answer_handler(lambda encounter: encounter.answer([picked.value])))
-            return
-        with box("options").props('role="group"') as group:
-            group.props["aria-label"] = "The card that was drawn" if roll.deck else f"What the {roll.dice[0]} shows"
-            for name, count in roll.named_faces.items():
-                button(cards_text({name: count}) if roll.deck else name, self._reply_handler(name)).classes("large")
-        if len(roll.dice) > 1:
-            self._typed_answer("Faces rolled, with commas between them")
-
-    def _ask_number(self, roll: RollQuestion) -> None:
-        die = roll.dice[0]
-        (pool,) = pools_of(parse_dice(die))
-        faces = sorted(set(pool.listed)) or pool.faces
-        if len(faces) <= _MOST_BUTTONS:
-            with box("faces").props(f'role="group" aria-label="What the {die} shows"'):
-                for face in faces:
-                    button(str(face), self._reply_handler(str(face))).classes("large")
-        self._typed_answer("Faces rolled" if len(roll.dice) > 1 else "Face rolled")
+            self._answer_menu("Pick the card" if roll.deck else "Pick the face", list(roll.named_faces))
+        elif roll.named_faces:
+            with box("options").props('role="group"') as group:
+                group.props["aria-label"] = "The card that was drawn" if roll.deck else f"What the {roll.dice[0]} shows"
+                for name, count in roll.named_faces.items():
+                    self._answer_button(cards_text({name: count}) if roll.deck else name, name)
+        else:
+            (pool,) = pools_of(parse_dice(roll.dice[0]))
+            if len(faces := sorted(set(pool.listed)) or pool.faces) <= _MOST_BUTTONS:
+                with box("faces").props('role="group"') as group:
+                    group.props["aria-label"] = f"What the {roll.dice[0]} shows"
+                    for face in faces:
+                        self._answer_button(str(face), str(face))
+        label = "Card drawn" if roll.deck else "Faces rolled" if len(roll.dice) > 1 else "Face rolled"
+        verb = f"{'Draw' if roll.deck else 'Roll'} for me"
+        self._field.props.update(label=label, verb=verb, icon="casino", question=self._version)
 
     def _ask_choice(self, choice: ChoiceQuestion) -> None:
         plain_text(f"{choice.who}: {choice.choice.replace('_', ' ')}?", tag="h2")
-        plain_text(choice.meaning, "note")
-        plain_text(circumstances_text(choice).capitalize())
+        plain_text(choice.meaning.replace("`", ""), "note")
+        plain_text(circumstances_text(choice).capitalize(), "circumstances")
         is_long = len(choice.options) > _MOST_BUTTONS
         with box("faces" if choice.is_number else "options detailed" if choice.details else "options"):
             for option in [choice.usual] if is_long else choice.options:
-                if option == choice.usual:
-                    usual = main_button(option, self._reply_handler(option))
-                    _focus(usual.classes("large").props('title="The usual option"'))
-                else:
-                    button(option, self._reply_handler(option)).classes("large")
+                self._answer_button(option, option, is_usual=option == choice.usual)
                 if choice.details:
                     plain_text(choice.details.get(option, "—"), "note")
-        if is_long and choice.is_number:
-            self._typed_answer(options_text(choice))
-        elif is_long:
-            other = menu("Another option", {"": "—"} | {option: option for option in choice.options})
-            other.on_value_change(self._answer_handler(lambda encounter: encounter.answer(other.value)))
-        with box("line"):
+        if is_long and not choice.is_number:
+            self._answer_menu("Another option", list(choice.options))
+        label = options_text(choice) if choice.is_number and is_long else "Or type it"
+        self._field.props.update(label=label, verb="As usual", icon="check", question=self._version)
+        with self._extras:
             if not self._fight.encounter.is_between_fights:
                 button("Hint", self._ask_hint, "lightbulb")
             if choice.choice in self._game.spec.choices:
-                button("Always the usual", self._answer_handler(Encounter.always), "repeat")
+                button("Always the usual", self._answer_handler(Encounter.always), "repeat").classes("once")
 
     def _offer_to_go_on(self) -> None:
         plain_text("Side A can go on with what it has left.", "note")
         with box("options"):
             for length in ("short", "long"):
                 rest = self._answer_handler(partial(Encounter.rest, length=length))
-                button(f"{length.capitalize()} rest", rest).classes("large")
-        main_button("Next fight", self._open_next_dialog, "play_arrow").classes("large")
-
-    def _typed_answer(self, label: str) -> None:
-        field = text_field(label).props('enterkeyhint="go"')
-        field.on("keydown.enter", self._answer_handler(lambda encounter: encounter.answer(field.value or "")))
+                button(f"{length.capitalize()} rest", rest).classes("large once")
+        main_button("Next fight", self._dialogs.next_fight, "play_arrow").classes("large")
 
     def _ask_hint(self) -> None:
         self._hint.ask(lambda: partial(hint, self._fight.encounter.path))
 
-    def _card(self, one: FighterStatus) -> None:
-        marks = (" down" if one.way == "down" else "") + (" to-play" if one.has_turn else "")
-        with box(f"card fighter side-{one.side} {one.state}{marks}", "section") as card:
-            card.props["aria-label"] = one.name
-            with box("line"):
-                plain_text(one.side.upper(), "side")
-                plain_text(one.name, "grow", "h3")
-                if one.state != "removed":
-                    icon_button("edit", f"Edit {one.name}", partial(self._open_edit_dialog, one))
-            gap = "" if one.distance is None else f"{one.distance} from a foe"
-            remarks = [*fighter_remarks(one), gap, "to play" if one.has_turn else ""]
-            plain_text(" · ".join(filter(None, remarks)), "note")
-            if one.state != "removed":
-                self._pools(one)
 
-    def _shared_card(self, shared: SharedStatus) -> None:
-        with box(f"card fighter side-{shared.owner}", "section") as card:
-            card.props["aria-label"] = shared.name
-            with box("line"):
-                plain_text(shared.name, "grow", "h3")
-                icon_button("edit", f"Edit {shared.name}", partial(self._open_shared_dialog, shared))
-            plain_text(" · ".join(shared.values), "note")
-            self._pools(shared)
-
-    def _pools(self, holder: FighterStatus | SharedStatus) -> None:
-        for pool, level in holder.pools.items():
-            if level.most:
-                is_sum = pool in self._game.rules.vocabulary.entries
-                self._pool(holder.name, pool, level.now, level.most, is_sum)
-            if level.most and pool in holder.decks:
-                with expander("Cards left"):
-                    plain_text(cards_text(holder.decks[pool]), "note")
-
-    def _pool(self, name: str, pool: str, now: int, most: int, is_sum: bool) -> None:
-        """A sum of entries has no buttons, since they could not say which entry is meant."""
-
-        def by_one(sign: str) -> _Handler:
-            return partial(self._change, lambda encounter: encounter.edit(name, f"{pool}{sign}=1"))
-
-        whole, _, entry = pool.partition(".")
-        is_health = whole == self._game.spec.health
-        with box("pool" + (" health" if is_health else "") + (" entry" if entry else "")):
-            if not is_sum:
-                icon_button("remove", f"Lower {pool} of {name}", by_one("-")).set_enabled(now > 0)
-            with box("gauge grow").style(f"--share: {max(0, now) / most:.1%}"):
-                plain_text(entry if entry and is_health else f"{as_label(whole)} {entry}".strip(), tag="span")
-                plain_text(f"{now}/{most}", tag="b")
-            if not is_sum:
-                icon_button("add", f"Raise {pool} of {name}", by_one("+")).set_enabled(now < most)
-
-    def _open_dialog(self, title: str) -> tuple[ui.element, Callable[[EncounterAction], _Handler]]:
-        """The dialog's body, and a maker of handlers whose errors it shows."""
-        with self._dialog.clear(), box("card stack sheet"):
-            with box("line"):
-                plain_text(title, "grow", "h2")
-                icon_button("close", "Close", self._dialog.close)
-            body, alert = box("stack"), Alert()
-        self._dialog.open()
-        return body, lambda change: partial(self._change, change, alert)
-
-    def _open_edit_dialog(self, one: FighterStatus) -> None:
-        body, handler = self._open_dialog(one.name)
-        vocabulary = self._game.rules.vocabulary
-        health = vocabulary.columns_of(vocabulary.health)[0]
-        with body:
-            change = text_field("Change", placeholder=f"{health}-=3, or other words").props("autofocus")
-            _submit_button(change, "Apply", handler(lambda encounter: encounter.edit(one.name, change.value or "")))
-            way = menu("Status", {way: way for way in (STANDING, *vocabulary.ways)}, one.way or STANDING)
-            way.on_value_change(handler(lambda encounter: encounter.edit(one.name, f"status={way.value}")))
-            if vocabulary.conditions:
-                self._condition_fields(one, handler)
-            if not self._fight.encounter.is_between_fights:
-                distance = text_field("Distance to the nearest foe", placeholder=str(one.distance or ""))
-                move = handler(lambda encounter: encounter.set_distance(_distance(distance), one.name))
-                _submit_button(distance, "Move", move)
-            automatic = ui.switch("Plays itself, unasked", value=one.plays_itself)
-            automatic.on_value_change(handler(lambda encounter: encounter.set_auto(one.name, bool(automatic.value))))
-            button("Remove from the fight", handler(lambda encounter: encounter.remove(one.name)), "person_remove")
-
-    def _condition_fields(self, one: FighterStatus, handler: Callable[[EncounterAction], _Handler]) -> None:
-        conditions = self._game.rules.vocabulary.conditions
-
-        def give(encounter: Encounter) -> None:
-            amount, length = (value.value or "").strip(), (rounds.value or "").strip()
-            word = f"{condition.value}={amount if amount and conditions[condition.value].has_value else 'yes'}"
-            encounter.edit(one.name, f"{word} for {length} rounds" if length else word)
-
-        with box("line condition"):
-            condition = menu("Condition", {name: as_label(name) for name in conditions}, next(iter(conditions)))
-            value, rounds = text_field("Value", placeholder="1"), text_field("Rounds", placeholder="usual")
-            value.bind_visibility_from(condition, "value", lambda name: conditions[name].has_value)
-        with box("pair"):
-            button("Give", handler(give))
-            button("Lift", handler(lambda encounter: encounter.edit(one.name, f"{condition.value}=no")))
-
-    def _open_shared_dialog(self, shared: SharedStatus) -> None:
-        body, handler = self._open_dialog(shared.name)
-        example = next(iter((*shared.values, *(f"{pool}=full" for pool in shared.pools))), "")
-        with body:
-            change = text_field("Change", placeholder=example).props("autofocus")
-            _submit_button(change, "Apply", handler(lambda encounter: encounter.edit(shared.name, change.value or "")))
-
-    def _open_next_dialog(self) -> None:
-        body, handler = self._open_dialog("The next fight")
-        editors: list[DescriptionEditor] = []
-
-        def add_foes() -> None:
-            with foes:
-                text, label = example_fighter(self._game, len(editors) + 1), f"Foes {len(editors) + 1}"
-                editors.append(DescriptionEditor(self._game, label, text, lambda: None, compact=True))
-
-        def start(encounter: Encounter) -> None:
-            texts = without_files([editor.text for editor in editors if editor.text] or [""])
-            encounter.next_fight(texts, _distance(distance) if distance.value else None, first.value)
-
-        with body:
-            plain_text("For several alike, start with their number, as in 3x.", "note")
-            foes = box("stack")
-            add_foes()
-            button("Another kind of foe", add_foes, "add")
-            with box("pair"):
-                distance = text_field("Distance", placeholder="as at first")
-                first = menu("First to act", {"": "As at first", "a": "Side A", "b": "Side B"}, "")
-            main_button("Start the fight", handler(start), "play_arrow")
-
-    def _open_add_dialog(self) -> None:
-        body, handler = self._open_dialog("Add a fighter")
-
-        def add(side: str, encounter: Encounter) -> None:
-            without_files([editor.text])
-            encounter.add(side, editor.text)
-
-        with body:
-            editor = DescriptionEditor(self._game, "Newcomer", example_fighter(self._game, 0), lambda: None)
-            with box("pair"):
-                for side in "ab":
-                    main_button(f"Add to side {side.upper()}", handler(partial(add, side)))
-
-    def _open_settings_dialog(self) -> None:
-        body, handler = self._open_dialog("Dice and distance")
-        with body:
-            dice = menu("Dice", DICE_MODES, self._fight.encounter.dice)
-            dice.on_value_change(handler(lambda encounter: encounter.set_dice(dice.value)))
-            play = menu("Those who play themselves", PLAY_MODES, self._fight.encounter.play)
-            play.on_value_change(handler(lambda encounter: encounter.set_play(play.value)))
-            distance = text_field("Put the sides this far apart")
-            _submit_button(distance, "Move", handler(lambda encounter: encounter.set_distance(_distance(distance))))
+def _roller(event: LogEvent) -> str:
+    return "by Quintain" if event.by_program else "at the table"
 
 
 def _heading(encounter: Encounter) -> str:
@@ -371,25 +226,6 @@ def _heading(encounter: Encounter) -> str:
         return f"After fight {encounter.fight_number}"
     moment = f"round {encounter.round}" if encounter.round else "before the first round"
     return moment.capitalize() if encounter.fight_number == 1 else f"Fight {encounter.fight_number}, {moment}"
-
-
-def _submit_button(field: ui.input, label: str, handler: _Handler) -> None:
-    with box("line") as line:
-        field.classes("grow").on("keydown.enter", handler).move(line)
-        button(label, handler)
-
-
-def _distance(field: ui.input) -> int:
-    return whole_number("The distance", field.value or "")
-
-
-def _focus(usual: ui.button) -> None:
-    """Focuses the button, so that Enter plays on. Whoever is on another control, such as Undo, stays there."""
-    usual.props("data-usual")
-    ui.run_javascript(
-        "Vue.nextTick(() => document.activeElement === document.body"
-        " && document.querySelector('[data-usual]')?.focus({preventScroll: true}))"
-    )
 
 
 def _health_chart(encounter: Encounter) -> Chart:

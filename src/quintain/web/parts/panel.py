@@ -1,32 +1,17 @@
 """The panel that shows every result: waiting, progress, an error or the answer."""
 
 import asyncio
-import json
 from collections.abc import Callable
-from functools import partial
-from itertools import takewhile
 
 from nicegui import background_tasks, ui
 
 from quintain.errors import QuintainError
-from quintain.formats import percentage, slug
-from quintain.lab.charts import Chart
-from quintain.report.document import Paragraph
-from quintain.report.exports import as_csv, as_markdown, to_csv
-from quintain.report.html import as_html
 from quintain.web.answers import Answer
-from quintain.web.charts import ChartSpecs, chart_png
-from quintain.web.parts.controls import (
-    Alert,
-    CopyButton,
-    ask_for_variant,
-    box,
-    button,
-    icon_button,
-    loading,
-    plain_text,
-)
-from quintain.web.workbench import Workbench, ended, result_of
+from quintain.web.jobs import JobOrder, ListedJob
+from quintain.web.parts.answer_view import AnswerView
+from quintain.web.parts.controls import Alert, box, button, plain_text
+from quintain.web.parts.job_list import progress_text
+from quintain.web.workbench import Workbench, ended
 from quintain.work.worker_pool import Job, StoppedError
 
 AnswerJob = Callable[[], Answer]
@@ -42,7 +27,7 @@ class AnswerPanel:
     def __init__(self, workbench: Workbench, name: str, placeholder: str = "") -> None:
         self._workbench = workbench
         self._job: Job[Answer] | None = None
-        self._is_background = False
+        self._listed: ListedJob | None = None
         self._generation = 0
         with box("card panel", "section") as self.root:
             self.root.props["aria-label"] = name
@@ -56,14 +41,10 @@ class AnswerPanel:
             self._view = AnswerView(workbench, name)
         self._timer = ui.timer(0.2, self._show_progress, active=False)
         self._set_state("empty")
-        self.root.client.on_delete(self._abandon_job)
+        self.root.client.on_delete(lambda: self._abandon_job(is_typed_over=False))
 
-    @property
-    def is_busy(self) -> bool:
-        return bool(self.root.props["data-state"] == "busy")
-
-    def ask(self, prepare: Callable[[], AnswerJob], slow: bool = False) -> None:
-        """Replaces any earlier question. `prepare` reads the form, and may refuse it."""
+    def ask(self, prepare: Callable[[], AnswerJob | JobOrder], slow: bool = False) -> None:
+        """Replaces any earlier question. `prepare` reads the form, and may refuse it. An order goes on the list."""
         self.root.set_visibility(True)
         self._abandon_job()
         try:
@@ -74,12 +55,13 @@ class AnswerPanel:
         self._set_state("busy")
         background_tasks.create(self._ask(work, slow, self._generation))
 
-    def follow(self, job: Job[Answer]) -> None:
+    def follow(self, listed: ListedJob) -> None:
         """Shows a job that goes on without this page."""
-        self._abandon_job()
-        self._job, self._is_background = job, True
-        self._set_state("busy")
-        background_tasks.create(self._await(job, self._generation))
+        if listed is not self._listed:
+            self.clear()
+            self._watch(listed)
+            self._set_state("busy")
+            background_tasks.create(self._await(listed.job, self._generation))
 
     def clear(self, placeholder: str | None = None) -> None:
         self._abandon_job()
@@ -98,24 +80,39 @@ class AnswerPanel:
         self._set_state("failed", error)
 
     def cancel(self) -> None:
-        if self._job:
+        if self._job and not self._job.future.done():
             self._job.cancel()
         self.clear("Cancelled.")
 
-    def _abandon_job(self) -> None:
+    def _watch(self, listed: ListedJob) -> None:
+        self._job, self._listed = listed.job, listed
+        listed.watchers.append(self._is_open)
+
+    def _is_open(self) -> bool:
+        return not self.root.is_deleted and self.root.client.has_socket_connection
+
+    def _abandon_job(self, is_typed_over: bool = True) -> None:
         self._generation += 1
-        if self._job and self._is_background:
-            self._job, self._is_background = None, False
-        if self._job:
+        if listed := self._listed:
+            listed.watchers.remove(self._is_open)
+            if is_typed_over:
+                self._workbench.jobs.leave(listed)
+            self._job, self._listed = listed.job if listed.state == "cancelled" else None, None
+        elif self._job:
             self._job.cancel()
 
-    async def _ask(self, work: AnswerJob, slow: bool, generation: int) -> None:
-        if slow:
+    async def _ask(self, work: AnswerJob | JobOrder, slow: bool, generation: int) -> None:
+        if slow or (isinstance(work, JobOrder) and self._generation > 1):
             await asyncio.sleep(_TYPING_PAUSE)
         # Waiting for the last job frees its warm process, which is quicker than starting another.
         if self._job:
             await ended(self._job)
-        if generation == self._generation:
+        if generation != self._generation:
+            return
+        if isinstance(work, JobOrder):
+            self._watch(listed := self._workbench.jobs.start(work))
+            await self._await(listed.job, generation)
+        else:
             self._job = self._workbench.pool.start(work)
             await self._await(self._job, generation)
 
@@ -132,7 +129,7 @@ class AnswerPanel:
             self.fail("Quintain has a fault of its own here. The terminal in which it runs has the details.")
             raise error
         else:
-            self._view.show(job.future.result())
+            self._view.show(job.future.result(), self._listed.key if self._listed else "")
             self._set_state("answered")
 
     def _set_state(self, state: str, error: object = "") -> None:
@@ -144,124 +141,7 @@ class AnswerPanel:
 
     def _show_progress(self) -> None:
         if self._job and not self._job.cancelled.is_set():
-            title, share = self._job.progress
-            self._stage.set_text(f"{title}…" if share is None else f"{title}: {percentage(share, 0)}")
+            share = self._job.progress.share
+            self._stage.set_text(progress_text(self._job.progress))
             self._bar.props["indeterminate"] = share is None
             self._bar.set_value(share or 0)
-
-
-class AnswerView(ui.element):
-    """An answer with its export buttons. Its parts are reused, so that nothing flickers while a field is typed."""
-
-    def __init__(self, workbench: Workbench, name: str) -> None:
-        super().__init__()
-        self._workbench, self._name = workbench, slug(name)
-        self._answer: Answer | None = None
-        self._figures: list[_ChartFigure] = []
-        with self.classes("answer"):
-            with box("exports"):
-                self._markdown = CopyButton("Copy as Markdown")
-                button("CSV", self._save_csv, "table_view")
-                self._picture = button("Picture", self._save_picture, "image")
-                self._report = button("Report", self._save_report, "article")
-                self._variant = button("Save as a variant", self._save_variant, "call_split")
-            self._lead = ui.html().classes("document")
-            self._headlines = box("headlines")
-            self._charts = box("charts")
-            self._rest = ui.html().classes("document")
-            with box("command") as self._footer:
-                self._command = plain_text("", tag="code")
-                self._copy_command = CopyButton("Copy command", "terminal")
-        self.set_visibility(False)
-
-    def show(self, answer: Answer) -> None:
-        self._answer, blocks = answer, answer.document.blocks
-        opening = list(takewhile(lambda block: isinstance(block, Paragraph), blocks[:2]))
-        lead = len(blocks) if answer.charts_last else len(opening)
-        if answer.charts_last:
-            self.classes(add="long")
-        else:
-            self.classes(remove="long")
-        self._lead.set_content(as_html(blocks[:lead], answer.names))
-        self._rest.set_content(as_html(blocks[lead:], answer.names))
-        with self._headlines.clear():
-            for caption, value in answer.headlines:
-                with box("headline"):
-                    plain_text(value, tag="b")
-                    plain_text(caption)
-        while len(self._figures) > len(answer.charts):
-            self._figures.pop().delete()
-        with self._charts:
-            self._figures += [_ChartFigure(self._workbench) for _ in answer.charts[len(self._figures) :]]
-        for figure, specs in zip(self._figures, answer.charts, strict=True):
-            figure.show(specs, titled=answer.charts_last)
-        self._markdown.set_copied_text(as_markdown(answer.document))
-        self._picture.set_visibility(answer.picture is not None)
-        self._report.set_visibility(answer.report is not None)
-        self._variant.set_visibility(answer.save_variant is not None)
-        self._command.set_text(answer.command)
-        self._copy_command.set_copied_text(answer.command)
-        self._footer.set_visibility(bool(answer.command))
-        self.set_visibility(True)
-
-    def _save_csv(self) -> None:
-        if self._answer:
-            _save_csv(as_csv(self._answer.document.main_table), self._name)
-
-    async def _save_picture(self) -> None:
-        if self._answer and (chart := self._answer.picture):
-            await _save_picture(self._workbench, chart, self._name, self._picture)
-
-    async def _save_report(self) -> None:
-        if self._answer and (render := self._answer.report):
-            with loading(self._report):
-                page = await result_of(self._workbench.pool.start(render))
-            ui.download.content(page, f"{self._name}.html", "text/html")
-
-    def _save_variant(self) -> None:
-        if self._answer and (write := self._answer.save_variant):
-            with self.client.content:
-                ask_for_variant(self._workbench.library, write)
-
-
-class _VegaChart(ui.element, component="chart.js"):
-    """The element in which the browser draws a chart."""
-
-
-class _ChartFigure(ui.element):
-    """One chart. Among many it is `titled`, and has its own downloads."""
-
-    def __init__(self, workbench: Workbench) -> None:
-        super().__init__("figure")
-        self._workbench = workbench
-        with self:
-            self._heading = box("", "figcaption")
-            self._view = _VegaChart()
-
-    def show(self, specs: ChartSpecs, titled: bool) -> None:
-        chart = specs.chart
-        is_shaded = chart.kind == "heat" or (chart.kind == "distribution" and any(one.series for one in chart.points))
-        self._view.props.update({"wide": json.dumps(specs.wide), "narrow": json.dumps(specs.narrow)})
-        self._view.props.update({"aria-label": chart.title, "data-shaded": "yes" if is_shaded else "no"})
-        more = f" {chart.left_out():,} more rows are in the CSV." if chart.left_out() else ""
-        with self._heading.clear():
-            if titled:
-                plain_text(chart.title, tag="h3")
-                icon_button("table_view", "This chart as CSV", lambda: _save_csv(to_csv(chart), chart.name))
-                save = icon_button("image", "This chart as a picture")
-                save.on_click(lambda: _save_picture(self._workbench, chart, chart.name, save))
-                plain_text(chart.caption + more, "note", "p")
-                for warning in chart.warnings:
-                    plain_text(warning, "caveat", "p")
-
-
-def _save_csv(text: str, name: str) -> None:
-    # The byte order mark makes Excel read the file as UTF-8.
-    ui.download.content(text.encode("utf-8-sig"), f"{slug(name)}.csv", "text/csv")
-
-
-async def _save_picture(workbench: Workbench, chart: Chart, name: str, pressed: ui.button) -> None:
-    client = pressed.client
-    with loading(pressed):
-        picture = await result_of(workbench.pool.start(partial(chart_png, chart)))
-    client.download(picture, f"{slug(name)}.png", "image/png")
