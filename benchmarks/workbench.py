@@ -17,6 +17,10 @@ GAME, TARGET = "delvers-deep", "Guard"
 # No attacker is asked twice, so no answer can be remembered, and none has the chart of the one before.
 IDLE = ["Longsword", "Mace", "Spear", "Handaxe", "Battleaxe", "Javelin", "Morningstar"]
 BUSY = ["Handhammer", "Rapier", "Shortblade", "Warhammer", "Staff", "Saber", "Dagger, mastery"]
+LONG_WORK = {
+    "a rating": ("rate", "Rate", BUSY),
+    "a study": ("study", "Study the game", [f"{attacker}, boost=1" for attacker in IDLE]),
+}
 QUINTAIN = [sys.executable, "-m", "quintain"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -62,25 +66,29 @@ def command_seconds(attackers: list[str]) -> float:
 
 
 def measure() -> list[Figure]:
-    """The command is timed with no rating beside it, which is the harder comparison."""
+    """The command is timed with no long work beside it, which is the harder comparison."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         raise SystemExit("This benchmark needs chromium on PATH.")
     with workbench() as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        odds, rating = browser.new_page(), browser.new_page()
+        odds, other = browser.new_page(), browser.new_page()
         odds.goto(f"{address}odds?game={GAME}&attacker=Dagger&target={TARGET}")
         odds.wait_for_selector(".chart svg", timeout=120_000)
-        rating.goto(f"{address}rate?game={GAME}&effort=thorough")
-        command, idle = command_seconds(IDLE), page_seconds(odds, IDLE)
-        rating.get_by_role("button", name="Rate").click()
-        expect(rating.locator(".stage")).to_contain_text("%", timeout=120_000)
-        rating.wait_for_timeout(5_000)  # for its workers to fill the cores
-        busy = page_seconds(odds, BUSY)
-        expect(rating.get_by_role("button", name="Cancel")).to_be_visible(timeout=1_000)
+        command, idle, busy = command_seconds(IDLE), page_seconds(odds, IDLE), {}
+        for work, (path, verb, attackers) in LONG_WORK.items():
+            other.goto(f"{address}{path}?game={GAME}&effort=thorough")
+            other.get_by_role("button", name=verb, exact=True).click()
+            expect(other.locator(".stage")).to_contain_text("%", timeout=120_000)
+            other.wait_for_timeout(5_000)  # for its workers to fill the cores
+            busy[work] = page_seconds(odds, attackers)
+            other.get_by_role("button", name="Cancel").click(timeout=5_000)
     return [
         Figure("`quintain odds`", command, "s"),
         Figure("The Odds page, with its chart", idle, "s"),
         at_most("The Odds page, against the command", idle / command, "times", 1 / 3),
-        at_most("The Odds page while a rating runs, against the command", busy / command, "times", 1 / 3),
+        *(
+            at_most(f"The Odds page while {work} runs, against the command", seconds / command, "times", 1 / 3)
+            for work, seconds in busy.items()
+        ),
     ]

@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 
 from quintain import new
 from quintain.importer.templates import WHOLE_TEMPLATES
+from quintain.packs.editing.table_texts import table_texts
+from quintain.packs.files import read_pack
+from quintain.packs.game import load_game
+from quintain.web.answers import answer
+from quintain.web.calls import CommandCall
 from tests.web.browsing import choose, field, panel, press, visit
 
 
@@ -20,11 +25,14 @@ def test_a_template_answers_on_its_pages(page, server, template):
     expect(panel(page, "Odds").locator(".headline").first).to_be_visible()
     press(page, "All fields of Attacker")
     expect(field(page.get_by_role("group", name="Attacker menus"), "Behind")).to_be_visible()
-    visit(page, "/claims", template)
-    expect(panel(page, "Claims")).to_contain_text("example")
-    expect(panel(page, "Claims")).to_contain_text("is a valid pack")
-    visit(page, "/design", template)
-    expect(page.locator("[row-id]").first).to_be_visible()
+    claims = answer(CommandCall("check", (str(server.packs / template),), game=template))
+    assert claims.document.blocks[0].text == f"{template} is a valid pack."
+    tables = load_game(server.packs / template).tables
+    rows = {
+        name: [row.name for row in table.rows.values()]
+        for name, table in table_texts(read_pack(server.packs / template)).items()
+    }
+    assert rows == {name: [row.name for row in table] for name, table in tables.items()}
 
 
 def test_menus_set_an_entry_and_pin_a_row(page, server):

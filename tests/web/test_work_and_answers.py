@@ -125,9 +125,10 @@ def test_what_does_not_count_is_said_in_the_pages_own_words(page):
     expect(page.get_by_role("alert")).to_contain_text("“Set cells”")
     page.get_by_label("Set cells").fill("")
     expect(page.get_by_role("alert")).to_contain_text("The Reference page lists them all.")
-    visit(page, "/claims")
-    expect(panel(page, "Claims").locator("h2")).to_have_text("scrap is a valid pack.")
-    assert not re.search(r"--[a-z]|`|packs/", page.locator("body").inner_text())
+    for path, heading in ("/claims", "scrap is a valid pack."), ("/reference", "Scrap"):
+        visit(page, path)
+        expect(page.locator(".document h2").first).to_have_text(heading)
+        assert not re.search(r"--[a-z]|`|packs/|quintain ", page.locator("body").inner_text())
 
 
 def test_a_first_visit_on_a_phone_leads_on_and_a_tap_tells_a_figure(phone):

@@ -1,6 +1,7 @@
 """A fight at the table, as a front end drives it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
@@ -156,10 +157,11 @@ class Encounter:
 
     def catch_up(self) -> bool:
         """Takes in the steps that another program has saved in this fight's file. Says whether there were any."""
-        if not self._saved.file.has_moved_on_from(self._saved.record):
-            return False
-        self._saved = SavedFight.resume(self.path)
-        return True
+        if self._saved.file.has_moved_on_from(self._saved.record):
+            with suppress(QuintainError):  # If the file is no longer a fight, the next step says that it is not saved.
+                self._saved = SavedFight.resume(self.path)
+                return True
+        return False
 
     def answer(self, given: TypedFaces | int = "") -> None:
         """An option, faces, a card, or a total such as "=14". Nothing takes the usual option, or a random roll."""

@@ -116,8 +116,8 @@ def _route(workbench: Workbench, page: Page) -> None:
             except QuintainError as error:
                 with content.clear(), box("card stack"):
                     Alert(error)
-                    if name in names:
-                        is_broken = error.place and page is not design.PAGE
+                    is_broken = error.place and page is not design.PAGE
+                    if name in names and (is_broken or len(request.query_params) > 1):
                         label = "Mend it on the Design page" if is_broken else "Open this page afresh"
                         ui.link(label, page_url(design.PAGE.path if is_broken else page.path, name))
         return None

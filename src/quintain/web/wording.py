@@ -51,6 +51,7 @@ _SENTENCES = [
     for pattern, words in (
         (r" \(`(duel|fight)` needs --first \w to [^)]*\)", ""),
         (r"`quintain show [^`]*` (lists|tells)", r"The Reference page \1"),
+        (r" Try:$", ""),
         (r"`show` takes", "“Look up” takes"),
         (r"`check` runs", "the Claims page runs"),
         (r"`rate --play (\w+) --effort (\w+)`", r"the Ratings page, with \1 play and \2 effort"),
@@ -112,7 +113,10 @@ def error_words(error: object) -> str:
 
 
 def page_document(document: Document, folders: Sequence[str] = ()) -> Document:
-    """Its CSV stays the command's own."""
+    """Without the commands that it offers to try. Its CSV stays the command's own."""
+
+    def is_command(block: Block) -> bool:
+        return isinstance(block, Paragraph) and block.style == "code" and block.text.lstrip().startswith("quintain ")
 
     def reworded(block: Block) -> Block:
         if isinstance(block, Paragraph):
@@ -120,4 +124,4 @@ def page_document(document: Document, folders: Sequence[str] = ()) -> Document:
         rows = [[page_words(one, folders) if isinstance(one, str) else one for one in row] for row in block.rows]
         return replace(block, rows=rows)
 
-    return replace(document, blocks=[reworded(block) for block in document.blocks])
+    return replace(document, blocks=[reworded(block) for block in document.blocks if not is_command(block)])

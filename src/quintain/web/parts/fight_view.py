@@ -80,8 +80,7 @@ class FightView:
         if self._fight.gone_to is not None:
             ui.navigate.to(self._address(self._fight.gone_to))
             return
-        with self._alert.catching():
-            await self._fight.catch_up()
+        await self._fight.catch_up()
         if self._version != self._fight.version and not self._fight.lock.locked():
             self._draw()
 
