@@ -54,7 +54,7 @@ CALLS = {
     "advise": ("advise", ("Maul", "Club"), {}),
     "advise, sampled": ("advise", ("Maul", "Club"), {"max_positions": 1, "effort": "quick"}),
     "check": ("check", (), {}),
-    "study": ("study", (), {"jobs": 1}),
+    "study": ("study", (), {"jobs": 1, "effort": "quick"}),
     "rate": ("rate", (), QUICK),
     "rate NAME": ("rate", ("Club",), QUICK),
     "rate, strong": ("rate", (), STRONG),

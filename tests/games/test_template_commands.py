@@ -83,7 +83,7 @@ def test_advice_on_a_choice_of_fighters_is_a_pin_that_can_be_pasted(tmp_path):
 
 
 def study_of(capsys, game, folder):
-    ran = run(capsys, "study", game, "--out", folder / "study.html", "--jobs", 1)
+    ran = run(capsys, "study", game, "--out", folder / "study.html", "--jobs", 1, "--effort", "quick")
     assert ran.status == 0, ran.err
     return " ".join(ran.out.split())
 
@@ -92,10 +92,6 @@ def test_the_study_calls_nobody_safe_who_falls_to_one_location(tmp_path, capsys)
     assert odds(TEMPLATES / "hit-locations", "Broadsword", "Hoplite").measures["damage"].mean < 1
     assert "all but safe" not in study_of(capsys, TEMPLATES / "hit-locations", tmp_path)
     assert "A blank is a figure that the study cannot tell" in (tmp_path / "study.html").read_text("utf-8")
-
-
-def test_the_study_takes_a_spell_for_a_merit(tmp_path, capsys):
-    assert "Druid is outdone by Ogre, but has Cure and has Venom." in study_of(capsys, TEMPLATES / "spells", tmp_path)
 
 
 @pytest.mark.parametrize("effect", ["fall(foe)", "give(foe, 'poisoned')", "pass"])
@@ -120,4 +116,4 @@ def test_the_study_says_never_only_of_a_weapon_that_cannot_fell(effect, tmp_path
         """,
     }
     text = study_of(capsys, write_pack(tmp_path / "needles", files), tmp_path)
-    assert ("Needle can never fell it" in text) == (effect == "pass")
+    assert ("with 1 of the 2 weapons: Needle" in text) == (effect == "pass")

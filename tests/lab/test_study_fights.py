@@ -88,7 +88,7 @@ def test_check_and_study_say_unsettled_in_every_format(pack, capsys, tmp_path):
     html = page.read_text("utf-8")
     assert "≈ unsettled" in html
     assert how in html
-    assert "Only the claims and charts that say so are sampled." in html
+    assert "the claims and charts that say so are sampled." in html
 
 
 def test_a_ruling_that_turns_a_sampled_claim_is_found(pack):

@@ -12,7 +12,7 @@ from quintain.lab.balance.options import IdleOptions, idle_options
 from quintain.lab.balance.pace import Advantage, SlowFights, advantages, slow_fights
 from quintain.lab.balance.parts import differences
 from quintain.lab.balance.situations import untried_bodies
-from quintain.lab.balance.standing import ALIKE, Excused, Trap, behind_everywhere, niches, too_strong, twins
+from quintain.lab.balance.standing import ALIKE, Excused, Trap, are_apart, behind_everywhere, niches, too_strong, twins
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing, Trial
 from quintain.lab.picking import grouped, in_order
@@ -108,6 +108,4 @@ def _part_on_a_body(survey: Survey, group: Sequence[str]) -> bool:
     bodies = untried_bodies(trials, read_plan(trials.game), survey.field.yardsticks)
     tried = (Trial(name, body, survey.at_first(name).loadout) for body in bodies for name in group)
     by_body = grouped((trial.situation, one) for trial, one in trials.run(tried, "Challenging twins").items())
-    return any(
-        abs(a.score - b.score) > ALIKE + a.doubt + b.doubt for own in by_body.values() for a, b in combinations(own, 2)
-    )
+    return any(are_apart(*pair) for own in by_body.values() for pair in combinations(own, 2))

@@ -1,13 +1,14 @@
 """What a survey shows of the entrants: which are too strong, traps, twins, or good only somewhere."""
 
 from fractions import Fraction
-from math import log
+from math import hypot, log
 from statistics import fmean
 from typing import Literal, NamedTuple
 
 from quintain.lab.balance.challenges import Refuge, refuges
 from quintain.lab.balance.parts import amount_of, differences, row_of
 from quintain.lab.balance.survey import Survey
+from quintain.lab.balance.trials import Showing
 from quintain.lab.picking import grouped
 from quintain.packs.spelling import name_key
 from quintain.packs.study_file import read_plan
@@ -145,11 +146,18 @@ def twins(survey: Survey) -> list[list[str]]:
     return [group for group in groups if len(group) > 1]
 
 
+def are_apart(one: Showing, other: Showing) -> bool:
+    """In a duel, only sampling excuses a gap: learning has too little to miss."""
+    is_duel = len(one.bouts[0].matchup.a + one.bouts[0].matchup.b) == 2
+    excused = hypot(one.margin, other.margin) if is_duel else hypot(one.doubt, other.doubt)
+    return abs(one.score - other.score) > ALIKE + excused
+
+
 def _are_alike(survey: Survey, one: str, other: str) -> bool:
     ours, theirs = survey.showings[one], survey.showings[other]
     if ours.keys() != theirs.keys() or has_unmodelled(survey, one) or has_unmodelled(survey, other):
         return False
-    if any(abs(ours[at].score - theirs[at].score) > ALIKE + ours[at].doubt + theirs[at].doubt for at in ours):
+    if any(are_apart(ours[at], theirs[at]) for at in ours):
         return False
     # Two that lose every fight are alike only in that, and samples are too rough to show likeness by themselves.
     is_shown = any(not own.margin and 0.1 < own.score < 0.9 for own in ours.values())

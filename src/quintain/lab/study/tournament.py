@@ -8,13 +8,14 @@ from quintain import limits
 from quintain.errors import QuintainError, placed
 from quintain.lab.balance.evidence import Bout
 from quintain.lab.balance.trials import TrialRunner
-from quintain.lab.matchups import DuelScore, LimitedDuel, Matchup
+from quintain.lab.matchups import DuelResult, DuelScore, LimitedDuel, Matchup
 from quintain.lab.picking import in_order, spanning
+from quintain.lab.stalls import DrawChance
 from quintain.lab.study.context import StudyContext
 from quintain.lab.study.profiles import EntrantProfile
 from quintain.packs.words import merged
 from quintain.runtime.fighters import make_fighter
-from quintain.runtime.options import FightOptions
+from quintain.runtime.options import USUAL, FightOptions
 
 SPANNING = 12
 _CHOOSERS_TRIED = 3
@@ -78,6 +79,12 @@ class Tournament:
         for (name, choice), held in zip(asked, self.runner.score(starmap(self._mirror, asked)), strict=True):
             if isinstance(held, DuelScore):
                 yield name, choice, self._free[name].score - held.score
+
+    def chooser_draws(self) -> Iterator[DrawChance]:
+        names = [name for name in self.choosers if name in self._free]
+        for name, result in zip(names, self.runner.solve(map(self._mirror, names)), strict=True):
+            if isinstance(result, DuelResult):
+                yield DrawChance(result.draws, USUAL.rounds, 0, (f"{name} in best play", name), self.distance)
 
     def _mirror(self, name: str, as_usual: str = "") -> LimitedDuel:
         """Best play against usual play, with the same entrant; but for one choice, if that is named."""

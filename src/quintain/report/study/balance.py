@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from quintain.errors import listed
 from quintain.formats import counted, figure, named, percentage, plural
+from quintain.lab.balance.changes import survey_draws
 from quintain.lab.balance.evidence import Bout
 from quintain.lab.balance.gear import MustHave
 from quintain.lab.balance.options import SELDOM, IdleOptions
@@ -11,7 +12,6 @@ from quintain.lab.balance.pace import DRAGS, STALLS, Advantage, SlowFights
 from quintain.lab.balance.run import Balance
 from quintain.lab.balance.standing import ALIKE, TOO_STRONG, TRAP
 from quintain.lab.balance.survey import Survey
-from quintain.lab.stalls import DrawChance
 from quintain.report.caveats import draw_warnings
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.report.study.situations import (
@@ -27,7 +27,6 @@ from quintain.report.study.situations import (
 )
 from quintain.report.study.standing import CHART, change_text, standing_findings
 from quintain.report.study.warnings import our_rows_warning
-from quintain.runtime.options import USUAL
 
 _PLAY, _PACE = "Choices", "How fights go"
 
@@ -42,11 +41,7 @@ def balance_part(balance: Balance) -> StudyPart:
         *(_advantage(survey, one) for one in balance.advantages),
     )
     section = StudySection(SECTION.format(survey.trials.lineup.noun), (situations_chart(survey),))
-    draws = (
-        DrawChance(bout.result.draws, USUAL.rounds, bout.result.fights, _names(bout), bout.matchup.options.distance)
-        for *_, bout in survey.bouts
-    )
-    warnings = (*survey_warnings(survey), *draw_warnings(draws, "match-up"))
+    warnings = (*survey_warnings(survey), *draw_warnings(survey_draws(survey), "match-up"))
     method = (*survey_method(survey), _criteria(survey.trials.lineup.noun))
     return StudyPart((section,), findings, method, warnings, verdict(balance), situation_scores(survey))
 

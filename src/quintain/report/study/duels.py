@@ -41,7 +41,7 @@ def duels_part(tournament: Tournament) -> StudyPart:
     unweighed = (
         f"What choices are worth with {name} is left out. {why.message}" for name, why in tournament.unweighed.items()
     )
-    warnings = (*draw_warnings((draw for chart in heats for draw in chart.draws), "duel"), *islice(unweighed, 3))
+    warnings = (*draw_warnings((draw for chart in charts for draw in chart.draws), "duel"), *islice(unweighed, 3))
     return StudyPart((StudySection(_SECTION, charts, _INTRO),), (), (method,) if charts else (), warnings)
 
 
@@ -111,9 +111,9 @@ def _worth(tournament: Tournament, noun: str) -> Iterator[Chart]:
         f"A best player meets a usual one with the same {noun}. Each figure is the percentage points of score "
         "that it loses if it must make that one choice as usual. A choice that never comes up is not shown."
     )
-    lost = "Score lost without it (points)"
+    lost, draws = "Score lost without it (points)", tuple(tournament.chooser_draws())
     if len(names) > 3:
         turned = tuple(ChartPoint(point.series, point.y, str(point.x)) for point in points)
-        yield Chart("choices", "heat", title, turned, noun.capitalize(), lost, "Choice", caption)
+        yield Chart("choices", "heat", title, turned, noun.capitalize(), lost, "Choice", caption, draws=draws)
     else:
-        yield Chart("choices", "bars", title, tuple(points), "Choice", lost, noun.capitalize(), caption)
+        yield Chart("choices", "bars", title, tuple(points), "Choice", lost, noun.capitalize(), caption, draws=draws)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from quintain.errors import listed
 from quintain.formats import counted, figure, plural, spoken
+from quintain.lab.balance.changes import survey_draws
 from quintain.lab.balance.standing import ALIKE, has_unmodelled
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Situation
@@ -115,6 +116,7 @@ def situations_chart(survey: Survey) -> Chart:
         "Situation",
         f"Whole fights {play_phrase(survey)}. Blue is ahead and orange behind, in points of win chance.{key}{how}",
         guides=(0,),
+        draws=survey_draws(survey),
     )
 
 
