@@ -230,6 +230,7 @@ def test_rows_and_columns_are_added_renamed_and_removed(page, own_pack):
     expect(cell(page, "Club", "long_reach")).to_have_count(0)
     press(page, "Add row")
     named(page, "Name of the new row", "Sap")
+    expect(cell(page, "Sap", "name")).to_be_focused()
     type_in_cell(page, "Sap", "damage", "1d2")
     cell(page, "Axe", "bonus").click()
     press(page, "Rename row")

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from quintain import new
 from quintain.importer.templates import WHOLE_TEMPLATES
 from quintain.packs.editing.table_texts import table_texts
-from quintain.packs.files import read_pack
 from quintain.packs.game import load_game
 from quintain.web.answers import answer
 from quintain.web.calls import CommandCall
+from quintain.web.pack_queries import description_settings, example_fighter
 from tests.web.browsing import choose, field, panel, press, visit
 
 
@@ -20,19 +20,15 @@ def made(server, template):
 
 
 @pytest.mark.parametrize("template", WHOLE_TEMPLATES)
-def test_a_template_answers_on_its_pages(page, server, template):
-    visit(page, "/odds", made(server, template))
-    expect(panel(page, "Odds").locator(".headline").first).to_be_visible()
-    press(page, "All fields of Attacker")
-    expect(field(page.get_by_role("group", name="Attacker menus"), "Behind")).to_be_visible()
-    claims = answer(CommandCall("check", (str(server.packs / template),), game=template))
+def test_a_template_has_what_its_pages_show(server, template):
+    game = load_game(server.packs / made(server, template))
+    attack = example_fighter(game, 0), next(iter(game.targets), "")
+    assert answer(CommandCall("odds", (game.name, *attack), game=template)).headlines
+    assert "Behind" in [setting.label for setting in description_settings(game)]
+    claims = answer(CommandCall("check", (game.name,), game=template))
     assert claims.document.blocks[0].text == f"{template} is a valid pack."
-    tables = load_game(server.packs / template).tables
-    rows = {
-        name: [row.name for row in table.rows.values()]
-        for name, table in table_texts(read_pack(server.packs / template)).items()
-    }
-    assert rows == {name: [row.name for row in table] for name, table in tables.items()}
+    rows = {name: [row.name for row in table.rows.values()] for name, table in table_texts(game.pack).items()}
+    assert rows == {name: [row.name for row in table] for name, table in game.tables.items()}
 
 
 def test_menus_set_an_entry_and_pin_a_row(page, server):

@@ -110,7 +110,9 @@ export default {
       this.chosen = chosen;
     },
     async reveal(row, column) {
-      await this.$nextTick();
+      // A dialog that is closing would give the focus back to the button that opened it.
+      do await new Promise((done) => setTimeout(done, 20));
+      while (document.querySelector(".q-dialog"));
       const node = this.grid.getRowNode(row);
       if (!node) return;
       this.grid.ensureNodeVisible(node);
