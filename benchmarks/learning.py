@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from benchmarks.duels import by_icepool
+from benchmarks.duels import OF_ICEPOOL, baseline
 from benchmarks.figures import Figure, at_least, at_most, in_new_process, timed
 from quintain import duel, fight
 
@@ -37,14 +37,22 @@ def four_against_six():
     return timed(fight, "delvers-deep", FOUR, SIX, distance=4, play="strong", effort="normal")[0]
 
 
-def measure() -> list[Figure]:
+def strength() -> list[Figure]:
     shares, gaps = zip(*(against_best_play(*one) for one in DUELS), strict=True)
     three = fight("delvers-deep", THREE, THREE, play_a="strong", fights=200_000).a.chance
-    theirs, ours = in_new_process(by_icepool, 3)[0], in_new_process(four_against_six)
     return [
         at_least("Best play's gain that learnt play keeps, the mean of ten duels", 100 * fmean(shares), "%", 97),
         at_least("... at worst", 100 * min(shares), "%", 90),
         at_most("Learnt self-play from the exact score, the mean of the same", 100 * fmean(gaps), "points", 1),
         at_least("Three against three, a strong side beats a usual one", 100 * three, "%", 81),
-        at_most("Learning and sampling four against six", ours / theirs, "of icepool's time at health 3", 0.5),
     ]
+
+
+def speed() -> list[Figure]:
+    # The loops that learn are compiled once for each install, which no row counts.
+    fight("delvers-deep", "Mace", "Mace", play="strong", effort=100, fights=1)
+    theirs, ours = baseline()[0], in_new_process(four_against_six)
+    return [at_most("Learning and sampling four against six", ours / theirs, OF_ICEPOOL, 0.5)]
+
+
+ROWS = (strength, speed)

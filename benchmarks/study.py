@@ -5,8 +5,8 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks.duels import by_icepool
-from benchmarks.figures import Figure, at_most, in_new_process, run_command
+from benchmarks.duels import OF_ICEPOOL, baseline
+from benchmarks.figures import Figure, at_most, run_command
 
 
 def run_study(game, folder, cache, *words):
@@ -27,7 +27,7 @@ def pack_of(weapons, folder):
 
 
 def measure() -> list[Figure]:
-    theirs = in_new_process(by_icepool, 3)[0]
+    theirs = baseline()[0]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         normal = run_study("delvers-deep", folder, "normal")
@@ -37,11 +37,10 @@ def measure() -> list[Figure]:
         hundred, thousand = (
             run_study(pack, folder, pack.name + "-cache", "--effort", "quick").seconds for pack in packs
         )
-    unit = "of icepool's time at health 3"
     return [
         Figure("`quintain study delvers-deep`, with an empty cache", normal.seconds, "s"),
-        at_most("... against the reference duel", normal.seconds / theirs, unit, 5),
-        at_most("... at quick effort", quick.seconds / theirs, unit, 2),
+        at_most("... against the reference duel", normal.seconds / theirs, OF_ICEPOOL, 5),
+        at_most("... at quick effort", quick.seconds / theirs, OF_ICEPOOL, 2),
         at_most("... again, after one weapon is edited", edited.seconds / normal.seconds, "of the first run", 0.2),
         at_most("... its memory, workers included", normal.megabytes, "MB", 1000),
         at_most("A quick study of 1,000 weapons, over one of 100", thousand / hundred, "× the time", 12),
