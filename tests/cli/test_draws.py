@@ -5,6 +5,7 @@ import html
 import io
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from studies import RULES, scrap
@@ -92,7 +93,7 @@ def test_every_command_warns_in_every_format_and_only_if_it_must(pack, name, cap
     if page:
         shown["html"] = (tmp_path / "page.html").read_text("utf-8")
     if command != "diff":
-        workbench = answer(call)
+        workbench = answer(replace(call, options={key: one for key, one in options.items() if key != "jobs"}))
         shown["workbench"] = as_html(workbench.document.blocks)
         shown["workbench csv"] = as_csv(workbench.document.main_table)
         charts = filter(None, [workbench.picture, *(one.chart for one in workbench.charts)])
