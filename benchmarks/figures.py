@@ -90,3 +90,10 @@ def run_command(*words: object, cache: str | None = None) -> Ran:
             raise SystemExit(f"`{' '.join(command[2:])}` failed.")
         out.seek(0)
         return Ran(seconds, peak / 1e6, out.read())
+
+
+def compile_loops() -> None:
+    """The loops that solve and learn are compiled once for each install, which no row counts."""
+    with tempfile.TemporaryDirectory() as cache:
+        run_command("fight", "delvers-deep", "-a", "Mace", "-b", "Mace", "--play", "strong", "--effort", 9, cache=cache)
+        run_command("duel", "delvers-deep", "Battleaxe", "Staff", "--best", "both", cache=cache)

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.duels import OF_ICEPOOL, baseline
-from benchmarks.figures import Figure, at_most, run_command
+from benchmarks.figures import Figure, at_most, compile_loops, run_command
 
 
 def run_study(game, folder, cache, *words):
@@ -26,22 +26,29 @@ def pack_of(weapons, folder):
     return folder / f"pack-{weapons}"
 
 
-def measure() -> list[Figure]:
+def delvers_deep() -> list[Figure]:
     theirs = baseline()[0]
+    compile_loops()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         normal = run_study("delvers-deep", folder, "normal")
         edited = run_study("delvers-deep", folder, "normal", "--set", "weapons.Morningstar.REND=1")
         quick = run_study("delvers-deep", folder, "quick", "--effort", "quick")
-        packs = (pack_of(weapons, folder) for weapons in (100, 1000))
-        hundred, thousand = (
-            run_study(pack, folder, pack.name + "-cache", "--effort", "quick").seconds for pack in packs
-        )
     return [
         Figure("`quintain study delvers-deep`, with an empty cache", normal.seconds, "s"),
         at_most("... against the reference duel", normal.seconds / theirs, OF_ICEPOOL, 5),
         at_most("... at quick effort", quick.seconds / theirs, OF_ICEPOOL, 2),
         at_most("... again, after one weapon is edited", edited.seconds / normal.seconds, "of the first run", 0.2),
         at_most("... its memory, workers included", normal.megabytes, "MB", 1000),
-        at_most("A quick study of 1,000 weapons, over one of 100", thousand / hundred, "× the time", 12),
     ]
+
+
+def growth() -> list[Figure]:
+    compile_loops()
+    with tempfile.TemporaryDirectory() as name:
+        packs = [pack_of(weapons, Path(name)) for weapons in (100, 1000)]
+        hundred, thousand = (run_study(one, one.parent, f"{one.name}-cache", "--effort", "quick") for one in packs)
+    return [at_most("A quick study of 1,000 weapons, over one of 100", thousand.seconds / hundred.seconds, "×", 12)]
+
+
+ROWS = (delvers_deep, growth)

@@ -8,6 +8,7 @@ from studies import GAME, RULES, TURN, scrap
 from support import run
 
 import quintain
+from quintain import limits
 from quintain.errors import QuintainError
 from quintain.lab.balance import trials
 from quintain.lab.matchups import StrongEffort
@@ -279,3 +280,13 @@ def test_twins_are_told_of_a_column_that_no_rule_reads(tmp_path):
     weapons = "name,damage,Bonus\nAxe,1d6,+2\nPin,1d6,0\nMaul,1d8,0\n"
     result = write_study(load_game(scrap(tmp_path, weapons=weapons, duels=True)), StudyOptions(jobs=1, effort="quick"))
     assert finding(result, "twins", "Pin").text.casefold().endswith("no rule reads bonus, in which they differ.")
+
+
+@pytest.mark.parametrize("count", [7, 12, 20])
+def test_of_too_many_weapons_those_that_are_tried_include_the_yardsticks(count, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CHART_ROWS", 6)
+    more = "".join(f"Blade {number},1d{number + 2},1,5,1,\n" for number in range(count))
+    game = scrap(tmp_path, game=STURDY, rules=RULES + TURN, weapons=HEAD + more)
+    rating = quintain.rate(game, effort="quick", jobs=1)
+    assert len(rating.weapons) == 6
+    assert {foe for one in rating.weapons.values() for foe in one.against} <= rating.weapons.keys()

@@ -31,16 +31,24 @@ def choose_field(trials: TrialRunner, distance: int, preferred: Sequence[str]) -
     fighters, refused = _first_builds(trials)
     scores = _rough_scores(trials, fighters, distance)
     ranked = sorted(fighters, key=lambda name: (scores[name], lot(name)))
-    most, third = limits.CHART_ROWS, limits.CHART_ROWS // 3
-    kept = {*ranked[:third], *thinned(ranked[third:-third], third), *ranked[-third:]} if len(ranked) > most else ranked
     middle = (len(ranked) - 1) / 2
     middling = [name for at, name in enumerate(ranked) if abs(at - middle) <= max(0.5, _MIDDLE * (len(ranked) - 1))]
-    middling += (name for name in preferred if name in kept and abs(scores[name] - median(scores.values())) <= _MIDDLE)
+    middling += (one for one in preferred if one in scores and abs(scores[one] - median(scores.values())) <= _MIDDLE)
     # By lot and not by rank, so that an edit to one entrant seldom changes whom the others meet.
     middling.sort(key=lambda name: ([*preferred, name].index(name), lot(name)))
     unlike = [alike[0] for alike in grouped((fighters[name].key, name) for name in middling).values()]
     yardsticks = unlike[: trials.effort.yardsticks]
+    kept = _surveyed(ranked, yardsticks)
     return Contenders([name for name in fighters if name in kept], yardsticks, len(fighters), refused)
+
+
+def _surveyed(ranked: Sequence[str], yardsticks: Sequence[str]) -> set[str]:
+    """Of too many, a third are the worst and a third the best. The yardsticks are always among the rest."""
+    if len(ranked) <= limits.CHART_ROWS:
+        return set(ranked)
+    third = limits.CHART_ROWS // 3
+    kept = {*ranked[:third], *ranked[-third:], *yardsticks}
+    return kept | set(thinned([name for name in ranked if name not in kept], limits.CHART_ROWS - len(kept)))
 
 
 def plain_build(trials: TrialRunner, entrant: str, body: str, *words: str) -> str | None:
