@@ -11,6 +11,7 @@ import quintain
 from quintain.errors import QuintainError
 from quintain.lab import strong_play
 from quintain.lab.matchups import Matchup, MatchupRunner, StrongEffort
+from quintain.lab.stalls import DRAGS, LEAST_TOLD
 from quintain.report.advice import advice_document
 from quintain.report.fights import duel_document, fight_document
 from quintain.runtime.fighters import make_fighter
@@ -263,3 +264,15 @@ def test_the_command_sets_each_side_apart(capsys):
     words = ["-a", "Mace", "-b", "Mace", "--play", "strong", "--play-b", "usual", "--effort", "500", "--fights", "200"]
     fight = json.loads(run(capsys, "fight", "delvers-deep", *words, "--format", "json").out)
     assert (fight["play_a"], fight["play_b"], fight["learning"]["fights"]) == ("strong", "usual", 500)
+
+
+@pytest.mark.parametrize(("health", "rounds"), [(2, 100), (12, 100), (60, 100), (12, 6), (12, 14), (2, 3)])
+def test_a_solved_duel_leaves_out_its_draws_and_length_only_if_neither_would_be_told(swings, health, rounds):
+    one = make_fighter(swings, f"health={health}")
+    matchup = Matchup.duel(one, one, FightOptions(1, "a", rounds=rounds), "both")
+    (result,) = MatchupRunner().strong([matchup], StrongEffort(100_000, 1, 1), "")
+    exact = quintain.duel(swings, one.text, one.text, first="a", best="both", rounds=rounds)
+    assert result.score == pytest.approx(exact.score, abs=1e-9)
+    if exact.draw >= LEAST_TOLD or exact.mean_rounds >= DRAGS:
+        assert (result.draws, result.rounds) == pytest.approx((exact.draw, exact.mean_rounds))
+    assert (result.rounds == 0) >= (health == 2 and rounds == 100)

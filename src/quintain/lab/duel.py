@@ -8,7 +8,7 @@ from quintain import limits
 from quintain.compiler.vocabulary import PINNED_TO_USUAL
 from quintain.errors import QuintainError, one_of
 from quintain.lab.caveats import Caveat
-from quintain.lab.stalls import DrawChance, stalls
+from quintain.lab.stalls import DRAGS, LEAST_TOLD, DrawChance, stalls
 from quintain.lab.strong_play import Learning
 from quintain.packs.spelling import trait_key
 from quintain.records import Unpublished
@@ -112,6 +112,21 @@ def solve_score(
         if len(graph.choices) and graph.can_end:
             return listing, DuelValues(graph, scenario.options.rounds, advance, score_only=True).score
         return listing, propagate(graph, scenario.options.rounds, advance=advance).score
+
+
+def solve_pace(scenario: Scenario, budget: WorkLimits) -> tuple[DuelPositions, float, float, float]:
+    """The score, the chance of a draw and the mean of the rounds. The last two may be 0 if neither is worth telling."""
+    from quintain.solvers.duels.graph import build_graph
+    from quintain.solvers.duels.outcome import is_brief, propagate
+    from quintain.solvers.duels.values import DuelValues
+
+    listing, rounds = list_duel(scenario, budget, hears_messages=False, threads=1), scenario.options.rounds
+    graph = build_graph(listing, keeps_health=False)
+    values = DuelValues(graph, rounds) if len(graph.choices) and graph.can_end else None
+    if values and is_brief(values, rounds, LEAST_TOLD / 2, DRAGS - 1):
+        return listing, values.score, 0, 0
+    outcome = propagate(graph, rounds, values)
+    return listing, outcome.score, outcome.draw, outcome.mean_rounds(rounds)
 
 
 def fight_duel(scenario: Scenario, budget: WorkLimits) -> Duel:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from quintain.compiler.ir.layout import PinList
 from quintain.errors import ForbiddenError, QuintainError
 from quintain.lab.advice.run import smart_pins
-from quintain.lab.duel import solve, solve_score
+from quintain.lab.duel import solve, solve_pace, solve_score
 from quintain.lab.picking import grouped
 from quintain.lab.strong_play import (
     STAND_OFF,
@@ -105,7 +105,8 @@ class StrongResult(NamedTuple):
     """A match-up under strong play, as side A sees it. It is solved if `fights` is 0, and else learnt and sampled.
 
     `held` are the choices that were left as usual, to end a stand-off. `choices` are those that a best player came to
-    make, and `options` how often the first fighter's learnt play had and took each.
+    make, and `options` how often the first fighter's learnt play had and took each. A solved duel may have 0 for its
+    `draws` and `rounds` where both are too few to tell of.
     """
 
     score: float
@@ -286,15 +287,17 @@ def _strong_job(job: tuple[Matchup, StrongEffort]) -> StrongResult | None:
 
 
 def _solved_strongly(scenario: Scenario, budget: WorkLimits) -> StrongResult:
-    result = _solve_whole(scenario, budget)
+    def solved(scenario: Scenario) -> StrongResult:
+        listing, score, draws, rounds = solve_pace(scenario, budget)
+        return StrongResult(round(score, PLACES), draws, rounds, (), listing.choices())
+
+    result = solved(scenario)
     waiting = [choice for choice in waiting_choices(scenario.game) if choice in result.choices]
     if waiting and result.draws > STAND_OFF:
-        again = _solve_whole(held_to_usual(scenario, waiting), budget)
+        again = solved(held_to_usual(scenario, waiting))
         if again.draws < result.draws - STAND_OFF:
-            return StrongResult(
-                again.score, again.draws, again.rounds, waiting, again.choices, stand_off_draws=result.draws
-            )
-    return StrongResult(result.score, result.draws, result.rounds, (), result.choices)
+            return again._replace(held=waiting, stand_off_draws=result.draws)
+    return result
 
 
 def _learnt(scenario: Scenario, sampling: SamplingOptions) -> StrongResult:

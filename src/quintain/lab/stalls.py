@@ -7,6 +7,7 @@ from quintain.lab.caveats import Caveat
 from quintain.solvers.scores import PLACES
 
 LEAST_TOLD = 0.01
+DRAGS = 15  # rounds, on average
 
 
 class DrawChance(NamedTuple):

@@ -8,11 +8,11 @@ from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.yardsticks import plain_build
 from quintain.lab.matchups import Matchup, StrongResult
 from quintain.lab.picking import in_order
+from quintain.lab.stalls import DRAGS
 from quintain.runtime.fighters import make_fighter
 from quintain.runtime.options import FightOptions
 
 STALLS = 0.05  # the chance of a draw
-DRAGS = 15  # rounds, on average
 
 
 class SlowFights(NamedTuple):

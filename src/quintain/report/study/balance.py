@@ -8,10 +8,11 @@ from quintain.lab.balance.changes import survey_draws
 from quintain.lab.balance.evidence import Bout
 from quintain.lab.balance.gear import MustHave
 from quintain.lab.balance.options import SELDOM, IdleOptions
-from quintain.lab.balance.pace import DRAGS, STALLS, Advantage, SlowFights
+from quintain.lab.balance.pace import STALLS, Advantage, SlowFights
 from quintain.lab.balance.run import Balance
 from quintain.lab.balance.standing import ALIKE, TOO_STRONG, TRAP
 from quintain.lab.balance.survey import Survey
+from quintain.lab.stalls import DRAGS
 from quintain.report.caveats import draw_warnings
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.report.study.situations import (

@@ -12,6 +12,7 @@ _CELLS_A_POSITION = 480
 _STEPS_A_POSITION = 6
 _POSITIONS_A_QUESTION = 100  # questions are answered in Python
 _FEWEST_QUESTIONS = 50_000
+_HISTORY_SHARE, _HISTORY_A_POSITION = 8, 100  # at most one part in so many of the memory, and so many bytes
 
 
 class DuelBudget(NamedTuple):
@@ -28,6 +29,11 @@ class DuelBudget(NamedTuple):
     def bytes(self) -> int:
         """A lower limit on positions is meant to save time, and so keeps the usual memory."""
         return _BYTES_A_POSITION * max(self.limits.positions, limits.DUEL_POSITIONS)
+
+    @property
+    def history_bytes(self) -> int:
+        """For the scores of earlier rounds. Those that find no room are worked out again when they are needed."""
+        return min(self.bytes // _HISTORY_SHARE, _HISTORY_A_POSITION * self.limits.positions)
 
     @property
     def words(self) -> int:

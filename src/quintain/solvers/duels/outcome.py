@@ -77,6 +77,24 @@ def propagate(
     return DuelOutcome(wins, min(1.0, going + both_fall), min(1.0, going), health, by_round, *visits)
 
 
+def is_brief(values: DuelValues, rounds: int, draws: float, length: float) -> bool:
+    """Whether best play surely has a chance of a draw under `draws`, and a mean of rounds under `length`.
+
+    This follows the duel only until it can tell, and counts all that is still going on as a draw at the limit.
+    """
+    play, holds_for = values.settled_play(rounds)
+    with ThreadTeam(values.graph.budget.threads) as team:
+        propagation, lasted = _Propagation(values.graph, False, team, no_progress), 0.0
+        for number in range(holds_for):
+            _, going = propagation.one_round(play)
+            both_fell = propagation.ended[loops.TAGGED_HEALTH - 1].sum()
+            if going + both_fell < draws and lasted + going * (rounds - number) < length:
+                return True
+            if (lasted := lasted + going) >= length:
+                break
+    return False
+
+
 class _Propagation:
     def __init__(self, graph: DuelGraph, count_visits: bool, team: ThreadTeam, advance: ProgressCallback) -> None:
         self.graph, self._team, self._advance = graph, team, advance

@@ -16,7 +16,6 @@ from quintain.solvers.positions import ProgressCallback
 
 _SETTLED, _ROUGHLY_SETTLED = 2e-11, 1e-2
 _CYCLE_SETTLED = 1e-15
-_HISTORY_SHARE = 8  # of the budget's memory, one part in this many may hold the scores of earlier rounds
 _WORKING_COPIES = 3  # of the round nodes' rows
 
 
@@ -52,9 +51,7 @@ class DuelValues:
     ) -> None:
         self.graph, self._advance, self._fixed = graph, advance or no_progress, fixed
         count = len(graph.onward)
-        self._most_kept = (
-            0 if score_only else max(2, graph.budget.bytes // _HISTORY_SHARE // max(1, 8 * count * graph.cells))
-        )
+        self._most_kept = 0 if score_only else max(2, graph.budget.history_bytes // max(1, 8 * count * graph.cells))
         rows = graph.row_count + count * (_WORKING_COPIES + min(self._most_kept, rounds))
         if score_only:
             graph.check_room(rows)
@@ -103,6 +100,10 @@ class DuelValues:
             self._best = DuelPlay(graph.choice_numbers, picks.reshape(-1, graph.stride))
         self.look_ahead(to_go, self._best)
         return self._best
+
+    def settled_play(self, rounds: int) -> tuple[DuelPlay, int]:
+        """The best option everywhere at the start of a duel, and for how many rounds it stays the best."""
+        return self.best_play(rounds), rounds - len(self._drifts)
 
     def _settle(self, rounds: int) -> None:
         """Adds rounds until there are that many, or more would change nothing."""
