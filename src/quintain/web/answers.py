@@ -12,7 +12,8 @@ from quintain.api.play import play
 from quintain.formats import fixed, fixed_percentage
 from quintain.importer.stat_blocks.variant import bestiary_files
 from quintain.lab.advice.party import PartyAdvice
-from quintain.lab.advice.run import Advice, RuleOfThumb
+from quintain.lab.advice.policy import RuleOfThumb
+from quintain.lab.advice.run import Advice
 from quintain.lab.attacks import AttackTable, Odds
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.day_steps import groups_of

@@ -1,10 +1,9 @@
-"""Advice for a party: what strong play does against foes who play as usual, and rules of thumb that keep some of it."""
+"""Advice where nothing can be solved: what strong play does against usual play, and rules of thumb that come near."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from quintain.lab.advice.policy import all_but_each
-from quintain.lab.advice.run import RuleOfThumb
+from quintain.lab.advice.policy import RuleOfThumb, all_but_each
 from quintain.lab.caveats import Caveat
 from quintain.lab.picking import grouped
 from quintain.lab.stalls import DrawChance, stalls
@@ -12,6 +11,7 @@ from quintain.lab.strong_play import SamplingOptions, sample_strong
 from quintain.records import Unpublished
 from quintain.runtime.options import Effort
 from quintain.runtime.scenario import Scenario
+from quintain.solvers.scores import FightTotals
 from quintain.work.progress import task
 
 _FIGHTS = 20_000
@@ -47,6 +47,7 @@ class PartyAdvice:
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
     caveats: Unpublished[tuple[Caveat, ...]]
+    draws: Unpublished[tuple[float, float]]  # their chance as usual, and by the rules
 
 
 _Rules = tuple[tuple[str, str], ...]  # each pin, after the description of those who follow it
@@ -58,7 +59,8 @@ def advise_party(scenario: Scenario, effort: Effort) -> PartyAdvice:
         rules = _helpful(
             scenario, tuple((one.description, pin) for one in learning.habits for pin in one.rules_of_thumb)
         )
-        usual, by_rules, *without = _scores(scenario, [(), rules, *all_but_each(rules)], _FIGHTS, seed=0)
+        tried = _play(scenario, [(), rules, *all_but_each(rules)], _FIGHTS, seed=0)
+    usual, by_rules, *without = (one.score for one in tried)
     own = grouped((who, RuleOfThumb(pin, by_rules - less)) for (who, pin), less in zip(rules, without, strict=True))
     targets = {one.description: one.first_targets for one in learning.habits}
     party = {scenario.fighters[seat].text: scenario.fighters[seat].name for seat in scenario.deciding}
@@ -76,6 +78,7 @@ def advise_party(scenario: Scenario, effort: Effort) -> PartyAdvice:
         scenario.notes,
         scenario.warnings,
         stalls([DrawChance(totals.results[2] / _FIGHTS, scenario.options.rounds, _FIGHTS)], "fight"),
+        (tried[0].results[2] / _FIGHTS, tried[1].results[2] / _FIGHTS),
     )
 
 
@@ -83,14 +86,14 @@ def _helpful(scenario: Scenario, rules: _Rules) -> _Rules:
     """A rule can be near to strong play and still do harm without the rest of it. The worst goes, until all help."""
     while rules:
         fewer = all_but_each(rules)
-        with_all, *without = _scores(scenario, [rules, *fewer], _TRIAL_FIGHTS, seed=1)
+        with_all, *without = (one.score for one in _play(scenario, [rules, *fewer], _TRIAL_FIGHTS, seed=1))
         if max(without) < with_all:
             break
         rules = fewer[without.index(max(without))]
     return rules
 
 
-def _scores(scenario: Scenario, trials: Sequence[_Rules], fights: int, seed: int) -> list[float]:
+def _play(scenario: Scenario, trials: Sequence[_Rules], fights: int, seed: int) -> list[FightTotals]:
     from quintain.solvers.sampling import sample_each
 
     def following(rules: _Rules) -> Scenario:
@@ -100,4 +103,4 @@ def _scores(scenario: Scenario, trials: Sequence[_Rules], fights: int, seed: int
         ]
         return replace(scenario, fighters=fighters, deciding=())
 
-    return [totals.score for totals in sample_each([*map(following, trials)], fights, seed)]
+    return sample_each([*map(following, trials)], fights, seed)

@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from quintain.compiler.source import parse_expression
@@ -51,6 +52,14 @@ class PolicyRule(NamedTuple):
         option = f"{'!=' if self.option else '='}self" if type == FIGHTER else f"={word(type, self.option)}"
         pin = self.choice + option
         return f"{pin} if {' and '.join(conditions)}" if conditions else pin
+
+
+@dataclass(frozen=True)
+class RuleOfThumb:
+    """A pin to remember. `lost_without` is the score that is lost if this one alone is forgotten."""
+
+    pin: str
+    lost_without: float
 
 
 class Policy(NamedTuple):

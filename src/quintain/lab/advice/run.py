@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from quintain.lab.advice.party import advise_party
+from quintain.lab.advice.policy import RuleOfThumb
 from quintain.lab.duel import duel_scenario
 from quintain.lab.stalls import DrawChance
 from quintain.records import Unpublished
@@ -40,14 +42,6 @@ class NextChoice:
 
 
 @dataclass(frozen=True)
-class RuleOfThumb:
-    """A pin to remember. `lost_without` is the score that is lost if this one alone is forgotten."""
-
-    pin: str
-    lost_without: float
-
-
-@dataclass(frozen=True)
 class Advice:
     """How to play a duel. One that is too large is sampled, `fights` times a score, and best play is then not known."""
 
@@ -73,7 +67,6 @@ def give_advice(
 ) -> Advice:
     """Advice for side A. With `spare_health`, rules read health only at need, as that makes later duels larger."""
     # numpy and llvmlite load only for the commands that need them.
-    from quintain.lab.advice.sampled import CONFIRMING_FIGHTS, sampled_policy
     from quintain.lab.advice.solved import BestPlay, exact_policy
 
     tries, positions = _EFFORTS[effort]
@@ -84,15 +77,14 @@ def give_advice(
         if spare_health and policy.score - policy.usual < _LITTLE * (best_play.best_score - policy.usual):
             policy = max(policy, exact_policy(best_play, tries, read_health=True), key=lambda one: one.score)
     except TooManyPositionsError:
-        best_play, next_choice, policy = None, None, sampled_policy(scenario, tries)
+        return _learnt_advice(scenario, effort)
     usual, score, game = policy.usual, policy.score, scenario.game
     losses = zip(policy.rules, policy.without, strict=True)
-    met = {choice_point.choice for choice_point in best_play.choice_points} if best_play else set()
-    gain = best_play.best_score - usual if best_play else 0
+    met = {choice_point.choice for choice_point in best_play.choice_points}
+    gain = best_play.best_score - usual
     draws = {"usual": policy.draws[0]} | ({"rules": policy.draws[1]} if policy.rules else {})
-    if best_play and best_play.best_score - score > 1e-9 and not spare_health:
+    if best_play.best_score - score > 1e-9 and not spare_health:
         draws["best"] = best_play.draw()
-    fights = 0 if best_play else CONFIRMING_FIGHTS
     return Advice(
         scenario.fighters[0].text,
         scenario.fighters[1].text,
@@ -103,12 +95,35 @@ def give_advice(
         {name: game.spec.choices[name].text for name in sorted(met - {rule.choice for rule in policy.rules})},
         usual,
         score,
-        best_play.best_score if best_play else None,
+        best_play.best_score,
         min(1.0, (score - usual) / gain) if gain > 1e-9 else None,
-        fights or None,
+        None,
         scenario.notes,
         scenario.warnings,
-        {play: DrawChance(chance, scenario.options.rounds, fights) for play, chance in draws.items()},
+        {play: DrawChance(chance, scenario.options.rounds) for play, chance in draws.items()},
+    )
+
+
+def _learnt_advice(scenario: Scenario, effort: Effort) -> Advice:
+    found, options = advise_party(scenario, effort), scenario.options
+    rules = found.members[0].rules_of_thumb
+    draws = zip(("usual", "rules")[: 1 + bool(rules)], found.draws, strict=False)
+    return Advice(
+        me=scenario.fighters[0].text,
+        foe=scenario.fighters[1].text,
+        distance=options.distance,
+        first=options.first,
+        next_choice=None,
+        rules_of_thumb=rules,
+        keep_usual={},
+        usual_score=found.usual_score,
+        rules_score=found.rules_score,
+        best_score=None,
+        kept=None,
+        fights=found.fights,
+        notes=found.notes,
+        warnings=found.warnings,
+        draws={play: DrawChance(chance, options.rounds, found.fights) for play, chance in draws},
     )
 
 

@@ -28,7 +28,7 @@ _STAGES = 50  # of the schedule of settings
 _WORK_A_SLICE = 150_000  # between which Ctrl-C is heard
 _RATE, _PULL, _MARGIN, _SPREAD = 0.004, 0.003, 0.3, 0.003
 # How long runs keep trying odd options, in turn. Some plans pay only when several choices change together.
-_ENTROPIES = (0.25, 0.6)
+_ENTROPIES = (0.25, 1.2)
 # Work is counted in choices scored and turns taken. So much of it is shared among two runs, and among four.
 _TWO_RUNS, _FOUR_RUNS = 1_500_000, 40_000_000
 _BATCH = 1024  # decisions, for each step of the optimiser
