@@ -1,6 +1,8 @@
 """The verdict on a small game, and the findings behind it. Each is tested where it must not be made, too."""
 
 import json
+import re
+from dataclasses import replace
 
 import pytest
 from planting import check_evidence, finding
@@ -11,7 +13,12 @@ import quintain
 from quintain import limits
 from quintain.errors import QuintainError
 from quintain.lab.balance import trials
-from quintain.lab.matchups import StrongEffort
+from quintain.lab.balance.run import traps
+from quintain.lab.balance.standing import niches
+from quintain.lab.balance.survey import survey_game
+from quintain.lab.balance.trials import Showing
+from quintain.lab.lineup import line_up
+from quintain.lab.matchups import MatchupRunner, StrongEffort
 from quintain.lab.study.run import StudyOptions
 from quintain.packs.game import load_game
 from quintain.report.html import render_report
@@ -290,3 +297,51 @@ def test_of_too_many_weapons_those_that_are_tried_include_the_yardsticks(count, 
     rating = quintain.rate(game, effort="quick", jobs=1)
     assert len(rating.weapons) == 6
     assert {foe for one in rating.weapons.values() for foe in one.against} <= rating.weapons.keys()
+
+
+@pytest.mark.parametrize(
+    ("doom", "other", "lead"),
+    [
+        ("Doom,1d8+3,2,5,1,", "", "The largest cause found is having damage 1d8+3"),
+        ("Doom,1d8+3,2,5,1,", "Maul,1d8+3,1,5,1,\n", "One cause is having reach 2"),
+    ],
+)
+def test_no_cause_is_called_the_largest_unless_it_is_and_the_others_are_named(tmp_path, doom, other, lead):
+    rules = RULES.replace("hurt(foe, damage", "hurt(foe, damage + 2 * (me.weapon.reach - 1)")
+    remedy = finding(study(tmp_path, f"{doom}\n{other}", rules=rules), "too-strong", "Doom").remedy
+    assert remedy.startswith(lead)
+    named, another = map(int, re.search(r"it scores (\d+)%.*Another is .*? \((\d+)% if that", remedy).groups())
+    assert (named < another) == ("largest" in lead)
+
+
+def test_a_small_gap_that_sampling_blurs_is_no_niche(tmp_path):
+    game = load_game(
+        scrap(tmp_path, game=STURDY, rules=RULES + TURN, weapons=HEAD + MIDDLE + TWIG + "Doom,3d8,1,5,1,\n")
+    )
+    survey = survey_game(game, line_up(game), MatchupRunner(), "strong", "quick")
+    bout = survey.showings["Twig"]["near"].bouts[0]
+
+    def with_edge(edge):
+        middle = sorted(score for name, score in survey.scores(survey.situation("near")).items() if name != "Twig")[1]
+        blurred = bout._replace(result=bout.result._replace(score=middle + edge, margin=0.08))
+        own = survey.showings["Twig"] | {"near": Showing("", (blurred,))}
+        return replace(survey, showings=survey.showings | {"Twig": own})
+
+    assert "Twig" in traps(with_edge(-0.06)) and not niches(with_edge(-0.06))
+    assert "Twig" not in traps(with_edge(-0.001)) and niches(with_edge(-0.001)) == {"near": ["Twig"]}
+
+
+def test_an_uneven_game_with_no_trap_still_has_something_to_look_at(tmp_path, capsys):
+    result = study(tmp_path, "Dart,1d4-1,24,5,1,\n", game=STURDY.replace("far = 3", "far = 24"), turn=SHOOTING)
+    far = finding(result, "far-behind", "Dart")
+    assert "points apart" in result.verdict and result.findings[result.first[0]] == far
+    assert "It is no trap, since it is not clearly behind everywhere: it comes off best from afar" in far.text
+    assert far.cause == "damage" and "far behind." in far.remedy
+    check_evidence(result, capsys, most=2)
+
+
+def test_a_rating_for_one_character_says_what_to_take(tmp_path):
+    game = scrap(tmp_path, game=STURDY, rules=RULES + TURN, weapons=HEAD + MIDDLE + TWIG)
+    rating = quintain.rate(game, for_="Kit: skill=1", effort="quick", jobs=1)
+    assert f"Kit does best with {next(iter(rating.weapons))} (" in rating.verdict
+    assert "balanced" not in rating.verdict and rating.verdict.endswith("; Twig is a trap.")

@@ -42,7 +42,7 @@ def test_the_count_of_slow_weapons_is_that_of_the_chart(tmp_path):
     slow = [point.x for point in chart.points if point.series == "Knight" and point.y > HOPELESS]
     assert 1 < len(slow) < 6
     said = next(hopeless_findings(found, "weapon")).text
-    assert f"Knight would take over 50 measured attacks to fell with {len(slow)} of the 6 weapons" in said
+    assert f"Knight takes over 50 attacks to fell with {len(slow)} of the 6 weapons" in said
     assert all(name in said for name in slow)
 
 

@@ -74,6 +74,7 @@ class SampledDay:
     play_b: Play
     learning: Learning | None
     distance: int
+    distance_unit: Unpublished[str]
     first: str | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -133,6 +134,7 @@ def play_day(
         play_b=sampling.plays[1],
         learning=sample.learning,
         distance=options.distance,
+        distance_unit=scenario.game.spec.distance_unit,
         first=options.first,
         notes=scenario.notes,
         warnings=scenario.warnings,

@@ -23,6 +23,7 @@ class Lineup:
     trained: str = ""
     loadouts: Sequence[str] = ("",)
     whole_builds: bool = False
+    character: str = ""  # the name of the one who bears every entrant, if that is what is asked
 
     @property
     def usual_body(self) -> str:
@@ -56,7 +57,8 @@ def line_up(game: Game, roster: Sequence[str] = (), character: str | None = None
                 describe(game, [game.entrants[0].description, text] if game.entrants else [text])
     bodies = compare.bodies if character is None else {character: character}
     entrants = {entrant.name: entrant.description for entrant in game.entrants}
-    return Lineup(compare.noun, entrants, bodies, compare.trained, _loadouts(game))
+    bearer = "" if character is None else describe(game, [character]).name or "this character"
+    return Lineup(compare.noun, entrants, bodies, compare.trained, _loadouts(game), character=bearer)
 
 
 def _loadouts(game: Game) -> Sequence[str]:

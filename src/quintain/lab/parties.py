@@ -96,6 +96,7 @@ class SampledFight:
     play_b: Play
     learning: Learning | None
     distance: int
+    distance_unit: Unpublished[str]
     first: str | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
@@ -243,6 +244,7 @@ def _fight(sample: PartySample, sampling: SamplingOptions) -> SampledFight:
         play_b=sampling.plays[1],
         learning=learning,
         distance=options.distance,
+        distance_unit=described.game.spec.distance_unit,
         first=options.first,
         notes=described.notes,
         warnings=described.warnings,

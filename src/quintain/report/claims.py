@@ -132,7 +132,7 @@ def grounds(verdict: Verdict, stop: str = "") -> Iterator[str]:
     yield from filter(None, [verdict.problem])
     yield from (_figure_text(one) + stop for one in verdict.figures)
     if verdict.exceptions:
-        yield f"Not true of {listed(verdict.exceptions, most=MOST_READINGS)}."
+        yield f"The test fails for {listed(verdict.exceptions, most=MOST_READINGS)}."
     yield from filter(None, [sampling_text(verdict.samples)])
 
 

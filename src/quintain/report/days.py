@@ -30,7 +30,7 @@ from quintain.report.exports import to_csv
 from quintain.report.fight_details import alike, flat_details, title_of
 from quintain.report.fights import sample_size, start_remark
 from quintain.report.sides import (
-    AT_THE_END,
+    DEATHS,
     budget_cell,
     budget_remark,
     flat_side,
@@ -119,7 +119,8 @@ def _risks(day: SampledDay, page: int | None) -> Iterator[Block]:
     yield from split_wide_table(Table(columns, rows, "The party as each fight ends, if it is reached"), page)
     yield from budget_remark(budgets)
     if day.anyone_dies.chance:
-        yield Paragraph(f"One of the party dies on {fixed_percentage(day.anyone_dies.chance)} of days. {AT_THE_END}")
+        dies, fails = fixed_percentage(day.anyone_dies.chance), fixed_percentage(1 - day.survives.chance)
+        yield Paragraph(f"One of the party dies on {dies} of days, and the party fails a fight on {fails}. {DEATHS}")
 
 
 def _share(pool: str, party: Sequence[DayFighter], left: Sequence[FighterLeft | DayFighter]) -> float | None:
@@ -169,7 +170,7 @@ def _left_tables(day: SampledDay, page: int | None) -> Iterator[Block]:
 
 def _footer(days: Sequence[SampledDay]) -> Iterator[Block]:
     day, rules = days[0], [(one.side, one.description, one.rules_of_thumb) for each in days for one in each.fighters]
-    yield from start_remark({one.distance for one in days}, day.first)
+    yield from start_remark({one.distance for one in days}, day.distance_unit, day.first)
     yield from play_remarks(days, rules, "day")
     yield from remarks(day.notes, [one for one in day.warnings if all(one in each.warnings for each in days)])
     if len(days) == 1:

@@ -13,7 +13,7 @@ from quintain.lab.picking import in_order
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell, text_columns
 from quintain.report.terminal import split_wide_table
 
-_MOST_OPTIONS = 4
+_MOST_OPTIONS = 6
 _MOST_POOLS = 4  # that have a column each
 
 
@@ -119,8 +119,8 @@ def _mean_times(choice: str, run: Sequence[FighterDetails]) -> dict[str, float]:
 
 def _shares(times: Mapping[str, float]) -> str:
     """
-    >>> _shares({"wait": 0.5, "attack": 1.5}), _shares(dict.fromkeys("abcdef", 1.0))
-    ('attack (75%), wait (25%)', 'a (17%), b (17%), c (17%), 3 others (50%)')
+    >>> _shares({"wait": 0.5, "attack": 1.5}), _shares(dict.fromkeys("abcdefghij", 1.0))
+    ('attack (75%), wait (25%)', 'a (10%), b (10%), c (10%), d (10%), e (10%), 5 others (50%)')
     """
     ranked, total = Counter(times).most_common(), sum(times.values())
     told = ranked if len(ranked) <= _MOST_OPTIONS else ranked[: _MOST_OPTIONS - 1]

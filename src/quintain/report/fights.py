@@ -26,12 +26,12 @@ from quintain.report.document import (
 )
 from quintain.report.fight_details import detail_blocks, flat_details, title_of
 from quintain.report.sides import (
-    AT_THE_END,
     budget_cell,
     budget_remark,
     flat_side,
     risk_cells,
     risk_columns,
+    risk_notes,
     side_blocks,
 )
 from quintain.report.strong_play import learning_blocks, play_remarks
@@ -195,8 +195,8 @@ def _one_fight(fight: SampledFight, page: int | None) -> Document:
         *detail_blocks(fight.fighters, fight.health_pool, page),
         Paragraph(_spread(fight.mean_rounds, decided)),
     ]
-    deaths = f"{AT_THE_END} " if any(side.anyone_dead for side in fight.sides) else ""
-    footer = _footer([fight], f"{deaths}Means are over all fights, won or lost. ")
+    notes = [*risk_notes(fight.sides, fight.fighters), "Means are over all fights, won or lost. "]
+    footer = _footer([fight], " ".join(notes))
     return Document([*blocks, *footer], _fight_data(fight, chances))
 
 
@@ -284,17 +284,16 @@ def _footer(fights: Sequence[SampledFight], means: str = "") -> Iterator[Block]:
         fights[0],
         [(one.side, one.description, one.rules_of_thumb) for each in fights for one in each.fighters],
     )
-    yield from start_remark({one.distance for one in fights}, fight.first)
+    yield from start_remark({one.distance for one in fights}, fight.distance_unit, fight.first)
     yield from play_remarks(fights, rules, "fight")
     yield from remarks(fight.notes, _shared_warnings(fights))
     yield Paragraph(means + sample_size([one.fights for one in fights], "fight", fight.seed), "note")
 
 
-def start_remark(distances: Collection[int], first: str | None) -> list[Paragraph]:
+def start_remark(distances: Collection[int], unit: str, first: str | None) -> list[Paragraph]:
     """Nothing, where the distance is what varies."""
-    return [
-        Paragraph(f"The sides start {one} apart, and {_leader(first)}.") for one in distances if len(distances) == 1
-    ]
+    said = (f"The sides start {one} apart (in {unit}), and {_leader(first)}." for one in distances)
+    return [*map(Paragraph, said)] if len(distances) == 1 else []
 
 
 def sample_size(counts: Sequence[int], noun: str, seed: int) -> str:

@@ -98,8 +98,9 @@ def price_blocks(rating: Rating) -> Iterator[Block]:
         yield Paragraph("A price list", "heading")
         yield Paragraph(
             f"Add up what a new {rating.noun} has, {_counting(rating)}. The budget is {prices.budget:.1f}, which is "
-            f"the middle {rating.noun}'s total. For those here, the sum typically misses the measured "
-            f"{'edge' if rating.is_surveyed else 'strength'} by {prices.miss:.1f}.{_unlisted(rating, prices)}"
+            "the median of their totals. For those here, the sum typically misses the measured "
+            f"{'edge' if rating.is_surveyed else 'strength'} by {prices.miss:.1f}{_worst_miss(rating)}."
+            f"{_unlisted(rating, prices)}"
         )
         items: list[list[TableCell]] = [[item, price, _start(prices, item)] for item, price in prices.prices.items()]
         yield without_blanks([Column("For each"), Column("Price", "number", 1), Column("Counted from")], items)
@@ -110,6 +111,13 @@ def price_blocks(rating: Rating) -> Iterator[Block]:
     ]
     if len((table := without_blanks(columns, rows)).columns) > 1:
         yield table
+
+
+def _worst_miss(rating: Rating) -> str:
+    """A price is measured for one step, and the list takes every further step to be worth as much."""
+    misses = {name: abs((one.budget_gap or 0) - 100 * (one.edge or 0)) for name, one in rating.weapons.items()}
+    worst = max(misses, key=misses.__getitem__)
+    return f", and at worst by {misses[worst]:.1f}, for {worst}" if rating.is_surveyed else ""
 
 
 def _unlisted(rating: Rating, prices: PriceList) -> str:
@@ -155,8 +163,8 @@ def price_charts(rating: Rating) -> Iterator[Chart]:
         return
     noun, weapons = rating.noun.capitalize(), rating.weapons
     title = f"A price list for new {plural(rating.noun)}, with a budget of {prices.budget:.0f} points"
-    caption = f"Add them up, {_counting(rating)}. The sum typically misses by {prices.miss:.0f} points."
-    caption += _unlisted(rating, prices)
+    caption = f"Add them up, {_counting(rating)}. The sum typically misses by {prices.miss:.0f} points"
+    caption += f"{_worst_miss(rating)}.{_unlisted(rating, prices)}"
     if starts := [f"{item} from {start}" for item in prices.prices if (start := _start(prices, item))]:
         caption += f" Count {'; '.join(starts)}."
     items = tuple(ChartPoint(item, price) for item, price in prices.prices.items())

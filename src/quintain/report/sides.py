@@ -4,21 +4,29 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from quintain.errors import listed
-from quintain.formats import spoken
-from quintain.lab.fight_details import FighterDetails
+from quintain.formats import NOISE, spoken
+from quintain.lab.fight_details import STANDING, FighterDetails
 from quintain.lab.picking import in_order
 from quintain.lab.sides import FightBudget, SideDetails
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell
 from quintain.report.fight_details import alike, title_of
 from quintain.report.terminal import split_wide_table
 
-AT_THE_END = "Falls include those who get up again. Deaths are counted as a fight ends, with none for losing it."
+GETTING_UP = "“Anyone falls” counts those who get up again, but a fighter's own chance is that of ending fallen."
+DEATHS = "Deaths are counted as a fight ends: what then becomes of a beaten side is left out."
 
 
 def risk_columns(sides: Sequence[SideDetails]) -> list[Column]:
     """Deaths have a column only where there are any."""
     deaths = [Column("Anyone dead", "chance")] if any(one.anyone_dead for one in sides) else []
     return [Column("Anyone falls", "chance"), *deaths]
+
+
+def risk_notes(sides: Sequence[SideDetails], fighters: Sequence[FighterDetails]) -> list[str]:
+    fallen = {one.side: sum(1 - each.ends[STANDING] for each in fighters if each.side == one.side) for one in sides}
+    has_deaths = any(one.anyone_dead for one in sides)
+    may_get_up = has_deaths or any(one.anyone_falls > fallen[one.side] + NOISE for one in sides)
+    return [GETTING_UP] * (may_get_up and len(fighters) > len(sides)) + [DEATHS] * has_deaths
 
 
 def risk_cells(side: SideDetails, columns: Sequence[Column]) -> list[TableCell]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from quintain.errors import listed
 from quintain.formats import counted, figure, plural, whole_points
 from quintain.lab.balance.changes import EdgeChange, OutlierKind, SituationChanges
+from quintain.lab.balance.standing import TOO_STRONG, TRAP
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.picking import grouped
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell, number_columns
-from quintain.report.study.situations import situation_label
+from quintain.report.study.situations import situation_label, standing_text
 from quintain.report.terminal import split_wide_table
 
 TITLE = "In the study's situations"
@@ -25,6 +26,10 @@ def finding_lines(changes: SituationChanges, noun: str) -> Iterator[str]:
         for kind, (one, several) in _KINDS.items():
             if names := groups.get((way, kind)):
                 yield f"{listed(names, most=12)} {f'is {word} {one}' if len(names) == 1 else f'are {word} {several}'}."
+    for name in (one.name for one in changes.findings if not one.after and one.name in changes.edges):
+        was, now = changes.edges[name].before or 0, changes.edges[name].after or 0
+        if was * now > 0 and not TRAP < now < TOO_STRONG:
+            yield f"But {name} is still {standing_text(now)} on average."
     if not changes.findings:
         yield f"No {noun} is too strong or a trap, before or after."
     if not changes.edges:

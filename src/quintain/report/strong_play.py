@@ -65,6 +65,8 @@ def learning_blocks(learning: Learning, noun: str) -> Iterator[Block]:
     )
     for side in learning.kept_usual:
         yield Paragraph(f"Side {side.upper()} found nothing better than the usual choices, and keeps to them.")
+    if learning.kept_usual == learning.sides:
+        yield Paragraph("That does not show that there is nothing better: more effort may find it.")
     if learning.stand_off:
         yield Paragraph(stand_off_text(learning.stand_off, "At first"))
     if learning.habits:

@@ -17,7 +17,8 @@ from quintain.report.terminal import split_wide_table
 
 # A study's kinds of finding that are about entrants, as a rating spells them.
 _KINDS = {
-    kind: kind.replace("-", " ") for kind in ("too-strong", "none-too-strong", "trap", "twins", "niche", "must-have")
+    kind: kind.replace("-", " ")
+    for kind in ("too-strong", "none-too-strong", "trap", "far-ahead", "far-behind", "twins", "niche", "must-have")
 }
 _SCORE = Column("Score", "chance", bar=True)
 

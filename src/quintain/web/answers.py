@@ -127,7 +127,7 @@ def _links(call: CommandCall, result: object) -> Iterator[AnswerLink]:
         case Duel() | SampledFight():
             yield to_table("Take it to the Table")
         case EncounterSizing(side=side):
-            for count in dict.fromkeys(filter(None, (result.fair, result.safe))):
+            for count in dict.fromkeys(filter(None, (result.safe, result.fair))):
                 sized = [_with_count(text, count) for text in call.texts(side)]
                 yield to_table(f"Take {count} × {result.group} to the Table", **{side: sized})
         case SampledDay():

@@ -92,15 +92,18 @@ def tests_over(game: Game, choice: str, seen: Mapping[str, Iterable[int]]) -> It
 
 
 def usable_readings(scenario: Scenario) -> frozenset[tuple[str, str]]:
-    """What rules may test, by choice. Health is left out if that would put it in the position, and swell the duel."""
+    """What rules may test, by choice. Health is left out if that would put it in the position, and swell the duel.
+
+    Where health is there already, the round is left out instead: the two together are too much to solve.
+    """
     vocabulary = scenario.game.rules.vocabulary
-    reads_health = {
-        (name, reading): any(
-            getattr(part, "attr", "") == vocabulary.health for part in ast.walk(parse_expression(text))
-        )
+    names = {
+        (name, reading): {getattr(part, "attr", getattr(part, "id", "")) for part in ast.walk(parse_expression(text))}
         for name, choice in vocabulary.choices.items()
         for reading, text in choice.reads.items()
     }
-    every, others = frozenset(reads_health), frozenset(pair for pair in reads_health if not reads_health[pair])
-    factored = health_factored(scenario, every)
-    return every if all(factored) or factored == health_factored(scenario, others) else others
+    every, others = frozenset(names), frozenset(pair for pair in names if vocabulary.health not in names[pair])
+    factored = health_factored(scenario, others)
+    if not any(factored):
+        return frozenset(pair for pair in names if "round_number" not in names[pair])
+    return every if every == others or factored == health_factored(scenario, every) else others

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quintain.errors import QuintainError
 from quintain.lab.balance.parts import Change, back_to_usual, parts_of, row_parts, size_of, small_changes, stepped
-from quintain.lab.balance.standing import ALIKE, strength
+from quintain.lab.balance.standing import ALIKE, is_far_out, strength
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing, Trial, run_trials
 from quintain.lab.picking import in_order, spaced
@@ -15,7 +15,7 @@ from quintain.packs.spelling import name_key
 
 _NEAR_ENOUGH = 8  # to the middle, in strength
 _EXPLAINS = 0.2  # the least share of an edge that its cause must account for
-_UNHEARD_OF = 0.5  # counts toward being the cause, where no other entrant goes so far
+_UNHEARD_OF = 2  # times as much toward being the cause, where no other entrant goes so far
 _MOST_CAUSES, _CAUSES_MEASURED, _MOST_STEPS = 6, 2, 8
 _AT_ONCE, _MOST_TO_PART = 4, 12
 _MILD = 0.25  # of score
@@ -61,19 +61,27 @@ def find_causes(survey: Survey, entrant: str) -> list[Probe]:
         return share if share <= 1 else max(_EXPLAINS, 1 - (share - 1) / 2)
 
     causes = [one for one in found if explained(one) >= _EXPLAINS] if edge else []
-    return sorted(causes, key=lambda one: -explained(one) - _UNHEARD_OF * bool(one.change and one.change.is_unheard_of))
+    return sorted(
+        causes, key=lambda one: -explained(one) * (_UNHEARD_OF if one.change and one.change.is_unheard_of else 1)
+    )
 
 
 def mend(survey: Survey, entrant: str, causes: Sequence[Probe], stands: Callable[[Survey], bool]) -> Mending:
-    """`stands` says whether the finding is still true of a survey. An edit that hardly helps is not offered."""
+    """`stands` says whether the finding is still true of a survey. An edit that hardly helps is not offered.
+
+    A finding can go by a narrow miss of its test, so the search goes on while the entrant is still far out.
+    """
     tried = []
     for cause, edit in _edits(survey, entrant, causes):
         assert edit.change
         after = survey.changed(survey.trials.game.changed(sets=[edit.change.setting]))
-        if entrant in after.showings and not stands(after):
+        if entrant not in after.showings:
+            continue
+        was, now, is_left = abs(survey.edge(entrant)), abs(after.edge(entrant)), stands(after)
+        if not is_left and (now <= was / 2 or not is_far_out(after, entrant)):
             return Mending(cause, edit, after, removes=True)
-        if entrant in after.showings and abs(after.edge(entrant)) < abs(survey.edge(entrant)) * (1 - _EXPLAINS):
-            tried.append((abs(after.edge(entrant)), Mending(cause, edit, after)))
+        if now < was * (1 - _EXPLAINS):
+            tried.append(((is_left, now), Mending(cause, edit, after, removes=not is_left)))
     return min(tried, key=lambda pair: pair[0])[1] if tried else Mending(next(iter(causes), None), is_fruitless=True)
 
 

@@ -1,6 +1,6 @@
 """Puts together what a survey shows, and mends what weighs the most."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations, zip_longest
@@ -12,7 +12,18 @@ from quintain.lab.balance.options import IdleOptions, idle_options
 from quintain.lab.balance.pace import Advantage, SlowFights, advantages, slow_fights
 from quintain.lab.balance.parts import differences
 from quintain.lab.balance.situations import untried_bodies
-from quintain.lab.balance.standing import ALIKE, Excused, Trap, are_apart, behind_everywhere, niches, too_strong, twins
+from quintain.lab.balance.standing import (
+    ALIKE,
+    Excused,
+    Trap,
+    are_apart,
+    behind_everywhere,
+    furthest_out,
+    is_far_out,
+    niches,
+    too_strong,
+    twins,
+)
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing, Trial
 from quintain.lab.picking import grouped, in_order
@@ -24,11 +35,12 @@ _MOST_TWINS = 6
 
 
 class Outlier(NamedTuple):
-    """An entrant that is too strong or, if it has a `trap`, one of those."""
+    """An entrant that stands far from the middle, with its `trap` if it is one, and the `causes` that were found."""
 
     name: str
     trap: Trap | None
     mending: Mending
+    causes: Sequence[Probe]
 
 
 class Twins(NamedTuple):
@@ -41,8 +53,11 @@ class Twins(NamedTuple):
 
 
 class Balance(NamedTuple):
+    """`outliers` are too strong, or traps. Where nothing else explains an uneven game, there are the `furthest` out."""
+
     survey: Survey
     outliers: list[Outlier]
+    furthest: list[Outlier]
     excused: list[Excused]
     niches: dict[str, list[str]]
     twins: list[Twins]
@@ -57,13 +72,19 @@ def traps(survey: Survey) -> dict[str, Trap]:
 
 
 def judge_balance(survey: Survey) -> Balance:
+    outliers, musts = list(_outliers(survey)), list(must_haves(survey))
+    excused = [one for one in behind_everywhere(survey) if isinstance(one, Excused)]
+    furthest = (
+        [] if outliers or musts else [one for one in furthest_out(survey) if one not in (e.name for e in excused)]
+    )
     return Balance(
         survey,
-        list(_outliers(survey)),
-        [one for one in behind_everywhere(survey) if isinstance(one, Excused)],
+        outliers,
+        [_explained(survey, name, 0, partial(is_far_out, entrant=name)) for name in furthest],
+        excused,
         niches(survey),
         list(_twins(survey)),
-        list(must_haves(survey)),
+        musts,
         list(idle_options(survey)),
         list(slow_fights(survey)),
         list(advantages(survey)),
@@ -75,12 +96,15 @@ def _outliers(survey: Survey) -> Iterator[Outlier]:
     weak = traps(survey)
     names = [name for name in chain(*zip_longest(too_strong(survey), weak)) if name is not None]
     for at, name in enumerate(tracked(names, "Looking for causes and edits")):
-        is_editable = not survey.trials.lineup.whole_builds and at < _MOST_EXPLAINED
-        causes = find_causes(survey, name) if is_editable else []
-        mending = Mending(next(iter(causes), None))
-        if is_editable and at < survey.trials.effort.mended:
-            mending = mend(survey, name, causes, partial(_is_outlier, name))
-        yield Outlier(name, weak.get(name), mending)
+        yield _explained(survey, name, at, partial(_is_outlier, name))._replace(trap=weak.get(name))
+
+
+def _explained(survey: Survey, name: str, place: int, stands: Callable[[Survey], bool]) -> Outlier:
+    is_editable = not survey.trials.lineup.whole_builds and place < _MOST_EXPLAINED
+    causes = find_causes(survey, name) if is_editable else []
+    if is_editable and place < survey.trials.effort.mended:
+        return Outlier(name, None, mend(survey, name, causes, stands), causes)
+    return Outlier(name, None, Mending(next(iter(causes), None)), causes)
 
 
 def _is_outlier(name: str, survey: Survey) -> bool:

@@ -60,7 +60,7 @@ def too_strong(survey: Survey) -> list[str]:
 
     ranked = sorted(survey.showings, key=lambda name: -power(name))
     for count in range(min(max(3, len(ranked) // 8), (len(ranked) - 1) // 2), 0, -1):
-        is_ahead = all(survey.edge(name) >= TOO_STRONG and _is_everywhere(survey, name, 1) for name in ranked[:count])
+        is_ahead = all(survey.edge(name) >= TOO_STRONG and is_everywhere(survey, name, 1) for name in ranked[:count])
         if is_ahead and power(ranked[count - 1]) - power(ranked[count]) >= _CLEAR_GAP:
             return ranked[:count]
     return []
@@ -70,21 +70,21 @@ def undecided(survey: Survey, entrant: str, sign: int) -> list[str]:
     """The situations that cannot show whether it is ahead (1) or behind (-1).
 
     There the middle score leaves no room; or what sets it apart plays no part, so that it has the very score of
-    another; or everyone is so close that sampling could put it on either side.
+    another; or sampling could put it on either side, where everyone is close or it only seems to be behind.
     """
     found = []
     for at, edge in survey.edges(entrant).items():
         doubt, scores = survey.showings[entrant][at].doubt, survey.scores(survey.situation(at))
         others = [score for name, score in scores.items() if name != entrant] or [0]
         has_room = (1 - survey.middles[at] if sign > 0 else survey.middles[at]) >= _DECIDED + doubt
-        is_blurred = abs(edge) <= doubt > 0 and max(others) - min(others) < _TELLING
+        is_blurred = abs(edge) <= doubt > 0 and (max(others) - min(others) < _TELLING or (sign < 0 and edge < -ALIKE))
         is_tied = abs(edge) <= doubt and scores[entrant] in others
         if is_blurred or is_tied or (not has_room and sign * edge > -ALIKE - doubt):
             found.append(at)
     return found
 
 
-def _is_everywhere(survey: Survey, entrant: str, sign: int) -> bool:
+def is_everywhere(survey: Survey, entrant: str, sign: int) -> bool:
     """Whether it is ahead, or behind beyond doubt, in every situation that can show it."""
     edges, blurred = survey.edges(entrant), undecided(survey, entrant, sign)
     telling = [at for at in edges if at not in blurred]
@@ -98,7 +98,7 @@ def behind_everywhere(survey: Survey) -> list[Trap | Excused]:
     game, found = survey.trials.game, list[Trap | Excused]()
     told = {name_key(name): text for name, text in read_plan(game).spec.merits.items()}
     for name in reversed(survey.ranked):
-        if survey.edge(name) > TRAP or not _is_everywhere(survey, name, -1):
+        if survey.edge(name) > TRAP or not is_everywhere(survey, name, -1):
             continue
         rivals = [
             one for one in survey.ranked if _beats_everywhere(survey, one, name) and not has_unmodelled(survey, one)
@@ -122,6 +122,17 @@ def _beats_everywhere(survey: Survey, rival: str, entrant: str) -> bool:
     own = [(at, one) for at, one in survey.showings[entrant].items() if at not in blurred]
     is_clear = survey.edge(rival) - survey.edge(entrant) >= -TRAP
     return is_clear and all(at in theirs and theirs[at].score > one.score for at, one in own)
+
+
+def furthest_out(survey: Survey) -> list[str]:
+    """The best and the worst, where the two are too far apart for a balanced game and each is far from the middle."""
+    best, *_, worst = survey.ranked
+    is_uneven = survey.edge(best) - survey.edge(worst) > TOO_STRONG - TRAP
+    return [name for name in (best, worst) if is_uneven and is_far_out(survey, name)]
+
+
+def is_far_out(survey: Survey, entrant: str) -> bool:
+    return not TRAP < survey.edge(entrant) < TOO_STRONG
 
 
 def niches(survey: Survey) -> dict[str, list[str]]:

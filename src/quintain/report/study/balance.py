@@ -15,6 +15,7 @@ from quintain.lab.balance.survey import Survey
 from quintain.lab.stalls import DRAGS
 from quintain.report.caveats import draw_warnings
 from quintain.report.study.records import Finding, StudyPart, StudySection
+from quintain.report.study.remedies import change_text
 from quintain.report.study.situations import (
     SECTION,
     edge_text,
@@ -26,7 +27,7 @@ from quintain.report.study.situations import (
     survey_method,
     survey_warnings,
 )
-from quintain.report.study.standing import CHART, change_text, standing_findings
+from quintain.report.study.standing import CHART, standing_findings
 from quintain.report.study.warnings import our_rows_warning
 
 _PLAY, _PACE = "Choices", "How fights go"
@@ -59,6 +60,9 @@ def verdict(balance: Balance) -> str:
 
     faults = [*are(strong, "too strong", "too strong"), *are(gear, "a must", "musts"), *are(traps, "a trap", "traps")]
     where = f"{play_phrase(survey).capitalize()}, in {counted(len(survey.situations), 'situation')}"
+    if character := survey.trials.lineup.character:
+        best = (f"{name} ({percentage(survey.score(name), 0)})" for name in survey.ranked[:3])
+        return f"{where}, {character} does best with {', then '.join(best)}{''.join(f'; {one}' for one in faults)}."
     if faults:
         what = (
             f"our own {plural(noun)} for this game are" if any(our_rows_warning(survey.trials.game)) else "this game is"

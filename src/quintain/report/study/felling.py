@@ -79,8 +79,8 @@ def hopeless_findings(found: Mapping[str, AttacksToFell], noun: str) -> Iterator
             continue
         sentences = []
         if slow:
-            lead = f"{target} takes" if felling.carried else f"If only damage carried over, {target} would take"
-            sentences.append(f"{lead} over {HOPELESS} measured attacks to fell with {_share(slow, felling, noun)}.")
+            lead = f"{target} takes" if felling.carried else f"By its loss of health alone, {target} takes"
+            sentences.append(f"{lead} over {HOPELESS} attacks to fell with {_share(slow, felling, noun)}.")
         if idle:
             fate = f"does not fell {target} when repeated" if felling.carried else f"deals {target} no damage at once"
             sentences.append(f"The measured attack {fate} with {_share(idle, felling, noun)}.")

@@ -99,8 +99,9 @@ def _edges(study: Study, page: int | None) -> Iterator[Block]:
     yield from split_wide_table(Table(columns, rows, f"Points of win chance over the middle {study.noun}"), page)
     sampled = [one.label for one in situations if any(one.margins.values())]
     most = 100 * max(margin for one in situations for margin in one.margins.values())
+    exact = " The others are exact." * (len(sampled) < len(situations))
     how = (
-        f"Wholly or partly sampled, to within {figure(most, 1)} points: {listed(sampled)}. Any others are exact."
+        f"Wholly or partly sampled, to within {figure(most, 1)} points: {listed(sampled)}.{exact}"
         if sampled
         else "Exact."
     )

@@ -129,13 +129,18 @@ def edge_text(edge: float) -> str:
     return f"{size} point{'s' * (size != '1')}"
 
 
+def standing_text(edge: float) -> str:
+    return "level" if abs(edge) < 0.0005 else f"{edge_text(edge)} {'ahead' if edge > 0 else 'behind'}"
+
+
 def survey_method(survey: Survey) -> Iterator[str]:
     trials, noun, field = survey.trials, survey.trials.lineup.noun, survey.field
     yield (
         f"Each {noun} is tried in {counted(len(survey.situations), 'situation')}. Its score is its chance to win, plus "
-        f"half that of a draw, and its edge is how far that is above the median score there. Its foes are middling "
-        f"{plural(noun)} ({listed(field.yardsticks)}), unless a situation says otherwise. Its loadout is the one that "
-        f"does best in the first duel; one that is behind everywhere is also tried in its second best."
+        f"half that of a draw, and its edge is how far that is above the median score there. Its foes are "
+        f"{plural(noun)} that are middling under usual play ({listed(field.yardsticks)}), unless a situation says "
+        "otherwise. Its loadout is the one that does best in the first duel; one that is behind everywhere is "
+        "also tried in its second best."
     )
     yield from (f"{situation_label(one)}: {setting_text(survey, one)}" for one in survey.situations)
     bouts = [bout.result for *_, bout in survey.bouts]

@@ -1,21 +1,21 @@
 """The findings about entrants: those too strong, traps, twins and niches, each with its cause and its edit."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from quintain.errors import listed
 from quintain.formats import percentage, spoken
 from quintain.lab.balance.challenges import Refuge
 from quintain.lab.balance.evidence import Evidence
-from quintain.lab.balance.mending import Mending, Probe
-from quintain.lab.balance.parts import Change, Part, unread_differences
+from quintain.lab.balance.parts import unread_differences
 from quintain.lab.balance.run import Balance, Outlier, Twins
-from quintain.lab.balance.standing import BEHIND, Excused, undecided
+from quintain.lab.balance.standing import BEHIND, Excused, is_everywhere, undecided
 from quintain.lab.balance.survey import Survey
 from quintain.lab.picking import grouped, in_order
-from quintain.packs.cells import CellValue, TraitAmount, shown
 from quintain.report.study.records import Finding
-from quintain.report.study.situations import edge_text, first_duel_phrase, play_phrase, situation_phrase
+from quintain.report.study.remedies import cause_name, change_text, remedy_text, told_causes
+from quintain.report.study.situations import edge_text, first_duel_phrase, play_phrase, situation_phrase, standing_text
 
 CHART = "situations"
 
@@ -23,6 +23,7 @@ CHART = "situations"
 def standing_findings(balance: Balance) -> Iterator[Finding]:
     survey = balance.survey
     yield from (_outlier(survey, one) for one in balance.outliers)
+    yield from (_furthest(survey, one) for one in balance.furthest)
     if all(one.trap for one in balance.outliers):
         yield _none_too_strong(survey)
     yield from (_twins(survey, one) for one in balance.twins)
@@ -41,17 +42,13 @@ def _everywhere(survey: Survey, *names: str) -> tuple[Evidence, ...]:
     return tuple(in_order(one for showing in chain(own, middles) for one in showing.evidence))
 
 
-def _standing(edge: float) -> str:
-    return "level" if abs(edge) < 0.0005 else f"{edge_text(edge)} {'ahead' if edge > 0 else 'behind'}"
-
-
 def _there(survey: Survey, name: str, at: str) -> str:
     score, middle = percentage(survey.showings[name][at].score, 0), percentage(survey.middles[at], 0)
     return f"{situation_phrase(survey.situation(at))}, where it scores {score} and the middle one {middle}"
 
 
 def _outlier(survey: Survey, outlier: Outlier) -> Finding:
-    name, trap, mending = outlier
+    name, trap = outlier.name, outlier.trap
     noun, edges, edge = survey.trials.lineup.noun, survey.edges(name), survey.edge(name)
     way, nearest = ("behind", max) if trap else ("ahead of", min)
     blurred, loadout = undecided(survey, name, -1 if trap else 1), survey.at_first(name).loadout
@@ -63,87 +60,57 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
         f"{noun} {where}{' that can show it' * bool(blurred)}, and by {edge_text(edge)} on average."
     )
     closest = nearest((at for at in edges if at not in blurred), key=edges.__getitem__)
-    text += f" It comes nearest {_there(survey, name, closest)}."
+    text += f" The gap is least {_there(survey, name, closest)}."
     if trap:
         text += f" {trap.rival} beats it in each{' and costs no more' * bool(survey.trials.game.spec.compare.price)}"
-        text += f", despite its edge in {listed(map(spoken, trap.merits), most=3)}." if trap.merits else "."
-    edit = mending.edit or (None if mending.is_fruitless else mending.cause)
+        text += f", though {name} is better in {listed(map(spoken, trap.merits), most=3)}." if trap.merits else "."
+    if trap:
+        return _with_remedy(survey, outlier, Finding("Traps", text, kind="trap", weight=1), "a trap")
+    return _with_remedy(survey, outlier, Finding("Too strong", text, kind="too-strong", weight=2), "too strong")
+
+
+def _furthest(survey: Survey, outlier: Outlier) -> Finding:
+    name, edges = outlier.name, survey.edges(outlier.name)
+    sign = 1 if survey.edge(name) > 0 else -1
+    way, label = ("ahead", "not too strong") if sign > 0 else ("behind", "no trap")
+    why = "no clear gap parts the top few from the rest" if sign > 0 else "no one rival beats it everywhere"
+    if not is_everywhere(survey, name, sign):
+        nearest = min(edges, key=lambda at: sign * edges[at])
+        why = f"it is not clearly {way} everywhere: it comes off {'worst' if sign > 0 else 'best'} "
+        why += _there(survey, name, nearest)
+    text = (
+        f"{name} is furthest {way}: {play_phrase(survey)} it is {standing_text(survey.edge(name))} on average. It is "
+        f"{label}, since {why}."
+    )
+    return _with_remedy(survey, outlier, Finding("Furthest out", text, kind=f"far-{way}", weight=1), f"far {way}")
+
+
+def _with_remedy(survey: Survey, outlier: Outlier, finding: Finding, label: str) -> Finding:
+    name, trap, mending, _ = outlier
+    edit, causes = mending.edit or (None if mending.is_fruitless else mending.cause), told_causes(outlier)
+    showings = [survey.at_first(name), *(one.showing for one in causes)] if causes else []
     evidence = [
         *_everywhere(survey, name, *([trap.rival] if trap else [])),
-        *(survey.at_first(name).evidence + mending.cause.showing.evidence if mending.cause else ()),
+        *(one for showing in showings for one in showing.evidence),
+        *(_everywhere(mending.after, name) if mending.after else ()),
     ]
-    evidence += _everywhere(mending.after, name) if mending.after else ()
-    return Finding(
-        "Traps" if trap else "Too strong",
-        text,
-        CHART,
-        kind="trap" if trap else "too-strong",
+    return replace(
+        finding,
+        chart=CHART,
         about=(name,),
         evidence=tuple(in_order(evidence)),
-        cause=_cause_name(survey, name, mending.cause) if mending.cause else "",
+        cause=cause_name(survey, name, causes[0]) if causes else "",
         edit=edit.change.setting if edit and edit.change else "",
-        remedy=" ".join(_remedy(survey, name, mending)),
-        weight=abs(edge) * (1 if trap else 2) * (1 if mending.removes else 0.4 if edit else 0.25),
+        remedy=remedy_text(survey, outlier, label),
+        weight=finding.weight * abs(survey.edge(name)) * (1 if mending.removes else 0.4 if edit else 0.25),
     )
-
-
-def _cause_name(survey: Survey, entrant: str, cause: Probe) -> str:
-    return cause.change.part.name if cause.change else survey.at_first(entrant).loadout
-
-
-def _having(part: Part, value: CellValue | TraitAmount) -> str:
-    if isinstance(value, bool) or not shown(value):
-        return f"{'' if value else 'no '}{spoken(part.name)}"
-    return f"{spoken(part.name)} {shown(value)}"
-
-
-def change_text(change: Change) -> str:
-    return (
-        f"{_having(change.part, change.to)} in place of {_having(change.part, change.part.value)}"
-        if change.to is not False and change.part.value is not False
-        else _having(change.part, change.to)
-    )
-
-
-def _remedy(survey: Survey, name: str, mending: Mending) -> Iterator[str]:
-    cause, edit, after, removes, is_fruitless = mending
-    if cause:
-        change, was, middle = cause.change, survey.at_first(name), survey.first_middle
-        what = f"having {_having(change.part, change.part.value)}" if change else f"its loadout, {was.loadout}"
-        usual = (
-            (f"with {_having(change.part, change.to)}, as is typical of the others")
-            if change and change.to is not False
-            else "without that"
-        )
-        is_most = abs(cause.showing.score - was.score) > abs(middle - was.score) / 2 or (
-            edit and removes and change and edit.change and edit.change.part == change.part
-        )
-        yield (
-            f"The {'cause' if is_most else 'largest cause'} is {what}: {usual}, it scores "
-            f"{percentage(cause.showing.score, 0)} {first_duel_phrase(survey)}, and not {percentage(was.score, 0)}."
-        )
-    elif edit:
-        yield "No one number or trait, put back to the usual, explains it."
-    if edit and edit.change and after:
-        owner = edit.change.part.path.split(".")[1]
-        whose = "" if "." in name or owner in (name, survey.trials.lineup.entrants[name]) else f" for {owner}"
-        kind = "too strong" if survey.edge(name) > 0 else "a trap"
-        result = f"no longer {kind}" if removes else f"still {kind}"
-        yield (
-            f"With {change_text(edit.change)}{whose}, it is {_standing(after.edge(name))} over all the situations, and "
-            f"{result}."
-        )
-    elif is_fruitless:
-        yield "No single edit that was tried does much to mend it."
-    elif cause and cause.change:
-        yield "That edit was not measured in the other situations."
 
 
 def _none_too_strong(survey: Survey) -> Finding:
     noun, (best, second, *_) = survey.trials.lineup.noun, survey.ranked
     text = (
         f"No {noun} is too strong {play_phrase(survey)}: none stands clear of the rest everywhere. Over all the "
-        f"situations {best} is {_standing(survey.edge(best))}, and {second} {_standing(survey.edge(second))}."
+        f"situations {best} is {standing_text(survey.edge(best))}, and {second} {standing_text(survey.edge(second))}."
     )
     return Finding("Too strong", text, CHART, kind="none-too-strong", evidence=_everywhere(survey, best, second))
 

@@ -24,9 +24,9 @@ FIGHT_OPTIONS = ("distance", "rounds", "first")
 SAMPLING_OPTIONS = (*FIGHT_OPTIONS, "frontage", "play_a", "play_b", "effort", "fights", "seed", "rule", "set", "vary")
 
 
-def fight_option_fields(form: Form) -> None:
+def fight_option_fields(form: Form, game: Game) -> None:
     """The fields named in FIGHT_OPTIONS."""
-    form.number("distance", "Distance apart", USUAL.distance)
+    form.number("distance", f"Distance, in {game.spec.distance_unit}", USUAL.distance)
     form.number("rounds", "Draw after round", USUAL.rounds)
     form.choice("first", "Who leads", {"": "By initiative", "a": "A", "b": "B"})
 
@@ -34,7 +34,7 @@ def fight_option_fields(form: Form) -> None:
 def sampling_fields(form: Form, game: Game, count_label: str) -> None:
     """The fields named in SAMPLING_OPTIONS."""
     with box("pair"):
-        fight_option_fields(form)
+        fight_option_fields(form, game)
         form.choice("effort", "Effort", {"": "The usual", "quick": "Quick", "normal": "Normal", "thorough": "Thorough"})
         for side in "ab":
             form.choice(f"play_{side}", f"Play of {side.upper()}", {"": "Usual", "smart": "Smart", "strong": "Strong"})
@@ -50,7 +50,7 @@ def _duel(visit: PageVisit) -> None:
         fighter_field(form, game, "a", "Fighter A", example_fighter(game, 0))
         fighter_field(form, game, "b", "Fighter B", example_fighter(game, 1))
         with box("pair"):
-            fight_option_fields(form)
+            fight_option_fields(form, game)
             form.choice("best", "Best play by", {"": "Neither", "a": "A", "b": "B", "both": "Both"})
         advising = form.switch("advise", "Advise A: the best move, and rules of thumb")
         form.switch("or_sample", "Sample it if it is too large")

@@ -74,7 +74,7 @@ def _new_fight(visit: PageVisit) -> Alert:
     PartyEditor(form, game, "a", [example_fighter(game, 0)])
     PartyEditor(form, game, "b", [f"2x {example_fighter(game, 1)}"])
     with box("pair"):
-        fight_option_fields(form)
+        fight_option_fields(form, visit.game)
         form.choice("dice", "Dice", {"" if key == "monsters" else key: text for key, text in DICE_MODES.items()})
     with form.what_if(game), box("pair"):
         form.number("frontage", "Frontage", "usual")

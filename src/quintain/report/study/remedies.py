@@ -1,0 +1,91 @@
+"""Why an entrant stands far from the middle, and what an edit does about that, in words."""
+
+from collections.abc import Iterator
+
+from quintain.errors import listed
+from quintain.formats import percentage, spoken
+from quintain.lab.balance.mending import Probe
+from quintain.lab.balance.parts import Change, Part
+from quintain.lab.balance.run import Outlier
+from quintain.lab.balance.standing import is_far_out
+from quintain.lab.balance.survey import Survey
+from quintain.packs.cells import CellValue, TraitAmount, shown
+from quintain.report.study.situations import first_duel_phrase, standing_text
+
+_MOST_OTHER_CAUSES = 2
+
+
+def cause_name(survey: Survey, entrant: str, cause: Probe) -> str:
+    return cause.change.part.name if cause.change else survey.at_first(entrant).loadout
+
+
+def told_causes(outlier: Outlier) -> list[Probe]:
+    """The one that is named as the cause, and then the likeliest others."""
+    cause = outlier.mending.cause
+    return [cause, *[one for one in outlier.causes if one is not cause][:_MOST_OTHER_CAUSES]] if cause else []
+
+
+def _having(part: Part, value: CellValue | TraitAmount) -> str:
+    if isinstance(value, bool) or not shown(value):
+        return f"{'' if value else 'no '}{spoken(part.name)}"
+    return f"{spoken(part.name)} {shown(value)}"
+
+
+def change_text(change: Change) -> str:
+    return (
+        f"{_having(change.part, change.to)} in place of {_having(change.part, change.part.value)}"
+        if change.to is not False and change.part.value is not False
+        else _having(change.part, change.to)
+    )
+
+
+def remedy_text(survey: Survey, outlier: Outlier, label: str) -> str:
+    """`label` is what the finding calls it, such as "a trap"."""
+    return " ".join([*_causes(survey, outlier), *_edit(survey, outlier, label)])
+
+
+def _causes(survey: Survey, outlier: Outlier) -> Iterator[str]:
+    was = survey.at_first(outlier.name)
+
+    def moved(probe: Probe) -> float:
+        return abs(probe.showing.score - was.score)
+
+    def what(change: Change | None) -> str:
+        return f"having {_having(change.part, change.part.value)}" if change else f"its loadout, {was.loadout}"
+
+    if not (told := told_causes(outlier)):
+        yield from ["No one number or trait, put back to the usual, explains it."] * bool(outlier.mending.edit)
+        return
+    cause, *others = told
+    change, usual = cause.change, "without that"
+    if change and change.to is not False:
+        usual = f"with {_having(change.part, change.to)}, as is typical of the others"
+    lead = "The largest cause found" if moved(cause) >= max(map(moved, outlier.causes)) else "One cause"
+    if not others and moved(cause) > abs(survey.first_middle - was.score) / 2:
+        lead = "The cause"
+    yield (
+        f"{lead} is {what(change)}: {usual}, it scores {percentage(cause.showing.score, 0)} "
+        f"{first_duel_phrase(survey)}, and not {percentage(was.score, 0)}."
+    )
+    if others:
+        each = (f"{what(one.change)} ({percentage(one.showing.score, 0)} if that is undone)" for one in others)
+        yield f"{'Others are' if others[1:] else 'Another is'} {listed(each)}."
+
+
+def _edit(survey: Survey, outlier: Outlier, label: str) -> Iterator[str]:
+    name, (cause, edit, after, removes, is_fruitless) = outlier.name, outlier.mending
+    if edit and edit.change and after:
+        owner = edit.change.part.path.split(".")[1]
+        whose = "" if "." in name or owner in (name, survey.trials.lineup.entrants[name]) else f" for {owner}"
+        is_still_far = is_far_out(after, name) and after.edge(name) * survey.edge(name) > 0
+        result = f"{'though' if is_still_far else 'and'} no longer {label}" if removes else f"and still {label}"
+        if not removes:
+            yield "No single edit that was tried mends it, but one helps."
+        yield (
+            f"With {change_text(edit.change)}{whose}, it is {'still ' * (removes and is_still_far)}"
+            f"{standing_text(after.edge(name))} over all the situations, {result}."
+        )
+    elif is_fruitless:
+        yield "No single edit that was tried does much to mend it."
+    elif cause and cause.change:
+        yield "That edit was not measured in the other situations."
