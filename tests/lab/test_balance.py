@@ -13,7 +13,8 @@ import quintain
 from quintain import limits
 from quintain.errors import QuintainError
 from quintain.lab.balance import trials
-from quintain.lab.balance.run import traps
+from quintain.lab.balance.mending import Mending, find_causes
+from quintain.lab.balance.run import Outlier, traps
 from quintain.lab.balance.standing import niches
 from quintain.lab.balance.survey import survey_game
 from quintain.lab.balance.trials import Showing
@@ -25,6 +26,7 @@ from quintain.report.html import render_report
 from quintain.report.study.assembly import write_study
 from quintain.report.study.first_screen import first_places, study_document
 from quintain.report.study.records import Finding
+from quintain.report.study.remedies import remedy_text
 from quintain.runtime.fighters import Fighter
 
 STURDY = GAME.replace("default = 4, min", "default = 12, min")
@@ -299,19 +301,16 @@ def test_of_too_many_weapons_those_that_are_tried_include_the_yardsticks(count, 
     assert {foe for one in rating.weapons.values() for foe in one.against} <= rating.weapons.keys()
 
 
-@pytest.mark.parametrize(
-    ("doom", "other", "lead"),
-    [
-        ("Doom,1d8+3,2,5,1,", "", "The largest cause found is having damage 1d8+3"),
-        ("Doom,1d8+3,2,5,1,", "Maul,1d8+3,1,5,1,\n", "One cause is having reach 2"),
-    ],
-)
-def test_no_cause_is_called_the_largest_unless_it_is_and_the_others_are_named(tmp_path, doom, other, lead):
+def test_no_cause_is_called_the_largest_unless_it_is_and_the_others_are_named(tmp_path):
     rules = RULES.replace("hurt(foe, damage", "hurt(foe, damage + 2 * (me.weapon.reach - 1)")
-    remedy = finding(study(tmp_path, f"{doom}\n{other}", rules=rules), "too-strong", "Doom").remedy
-    assert remedy.startswith(lead)
-    named, another = map(int, re.search(r"it scores (\d+)%.*Another is .*? \((\d+)% if that", remedy).groups())
-    assert (named < another) == ("largest" in lead)
+    game = load_game(scrap(tmp_path, game=STURDY, rules=rules + TURN, weapons=HEAD + MIDDLE + "Doom,1d8+3,2,5,1,\n"))
+    survey = survey_game(game, line_up(game), MatchupRunner(), "strong", "quick")
+    causes = find_causes(survey, "Doom")
+    assert {one.change.part.name for one in causes} == {"damage", "reach"}
+    for cause in causes:
+        remedy = remedy_text(survey, Outlier("Doom", None, Mending(cause), causes), "too strong")
+        named, another = map(int, re.search(r"it scores (\d+)%.*Another is .*? \((\d+)% if that", remedy).groups())
+        assert remedy.startswith("The largest cause found" if named < another else "One cause")
 
 
 def test_a_small_gap_that_sampling_blurs_is_no_niche(tmp_path):

@@ -180,3 +180,12 @@ def test_a_range_from_none_begins_with_the_fight_without_them():
     sizing = fight(GAME, ["Mace", "0..1x Dagger"], "Mace", fights=200)
     assert [row.count for row in sizing.counts] == [0, 1]
     assert sizing.counts[0].fight == fight(GAME, "Mace", "Mace", fights=200)
+
+
+def test_a_fight_says_its_unit_of_distance_and_what_falling_counts(capsys):
+    def said(game, *sides):
+        return " ".join(run(capsys, "fight", game, *sides, "--fights", 300, "--jobs", 1).out.split())
+
+    healed = said("d20-srd", "-a", "2x Cleric, level=3", "-b", "Ogre")
+    assert "apart (in squares)" in healed and "a fighter's own chance is that of ending fallen" in healed
+    assert "ending fallen" not in said("delvers-deep", "-a", "2x Mace", "-b", "Mace")
