@@ -5,7 +5,7 @@ from math import sqrt
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write_pack
+from support import run, write_pack
 
 from quintain import LimitError, QuintainError, duel, fight
 from quintain.report.fights import fight_document
