@@ -1,11 +1,13 @@
 """The errors that a user can cause, the wording that they share, and the checks of a plain argument."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Literal, NamedTuple, TypeVar
 
 _Word = TypeVar("_Word", bound=str)
+_MANY_NAMES = 100
 
 
 class FilePlace(NamedTuple):
@@ -58,8 +60,23 @@ def did_you_mean(typed: str, valid: Iterable[str]) -> str:
     """
     spellings, typed = {word.casefold(): word for word in valid}, typed[:200].casefold()
     holding = [word for word in spellings if typed in word.split() and typed not in spellings]
-    near = [f'"{spellings[word]}"' for word in sorted(holding, key=len) or get_close_matches(typed, spellings, n=1)]
+    close = get_close_matches(typed, spellings, n=_MANY_NAMES) if not holding else []
+    if len(spellings) > _MANY_NAMES:
+        close = [word for word in close if _is_slip(typed, word)]
+    near = [f'"{spellings[word]}"' for word in sorted(holding, key=len) or close[:1]]
     return f" Did you mean {listed(near, 'or', most=6)}?" if near else ""
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    """Whether each typed word is nearly one of the name's. Among many names, some other is always a little alike.
+
+    >>> _is_slip("fire blot", "fire bolt"), _is_slip("fire ball", "fireball"), _is_slip("witch bolt", "fire bolt")
+    (True, True, False)
+    """
+    ours, theirs = re.findall(r"[^\W_]+", typed.replace("'", "")), re.findall(r"[^\W_]+", name.replace("'", ""))
+    return bool(get_close_matches("".join(ours), ["".join(theirs)], cutoff=0.92)) or all(
+        get_close_matches(word, [one for one in theirs if one[0] == word[0]], cutoff=0.75) for word in ours
+    )
 
 
 def suggest(typed: str, valid: Iterable[str]) -> str:

@@ -115,6 +115,43 @@ def test_a_fault_is_named(book, text, message):
         read_stat_blocks(text.encode(), "bog.md", book)
 
 
+@pytest.mark.parametrize(("it", "its"), [("it", "its"), ("she", "her"), ("he", "his"), ("they", "their")])
+def test_a_creature_can_have_any_pronoun(book, it, its):
+    traits = (
+        f"Legendary Resistance (2/Day). If the lurker fails a saving throw, {it} can choose to succeed instead.\n\n"
+        f"Regeneration. The lurker regains 5 Hit Points at the start of each of {its} turns.\n\n### Actions"
+    )
+    read, rows = read_stat_blocks(NEWER.replace("### Actions", traits).encode(), "bog.md", book)
+    assert rows["creatures", "Bog Lurker"]["description"] == "Legendary Resistance=2, Regeneration=5"
+    assert read.creatures[0].warning == "Marsh Lights"
+
+
+@pytest.mark.parametrize(
+    ("rider", "gives"),
+    [
+        ("the target is Blinded until the end of its next turn", "blinded"),
+        ("the creature becomes Frightened for 1 minute", "frightened"),
+        ("it is knocked Prone", "prone"),
+        ("the target smells of fish", None),
+    ],
+)
+def test_a_breath_keeps_its_damage_whatever_else_it_does(book, rider, gives):
+    text = NEWER.replace("(4d6) Poison damage.", f"(4d6) Poison damage, and {rider}.")
+    read, rows = read_stat_blocks(text.encode(), "bog.md", book)
+    breath = rows["actions", "Bog Lurker's Foul Breath"]
+    assert (breath["damage"], breath.get("gives")) == ("4d6", gives)
+    assert ("part of Foul Breath" in read.creatures[0].warning) == (not gives)
+
+
+@pytest.mark.parametrize("heading", ["Resistances", "Damage Immunities"])
+@pytest.mark.parametrize("but", ["", " that aren't silvered", " not made with adamantine weapons"])
+def test_a_defense_against_nonmagical_attacks_lets_magic_pass(book, heading, but):
+    lines = f"{heading} cold; bludgeoning, piercing, and slashing from nonmagical attacks{but}\nChallenge"
+    cells = read_stat_blocks(OLDER.replace("Challenge", lines).encode(), "bog.md", book)[1]["creatures", "Bog Lurker"]
+    assert cells["resist" if heading == "Resistances" else "immune"] == "cold/bludgeoning/piercing/slashing"
+    assert (cells["magic_passes"], cells["xp"]) == ("bludgeoning/piercing/slashing", "700")
+
+
 PHRASES = """
 table = "beasts"
 opening = "opening"

@@ -1,12 +1,14 @@
 """`odds`, `table` and `roll`: single attacks."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from quintain import limits
 from quintain.lab.attacks import AttackTable, Odds, attack_table, odds_result
 from quintain.lab.varying import Variation, Varied, each_variation
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_one, read_roster
+from quintain.report.attacks import attack_notes
 from quintain.report.caveats import with_warnings
 from quintain.runtime.fighters import make_fighter
 from quintain.runtime.interpreter import WorkLimits
@@ -42,7 +44,8 @@ def odds(
             me, foe, numbers.get("distance", distance), numbers.get("targets", targets), numbers.get("attacks", attacks)
         )
         budget = WorkLimits(max_steps, max_positions)
-        return with_warnings(odds_result(scenario, budget, at_least, explain, approximate))
+        result = with_warnings(odds_result(scenario, budget, at_least, explain, approximate))
+        return replace(result, notes=attack_notes([me], [foe]))
 
     loaded = load_game(game, rule, set)
     return each_variation(loaded, vary, ("attacker", "target"), ("distance", "targets", "attacks"), ask)
@@ -66,7 +69,13 @@ def table(
     attackers, targets = read_roster(attacker, loaded), read_roster(target, loaded)
 
     def ask(variation: Variation) -> AttackTable:
-        return with_warnings(attack_table(variation, attackers, targets, measure, distance, budget))
+        result = with_warnings(attack_table(variation, attackers, targets, measure, distance, budget))
+        if not attackers:
+            return result
+        made = [attack for attack in result.attacks if not attack.forbidden]
+        ours = [variation.fighter("attacker", attack.attacker) for attack in made]
+        theirs = [variation.fighter("target", attack.target) for attack in made]
+        return replace(result, notes=attack_notes(ours, theirs))
 
     return each_variation(loaded, vary, ("attacker", "target"), ("distance",), ask)
 
@@ -88,4 +97,5 @@ def roll(
     loaded = load_game(game, rule, set)
     me, foe = make_fighter(loaded, read_one(attacker)), make_fighter(loaded, read_one(target))
     scenario = attack_scenario(me, foe, distance, targets, attacks)
-    return roll_attack(scenario, None if dice is None else read_faces(dice), seed)
+    rolled = roll_attack(scenario, None if dice is None else read_faces(dice), seed)
+    return replace(rolled, notes=attack_notes([me], [foe]))

@@ -8,6 +8,7 @@ from quintain.errors import QuintainError, listed, one_of
 from quintain.packs.files import SavedLayer
 from quintain.packs.game import GameLike, Settings, load_game
 from quintain.packs.rosters import read_party
+from quintain.runtime.fighters import make_fighter
 from quintain.runtime.options import SIDES, USUAL, FightOptions, leading_side
 from quintain.tabletop.encounter import Encounter
 from quintain.tabletop.record import FORMAT, FightRecord, Roller, TablePlay
@@ -53,6 +54,8 @@ def play(
         raise QuintainError("A fight needs a game and someone on each side: GAME -a ... -b ...; or else --resume.")
     loaded = load_game(game, rule, set).whole
     party, foes = read_party(a, loaded), read_party(b, loaded)
+    for text in (*party, *foes):
+        make_fighter(loaded, text)  # while it still knows its line in a file
     record = FightRecord(
         format=FORMAT,
         a=party,

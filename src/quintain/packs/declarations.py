@@ -193,6 +193,11 @@ def check_names(declarations: Declarations) -> None:
     for name, table in spec.tables.items():
         if build := table.build:
             _check_build(declarations, name, build)
+        if table.plus and table.plus not in spec.fields:
+            raise error(f'There is no field "{table.plus}".{suggest(table.plus, spec.fields)}', "tables", name, "plus")
+        for column in (one for one in table.summary if one not in table.columns):
+            message = f'There is no column "{column}".{suggest(column, table.columns)}'
+            raise error(message, "tables", name, "summary")
     for name, choice in spec.choices.items():
         field = spec.fields.get(choice.adds_to or "")
         if choice.adds_to and not (choice.table and field and field.type == "rows"):
@@ -214,6 +219,12 @@ def _check_build(declarations: Declarations, table: str, build: BuildSpec) -> No
     for name in (build.by, build.up_to, *build.replaces, *(one for some in build.replaces.values() for one in some)):
         if name not in spec.fields:
             raise declarations.error(f'There is no field "{name}".{suggest(name, spec.fields)}', *path)
+    if build.attacks_with and build.attacks_with not in spec.derived:
+        near = suggest(build.attacks_with, spec.derived)
+        raise declarations.error(f'"{build.attacks_with}" is not a derived field.{near}', *path)
+    held = spec.fields.get(build.attacks_from or "")
+    if build.attacks_with and not (held and held.type == "rows"):
+        raise declarations.error('attacks_with needs attacks_from, a field with type = "rows".', *path)
     if not spec.tables[table].fighters or (spec.fields[build.by].type, spec.fields[build.up_to].type) != (
         "word",
         "number",

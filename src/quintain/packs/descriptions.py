@@ -14,6 +14,7 @@ from quintain.compiler.vocabulary import PICKING_RULES, PINNED_BY_RULE, PINNED_T
 from quintain.errors import FilePlace, LimitError, QuintainError, did_you_mean, placed, suggest
 from quintain.packs.cells import CellValue, Row, TraitAmount, one_word, read_value, shown, whole_number, yes_or_no
 from quintain.packs.game import Game
+from quintain.packs.hints import hint_for, near_option
 from quintain.packs.rulebook import read_amount
 from quintain.packs.schema import BuildSpec
 from quintain.packs.spelling import column_key, name_key, trait_key
@@ -239,13 +240,16 @@ class _DescriptionReader:
         first, _, rest = word.partition(" ")
         if column_key(first) in (*spec.fields, *spec.choices) and re.fullmatch(r"[-+]?[\d/]+", rest.strip()):
             return f"{first}={rest}"
+        if hint := hint_for(game, word, names):
+            raise QuintainError(f'"{word}" is not a word of this game. {hint}')
         if counted := re.match(r"(\d+)\s*[x×]?\s+(.+)", word):
             near = suggest(counted[2].removesuffix("s"), names)
             raise QuintainError(f'"{word}": a count comes first, as in "{counted[1]}x NAME". {_ONE_EACH}{near}')
         if word.casefold().endswith(".txt"):
             raise QuintainError(f'To read fighters from a file, put an @ before its name: "@{word}".')
         known = [*names, *spec.fields, *spec.conditions]
-        hint = did_you_mean(word, known) or f"{suggest(word, known)} `quintain show {game.name}` lists them all."
+        hint = did_you_mean(word, known) or near_option(game, word)
+        hint = hint or f"{suggest(word, known)} `quintain show {game.name}` lists them all."
         raise QuintainError(f'"{word}" is not a word of this game.{hint}')
 
     def _cell(self, word: DescriptionWord) -> None:

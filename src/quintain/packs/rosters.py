@@ -18,6 +18,18 @@ _COUNT_LAST = re.compile(rf"(?P<name>)(?P<rest>.*)[\s,][x×] ?{_SPAN}\s*", re.IG
 _MOST_FAULTS = 10
 
 
+class RosterLine(str):
+    """A description from a file, which knows its place there for the sake of errors."""
+
+    place: FilePlace
+
+
+def _at(place: FilePlace, text: str) -> RosterLine:
+    line = RosterLine(text)
+    line.place = place
+    return line
+
+
 def read_roster(given: str | Iterable[str], game: Game | None = None) -> list[str]:
     """The descriptions, with each file read. There, `#` starts a comment; with the game, all faults come at once."""
     texts = []
@@ -71,7 +83,7 @@ def _counted(text: str) -> tuple[range, str]:
         raise QuintainError(f'"{text}": a count is 1 or more, and a range runs upward.')
     if counts[-1] > limits.FIGHTERS:
         raise LimitError(f'"{text}" passes the limit of {limits.FIGHTERS} fighters.')
-    return counts, description
+    return counts, _at(text.place, description) if isinstance(text, RosterLine) else description
 
 
 def _described_in(path: Path, game: Game | None) -> list[str]:
@@ -88,7 +100,7 @@ def _described_in(path: Path, game: Game | None) -> list[str]:
         raise LimitError(f'"{path}" passes the limit of {limits.TABLE_ROWS:,} lines.')
     if game and (faults := list(islice(_faults(game, path, texts), _MOST_FAULTS))):
         raise QuintainError("\n".join(faults))
-    return list(texts.values())
+    return [_at(FilePlace(str(path), number), text) for number, text in texts.items()]
 
 
 def _faults(game: Game, path: Path, texts: dict[int, str]) -> Iterator[str]:

@@ -144,6 +144,11 @@ class BuildSpec(StrictModel):
     replaces: dict[SpecName, list[SpecName]] = Field(
         default={}, description="For a field that a description gives, others that it then does not get from here."
     )
+    turn_note: str = Field(default="", description="Says that such a fighter's attack is a whole turn, and of what.")
+    attacks_from: SpecName | None = Field(default=None, description="A list of rows, for `attacks_with`.")
+    attacks_with: SpecName | None = Field(
+        default=None, description="A derived field: which of those, from 1, it uses in place of its weapon; or 0."
+    )
 
 
 class TableSpec(DocumentedSpec):
@@ -152,6 +157,8 @@ class TableSpec(DocumentedSpec):
     fighters: bool = Field(default=False, description="Its rows are ready-made fighters.")
     build: BuildSpec | None = Field(default=None, description="With `fighters`: its rows are the steps of builds.")
     lookup: LookupSpec | None = None
+    summary: list[SpecName] = Field(default=[], description="The columns that describe a row which is offered in play.")
+    plus: SpecName | None = Field(default=None, description='The field that is meant by the 1 of "Sword +1".')
     shared: bool = Field(
         default=False, description="Rules can name its rows and go over them, and lists of them are cheap."
     )
@@ -208,6 +215,7 @@ class TraitSpec(DocumentedSpec, EffectSpec):
     conditions: dict[SpecName, ConditionSpec] = {}
     choices: dict[SpecName, ChoiceSpec] = {}
     recipe: str = Field(default="", description="A ready-made trait to start from.")
+    announced: bool = Field(default=True, description='False keeps "NAME applies" out of the log: its rule tells.')
     flavor: bool = Field(default=False, description="It has no effect on a fight.")
     modelled: bool = Field(default=True, description="False while it has an effect that no rule gives it yet.")
 

@@ -1,9 +1,11 @@
 """Attacks: the odds of one, a grid of many, and one as it was rolled."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from quintain.errors import listed
 from quintain.formats import counted, fixed, fixed_percentage
 from quintain.lab.attacks import AttackCell, AttackTable, Odds
 from quintain.lab.picking import in_order
@@ -13,9 +15,36 @@ from quintain.report.document import Block, Column, Document, Paragraph, Table, 
 from quintain.report.exports import as_data
 from quintain.report.terminal import split_wide_table
 from quintain.report.varied import case_label, left_out, partial_warnings, varied_table
+from quintain.runtime.fighters import Fighter
+from quintain.runtime.notes import merged_notes
 from quintain.solvers.explaining import Explanation
 from quintain.tabletop.attack import RolledAttack
 from quintain.tabletop.rolls import faces_option
+
+
+class _TurnNote(str):
+    """A pack's note that the attack of a fighter with a build is a whole turn."""
+
+    __slots__ = ()
+
+
+def attack_notes(attackers: Sequence[Fighter], targets: Sequence[Fighter]) -> tuple[str, ...]:
+    """What each attacker with a build does, and then what any fighter lacks."""
+    turns = {one: _TurnNote(one.build.turn_note) for one in attackers if one.build and one.build.turn_note}
+    sharing = Counter(name for name, _ in {(one.name, one.texts[0]) for one in turns})
+    doings = (_turn_of(one, sharing[one.name] > 1) for one in turns if one.attacks_with)
+    lacks = (note for one in (*attackers, *targets) for note in one.attack_notes)
+    return tuple(merged_notes([*doings, *turns.values(), *lacks]))
+
+
+def _turn_of(fighter: Fighter, shares_its_name: bool) -> str:
+    who = f'"{fighter.texts[0]}"' if shares_its_name else fighter.name
+    pins = f" follows {listed(fighter.pin_texts)}, and otherwise" if fighter.pin_texts else ""
+    return f"{who}{pins} attacks with {fighter.attacks_with}."
+
+
+def _what_is_measured(notes: Sequence[str]) -> str:
+    return "turn" if any(isinstance(note, _TurnNote) for note in notes) else "attack"
 
 
 def odds_document(result: Odds | Varied[Odds]) -> Document:
@@ -24,7 +53,8 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
     main = result.measures[result.main]
     rows = [(name, one.mean, result.units[name], one.lowest, one.highest) for name, one in result.measures.items()]
     ends = Column("Least", "number"), Column("Most", "number")
-    attacks = "One attack" if result.attacks == 1 else f"{result.attacks} attacks in a row"
+    noun = _what_is_measured(result.notes)
+    attacks = f"One {noun}" if result.attacks == 1 else f"{result.attacks} {noun}s in a row"
     where = f"at distance {result.distance} ({result.distance_unit})"
     blocks: list[Block] = [
         Paragraph(f"{result.attacker or 'A plain fighter'} against {result.target or 'a plain target'}", "heading"),
@@ -35,7 +65,8 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
     if asked := result.at_least:
         blocks.append(Paragraph(f"Chance of {asked.amount} or more {result.main}: {fixed_percentage(asked.chance)}."))
     whom = "the first target" if result.targets > 1 else "the target"
-    blocks.append(Paragraph(f"Chance that {whom} would fall: {fixed_percentage(result.chance_to_fell)}."))
+    chance = fixed_percentage(result.chance_to_fell)
+    blocks.append(Paragraph(f"Chance that {whom} would fall: {chance}. Its health starts at {result.health:,}."))
     blocks += _explanation(result.explanation) if result.explanation else []
     data = [(name, value, chance) for name, one in result.measures.items() for value, chance in one.chances.items()]
     blocks += [*remarks(result.notes, result.warnings), Paragraph(exactness(result.exact), "note")]
@@ -83,12 +114,16 @@ def _varied_document(varied: Varied[Odds]) -> Document:
         return [*(one.mean for one in odds.measures.values()), *at_least, odds.chance_to_fell]
 
     blocks: list[Block] = [varied_table(varied, [*columns, Column("Would fall", "chance")], cells)]
+    healths = [f"{case.result.health:,}" for case in varied.cases]
+    starts = healths[0] if len(set(healths)) == 1 else f"{listed(healths, most=len(healths))}, row by row"
+    blocks.append(Paragraph(f"The target's health starts at {starts}."))
     for case in varied.cases:
         if case.result.explanation:
             blocks += [Paragraph(case_label(case), "heading"), *_explanation(case.result.explanation)]
     warnings = {case_label(case): case.result.warnings for case in varied.cases}
+    notes = merged_notes(note for case in varied.cases for note in case.result.notes)
     shared = (one for one in first.warnings if all(one in own for own in warnings.values()))
-    blocks += remarks(first.notes, [*shared, *partial_warnings(warnings), *left_out(varied)])
+    blocks += remarks(notes, [*shared, *partial_warnings(warnings), *left_out(varied)])
     return Document([*blocks, Paragraph(exactness(first.exact), "note")])
 
 
@@ -115,11 +150,11 @@ def table_document(result: AttackTable | Varied[AttackTable], page: int | None =
     columns = [*keys, Column("Distance", "number")] if shows_distance else [*keys]
     columns += [Column(target or "A plain target", "number", 3, bar=width == 1) for target in first.targets]
     unit = f" ({first.unit})" if first.unit and first.unit != first.measure else ""
-    notes = in_order(note for case in cases for note in case.result.notes)
+    notes = merged_notes(note for case in cases for note in case.result.notes)
     warnings = in_order(warning for case in cases for warning in case.result.warnings)
     where = f"At distance {min(filter(None, distances))}," if len(distances) == 1 else "Distances are"
     blocks: list[Block] = [
-        Paragraph(f"Mean {first.measure}{unit} of one attack, by target", "heading"),
+        Paragraph(f"Mean {first.measure}{unit} of one {_what_is_measured(notes)}, by target", "heading"),
         *split_wide_table(Table(columns, rows), page, len(keys)),
         *(Paragraph(f"({number}) Forbidden: {reason}") for reason, number in reasons.items()),
         *remarks(notes, [*warnings, *(left_out(result) if isinstance(result, Varied) else ())]),

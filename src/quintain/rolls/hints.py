@@ -11,6 +11,10 @@ _COMPARING = (
     'To compare totals, put each side that is more than a number in brackets, as in "(d20+5)>=15" or "(2d6)>(d12)".'
 )
 _WITHIN_ARITHMETIC = 'To reckon with the 1 or 0 that this gives, put it in brackets too, as in "((d20)>=11)*d8".'
+_ADVANTAGE = re.compile(
+    r"\s*1?(?P<die>d[0-9]+)(?P<added>(?:\s*[-+]\s*[0-9]+)*)[\s,(]*(?:with\s+)?"
+    r"(?:adv(?:antage)?|(?P<worse>dis(?:adv(?:antage)?)?))[\s)]*"
+)
 
 # What other rollers write, matched where reading stopped.
 _HINTS = {
@@ -41,6 +45,9 @@ def hint_at(text: str, place: int) -> str:
     >>> hint_at("d6/2.5", 4)
     'Numbers are whole: write (5/2) for 2.5.'
     """
+    if found := _ADVANTAGE.fullmatch(text):
+        kept, which = ("kl", "lower") if found["worse"] else ("kh", "higher")
+        return f"To roll twice and keep the {which}, write 2{found['die']}{kept}{''.join(found['added'].split())}."
     before, after = text[:place].rstrip(), text[place:]
     if re.match(r"\.[0-9]", after):
         number = text[len(text[:place].rstrip("0123456789")) : len(text) - len(after[1:].lstrip("0123456789"))]

@@ -1,6 +1,7 @@
 """A description to a fighter that is ready to fight: defaults worked out, and checked against the game's rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -8,18 +9,24 @@ from quintain import limits
 from quintain.compiler.ir.layout import CompileOptions, PinList, RunMode
 from quintain.compiler.ir.program import EndRun, FailRun
 from quintain.compiler.vocabulary import SCENARIO_NUMBERS, UNPINNED
-from quintain.errors import QuintainError, listed
+from quintain.errors import QuintainError, listed, placed
 from quintain.formats import spoken
 from quintain.packs.cells import CellValue, Row, default_value, whole_number
 from quintain.packs.descriptions import Description, describe, uses_supplement
 from quintain.packs.game import Game
 from quintain.packs.identity import fighter_key, rows_in, rules_key, same_rows
+from quintain.packs.rosters import RosterLine
+from quintain.packs.schema import BuildSpec
+from quintain.packs.spelling import name_key
 from quintain.runtime.closures import Memory
 from quintain.runtime.interpreter import interpreter_for
 from quintain.runtime.narration import Narrator
+from quintain.runtime.notes import NotModelledNote
 
 # One description, or several of which each overrides those before it.
 DescriptionTexts = str | tuple[str, ...]
+
+_NOTE = "not_modelled"
 
 
 @dataclass(frozen=True)
@@ -88,12 +95,47 @@ class Fighter:
         return max(1, FighterRules(self.game, self.name).run("_usual_distance", self.numbers))
 
     @cached_property
+    def build(self) -> BuildSpec | None:
+        steps = self.description.steps
+        return self.game.spec.tables[steps[0].table].build if steps else None
+
+    @cached_property
+    def attacks_with(self) -> str:
+        """The name of what it attacks with outside a fight, where no pin says otherwise."""
+        game, build = self.game, self.build
+        if build and build.attacks_with and isinstance(rows := self.values[build.attacks_from or ""], tuple):
+            place = FighterRules(game, self.name).run(f"field {build.attacks_with}", self.numbers)
+            if 0 < place <= len(rows):
+                return str(rows[place - 1])
+        held = (self.values[name] for name in game.rules.vocabulary.slots.get("held", ()))
+        return listed(filter(None, held))
+
+    @cached_property
     def notes(self) -> tuple[str, ...]:
         """What it has that the rules do not model."""
-        left_out = [trait for trait in self.traits if not self.game.spec.traits[trait].modelled]
-        left_out += self._left_out("not_modelled")
-        notes = [f"Not modelled for {self.name}: {listed(left_out, most=50)}."] if left_out else []
-        return tuple(dict.fromkeys((*notes, *self._declared_notes(), *self._overruled_notes())))
+        return self._notes(self.rows)
+
+    @cached_property
+    def attack_notes(self) -> tuple[str, ...]:
+        """The same for an attack outside a fight, in which one with a build uses few of its rows."""
+        if not (self.build and self.build.turn_note):
+            return self.notes
+        spec, words = self.game.spec, self.game.rules.vocabulary.words
+        offered = {choice.table for choice in spec.choices.values() if choice.table}
+        pins = (pin for name, pins in self.pins.items() if spec.choices[name].table for pin in pins)
+        used = {self.attacks_with, *(words[pin.value] for pin in pins if pin.value > 0 and not pin.bars)}
+        return self._notes(
+            [row for row in self.rows if row.called in used or spec.base_table(row.table) not in offered]
+        )
+
+    def _notes(self, rows: Sequence[Row]) -> tuple[str, ...]:
+        spec = self.game.spec
+        traits = [trait for trait in self.traits if not spec.traits[trait].modelled]
+        own = filter(None, (self.description.ready_made, *self.description.steps))
+        whole = [*([listed(traits, most=50)] if traits else []), *_cells(own, _NOTE)]
+        parts = {row.called: str(row.cells[_NOTE]) for row in rows if row.cells.get(_NOTE)}
+        notes = [NotModelledNote.of(self.name, whole, parts)] if whole or parts else []
+        return tuple(dict.fromkeys((*notes, *self._declared_notes(rows), *self._overruled_notes())))
 
     def _overruled_notes(self) -> Iterator[str]:
         """Gear that would change a field by its formula, had the ready-made fighter not a value of its own there."""
@@ -111,30 +153,36 @@ class Fighter:
                     said = f"{row} has its own {spoken(key)} of {given[key]}, which {given[name]} does not change."
                     yield f"{said} To count it, add {key}={with_it}."
 
-    def _left_out(self, column: str) -> list[str]:
-        rows = filter(None, (self.description.ready_made, *self.description.steps, *self.rows))
-        return [*dict.fromkeys(str(row.cells[column]) for row in rows if row.cells.get(column))]
-
-    def _declared_notes(self) -> Iterator[str]:
+    def _declared_notes(self, rows: Sequence[Row]) -> Iterator[str]:
         game, given = self.game, self.description.values
         for name, spec in game.spec.fields.items():
-            if (
-                spec.note
-                and given.get(name, game.defaults[name]) != game.defaults[name]
-                and spec.note_unless not in given
-            ):
-                yield spec.note
-        for table in dict.fromkeys(row.table for row in self.rows):
+            is_needless = spec.note_unless and (spec.note_unless in given or self.is_unarmed)
+            if spec.note and given.get(name, game.defaults[name]) != game.defaults[name] and not is_needless:
+                yield spec.note.replace("{name}", self.name)
+        for table in dict.fromkeys(row.table for row in rows):
             for name, column in game.spec.columns_of(table).items():
                 usual = column.note and default_value(name, column, game.find_row)
-                if column.note and any(row.table == table and row.cells[name] != usual for row in self.rows):
-                    yield column.note
+                if column.note and any(row.table == table and row.cells[name] != usual for row in rows):
+                    yield column.note.replace("{name}", self.name)
+
+    def _mistaken_for_a_build(self) -> Iterator[str]:
+        """A ready-made fighter that has the name of a build, and is given a level as if it were that."""
+        game, row, given = self.game, self.description.ready_made, self.description.values
+        for build in (table.build for table in game.spec.tables.values() if table.build):
+            if not row or self.build or build.up_to not in given or row.cells[build.up_to]:
+                continue
+            for kind in (one for one in game.spec.fields[build.by].options if name_key(one) == name_key(row.name)):
+                yield (
+                    f"{self.name} is the {row} of the {spoken(row.table)}, which has no {build.by}. "
+                    f"For the {build.by}, write {build.by}={kind} in place of {row}."
+                )
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """The same, where that may change who wins; and any extra that it has, but that the rules never offer."""
-        game, warnings = self.game, []
-        if harm := ", ".join(self._left_out("not_modelled_harm")):
+        game, warnings = self.game, list(self._mistaken_for_a_build())
+        rows = filter(None, (self.description.ready_made, *self.description.steps, *self.rows))
+        if harm := ", ".join(_cells(rows, "not_modelled_harm")):
             warnings.append(f"{self.name} is more dangerous than this shows. Not modelled: {harm}.")
         if uses_supplement(game, self.description):
             warnings.append(
@@ -148,8 +196,15 @@ class Fighter:
         return tuple(warnings)
 
 
+def _cells(rows: Iterable[Row], column: str) -> list[str]:
+    return [*dict.fromkeys(str(row.cells[column]) for row in rows if row.cells.get(column))]
+
+
 def make_fighter(game: Game, described: DescriptionTexts) -> Fighter:
-    return _made(game, (described,) if isinstance(described, str) else tuple(filter(None, described)))
+    texts = (described,) if isinstance(described, str) else tuple(filter(None, described))
+    line = next((text for text in texts if isinstance(text, RosterLine)), None)
+    with placed(line.place) if line else nullcontext():
+        return _made(game, tuple(map(str, texts)))
 
 
 def in_one_game(game: Game, fighters: Sequence[Fighter]) -> tuple[Game, Sequence[Fighter]]:

@@ -36,7 +36,7 @@ def log_event(message: Message, values: tuple[int, ...], narrator: Narrator) -> 
             return LogEvent("event", narrator.sentence(message, values))
         case "chose":
             return LogEvent("choice", narrator.choice(message, values))
-        case "fired":
+        case "fired" if narrator.game.spec.traits[narrator.game.rulebook.trait_names[message.name]].announced:
             return LogEvent("trait", narrator.firing(message, values))
     return None
 

@@ -1,13 +1,14 @@
 """What a paused fight asks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from quintain.compiler.ir.program import AskChoice
 from quintain.compiler.types import FIGHTER, ValueKind
 from quintain.compiler.vocabulary import TARGET
 from quintain.errors import QuintainError, listed
-from quintain.packs.cells import Row, shown, shown_traits
+from quintain.packs.cells import CALLED, Row, default_value, shown, shown_traits
+from quintain.packs.game import Game
 from quintain.records import Unpublished
 from quintain.runtime.state import FightState
 from quintain.tabletop.log import Face
@@ -16,6 +17,7 @@ from quintain.tabletop.rolls import PendingRoll
 
 HINT_FIGHTS = 10_000  # for each option
 _MOST_CELLS = 6  # that are shown of a row
+_NOT_DESCRIBING = (CALLED, "not_modelled", "not_modelled_harm")
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,7 @@ class PendingChoice:
 
     def _rows(self) -> dict[str, str]:
         game, open_names = self._state.game, set(self.options.values())
-        kinds = {name: column.type for name, column in game.spec.columns_of(self.table).items()}
-        texts = {row.name: _row_text(row, kinds) for row in game.tables[self.table] if row.name in open_names}
+        texts = {row.name: _row_text(game, row) for row in game.tables[self.table] if row.name in open_names}
         return {name: text for name, text in texts.items() if text}
 
     def _fighters(self) -> dict[str, str]:
@@ -139,14 +140,19 @@ class PendingChoice:
         raise QuintainError(f'"{typed}" is not open for {self.name}. It can be {listed(names, "or")}.')
 
 
-def _row_text(row: Row, kinds: Mapping[str, str]) -> str:
+def _row_text(game: Game, row: Row) -> str:
     """A row's own words for people, if it has any; or else those of its cells that say something."""
-    if words := [str(cell) for name, cell in row.cells.items() if cell and kinds.get(name) == "text"]:
+    columns, summary = game.spec.columns_of(row.table), game.spec.tables[game.spec.base_table(row.table)].summary
+    told = {name: cell for name, cell in row.cells.items() if name not in _NOT_DESCRIBING}
+    if words := [str(cell) for name, cell in told.items() if cell and columns[name].type == "text"]:
         return " ".join(words)
+    if summary:
+        usual = {name: default_value(name, columns[name], game.find_row) for name in summary}
+        told = {name: row.cells[name] for name in summary if row.cells[name] != usual[name]}
     cells = [
         name.replace("_", " ") + ("" if cell is True else f" {shown(cell)}")
-        for name, cell in row.cells.items()
-        if shown(cell) not in ("", "0", "no") and kinds.get(name) not in ("rule", "formula")
+        for name, cell in told.items()
+        if shown(cell) not in ("", "0", "no") and columns[name].type not in ("rule", "formula")
     ]
     return ", ".join(filter(None, [*cells[:_MOST_CELLS], shown_traits(row.traits)]))
 

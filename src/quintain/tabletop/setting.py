@@ -209,10 +209,14 @@ class FighterSetter(StateSetter):
         if state.has_fallen(seat):
             state.call("_keep_off_foes", seat)
         lines = [f"{self.name}: {', '.join(parts)}."]
-        if ways or state.is_absent(seat):
+        if state.is_absent(seat):
             return lines, []
+        sets_state = any(parse_word(self.game, typed, in_fight=True).kind == "state" for typed in words)
+        after = [RuleCall("_after_set", (seat,))] if sets_state and self.game.rules.replaces("on_set") else []
+        if ways:
+            return lines, after
         calls = follow_health(state, seat, before, self.health_change)
-        return (lines, calls) if calls else ([*lines, *self._reminders(entries)], [])
+        return (lines, [*calls, *after]) if calls else ([*lines, *self._reminders(entries)], after)
 
     def _entries_of_health(self) -> list[int]:
         return [self.state[name, self.seat] for name in self.state.program.vocabulary.columns_of(self.game.spec.health)]

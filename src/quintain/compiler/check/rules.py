@@ -29,6 +29,8 @@ class CheckedRules(Symbols):
         try:
             for name in (*_PACK_ENTRIES, *(["_day"] if any(map(self.replaces, _DAY_HOOKS)) else [])):
                 self.entry(name)
+            if self.replaces("on_set"):
+                self.entry("_after_set")
             for name, source in (vocabulary.derived | vocabulary.defaults).items():
                 self._entries[f"field {name}"] = self._checker.formula(name, source)
         except RecursionError:
