@@ -82,5 +82,9 @@ def test_every_class_is_legal_and_grows_with_its_level():
         assert health == sorted(set(health))
 
 
-def test_at_least_290_creatures_lack_nothing_that_matters():
-    assert sum(not row.cells["not_modelled_harm"] for row in whole().tables["creatures"]) >= 290
+def test_the_manual_counts_the_creatures_that_have_a_warning():
+    creatures = whole().tables["creatures"]
+    warned = sum(bool(make_fighter(whole(), row.name).warnings) for row in creatures)
+    manual = (Path(__file__).parents[2] / "docs" / "game-masters.md").read_text("utf-8")
+    assert warned <= 40
+    assert f"{warned} of the {len(creatures)} creatures" in manual
