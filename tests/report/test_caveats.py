@@ -51,3 +51,12 @@ def test_every_kind_of_caveat_has_its_wording(kind):
 def test_what_is_not_modelled_is_said_in_csv(command, capsys, tmp_path):
     ran = run(capsys, command, scrap(tmp_path, duels=True), "Relic", "Club", "--format", "csv")
     assert "Not modelled for Relic: CURSED." in next(csv.DictReader(ran.out.splitlines()))["note"]
+
+
+@pytest.mark.parametrize(
+    "words", [["duel", "Club", "Club"], ["fight", "-a", "Club", "-b", "Club"], ["day", "-a", "Club", "Club"]]
+)
+def test_what_is_not_modelled_is_said_though_only_a_later_case_has_it(words, capsys, tmp_path):
+    command, *rest = words
+    ran = run(capsys, command, scrap(tmp_path, duels=True), *rest, "--vary", "a.weapon=Club,Relic")
+    assert "CURSED" in ran.out

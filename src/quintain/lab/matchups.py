@@ -154,10 +154,6 @@ class MatchupRunner:
         """As `solve`, for the score alone. With best play, that is quicker and takes less memory."""
         return self._solutions(list(duels), _solve_score, DuelScore, self._scored, title)
 
-    def score_one(self, matchup: Matchup, positions: int) -> DuelScore | QuintainError:
-        with self.on(IN_PROCESS):
-            return self.score([(matchup, positions)])[0]
-
     def _solutions(
         self,
         duels: list[LimitedDuel],

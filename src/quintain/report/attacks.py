@@ -43,7 +43,7 @@ def _turn_of(fighter: Fighter, shares_its_name: bool) -> str:
     return f"{who}{pins} attacks with {fighter.attacks_with}."
 
 
-def _what_is_measured(notes: Sequence[str]) -> str:
+def what_is_measured(notes: Sequence[str]) -> str:
     return "turn" if any(isinstance(note, _TurnNote) for note in notes) else "attack"
 
 
@@ -53,7 +53,7 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
     main = result.measures[result.main]
     rows = [(name, one.mean, result.units[name], one.lowest, one.highest) for name, one in result.measures.items()]
     ends = Column("Least", "number"), Column("Most", "number")
-    noun = _what_is_measured(result.notes)
+    noun = what_is_measured(result.notes)
     attacks = f"One {noun}" if result.attacks == 1 else f"{result.attacks} {noun}s in a row"
     where = f"at distance {result.distance} ({result.distance_unit})"
     blocks: list[Block] = [
@@ -154,7 +154,7 @@ def table_document(result: AttackTable | Varied[AttackTable], page: int | None =
     warnings = in_order(warning for case in cases for warning in case.result.warnings)
     where = f"At distance {min(filter(None, distances))}," if len(distances) == 1 else "Distances are"
     blocks: list[Block] = [
-        Paragraph(f"Mean {first.measure}{unit} of one {_what_is_measured(notes)}, by target", "heading"),
+        Paragraph(f"Mean {first.measure}{unit} of one {what_is_measured(notes)}, by target", "heading"),
         *split_wide_table(Table(columns, rows), page, len(keys)),
         *(Paragraph(f"({number}) Forbidden: {reason}") for reason, number in reasons.items()),
         *remarks(notes, [*warnings, *(left_out(result) if isinstance(result, Varied) else ())]),

@@ -41,6 +41,7 @@ from quintain.report.sides import (
 from quintain.report.strong_play import play_remarks
 from quintain.report.terminal import split_wide_table
 from quintain.report.varied import case_label, left_out, partial_warnings, varied_table
+from quintain.runtime.notes import merged_notes
 from quintain.storage import write_whole
 
 _MOST_POOLS = 5  # panels of a chart, beside that of the chance
@@ -172,7 +173,8 @@ def _footer(days: Sequence[SampledDay]) -> Iterator[Block]:
     day, rules = days[0], [(one.side, one.description, one.rules_of_thumb) for each in days for one in each.fighters]
     yield from start_remark({one.distance for one in days}, day.distance_unit, day.first)
     yield from play_remarks(days, rules, "day")
-    yield from remarks(day.notes, [one for one in day.warnings if all(one in each.warnings for each in days)])
+    notes = merged_notes(note for one in days for note in one.notes)
+    yield from remarks(notes, [one for one in day.warnings if all(one in each.warnings for each in days)])
     if len(days) == 1:
         over = "Reached and Through are shares of all days, and Rounds is a mean over those that reach the step."
         yield Paragraph(f"{over} What is left is a mean over those that get through it, the fallen included.", "note")

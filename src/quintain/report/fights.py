@@ -36,6 +36,7 @@ from quintain.report.sides import (
 )
 from quintain.report.strong_play import learning_blocks, play_remarks
 from quintain.report.varied import case_label, left_out, partial_warnings, varied_table
+from quintain.runtime.notes import merged_notes
 from quintain.solvers.scores import wilson_interval
 
 _OUTCOMES = [Column("A wins", "chance", bar=True), Column("B wins", "chance"), Column("Draw", "chance")]
@@ -65,7 +66,10 @@ def _varied_duels(varied: Varied[Duel]) -> Iterator[Block]:
     for side, one in zip("AB", duels[0].fighters, strict=True):
         yield Paragraph(f"{side} {_how_it_plays(one, with_pins=False)}.")
     uneven = _uneven_warnings({case_label(case): case.result for case in varied.cases})
-    yield from remarks(duels[0].notes, [*uneven, *_shared_warnings(duels), *left_out(varied)])
+    yield from remarks(
+        merged_notes(note for one in duels for note in one.notes),
+        [*uneven, *_shared_warnings(duels), *left_out(varied)],
+    )
     if samples:
         learnt = ", with learnt play for best play" if any(one.learning for one in samples.values()) else ""
         size = sample_size([one.fights for one in samples.values()], "fight", next(iter(samples.values())).seed)
@@ -286,7 +290,7 @@ def _footer(fights: Sequence[SampledFight], means: str = "") -> Iterator[Block]:
     )
     yield from start_remark({one.distance for one in fights}, fight.distance_unit, fight.first)
     yield from play_remarks(fights, rules, "fight")
-    yield from remarks(fight.notes, _shared_warnings(fights))
+    yield from remarks(merged_notes(note for one in fights for note in one.notes), _shared_warnings(fights))
     yield Paragraph(means + sample_size([one.fights for one in fights], "fight", fight.seed), "note")
 
 

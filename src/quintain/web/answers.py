@@ -31,7 +31,7 @@ from quintain.packs.game import Game, load_game
 from quintain.packs.game_library import LibraryGame
 from quintain.packs.rosters import split_count
 from quintain.report.advice import advice_document
-from quintain.report.attacks import odds_document, table_document
+from quintain.report.attacks import odds_document, table_document, what_is_measured
 from quintain.report.claims import worded_verdict
 from quintain.report.days import day_chart, day_document
 from quintain.report.dice import dice_document
@@ -225,7 +225,9 @@ def _table(result: AttackTable) -> Answer:
     allowed = [one for one in result.attacks if not one.forbidden]
     points = tuple(ChartPoint(one.attacker, float(one.means[result.measure]), one.target) for one in allowed)
     mean = f"Mean {result.measure}"
-    chart = Chart("attacks", "heat", f"{mean} of one attack", points, "Attacker", mean, "Target")
+    chart = Chart(
+        "attacks", "heat", f"{mean} of one {what_is_measured(result.notes)}", points, "Attacker", mean, "Target"
+    )
     return Answer(table_document(result), export_chart=chart if points else None)
 
 
