@@ -7,7 +7,7 @@ import pytest
 from d20_scenes import whole
 from support import run
 
-from quintain import dice, odds, play, table
+from quintain import advise, dice, duel, odds, play, table
 from quintain.errors import QuintainError
 from quintain.report.attacks import odds_document, table_document
 from quintain.report.document import Paragraph
@@ -177,3 +177,10 @@ def test_concentration_can_be_ended_at_the_table(at_table):
 def test_a_prompt_tells_what_an_ability_does(at_table):
     details = at_table("Paladin, hp=1/11").question.details
     assert details["Lay On Hands"].startswith("Heal")
+
+
+def test_a_duel_with_a_creature_is_small_enough_to_solve():
+    """A rule that reads the round's number would give each round positions of its own."""
+    pair = (GAME, "Longsword, level=3", "Goblin Warrior")
+    assert duel(*pair).positions < 20_000
+    assert advise(*pair).best_score is not None
