@@ -28,6 +28,7 @@ OLD_WORKBOOK_FAULT = "In an XLS file, a formula that failed cannot be told from 
 
 def read_workbook(data: bytes, file: str) -> list[Grid]:
     """One grid a sheet, titled with the sheet's name. A formula gives the value that was saved with it."""
+    import inspect
     import zipfile
     import zlib
 
@@ -35,20 +36,24 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
 
     from quintain.packs.grids.sheet_layout import SheetLayout, sheet_layouts, unmerge
 
-    grids, layouts = [], {}
+    grids, layouts, parts = [], {}, {}
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
             parts = _unpacked(data, file)
             data, layouts = _mended(data, parts), sheet_layouts(parts)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        # Calamine has no merged cells for ODS. From 0.12 it refuses to be asked for them, and has to be for the rest.
+        has_merged = "content.xml" not in parts
+        is_asked = "load_merged_cells" in inspect.signature(workbook.get_sheet_by_name).parameters
+        options = {"load_merged_cells": has_merged} if is_asked else {}
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, **options)
                 last_row, last_column = sheet.end or (0, 0)
                 _check_extent(last_row + 1, last_column + 1, file)
                 rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
                 layout = layouts.get(about.name, SheetLayout())
-                unmerge(rows, sheet.merged_cell_ranges or layout.merged)
+                unmerge(rows, (sheet.merged_cell_ranges or []) if has_merged else layout.merged)
                 grid = replace(
                     make_grid(about.name, enumerate(rows, start=1), file),
                     is_hidden=about.visible != SheetVisibleEnum.Visible,
