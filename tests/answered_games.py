@@ -135,7 +135,10 @@ def harm(game, sides):
     power = {where: game.power * (game.attribute in (where, "both")) for where in ("hit", "damage")}
     defense = game.defense + (int(game.protection) if game.armor == "harder" else 0)
     armor = {int(game.protection) if game.armor == "subtracts" else 0: 1}
-    armor = die(range(1, int(game.protection[1:]) + 1)) if game.armor == "rolled" else armor
+    if soak := game.soak_dice:
+        armor = combined(lambda *faces: sum(map(soak.modifiers[0], faces)), *[die(soak.faces)] * soak.count)
+    elif game.armor == "rolled":
+        armor = die(range(1, int(game.protection[1:]) + 1))
     weapon = die(range(1, sides + 1))
     dice = combined(lambda *faces: faces, weapon, weapon if game.critical == "double-dice" else {0: 1})
 
@@ -145,7 +148,7 @@ def harm(game, sides):
         margin, critical = max(0, hit[0]), game.critical if hit[1] else ""
         rolled = {"double-dice": sum(faces) + 1, "double-roll": 2 * faces[0] + 2, "maximum": sides + 1}
         total = rolled.get(critical, faces[0] + 1) + power["damage"]
-        total += {"adds": margin, "half": margin // 2}.get(game.margin, 0)
+        total += {"adds": margin, "half": margin // 2, "net-hits": margin + 1}.get(game.margin, 0)
         total = total * (2 if critical == "double-total" else 1) - soaked * (critical != "ignores-armor")
         return max(0, total) * (1 + is_head) // max(1, game.threshold)
 

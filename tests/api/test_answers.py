@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -105,6 +106,13 @@ def test_away_from_a_terminal_nothing_is_asked(capsys):
         ("--roll target --abilities speed", "a fighter has something else of that name. Try speed_points"),
         ("--roll target --abilities 'a\"]'", "--abilities can be none or the pool's name"),
         ("--roll target --health 99999999999", "a number from 1 to 1000"),
+        ("--roll target --margin net-hits", "only a pool counts hits"),
+        ("--roll pool --defending threshold --margin net", "are its margin, so use adds"),
+        ("--roll pool --armor rolled --protection 3", "For a fixed number, use --armor subtracts."),
+        ("--roll pool --armor rolled --protection d6/2", "Put it inside floor() or ceil()."),
+        ("--roll pool --armor rolled --protection 3d6cs", "a number is missing"),
+        ("--roll pool --armor rolled --protection 1000d1000", "past the limit"),
+        ("--roll pool --protection 3d6", "For dice, use --armor rolled."),
         ("--roll oposed", 'Did you mean "opposed"?'),
         ("--template d20 --harm wounds", "A template has its rules already, so it goes without --harm."),
         ("--from d20-srd --roll pool", "--from starts a variant, so it goes without --roll."),
@@ -242,3 +250,95 @@ def test_levels_add_health_and_skill():
 def test_the_manual_gives_every_question():
     manual = (Path(__file__).parents[2] / "docs" / "answers.md").read_text("utf-8")
     assert [name for name in QUESTIONS if f"`--{name.replace('_', '-')}`" not in manual] == []
+
+
+@pytest.mark.parametrize("roll", ["d4", "3d6", "2D6 + 1", "3d6cs>=5", "5d10cs>=7df1", "(d6)>3", "d4-2", "max(d4, d6)"])
+def test_armor_can_be_any_roll_and_the_printed_options_repeat_it(capsys, roll):
+    ran = run(capsys, "new", "mine", "--roll", "none", "--armor", "rolled", "--protection", roll)
+    options = ran.out.split("As options:")[1].split("Not given")[0]
+    assert not re.search("[<>(]", re.sub(r"'[^']*'|\"[^\"]*\"", "", options))
+    assert run(capsys, "new", "again/mine", *shlex.split(options)).status == 0
+    assert Path("again/mine/game.toml").read_text() == Path("mine/game.toml").read_text()
+    usual, heavy = (quintain.odds("mine", "Sword, weapon.damage=50", foe) for foe in ("Soldier", "Brute"))
+    assert usual.measures["damage"].mean == 50 - quintain.dice(f"max(0, ({roll}))").mean
+    assert heavy.measures["damage"].mean < usual.measures["damage"].mean
+
+
+@pytest.mark.parametrize(("margin", "dealt"), [("nothing", 3), ("adds", 4), ("net-hits", 5)])
+def test_net_hits_count_the_first_success_too(margin, dealt):
+    made(roll="pool", defending="roll", skill=4, defense=2, margin=margin)
+    assert rolled("Sword, weapon.damage=3", "", 5, 5, 6, 1, 6, 2).measures["damage"] == dealt
+
+
+@pytest.mark.parametrize(
+    ("critical", "faces", "dealt"), [("double-dice", [4, 6], 14), ("double-roll", [4], 13), ("double-total", [4], 16)]
+)
+def test_each_way_to_double_deals_what_its_question_says(critical, faces, dealt):
+    made(critical=critical, attribute="damage", power=3)
+    assert rolled("Sword, weapon.damage=d8+1", "", 20, *faces).measures["damage"] == dealt
+    formula = re.search(r"2(d8| ×).*", QUESTIONS["critical"]({"roll": "target"}).options[critical])[0]
+    assert quintain.dice(re.sub("2?d8", str(sum(faces)), formula)).mean == dealt
+
+
+@pytest.mark.parametrize(
+    ("answers", "target", "faces", "sentence"),
+    [
+        ({"roll": "pool", "defending": "roll", "skill": 1}, "", [1, 6, 6], "Successes: 0 against 2."),
+        ({"roll": "pool", "defending": "threshold", "skill": 3}, "", [6, 6, 6], "Successes: 3. A hit needs 2."),
+        ({"armor": "subtracts"}, "armor=9", [19], "Armor stops 2 of the 2 damage."),
+        ({}, "defense=99", [20], "But a roll of 20 always hits."),
+        ({}, "defense=0", [1], "But a roll of 1 always misses."),
+        ({"roll": "under"}, "defense=99", [50], "Its skill comes to -39, which is less than any roll."),
+        ({"roll": "under", "defending": "roll"}, "defense=30", [9, 9], "needs 30 or less, and so avoids the blow."),
+    ],
+)
+def test_the_log_of_an_attack_holds_at_the_ends_of_its_numbers(answers, target, faces, sentence):
+    made(**answers)
+    assert sentence in " ".join(event.text for event in rolled("Sword, weapon.damage=2", target, *faces).log)
+
+
+@pytest.mark.parametrize(
+    ("rows", "assume", "far", "is_guess"),
+    [
+        ("Rod,1d6,-", (), 12, False),
+        ("Rod,1d6,12/48 squares", (), 12, False),
+        ("Rod,1d6,6 squares\nGun,1d6,20/80 squares", (), 20, True),
+        ("Rod,1d6,36 squares\nGun,1d6,60 squares", (), 36, True),
+        ("Rod,1d6,-\n\nSpell,Range,Damage,Save\nZap,120 ft,1d6,half", (), 24, True),
+        ("Gun,1d6,60 squares", "far_start=8", 8, False),
+    ],
+)
+def test_the_far_start_follows_the_ranges(rows, assume, far, is_guess):
+    Path("arms.csv").write_text(f"Name,Damage,Range\n{rows}\n")
+    guesses = [note for note in made(sheet="arms.csv", assume=assume).sheet.notes if note.subject == "The far start"]
+    assert (load_game("mine").spec.compare.far, bool(guesses)) == (far, is_guess)
+    for guess in guesses:
+        assert f"start {far} squares apart" in guess.text
+        quintain.new("again", roll="target", sheet="arms.csv", assume=guess.option[1])
+        assert load_game("again").spec.compare.far != far
+
+
+@pytest.mark.parametrize(
+    ("heading", "column"), [("Shots", ()), ("Mag.", ()), ("Ammo", ()), ("Charge", "traits=Charge")]
+)
+def test_a_column_of_numbers_can_take_a_recipe(heading, column):
+    Path("arms.csv").write_text(f"Name,Damage,{heading}\nGun,1d6,2\nRod,1d6,-\n")
+    if column:
+        with pytest.raises(QuintainError, match=f"To read that column as one, add --column {column}"):
+            made(sheet="arms.csv", trait={heading: "magazine"})
+    made(sheet="arms.csv", column=column, trait={heading: "magazine"})
+    assert [quintain.odds("mine", one, "", attacks=4).measures["turns"].mean for one in ("Gun", "Rod")] == [6, 4]
+
+
+def test_a_kept_column_becomes_a_number_as_its_error_says_and_a_variant_fills_it():
+    Path("arms.csv").write_text("Name,Damage,Shots\nGun,1d6,2\nRod,1d6,-\n")
+    made(roll="none", sheet="arms.csv", column="traits=")
+    rules, game = Path("mine/strike.rules"), Path("mine/game.toml")
+    rules.write_text(rules.read_text().replace('at("hit")', 'at("hit")\n    damage += weapon.shots'))
+    with pytest.raises(QuintainError, match=r'of text .* give it type = "number" under \[tables.weapons.columns\]'):
+        load_game("mine")
+    game.write_text(game.read_text().replace('shots = { type = "text"', 'shots = { type = "number"'))
+    assert [rolled(one, "", 1).measures["damage"] for one in ("Gun", "Rod")] == [3, 1]
+    Path("more.csv").write_text("Name,Damage,Shots\nRifle,1d6,5\n")
+    quintain.new("more", from_="mine", sheet="more.csv")
+    assert quintain.roll("more", "Rifle", "", dice=[1]).measures["damage"] == 6

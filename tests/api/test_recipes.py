@@ -153,6 +153,11 @@ def test_shots(lab):
     assert lab.duel(f"{LETHAL}, weapon.SHOTS=2", IDLE, rounds=4).a == near(1 - (1 - lab.hits()) ** 2)
 
 
+@pytest.mark.parametrize(("shots", "attacks"), [(1, 3), (2, 4), (4, 5), (6, 6)])
+def test_magazine(lab, shots, attacks):
+    assert lab.duel(f"{LETHAL}, weapon.MAGAZINE={shots}", IDLE, rounds=6).a == near(1 - (1 - lab.hits()) ** attacks)
+
+
 def test_reach(lab):
     assert lab.odds("reach stick", distance=2) == lab.odds("Stick")
     with pytest.raises(ForbiddenError, match="too far"):

@@ -34,7 +34,10 @@ def label(given):
     return " ".join(given.values())
 
 
-@pytest.mark.parametrize("given", GAMES, ids=label)
+SOAKED = {"roll": "pool", "margin": "net-hits", "armor": "rolled", "protection": "3d6cs>=5"}
+
+
+@pytest.mark.parametrize("given", [*GAMES, SOAKED, SOAKED | {"defending": "roll"}], ids=label)
 def test_it_loads_with_no_warning_and_attacks_as_its_twin_does(given):
     game = loaded(given)
     assert pack_warnings(game) == []
@@ -47,7 +50,7 @@ def test_a_pair_of_main_answers_is_in_some_game_or_else_is_refused():
     games = pairwise_games(MAIN)
     covered = {frozenset(pair) for game in games for pair in combinations(game.items(), 2)}
     answers = sorted({answer for game in games for answer in game.items()})
-    assert len(answers) == 39
+    assert len(answers) == 40
     for pair in combinations(answers, 2):
         if pair[0][0] != pair[1][0] and frozenset(pair) not in covered:
             is_implied = set(pair) <= {("roll", "none"), ("margin", "nothing"), ("critical", "none")}

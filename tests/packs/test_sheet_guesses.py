@@ -161,6 +161,12 @@ GUESSED = {
     "save": ("Spell,Range,Damage,Save\nRod,30 ft,1d6,yes", "save", "half"),
     "level": ("Spell,Level,Healing\nRod,2nd,1d6", "cost", 2),
     "length": ("Spell,Range,Damage,Save,Targets\nRod,30 ft,1d6,half,10 ft", "radius", 2),
+    "metres": ("Name,Damage,Range,Type\nRod,1d6,10 m,ranged", "range", 7),
+    "yards": ("Name,Damage,Range (yds),Type\nRod,1d6,5/12,ranged", "long_range", 7),
+    "odd feet": ("Name,Damage,Reach,Range\nRod,1d6,8 ft,-", "reach", 2),
+    "metres in a trait": ("Name,Damage,Tags\nRod,1d6,Thrown (10 m)", "range", 7),
+    "a spell's metres": ("Spell,Range,Damage,Save\nRod,20 m,1d6,half", "range", 13),
+    "an area's metres": ("Spell,Range,Damage,Save,Area\nRod,9 m,1d6,half,5 m cube", "radius", 2),
     "area": ("Spell,Range,Damage,Targets\nRod,30 ft,1d6,burst", "radius", 2),
 }
 
@@ -290,6 +296,20 @@ def test_a_hidden_sheet_does_not_take_a_name():
 )
 def test_a_table_of_one_creature(page):
     assert [(one.name, one.health, one.defense) for one in read(page, file="a.md").targets] == [("Imp", 9, 13)]
+
+
+def test_a_distance_of_whole_squares_is_no_guess():
+    assert read("Name,Damage,Range,Melee/Ranged\nRod,1d6,9/30 m,ranged\nBar,1d6,5 yd,ranged").notes == ()
+
+
+@pytest.mark.parametrize(
+    ("cell", "options", "dice", "is_guess"),
+    [("4d6cs>=5", (), "4d6cs>=5", False), ("4", (), "4d6cs>=5", True), ("4", ("--assume", "Imp.armor=4"), "", False)],
+)
+def test_a_creature_has_soak_dice_where_the_game_does(cell, options, dice, is_guess):
+    rules = settle({"roll": "none", "armor": "rolled", "protection": "3d6cs>=5"})
+    sheet = read(f"Name,HP,Soak\nImp,4,{cell}\n", *options, rules=rules)
+    assert (sheet.targets[0].armor_dice, "soak dice" in said(sheet)) == (dice, is_guess)
 
 
 def test_a_game_with_no_roll_needs_no_defense_and_may_roll_its_armor():

@@ -13,7 +13,7 @@ from quintain.importer.records import ImportedSheet, NewPack
 from quintain.importer.stat_blocks.variant import new_bestiary
 from quintain.importer.templates import ALL_TEMPLATES, TEMPLATES, WHOLE_TEMPLATES, known_template, whole_template_files
 from quintain.importer.variants import WeaponVariant, is_for_stat_blocks
-from quintain.importer.writing import game_files, settled_traits
+from quintain.importer.writing import game_files, settled_traits, with_far_guess
 from quintain.packs.cells import shown
 from quintain.packs.editing.new_packs import refuse_bundled_name, refuse_unless_free, variant_files, write_folder
 from quintain.packs.files import Pack, PackLayer, read_file
@@ -148,6 +148,7 @@ def new_game(
     given = TEMPLATE_ANSWERS[template] if isinstance(rules, str) else rules
     whole = {**_for_abilities(given, sheet), **given}
     answers = settle(whole, template)
+    sheet = with_far_guess(sheet) if sheet else None
     settled = settled_traits(sheet, traits, answers)
     files = game_files(name, answers, sheet, traits)
     game = _loaded(folder, files)

@@ -443,9 +443,16 @@ def new(
     extremes: Annotated[
         str | None, answer("yes|no", "Whether the best roll always hits, and the worst always misses.")
     ] = None,
-    margin: Annotated[str | None, answer("WHAT", "What a margin does to damage: nothing, adds or half.")] = None,
+    margin: Annotated[
+        str | None, answer("WHAT", "What a margin does to damage: nothing, adds, half, or a pool's net-hits.")
+    ] = None,
     critical: Annotated[
-        str | None, answer("WHAT", "none, double-dice, double-roll, double-total, maximum or ignores-armor.")
+        str | None,
+        answer(
+            "WHAT",
+            "none, maximum, ignores-armor; or, for a d8+1 weapon with 3 added, double-dice: 2d8+1+3, "
+            "double-roll: 2×(d8+1)+3, double-total: 2×(d8+1+3).",
+        ),
     ] = None,
     critical_on: Annotated[str | None, answer("WHEN", "best, doubles, or a margin.")] = None,
     armor: Annotated[str | None, answer("HOW", "none, harder (to hit), subtracts or rolled.")] = None,
@@ -469,7 +476,9 @@ def new(
         str | None, answer("WHERE", "What power and agility add to: none, hit, damage or both.")
     ] = None,
     power: Annotated[str | None, answer("N", "How much they add.")] = None,
-    protection: Annotated[str | None, answer("N", "Its armor: a number, or dice if that is rolled.")] = None,
+    protection: Annotated[
+        str | None, answer("N", "Its armor: a number; if rolled, any roll, such as 3d6cs>=5.")
+    ] = None,
     defense: Annotated[str | None, answer("N", "Its defense.")] = None,
     shield: Annotated[str | None, answer("N", "What a shield adds; 0 for no shields.")] = None,
     format: options.FormatOption = OutputFormat.TEXT,

@@ -246,7 +246,7 @@ def _area_size(row: SheetRow, name: str, text: str, shape: str) -> tuple[int, st
         row.guess(f"Its area has no size, so that is {_USUAL_RADIUS} squares.", "area", f"3 squares {shape}".strip())
         return _USUAL_RADIUS, rest.strip()
     cell = row.read(name, lambda _: read_distance(found[0], row.mapping.heading(name)))
-    size = max(row.squares("area", cell), default=0)
+    size = max(row.squares("area", cell, shape), default=0)
     return (size + 1) // 2 if shape == "cube" else size, rest.replace(found[0], "", 1).strip(" ,.")
 
 

@@ -5,6 +5,11 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import NamedTuple
 
+from quintain.packs.cells import whole_dice
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.odds import totals
+from quintain.rolls.tree import CountSuccesses, DicePool, pools_of, standing_alone
+
 MOVE_AND_ACTION = "move-and-action"
 
 
@@ -59,6 +64,18 @@ def check_dice(text: str) -> CheckDice | None:
     """Up to four like dice, or None for any other text."""
     found = re.fullmatch(r"([1-4]?) ?d ?([2-9]|[1-9]\d|100|f)", text.casefold().replace("%", "100"), re.ASCII)
     return CheckDice(int(found[1] or 1), found[2].upper()) if found else None
+
+
+def armor_roll(name: str, text: str) -> str:
+    """Any roll whose odds can be worked out, in tidy notation; or nothing, if the text has no dice.
+
+    >>> [armor_roll("Armor", text) for text in ("1D4", "3d6 cs≥5", "3")]
+    ['d4', '3d6cs>=5', '']
+    """
+    if not re.search(r"d\s*[\d%{f]", text, re.IGNORECASE) or not pools_of(roll := whole_dice(name, text)):
+        return ""
+    totals(roll)
+    return re.sub(r"^1d", "d", standing_alone(roll))
 
 
 @dataclass(frozen=True)
@@ -118,6 +135,15 @@ class Answers:
     @property
     def soaks(self) -> bool:
         return self.armor in ("subtracts", "rolled")
+
+    @property
+    def soak_dice(self) -> DicePool | None:
+        """A usual fighter's armor, if that is dice whose successes are counted."""
+        roll = parse_dice(self.protection) if self.armor == "rolled" and self.protection != "none" else None
+        match roll:
+            case DicePool(modifiers=(*_, CountSuccesses(failure=None))):
+                return roll
+        return None
 
     @property
     def has_abilities(self) -> bool:

@@ -11,7 +11,7 @@ from quintain.packs.spelling import column_key, name_key
 
 EVERY_ROW = "*"
 ROW_KINDS = ("weapons", "creatures", "abilities", "traits")
-_SETTINGS = ("unit", "rows", "armor_class", "hit_die")
+_SETTINGS = ("unit", "rows", "armor_class", "hit_die", "far_start")
 
 
 @dataclass
@@ -22,6 +22,7 @@ class Assumptions:
     rows: str = ""
     armor_class: str = ""
     hit_die: int = 0
+    far_start: int = 0
     bands: dict[str, int] = field(default_factory=dict)
     cells: dict[str, dict[str, str]] = field(default_factory=dict)
 
@@ -64,10 +65,12 @@ def _add(assumed: Assumptions, name: str, value: str) -> None:
         assumed.armor_class = one_of("Armor class", value, ("ascending", "descending"))
     elif key == "hit_die":
         assumed.hit_die = whole_number("A hit die", value.casefold().removeprefix("d"), 1, 100)
+    elif key == "far_start":
+        assumed.far_start = whole_number("The squares of the far start", value, 1, 10_000)
     elif (band := key.replace("_", " ")) in BANDS:
         assumed.bands[band] = whole_number(f"The squares of {band}", value, 1, 10_000)
     else:
         raise QuintainError(
-            "This can set ROW.FIELD, unit, rows, armor_class, hit_die, or a word for a distance, such as close."
-            + did_you_mean(key, [*_SETTINGS, *BANDS])
+            "This can set ROW.FIELD, unit, rows, armor_class, hit_die, far_start, or a word for a distance, such as "
+            "close." + did_you_mean(key, [*_SETTINGS, *BANDS])
         )

@@ -9,6 +9,7 @@ from quintain.importer.cells import DAMAGE_TYPE, is_date, plain, read_damage, re
 from quintain.importer.distances import BANDS, read_distance
 from quintain.importer.tables import (
     ABILITY_FIELDS,
+    SHOT_COLUMNS,
     TRAIT_COLUMNS,
     TRAIT_FIELDS,
     VAGUE,
@@ -88,7 +89,7 @@ def match_weapons(table: SheetTable, chosen: Mapping[str, str], by_dice: bool = 
         key, cells = heading_key(table.headings[column]), [plain(cell) for cell in table.filled(column)]
         if guess := _guess_field(mapping, key, cells):
             _guess(mapping, guess, column, chosen)
-        elif chosen.get("traits") != "" and (_is_ticks(cells) or (key in TRAIT_COLUMNS and cells)):
+        elif chosen.get("traits") != "" and _is_one_trait(key, cells):
             mapping.single_traits.append(column)
     if "damage" in mapping.columns:
         _guess_name(mapping, chosen)
@@ -146,7 +147,8 @@ def _match(
     for name, heading in chosen.items():
         if name in fields and (column := find_heading(heading, table.headings)) is not None:
             if name == "traits":
-                mapping.trait_lists.append(column)
+                is_one = _is_amounts(table.filled(column))
+                (mapping.single_traits if is_one else mapping.trait_lists).append(column)
             else:
                 mapping.columns[name] = column
     for name, names in fields.items():
@@ -223,6 +225,14 @@ def _mostly(cells: list[str], pattern: str, share: float = 0.5) -> bool:
 def names_one_die(heading: str) -> bool:
     """Whether a plain 8 under this heading means a d8."""
     return bool(re.search(r"(die|sides|size|type)$", heading_key(heading)))
+
+
+def _is_one_trait(key: str, cells: list[str]) -> bool:
+    return _is_ticks(cells) or (key in TRAIT_COLUMNS and bool(cells)) or (key in SHOT_COLUMNS and _is_amounts(cells))
+
+
+def _is_amounts(cells: list[str]) -> bool:
+    return _mostly(cells, r"[+-]?\d{1,6}")
 
 
 def _is_ticks(cells: list[str]) -> bool:

@@ -4,9 +4,11 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
 
-from quintain.importer.answers import Answers
+from quintain.errors import QuintainError
+from quintain.importer.answers import Answers, armor_roll
 from quintain.importer.blows import MOST_BLOWS, read_blows
 from quintain.importer.cells import average, plain, read_figure, read_integer
 from quintain.importer.columns import ColumnMapping
@@ -14,9 +16,12 @@ from quintain.importer.records import ImportedBlow, ImportedTarget
 from quintain.importer.rows import RowError, SheetRow
 from quintain.importer.tables import ARMOR_CLASS, HIT_DICE, rank
 from quintain.packs.numbers import CellError
+from quintain.rolls.notation import parse_dice
+from quintain.rolls.odds import totals
 
 # Where a lower armor class is better, the number to reach on a d20 is this less the class. So is the bonus of a THAC0.
 _OLD_SCALE = 19
+_LONGEST_ROLL = 60
 _BOTH_WAYS = re.compile(r"(-?\d{1,2}) ?[\[(]([+-]?\d{1,2})[\])]")
 _HIT_DICE = re.compile(r"(\d{1,3}(?:/[1-9]|\.5)?)(?: ?d(\d{1,3}))?(?: ?([+-]) ?(\d{1,3}))?(\**)")
 
@@ -97,14 +102,29 @@ def _armor(row: SheetRow, answers: Answers) -> tuple[int, str]:
     if answers.armor == "none":
         row.leave_out("armor", "" if cell == "0" else cell)
         return 0, ""
-    if "d" not in cell or (mean := average(cell)) is None:
+    if not (dice := _armor_dice(cell)):
         armor = _figure(row, "armor")
         if armor < 0:
             raise RowError(f"Its {row.heading('armor')} must be 0 or more.")
-        return armor, ""
+        if not (armor and answers.soak_dice) or "armor" in row.given:
+            return armor, ""
+        if not (dice := _armor_dice(str(replace(answers.soak_dice, count=armor)))):
+            raise RowError(f"Its {row.heading('armor')}, {armor}, cannot be rolled as that many soak dice.")
+        row.guess(
+            f"{row.heading('armor')} is read as a number of soak dice, and not as a fixed amount.", "armor", armor
+        )
+    mean = totals(parse_dice(dice)).mean if (plain_mean := average(dice)) is None else plain_mean
     if answers.armor != "rolled":
         row.guess("Armor is not rolled in this game, so it has the average of its dice.", "armor", floor(mean) + 1)
-    return max(0, floor(mean)), cell if answers.armor == "rolled" else ""
+    return max(0, floor(mean)), dice if answers.armor == "rolled" else ""
+
+
+@lru_cache(maxsize=4096)
+def _armor_dice(cell: str) -> str:
+    with suppress(QuintainError):  # reported when the cell is read as a number
+        is_plain = "d" in cell and average(cell) is not None
+        return cell if is_plain or (len(cell) <= _LONGEST_ROLL and armor_roll("Armor", cell)) else ""
+    return ""
 
 
 def _attacks(row: SheetRow, answers: Answers) -> tuple[tuple[ImportedBlow, ...], str]:

@@ -12,6 +12,7 @@ from quintain.importer.cells import by_word, plain_value
 from quintain.packs.numbers import CellError, read_number
 
 UNIT_NAMES = {"ft": "feet, 5 to a square", "m": "metres", "yd": "yards", "squares": "squares"}
+SQUARE_SIZES = {"ft": "5 feet", "m": "1.5 metres", "yd": "5 feet", "km": "1.5 metres", "miles": "5 feet"}
 _SQUARES_PER_UNIT = by_word({"1/5": "ft", "2/3": "m", "3/5": "yd", "1": "squares", "2000/3": "km", "1056": "miles"})
 _UNITS = {
     word: words.split()[0]
@@ -131,6 +132,10 @@ class DistanceScale:
 
     def unit_of(self, cell: DistanceCell) -> str:
         return cell.unit or self.unit or ("ft" if cell.is_in_fives else "squares")
+
+    def rounds(self, cell: DistanceCell) -> bool:
+        """Whether a length is no whole number of squares."""
+        return any(length * _SQUARES_PER_UNIT[self.unit_of(cell)] % 1 for length in cell.lengths)
 
     def squares(self, cell: DistanceCell) -> tuple[int, ...]:
         """Whole squares, and at least 1 unless there is no length."""

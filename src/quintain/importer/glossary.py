@@ -23,6 +23,7 @@ _PHRASES = {
     r"damage dice explode()": "exploding",
     rf"(?:takes )?{_N} actions? to reload": "reload",
     rf"{_N} shots": "shots",
+    rf"{_N} shots,? (?:and )?then (?:(?:an|one|1) action to )?reloads?": "magazine",
     rf"\+{_N} attacks? (?:per|each|an?) action": "extra-attack",
     rf"push(?:es)? (?:the )?(?:target|foe) {_N} squares?": "push",
     rf"(?:the )?(?:target|foe) bleeds for {_N}(?: damage)? (?:each|per|a) (?:turn|round)": "bleed",

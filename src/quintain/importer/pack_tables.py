@@ -5,9 +5,10 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 
+from quintain import limits
 from quintain.importer.answers import Answers
 from quintain.importer.records import ImportedAbility, ImportedBlow, ImportedTarget, ImportedWeapon
 from quintain.importer.templates import declared, sample_table
@@ -16,9 +17,13 @@ from quintain.packs.grids.grid import formula_safe
 from quintain.packs.grids.reading import read_table
 from quintain.packs.tables import FIGHTER_COLUMNS
 from quintain.packs.toml_text import quoted
+from quintain.rolls.notation import parse_dice
 
 _MOST_DAMAGE_TYPES = 50
 _LONGEST_WARNING = 200
+_KEPT_COMMENT = """\
+# Kept from the sheet. No rule reads these. To let rules read one that holds whole numbers, give it type = "number".
+"""
 # Beside a usual fighter, each sample's share of health, and the steps added to its defense and its armor.
 _SAMPLE_BUILDS = ((0.4, -1, -1), (1, 0, 0), (1.4, 2, 0), (2, -1, 2))
 
@@ -125,12 +130,19 @@ def _samples(answers: Answers) -> str:
         if answers.rolls:
             row["defense"] = str(max(min(0, answers.defense), answers.defense + defense * step))
         if answers.armor == "rolled":
-            row["armor"] = "0" if armor < 0 else "d6" if armor else answers.protection
+            row["armor"] = "0" if armor < 0 else _heavy_armor(answers) if armor else answers.protection
         elif answers.armor != "none":
             more = armor * (answers.check.step if answers.armor == "harder" else 1)
             row["armor"] = "0" if armor < 0 else str(int(answers.protection) + more)
         rows.append(row | {"natural": sample["natural"]})
     return csv_text(rows)
+
+
+def _heavy_armor(answers: Answers) -> str:
+    """A roll that stops more than a usual fighter's."""
+    if soak := answers.soak_dice:
+        return str(replace(soak, count=min(limits.DICE_A_ROLL, soak.count + 2)))
+    return "d6" if answers.protection in ("none", "d2", "d3", "d4") else f"{parse_dice(answers.protection)}+2"
 
 
 def with_kept(rows: Sequence[Mapping[str, str]], kept: Sequence[Mapping[str, str]], taken: Iterable[str]) -> TableFile:
@@ -141,7 +153,7 @@ def with_kept(rows: Sequence[Mapping[str, str]], kept: Sequence[Mapping[str, str
         for row, cells in zip(rows, kept, strict=True)
     ]
     lines = [f'{name} = {{ type = "text", text = {quoted(heading)} }}\n' for heading, name in columns.items()]
-    declarations = "".join(["# Kept from the sheet. No rule reads these.\n", *lines]) if lines else ""
+    declarations = "".join([_KEPT_COMMENT, *lines]) if lines else ""
     return TableFile(csv_text(whole), declarations)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from quintain.errors import QuintainError, did_you_mean, listed
-from quintain.importer.answers import MOVE_AND_ACTION, Answers, CheckDice, check_dice
+from quintain.importer.answers import MOVE_AND_ACTION, Answers, CheckDice, armor_roll, check_dice
 
 GivenAnswers = Mapping[str, str]
 
@@ -18,13 +18,13 @@ USUAL_POOL = "mana"
 _NO_ROLL = "there is no roll to hit"
 _YES_OR_NO = {"yes": "", "no": ""}
 _SPELLINGS = {"y": "yes", "n": "no", "true": "yes", "false": "no", "hp": "hit-points"}
+_SPELLINGS |= dict.fromkeys(["net", "net-successes"], "net-hits")
 _STEP_DICE = ("d4", "d6", "d8", "d10", "d12", "d20")
-_ARMOR_DICE = r"[2-9]?d(?:[2-9]|[1-9]\d)"
 _TAKEN_NAMES = """
     abilities action afflicted agility ammo armor attacked behind bleeding blessed body carry damage defense
     description endurance failures fired focus health lamed level maimed move name natural opened patient penalty
-    power prone routine save shaken shield side skill skirmisher slowed source speed spent stamina stunned successes
-    surged text training traits unloaded use warded weapon wounds
+    power prone routine save shaken shield side since_reload skill skirmisher slowed source speed spent stamina stunned
+    successes surged text training traits unloaded use warded weapon wounds
 """
 
 
@@ -32,8 +32,9 @@ _TAKEN_NAMES = """
 class Question:
     """A question as it stands after some answers.
 
-    It takes one of its `options`, each with its meaning; or a number in `numbers`; or text that `pattern` matches,
-    which `other` describes. `refused` has the reason against each answer that cannot go with the earlier ones.
+    It takes one of its `options`, each with its meaning; or a number in `numbers`; or text that `other` describes,
+    which `pattern` matches or, with `takes_roll`, is any roll. `refused` has the reason against each answer that cannot
+    go with the earlier ones, and `advice` is for one that is not understood.
     """
 
     text: str
@@ -44,6 +45,8 @@ class Question:
     other: str = ""
     refused: Mapping[str, str] = field(default_factory=dict)
     name: str = ""
+    takes_roll: bool = False
+    advice: str = ""
 
     @property
     def open_options(self) -> dict[str, str]:
@@ -147,7 +150,14 @@ def _margin(given: GivenAnswers) -> Question | Moot:
     if given["roll"] == "none":
         return Moot(f"{_NO_ROLL}, and so no margin", "nothing")
     options = {"nothing": "a hit is a hit", "adds": "it is added to the damage", "half": "half of it is added"}
-    return Question("What does the margin of a hit do?", "nothing", options)
+    refused = {"net-hits": "only a pool counts hits. For how much a roll has to spare, use adds"}
+    if given["roll"] == "pool":
+        options["adds"] = "each success beyond those needed adds 1 to the damage"
+        options["half"] = "every two beyond those needed add 1"
+        refused = {"net-hits": "the net hits over a threshold are its margin, so use adds"}
+        refused = refused if given["defending"] == "threshold" else {}
+    options["net-hits"] = "each success that is not cancelled adds 1, the first too"
+    return Question("What does the margin of a hit do?", "nothing", options, refused=refused)
 
 
 def _critical(given: GivenAnswers) -> Question | Moot:
@@ -155,9 +165,9 @@ def _critical(given: GivenAnswers) -> Question | Moot:
         return Moot(f"{_NO_ROLL}, and so no critical hit", "none")
     options = {
         "none": "there are no critical hits",
-        "double-dice": "twice the damage dice are rolled",
-        "double-roll": "the weapon's damage counts twice",
-        "double-total": "all damage is doubled, with its bonuses",
+        "double-dice": "twice as many dice: a d8+1 weapon with 3 from power or margin deals 2d8 + 1 + 3",
+        "double-roll": "the weapon's damage is doubled, but no more: 2 × (d8 + 1) + 3",
+        "double-total": "the whole sum is doubled: 2 × (d8 + 1 + 3)",
         "maximum": "the weapon deals its highest damage",
         "ignores-armor": "armor takes nothing off it",
     }
@@ -182,7 +192,7 @@ def _armor(given: GivenAnswers) -> Question:
         "none": "there is no armor",
         "harder": "it makes the wearer harder to hit",
         "subtracts": "it is taken off each hit",
-        "rolled": "it is rolled, and taken off each hit",
+        "rolled": "it is rolled, as a sum or as soak dice, and taken off each hit",
     }
     refused = {"harder": _NO_ROLL} if given["roll"] == "none" else {}
     if given["critical"] == "ignores-armor":
@@ -330,12 +340,17 @@ def _protection(given: GivenAnswers) -> Question | Moot:
         case "none":
             return Moot("there is no armor", "0")
         case "rolled":
-            other = "dice such as d4"
             return Question(
-                "What does a usual fighter's armor roll?", "d2", {"none": "it wears none"}, range(0), _ARMOR_DICE, other
+                "What does a usual fighter's armor roll?",
+                "d2",
+                {"none": "it wears none"},
+                other="a roll, such as d4, 2d6+1 or 3d6cs>=5 (three soak dice that count each 5 or more)",
+                takes_roll=True,
+                advice="For a fixed number, use --armor subtracts.",
             )
     usual = _dice_of(given).step if given["armor"] == "harder" else 1
-    return Question("How much armor does a usual fighter wear?", str(usual), {}, range(101))
+    advice = "For dice, use --armor rolled."
+    return Question("How much armor does a usual fighter wear?", str(usual), {}, range(101), advice=advice)
 
 
 def _defense(given: GivenAnswers) -> Question | Moot:
@@ -465,4 +480,7 @@ def _read(question: Question, typed: str) -> str:
     if answer in question.options or is_number or (question.pattern and re.fullmatch(question.pattern, answer)):
         return answer
     near = did_you_mean(answer, question.open_options)
+    if question.takes_roll and not near and (roll := armor_roll(option, typed)):
+        return roll
+    near = near or f" {question.advice}".rstrip()
     raise QuintainError(f'{option} can be {question.takes}, not "{typed[:60]}".{near}')

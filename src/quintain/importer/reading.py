@@ -131,6 +131,7 @@ def read_sheet(
         passed_over=tuple(table.title or f"line {table.line}" for table in tables if id(table) not in read),
         abilities=abilities,
         meanings=meanings,
+        far_start=assumed.far_start,
     )
 
 

@@ -150,6 +150,7 @@ class ImportedSheet:
     abilities: tuple[ImportedAbility, ...] = ()
     meanings: tuple[TraitMeaning, ...] = ()
     rows: tuple[Mapping[str, str], ...] = ()  # for a variant: each weapon in its game's own columns
+    far_start: Unpublished[int] = 0  # the squares between fighters in the study's far duels, if the designer says
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from quintain.importer.assumptions import Assumptions
 from quintain.importer.cells import is_date, plain
 from quintain.importer.columns import ColumnMapping
-from quintain.importer.distances import UNIT_NAMES, DistanceCell, DistanceScale, read_distance
+from quintain.importer.distances import SQUARE_SIZES, UNIT_NAMES, DistanceCell, DistanceScale, read_distance
 from quintain.packs.grids.grid import GridLine
 from quintain.packs.numbers import CellError
 
@@ -109,8 +109,8 @@ class SheetRow:
             return None
         return self.read(name, lambda cell: read_distance(cell, self.mapping.heading(name)))
 
-    def squares(self, name: str, cell: DistanceCell) -> tuple[int, ...]:
-        """A distance in squares, with a note of each guess that this takes."""
+    def squares(self, name: str, cell: DistanceCell, shape: str = "") -> tuple[int, ...]:
+        """A distance in squares, with a note of each guess that this takes. An area has a `shape`."""
         scale = self.scales.get(name.removeprefix("long_"), DistanceScale(self.assumed.unit))
         squares = scale.squares(cell)
         if cell.is_bare and not self.assumed.unit:
@@ -123,4 +123,9 @@ class SheetRow:
         elif cell.band and cell.band not in self.assumed.bands and (squares[0] > 1 or "close" in cell.band):
             text = f'"{cell.band.capitalize()}" is read as {squares[0]} square{"s" if squares[0] > 1 else ""}.'
             self.guess_for_all(text, cell.band, squares[0] + 1)
+        if scale.rounds(cell):
+            size = SQUARE_SIZES.get(scale.unit_of(cell))
+            text = f"Its {name.replace('_', ' ')} is rounded to whole squares{f' of {size}' if size else ''}."
+            otherwise = f"{'/'.join(str(one + 2 if shape == 'cube' else one + 1) for one in squares)} squares {shape}"
+            self.notes.append(RowNote(text, ("--assume", f"{self.name}.{name}={otherwise.strip()}")))
         return squares

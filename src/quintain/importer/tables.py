@@ -13,6 +13,8 @@ ARMOR_CLASS = ("armorclass", "armourclass", "ac")
 HIT_DICE = ("hitdice", "hd")
 # Columns of numbers that are a trait's amount.
 TRAIT_COLUMNS = ("ap", "armorpiercing", "armourpiercing", "penetration", "pen", "pierce", "parry", "reload", "bleed")
+# Columns that are a trait's amount only if they hold numbers: Ammo may as well be Arrows.
+SHOT_COLUMNS = ("shots", "magazine", "mag", "clip", "capacity", "ammo")
 # Columns whose cells show what they hold.
 VAGUE = ("type", "kind", "category", "class", "group", "weapontype")
 _HEADING_END = re.compile(r"[(\[]|(?<=[a-z])(?:Ft|Feet|Gp|M)$|(?i:[ _](?:in )?(?:ft|feet|gp|m|yd|squares)\.?$|/ammo)")

@@ -36,6 +36,7 @@ ALL_TEMPLATES = TEMPLATES + WHOLE_TEMPLATES
 FLAVOR = "flavor"
 CONDITION_NAMES = ("stunned", "slowed", "shaken", "prone", "afflicted", "blessed", "warded")  # that abilities can give
 
+_MAGAZINES = ("mag", "clip", "capacity", "ammo")
 _ABOUT = {
     "target": "{article}{dice} and bonuses against a defense.",
     "under": "{article}{dice}, rolled under a skill.",
@@ -132,6 +133,7 @@ def rule_files(answers: Answers, **blanks: object) -> dict[str, str]:
         "columns": defaultdict(str),
         **dict.fromkeys(("compare", "recipes", "traits", "routine"), ""),
         "has_versatile": True,
+        "far": 1,
         "conditions": CONDITION_NAMES,
         "cost": cost_measure(answers),
         "critical_too": ", critical" if answers.has_criticals else "",
@@ -151,7 +153,8 @@ def cost_measure(answers: Answers) -> str:
 
 def sample_table(answers: Answers, file: str) -> str:
     """The sample rows that suit these answers best."""
-    is_flat = answers.roll == "pool" and answers.margin == "adds" and answers.critical not in ("double-dice", "maximum")
+    is_flat = answers.roll == "pool" and answers.margin in ("adds", "net-hits")
+    is_flat = is_flat and answers.critical not in ("double-dice", "maximum")
     family = "pool" if is_flat else "d20" if answers.roll in ("target", "under") else "opposed"
     folder = family if file in ("weapons.csv", "fighters.csv") else "shared"
     return (BUNDLED / "templates" / folder / file).read_text("utf-8")
@@ -233,6 +236,11 @@ def recipe_texts() -> dict[str, str]:
     return {name: recipe["text"] for name, recipe in recipes().data.items()}
 
 
+def recipes_to_try(nearest: str) -> list[str]:
+    """A number of shots may be all that there are, or those between reloads."""
+    return ["magazine", "shots"] if nearest == "shots" else [nearest] if nearest else []
+
+
 def nearest_recipe(trait: str, answers: Answers) -> str:
     """The recipe whose name is like a trait's, if any. A name is only a hint: the designer has to adopt it.
 
@@ -240,6 +248,8 @@ def nearest_recipe(trait: str, answers: Answers) -> str:
     ['armor-piercing', 'armor-piercing', '']
     """
     name, names = trait.casefold().replace("_", "-"), usable_recipes(answers)
+    if name in _MAGAZINES:
+        return "magazine"
     by_initials = [recipe for recipe in names if "-" in recipe and name == "".join(w[0] for w in recipe.split("-"))]
     by_stem = [recipe for recipe in names if name.startswith(recipe)]
     return next(iter([*get_close_matches(name, names, n=1, cutoff=0.78), *by_stem, *by_initials]), "")

@@ -17,7 +17,7 @@ from quintain.importer.rows import RowError
 from quintain.importer.stat_blocks.blocks import split_blocks
 from quintain.importer.stat_blocks.phrasebook import Phrasebook, has_phrasebook
 from quintain.importer.stat_blocks.text import plain_lines
-from quintain.importer.tables import WEAPON_FIELDS, SheetTable, rank
+from quintain.importer.tables import SHOT_COLUMNS, WEAPON_FIELDS, SheetTable, rank
 from quintain.importer.templates import nearest_recipe, template_answers
 from quintain.importer.writing import encoded, notes_file, settled_traits, trait_entries
 from quintain.packs.cells import read_value, shown
@@ -112,6 +112,8 @@ class WeaponVariant:
         sheet = read_sheet(data, file, "d20", chosen, self.assume, [*spec.fields, *spec.conditions, *others])
         if not sheet.weapons:
             raise QuintainError(f"Only a table of weapons can be added to {self.base.name}.", FilePlace(file))
+        if sheet.far_start:
+            raise QuintainError("A variant keeps its base's far start. Leave out --assume far_start.")
         text = "Only weapons are added to a game, so this is passed over."
         self.notes += [ImportNote("", 0, one.name, text) for one in sheet.targets]
         self.notes += [ImportNote("", 0, one.name, text) for one in sheet.abilities]
@@ -120,16 +122,26 @@ class WeaponVariant:
             if (at := find_heading(self.chosen.get(name, name), sheet.kept)) is not None:
                 own[sheet.kept[at]] = name
         rows = [self._from_weapon(weapon, own) for weapon in sheet.weapons]
-        matches = (*sheet.matches, *(ColumnMatch(name, heading) for heading, name in own.items()))
+        matches = (*map(self._as_column, sheet.matches), *(ColumnMatch(name, heading) for heading, name in own.items()))
         kept = tuple(heading for heading in sheet.kept if heading not in own)
         return replace(sheet, matches=matches, kept=kept, targets=(), abilities=()), rows
+
+    def _column_for(self, trait: str) -> str:
+        """The game's own column for a number, such as shots, that a new game would have as a trait."""
+        is_column = column_key(trait) in SHOT_COLUMNS and column_key(trait) in self.specs
+        return column_key(trait) if is_column else ""
+
+    def _as_column(self, match: ColumnMatch) -> ColumnMatch:
+        return replace(match, field=self._column_for(match.heading) or match.field)
 
     def _from_weapon(self, weapon: ImportedWeapon, own: Mapping[str, str]) -> _NewRow:
         cells, kept = (
             {"name": weapon.name},
             {heading: cell for heading, cell in weapon.kept.items() if heading not in own},
         )
-        traits = [f"{trait.name} {trait.amount}".strip() for trait in weapon.traits]
+        moved = {one: self._column_for(one.name) for one in weapon.traits if one.amount and self._column_for(one.name)}
+        cells |= {column: trait.amount for trait, column in moved.items()}
+        traits = [f"{trait.name} {trait.amount}".strip() for trait in weapon.traits if trait not in moved]
         values = {name: getattr(weapon, name) for name in ("damage", "range", "long_range", "price", "accuracy")}
         values |= {"damage_type": "; ".join(damage_types(weapon.damage_type)), "versatile": weapon.versatile}
         for name, value in (values | {"hands": weapon.hands, "reach": weapon.reach}).items():

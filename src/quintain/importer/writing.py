@@ -19,6 +19,7 @@ from quintain.importer.templates import (
     recipe_changes,
     recipe_lacks,
     recipe_texts,
+    recipes_to_try,
     rule_files,
     sample_table,
     template_answers,
@@ -29,6 +30,8 @@ from quintain.packs.toml_text import quoted
 
 NOTES_FILE = "import-notes.txt"
 _STUDIED_TARGETS = 6
+# Two moves, and six. Each turn of closing in makes a duel larger.
+_USUAL_FAR, _FARTHEST = 12, 36
 
 
 def settled_traits(sheet: ImportedSheet | None, traits: Mapping[str, str], answers: Answers) -> dict[str, str]:
@@ -39,7 +42,11 @@ def settled_traits(sheet: ImportedSheet | None, traits: Mapping[str, str], answe
     settled = {name: recipe for name, recipe in settled.items() if recipe in usable}
     for typed, written in traits.items():
         if (name := trait_name(typed)) not in names:
-            raise QuintainError(f'No weapon has the trait "{typed}".{suggest(typed, names)}')
+            kept = [heading for heading in (sheet.kept if sheet else ()) if trait_name(heading) == name]
+            advice = (
+                f" To read that column as one, add {option_text(('--column', f'traits={kept[0]}'))}" if kept else ""
+            )
+            raise QuintainError(f'No weapon has the trait "{typed}".{advice or suggest(typed, names)}')
         recipe = settled[name] = re.sub(r"[\s_]+", "-", written.strip().casefold()).replace("flavour", FLAVOR)
         if recipe in recipe_texts() and recipe not in usable:
             raise QuintainError(
@@ -48,6 +55,31 @@ def settled_traits(sheet: ImportedSheet | None, traits: Mapping[str, str], answe
         if recipe not in usable:
             raise QuintainError(f'There is no recipe called "{written}".{suggest(written, usable)}')
     return settled
+
+
+def far_start(sheet: ImportedSheet | None) -> int:
+    """The squares between fighters in the study's far duels: where the longest range tells, within bounds."""
+    if not sheet:
+        return _USUAL_FAR
+    return sheet.far_start or min(_FARTHEST, max(_USUAL_FAR, _longest_range(sheet)))
+
+
+def with_far_guess(sheet: ImportedSheet) -> ImportedSheet:
+    """Adds a note, if the far start is taken from the sheet's ranges."""
+    far, longest = far_start(sheet), _longest_range(sheet)
+    if sheet.far_start or longest <= _USUAL_FAR:
+        return sheet
+    text = f"The study's far duels start {far} squares apart, which is the longest normal range."
+    if longest > far:
+        text = (
+            f"The study's far duels start {far} squares apart. The longest normal range, {longest}, would take longer."
+        )
+    option = "--assume", f"far_start={min(longest, 2 * far) if longest > far else _USUAL_FAR}"
+    return replace(sheet, notes=(ImportNote("", 0, "The far start", text, option), *sheet.notes))
+
+
+def _longest_range(sheet: ImportedSheet) -> int:
+    return max([0, *(one.range for one in sheet.weapons), *(one.range for one in sheet.abilities if one.damage)])
 
 
 def game_files(
@@ -71,6 +103,7 @@ def game_files(
         name=name,
         has_versatile=has_versatile,
         routine=routine,
+        far=far_start(sheet),
         compare="\n".join(_compare_lines(answers, sheet, weapons, abilities)),
         recipes="\n".join(_recipe_comments(answers)),
         traits=trait_entries(sheet, settled_traits(sheet, traits, answers), recipe_changes(answers)) if sheet else "",
@@ -153,8 +186,10 @@ def trait_entries(sheet: ImportedSheet, settled: Mapping[str, str], changes: Map
         keys: dict[str, object] = {"recipe": recipe, **changes.get(recipe, {})} if recipe else {"modelled": False}
         if recipe == FLAVOR:
             keys = {"flavor": True}
-        elif not recipe and trait.recipe:
-            about += f' Perhaps recipe = "{trait.recipe}": {recipe_texts()[trait.recipe]}'
+        elif not recipe:
+            about += "".join(
+                f' Perhaps recipe = "{one}": {recipe_texts()[one]}' for one in recipes_to_try(trait.recipe)
+            )
         if meaning := meanings.get(trait.name):
             keys["text"] = meaning.text
             if meaning.amount and recipe == meaning.recipe:

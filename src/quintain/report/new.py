@@ -16,7 +16,7 @@ from quintain.importer.records import (
     ImportNote,
     NewPack,
 )
-from quintain.importer.templates import WHOLE_TEMPLATES, template_about
+from quintain.importer.templates import WHOLE_TEMPLATES, recipes_to_try, template_about
 from quintain.importer.writing import NOTES_FILE, note_line, option_text
 from quintain.lab.picking import grouped
 from quintain.report.document import Block, Document, Paragraph, Table, text_columns, with_warning_column
@@ -68,7 +68,7 @@ def _rule_blocks(made: NewPack) -> Iterator[Block]:
 
 
 def options_text(answers: Mapping[str, str]) -> str:
-    return " ".join(f"{option_name(name)}={answer}" for name, answer in answers.items())
+    return option_text(tuple(f"{option_name(name)}={answer}" for name, answer in answers.items()))
 
 
 def _csv_table(made: NewPack) -> Table | None:
@@ -125,7 +125,8 @@ def sheet_blocks(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[B
 def _traits(sheet: ImportedSheet, settled: Mapping[str, str]) -> Iterator[Block]:
     rows, meanings = [], {one.name: one for one in sheet.meanings}
     for trait in sheet.traits:
-        rule, to_try = (settled[trait.name], "") if trait.name in settled else ("not modelled", trait.recipe)
+        rule = settled.get(trait.name, "not modelled")
+        to_try = "" if trait.name in settled else " or ".join(recipes_to_try(trait.recipe))
         if (meaning := meanings.get(trait.name)) and meaning.recipe == rule:
             rule = f"{rule} {meaning.amount}".strip()
         rows.append((trait.name, listed(trait.weapons, most=2), rule, to_try))

@@ -9,9 +9,9 @@ from quintain.importer.records import ImportedSheet
 from quintain.tabletop.attack import RolledAttack
 
 _CRITICALS = {
-    "double-dice": "rolls twice the weapon's dice, though fixed numbers count once",
-    "double-roll": "counts the weapon's damage twice",
-    "double-total": "doubles the damage, with its bonuses",
+    "double-dice": "rolls twice as many dice, so that a weapon of d8+1 deals 2d8+1",
+    "double-roll": "doubles the weapon's own damage, so that a weapon of d8+1 deals 2 × (d8+1)",
+    "double-total": "doubles all that the hit deals",
     "maximum": "deals the weapon's highest damage",
     "ignores-armor": "ignores armor",
 }
@@ -126,14 +126,21 @@ def _damage(answers: Answers) -> Iterator[str]:
     parts = ["the weapon's damage"]
     if answers.attribute in ("damage", "both"):
         parts.append(f"the attacker's power ({answers.power}; agility for a shot)")
-    if answers.margin != "nothing":
+    if answers.margin == "net-hits":
+        less = ", less the foe's" if answers.defending == "roll" else ""
+        parts.append(f"the net hits, which are all of the attacker's successes{less}")
+    elif answers.margin != "nothing":
         parts.append("the margin" if answers.margin == "adds" else "half the margin, rounded down")
     yield f"A hit deals {' plus '.join(parts)}."
-    if answers.margin != "nothing" or answers.critical_on.isdigit():
+    if answers.margin in ("adds", "half") or answers.critical_on.isdigit():
         yield f"The margin is {_margin(answers)}."
     if answers.has_criticals:
         yield f"A hit {_critical_on(answers)} is critical, and {_CRITICALS[answers.critical]}."
-    if answers.soaks:
+    if len(parts) > 1 and answers.critical in ("double-dice", "double-roll"):
+        yield "What is added to the weapon's damage counts once."
+    if answers.soak_dice:
+        yield f"The foe rolls its armor ({answers.protection}), and each success takes 1 off the damage."
+    elif answers.soaks:
         rolled = "is rolled, and taken" if answers.armor == "rolled" else "is taken"
         yield f"Armor ({answers.protection}) {rolled} off each hit."
     if answers.shield and not answers.rolls:

@@ -9,7 +9,7 @@ from quintain.compiler.check.tree import both, compute, number, retyped, test_of
 from quintain.compiler.faces import count_bits
 from quintain.compiler.types import FIGHT, FIGHTER, NUMBER, SIDE, YES_NO, ValueKind, ValueType, row_type, word_type
 from quintain.compiler.vocabulary import ROW_NUMBER, FieldLayout, entries_region
-from quintain.errors import suggest
+from quintain.errors import did_you_mean, suggest
 
 NO_ROW = tree.OptionExpr(ValueType(ValueKind.ROW), "_lookups")
 CONDITION_PARTS = ("_source", "_turns_left", "_gave")  # what the library keeps beside each condition's value
@@ -47,6 +47,11 @@ class RecordChecker(ExpressionChecker):
         columns = [one for one in self.vocabulary.tables[row.type.table].columns if not one.startswith("_")]
         if name not in columns:
             message = f'A row of {row.type.table} has no "{name}" that rules can read.{suggest(name, columns)}'
+            if not name.startswith("_") and not did_you_mean(name, columns):
+                message += (
+                    f"\nRules cannot read a column of text or decimals. If {name} is one, and holds whole numbers, "
+                    f'give it type = "number" under [tables.{row.type.table}.columns] in game.toml.'
+                )
             raise self.error(node, message)
         return self.field_value(row, name)
 
