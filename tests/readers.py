@@ -2,14 +2,22 @@
 
 from collections.abc import Callable
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
 
 from scenarios import attack_scenario_of
 from small_games import FILES, attack, layer
+from workbooks import ods
 
 from quintain.api.new import new
 from quintain.api.play import play
+from quintain.importer.questions import settle
+from quintain.importer.reading import read_sheet
+from quintain.importer.stat_blocks.phrasebook import Phrasebook
+from quintain.importer.stat_blocks.reading import read_stat_blocks
+from quintain.importer.writing import game_files
 from quintain.lab.study.check import run_check
 from quintain.packs.files import Pack
 from quintain.packs.game import load_game
@@ -44,6 +52,30 @@ STUDY = """[claims.steady]
 says = "Every weapon hurts."
 test = "all(0 <= a.damage <= 99.5 for a in attacks() if a.weapon.bonus > 0)"
 """
+WEAPONS = "Arms\nWeapon;Dmg;Cost;Range;Shots;Tags\nRod;1d6;1,5 gp;-;-;Light, Reach 2\nGun;2d4+1;3;10/40 m;6;-\n"
+ABILITIES = """Spell,Cost,Range,Targets,Save,Effect,Duration
+Cinder,2,40 ft,5 m radius,half,"2d6 fire, and slowed for 2 rounds",
+Mend,2 MP,Touch,up to 3 allies,,Heals 2d4,1 minute
+"""
+CREATURES = """| Monster | HP | Defense | Soak | Attacks |
+|---|---|---|---|---|
+| Imp | 13 (2d8+4) | 2 | 3 | 2 claws +5 (1d4+2), bite +0 (1d6) |
+| Ox | 4d8 | 1 (hide) | 4d6cs>=5 | 1 |
+"""
+RECORDS = '{"arms": [{"name": "Rod", "damage": {"dice": "1d6"}, "tags": ["Loud"]}, {"name": "Gun", "range": 30.0}]}'
+STAT_BLOCK = """Bog Lurker
+Large Monstrosity, Unaligned
+AC 14
+HP 60 (8d10 + 16)
+Speed 30 ft., Swim 40 ft.
+STR 18 (+4) DEX 12 (+1) CON 14 (+2) INT 3 (-4) WIS 12 (+1) CHA 5 (-3)
+CR 3 (XP 700; PB +2)
+Actions
+Multiattack. The lurker makes two Bite attacks.
+Bite. Melee Attack Roll: +6, reach 5 ft. Hit: 11 (2d6 + 4) Piercing damage.
+"""
+with ZipFile(BytesIO(ods({"Arms": [["Name", "Damage"], ["Rod", "1d6"], ["Axe", 3]]}))) as _archive:
+    ODS_PARTS = {name: _archive.read(name) for name in _archive.namelist()}
 
 
 class Reader(NamedTuple):
@@ -78,10 +110,37 @@ def saved_fight(data, folder):
     return play(resume=folder / "fight.json")
 
 
+def party(data, folder):
+    (folder / "party.txt").write_bytes(data)
+    return read_party(f"@{folder / 'party.txt'}", base_game())
+
+
 def sheet(data, folder):
     (folder / "sheet.csv").write_bytes(data)
     made = folder / f"game{len(list(folder.iterdir()))}"
     return new(made, sheet=folder / "sheet.csv", template="d20")
+
+
+def imported(file, **given):
+    answers = settle({"roll": "target", "abilities": "mana"} | given)
+    return lambda data, folder: game_files("Mine", answers, read_sheet(data, file, answers, {}, taken=()), {})
+
+
+@cache
+def phrasebook():
+    return Phrasebook(load_game("d20-srd").whole)
+
+
+def stat_blocks(data, folder):
+    return read_stat_blocks(data, "page.txt", phrasebook())
+
+
+def workbook(data, folder):
+    """Damage to a zip file would stop at its checksum, so this zips the damaged sheet."""
+    with ZipFile(zipped := BytesIO(), "w") as archive:
+        for name, part in ODS_PARTS.items():
+            archive.writestr(name, data if name == "content.xml" else part)
+    return read_sheet(zipped.getvalue(), "sheet.ods", "d20", {})
 
 
 def claims(data, folder):
@@ -113,7 +172,13 @@ READERS = {
     "game": Reader(in_file("game.toml"), samples(FILES["game.toml"] + TRAIT)),
     "variants": Reader(variant, samples(VARIANT)),
     "tables": Reader(in_file("weapons.csv"), samples(FILES["weapons.csv"])),
-    "sheets": Reader(sheet, samples("Arms\nWeapon;Dmg;Cost;Notes\nRod;1d6;1,5 gp;Light, Reach 2\nHook;2d4+1;3;-\n")),
+    "parties": Reader(party, samples("# Ours\n2x Ann: Hook, grit=1/4  # hurt\n\nOgre x3\n")),
+    "sheets": Reader(sheet, samples(WEAPONS)),
+    "abilities": Reader(imported("sheet.csv"), samples(ABILITIES)),
+    "creatures": Reader(imported("sheet.md", roll="pool", armor="rolled", protection="3d6cs>=5"), samples(CREATURES)),
+    "records": Reader(imported("sheet.json"), samples(RECORDS)),
+    "workbooks": Reader(workbook, [ODS_PARTS["content.xml"]]),
+    "stat-blocks": Reader(stat_blocks, samples(STAT_BLOCK)),
     "claims": Reader(claims, samples(STUDY)),
     "saves": Reader(saved_fight, [(Path(__file__).parent / "fixtures" / "format-1" / "fight.json").read_bytes()]),
 }

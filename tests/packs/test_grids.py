@@ -109,7 +109,7 @@ TOO_LARGE = {
 @pytest.mark.parametrize("file", TOO_LARGE)
 def test_input_past_a_limit_is_refused(file):
     with pytest.raises(LimitError, match="at most"):
-        read_grids(TOO_LARGE[file](), file)
+        read_table(TOO_LARGE[file](), file, ())
 
 
 def test_empty_formatted_cells_do_not_count_towards_a_sheets_extent():

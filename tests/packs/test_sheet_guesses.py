@@ -12,10 +12,11 @@ from support import run
 from workbooks import ods, xlsx
 
 import quintain
-from quintain.errors import QuintainError
+from quintain.errors import LimitError, QuintainError
 from quintain.importer.questions import settle
-from quintain.importer.reading import read_sheet
+from quintain.importer.reading import read_sheet, sheet_tables
 from quintain.packs.game import load_game
+from quintain.packs.grids.reading import read_table
 from quintain.report.exports import as_markdown
 from quintain.report.new import new_document
 
@@ -375,3 +376,76 @@ def test_a_bare_bonus_is_to_hit_and_a_field_can_be_named_as_its_heading(heading,
     made = quintain.new(tmp_path / "game", sheet=tmp_path / "arms.csv", template="d20", column=column)
     assert [row.cells["accuracy"] for row in load_game(tmp_path / "game").tables["weapons"]] == [2, 0, -1]
     assert ("--column" in as_markdown(new_document(made))) == (not column)
+
+
+@pytest.mark.parametrize("ending", [".0", ".00", ",0"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Damage,To hit,Hands,Range,Cost,Shots,AP\nRod,3,1,2,60,15,6,2",
+        "Monster,HP,AC,Armor,Attacks,Damage,To hit\nRod,59,11,2,2,2d8,6",
+        "Monster,HD,AC,Attacks,Damage,THAC0\nRod,3,5,2,1d6,17",
+        "Spell,Cost,Range,Targets,Save,Damage,Condition,Duration\nRod,2,30,3,half,4,slowed,2",
+    ],
+)
+def test_a_whole_number_may_be_saved_with_a_point(text, ending):
+    header, row = (line.split(",") for line in text.splitlines())
+    sheet = read(table(header, [cell + ending * cell.isdigit() for cell in row]))
+    assert (_figures(sheet), said(sheet)) == (_figures(read(text)), said(read(text)))
+
+
+def _figures(sheet):
+    row = vars(rows_of(sheet)["Rod"])
+    return row | {"kept": None, "traits": [(one.name, one.amount) for one in row.get("traits", ())]}
+
+
+def test_only_a_number_of_shots_is_a_trait():
+    sheet = read("Name,Damage,Shots,Ammo\nGun,1d6,6,Bullets\nBow,1d6,1,Arrows\nRod,1d6,∞,-")
+    assert ([(one.name, one.weapons) for one in sheet.traits], sheet.kept) == ([("SHOTS", ("Gun", "Bow"))], ("Ammo",))
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('[{"name": "Rod"},\n]', "Take out the comma"),
+        ('[{"name": "Rod",}]', "Take out the comma"),
+        ('// mine\n[{"name": "Rod"}]', "cannot hold comments"),
+        ('[{"name": "Rod" /* old */}]', "cannot hold comments"),
+    ],
+)
+def test_json_as_people_type_it_is_refused_with_the_cause(text, advice):
+    with pytest.raises(QuintainError, match=advice):
+        read(text, file="arms.json")
+
+
+def in_format(file, rows):
+    if file.endswith("json"):
+        return json.dumps([dict(zip(rows[0], row, strict=False)) for row in rows[1:]])
+    if file.endswith("md"):
+        return "".join(f"|{'|'.join(row)}|\n" for row in [rows[0], ["-"] * len(rows[0]), *rows[1:]])
+    return xlsx({"Arms": rows}) if file.endswith("xlsx") else table(*rows)
+
+
+@pytest.mark.parametrize("file", ["arms.csv", "arms.json", "arms.md", "arms.xlsx"])
+def test_the_limit_on_a_cell_is_the_same_in_every_format(file):
+    inside, past = ([["Name", "Damage", "Notes"], ["Rod", "1d6", "x" * size]] for size in (131_072, 131_073))
+    assert read(in_format(file, inside), file=file).weapons
+    with pytest.raises(LimitError, match="at most 131,072 characters"):
+        read(in_format(file, past), file=file)
+
+
+def test_a_text_table_is_held_to_the_cells_that_a_sheet_may_span():
+    with pytest.raises(LimitError, match="limit of 2,000,000 cells"):
+        read("Name,Damage" + ",x" * 1999 + "\nRod,1d6" * 999)
+
+
+def test_a_title_is_not_among_the_rows_that_are_counted():
+    text = "My arms\nName,Damage" + "\nRod,1d6" * 20_000
+    for reader in lambda data: read_table(data, "arms.csv", ()), lambda data: sheet_tables(data, "arms.csv", {})[0][0]:
+        assert len(reader(text.encode()).rows) == 20_000
+        with pytest.raises(LimitError, match="at most 20,000 rows"):
+            reader(f"{text}\nBar,1d6".encode())
+
+
+def test_too_many_blows_are_refused_as_that():
+    assert "at most 12 blows" in said(read("Name,HP,AC,Attacks,Damage\nImp,5,12,13,1d4"))

@@ -56,10 +56,12 @@ _MOST_WORDS = 7  # in one trait; more are a sentence
 def plain(cell: str) -> str:
     """A cell in lower case, with typographic signs and wide digits as typed ones; empty if it means nothing.
 
-    >>> plain("１D6 − 1"), plain("—")
-    ('1d6 - 1', '')
+    >>> plain("１D6 − 1"), plain("—"), plain("6.0")
+    ('1d6 - 1', '', '6')
     """
     text = as_typed(cell).casefold()
+    if whole := re.fullmatch(r"([+-]?\d+)[.,]00?", text):
+        return whole[1]
     return "" if text in NOTHING else text
 
 

@@ -148,6 +148,9 @@ def _attacks(row: SheetRow, answers: Answers) -> tuple[tuple[ImportedBlow, ...],
     if len(blows) == 1 and 1 < count <= MOST_BLOWS:
         row.guess(f"{row.heading('attacks')} is read as how many blows it strikes.", "attacks", 1)
         blows *= count
+    elif blows and count > MOST_BLOWS:
+        row.note(f"An attack has at most {MOST_BLOWS} blows, so it strikes once for each roll of damage.")
+        row.leave_out("attacks", row.cell("attacks"))
     elif blows and count and count != len(blows):
         blows = _counted(row, blows)
     elif count and not blows and not unread:

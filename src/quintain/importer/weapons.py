@@ -24,6 +24,7 @@ from quintain.importer.columns import names_one_die
 from quintain.importer.distances import DISTANCE_IN_WORDS, DistanceCell, read_distance
 from quintain.importer.records import ImportedWeapon, WeaponTrait
 from quintain.importer.rows import RowError, RowNote, SheetRow
+from quintain.importer.tables import SHOT_COLUMNS, heading_key
 from quintain.packs.numbers import CellError
 from quintain.packs.spelling import NO, YES
 
@@ -31,6 +32,7 @@ _TWO_HANDS = {"TWO_HANDED", "TWO_HANDS", "TWOHANDED", "X2H", "X2_HANDED", "X2_HA
 _SHOOTS = {"AMMUNITION", "RANGED", "RANGE", "MISSILE"}
 _WITH_DISTANCES = {"THROWN", "REACH", *_SHOOTS}
 _LONG_REACH = {"reach", "long", "far", "extreme", "very long", "very far"}
+_ENDLESS = ("∞", "unlimited", "infinite")
 _SHOT_RANGE, _THROWN_RANGE = (12, 24), (4, 12)
 
 
@@ -106,7 +108,8 @@ def _traits(row: SheetRow) -> list[WrittenTrait]:
     found = [trait for cell in lists for trait in written_traits(cell)]
     for column in row.mapping.single_traits:
         value = plain(cells[column])
-        if value not in NO and value != "0":
+        is_endless = value in _ENDLESS and heading_key(headings[column]) in SHOT_COLUMNS
+        if value not in NO and value != "0" and not is_endless:
             detail = "" if value in YES else value
             found.append(WrittenTrait(trait_name(headings[column]), detail, f"{headings[column]} {detail}".strip()))
     return found + critical_traits(row.cell("critical"))

@@ -69,11 +69,12 @@ def with_far_guess(sheet: ImportedSheet) -> ImportedSheet:
     far, longest = far_start(sheet), _longest_range(sheet)
     if sheet.far_start or longest <= _USUAL_FAR:
         return sheet
-    text = f"The study's far duels start {far} squares apart, which is the longest normal range."
-    if longest > far:
-        text = (
-            f"The study's far duels start {far} squares apart. The longest normal range, {longest}, would take longer."
-        )
+    why = (
+        f"the most that is guessed; the longest normal range is {longest}"
+        if longest > far
+        else "the longest normal range"
+    )
+    text = f"The study's far duels start {far} squares apart, which is {why}."
     option = "--assume", f"far_start={min(longest, 2 * far) if longest > far else _USUAL_FAR}"
     return replace(sheet, notes=(ImportNote("", 0, "The far start", text, option), *sheet.notes))
 

@@ -14,6 +14,10 @@ from quintain.errors import FilePlace, LimitError, QuintainError
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
 
 CODE_FENCE = re.compile(r"^```\w*[ \t\r]*$", re.MULTILINE)
+# A sheet is read as a full rectangle, so one stray cell in a far corner would take gigabytes.
+SHEET_CELLS = 100 * limits.TABLE_ROWS
+_LONGEST_CELL = 131_072  # as in the csv module, which has to read what is imported
+_MOST_TITLES = 100  # lines above and between tables, which are not among their rows
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _FORMULA = re.compile(r"[=+@]|-(?!\d*$)")
 
@@ -80,16 +84,27 @@ def clean_cell(cell: str) -> str:
 def make_grid(title: str, rows: Iterable[tuple[int, Iterable[str]]], file: str) -> Grid:
     """A grid of numbered rows, without the empty rows and the empty cells at each row's end."""
     lines: list[GridLine] = []
+    width = 0
     for number, row in rows:
         cells = [clean_cell(cell) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if not cells:
             continue
-        if len(lines) > limits.TABLE_ROWS:
-            raise LimitError(f"A table may have at most {limits.TABLE_ROWS:,} rows. Split it.", FilePlace(file, number))
+        width = max(width, len(cells))
+        if len(lines) > limits.TABLE_ROWS + _MOST_TITLES:
+            raise too_many_rows(FilePlace(file, number))
+        if max(map(len, cells)) > _LONGEST_CELL:
+            raise LimitError(f"A cell may have at most {_LONGEST_CELL:,} characters.", FilePlace(file, number))
+        if (len(lines) + 1) * width > SHEET_CELLS:
+            message = f"With its {width:,} columns, this table passes the limit of {SHEET_CELLS:,} cells."
+            raise LimitError(message, FilePlace(file, number))
         lines.append(GridLine(number, tuple(cells)))
     return Grid(title, lines)
+
+
+def too_many_rows(place: FilePlace) -> LimitError:
+    return LimitError(f"A table may have at most {limits.TABLE_ROWS:,} rows. Split it.", place)
 
 
 def formula_safe(cell: object) -> str:

@@ -38,6 +38,10 @@ def read_json(text: str, file: str) -> list[Grid]:
         )
     except json.JSONDecodeError as error:
         message = f"This is not JSON: {error.msg.removesuffix(' at').lower()}, at column {error.colno}."
+        if re.match(r",\s*[\]}]", text[len(text[: error.pos + 1].rstrip("]}").rstrip()) - 1 :]):
+            message += " Take out the comma before the closing bracket."
+        elif text.startswith(("//", "/*", "#"), error.pos):
+            message += " JSON cannot hold comments."
         raise QuintainError(message, FilePlace(file, error.lineno)) from None
     return list(_grids("", value, file))
 

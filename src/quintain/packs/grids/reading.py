@@ -7,7 +7,7 @@ from pathlib import PurePath
 from quintain import limits
 from quintain.errors import FilePlace, LimitError, QuintainError, listed
 from quintain.packs.grids.delimited import read_delimited
-from quintain.packs.grids.grid import Grid, GridLine, decode_table
+from quintain.packs.grids.grid import Grid, GridLine, decode_table, too_many_rows
 from quintain.packs.grids.json_records import is_json, read_json
 from quintain.packs.grids.markdown import has_pipe_table, read_markdown
 from quintain.packs.grids.workbook import OLD_WORKBOOK, read_workbook
@@ -77,6 +77,8 @@ def read_table(data: bytes, file: str, known: Collection[str]) -> RawTable:
         row = dict.fromkeys(columns, "") | {key: cell for key, cell in zip(keys, line.cells, strict=False) if key}
         if not all(column_key(cell) == key for key, cell in row.items()):
             rows.append((line.number, row))
+    if len(rows) > limits.TABLE_ROWS:
+        raise too_many_rows(FilePlace(file, rows[limits.TABLE_ROWS][0]))
     return RawTable(columns, header.number, rows, tuple(_warnings(grid, keys, [number for number, _ in rows])))
 
 

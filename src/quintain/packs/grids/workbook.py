@@ -7,10 +7,8 @@ from dataclasses import replace
 
 from quintain import limits
 from quintain.errors import FilePlace, LimitError, QuintainError
-from quintain.packs.grids.grid import Grid, make_grid
+from quintain.packs.grids.grid import SHEET_CELLS, Grid, make_grid
 
-# A sheet is read as a full rectangle, so one stray cell in a far corner would take gigabytes.
-_SHEET_CELLS = 100 * limits.TABLE_ROWS
 _XLSX_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*?\br=[\"']([A-Z]+)(\d{1,9})[\"'][^<>]*(?<!/)>")
 # Calamine gives these as empty cells, which would then take their column's default without a word.
 _FAILED_FORMULAS = (
@@ -109,9 +107,9 @@ def _with_failures_as_text(xml: bytes) -> bytes:
 
 
 def _check_extent(rows: int, columns: int, file: str) -> None:
-    if rows * columns > _SHEET_CELLS:
+    if rows * columns > SHEET_CELLS:
         message = (
-            f"A sheet reaches to row {rows:,} and column {columns:,}, but may span at most {_SHEET_CELLS:,} cells. "
+            f"A sheet reaches to row {rows:,} and column {columns:,}, but may span at most {SHEET_CELLS:,} cells. "
             "Delete the stray cells far from the table."
         )
         raise LimitError(message, FilePlace(file))
