@@ -346,10 +346,10 @@ def _protection(given: GivenAnswers) -> Question | Moot:
                 {"none": "it wears none"},
                 other="a roll, such as d4, 2d6+1 or 3d6cs>=5 (three soak dice that count each 5 or more)",
                 takes_roll=True,
-                advice="For a fixed number, use --armor subtracts.",
+                advice="For a fixed number, the answer about armor must be subtracts.",
             )
     usual = _dice_of(given).step if given["armor"] == "harder" else 1
-    advice = "For dice, use --armor rolled."
+    advice = "For dice, the answer about armor must be rolled."
     return Question("How much armor does a usual fighter wear?", str(usual), {}, range(101), advice=advice)
 
 

@@ -113,7 +113,7 @@ class WeaponVariant:
         if not sheet.weapons:
             raise QuintainError(f"Only a table of weapons can be added to {self.base.name}.", FilePlace(file))
         if sheet.far_start:
-            raise QuintainError("A variant keeps its base's far start. Leave out --assume far_start.")
+            raise QuintainError("A variant keeps its base's far start, so leave out far_start.")
         text = "Only weapons are added to a game, so this is passed over."
         self.notes += [ImportNote("", 0, one.name, text) for one in sheet.targets]
         self.notes += [ImportNote("", 0, one.name, text) for one in sheet.abilities]
