@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -13,3 +15,11 @@ def own_folders(tmp_path_factory):
         patch.setenv("QUINTAIN_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("QUINTAIN_DATA", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def ctrl_c_is_heard():
+    """A run that starts in a shell's background ignores Ctrl-C, and so would the commands that tests interrupt."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

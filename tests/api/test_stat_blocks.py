@@ -204,3 +204,12 @@ def test_every_line_is_shown(hunt, capsys):
     assert "yours take the place of" in said
     rows = csv.DictReader(io.StringIO(run(capsys, "new", hunt / "two", *words, "--format", "csv").out))
     assert [int(row["line"]) for row in rows] == [1, 3, 4, 5, 6, 7, 8]
+
+
+@pytest.mark.parametrize("text", [NEWER, OLDER], ids=["newer", "older"])
+def test_a_line_that_is_typed_twice_makes_no_second_creature(text, tmp_path):
+    lines = [line for line in text.splitlines() if line]
+    for at in range(4):
+        (tmp_path / "twice.txt").write_text("\n".join([*lines[: at + 1], *lines[at:]]), "utf-8")
+        new(tmp_path / f"mine{at}", from_="d20-srd", sheet=tmp_path / "twice.txt")
+        assert len((tmp_path / f"mine{at}" / "creatures.csv").read_text("utf-8").splitlines()) == 2

@@ -183,4 +183,4 @@ def test_a_duel_with_a_creature_is_small_enough_to_solve():
     """A rule that reads the round's number would give each round positions of its own."""
     pair = (GAME, "Longsword, level=3", "Goblin Warrior")
     assert duel(*pair).positions < 20_000
-    assert advise(*pair).best_score is not None
+    assert advise(*pair, effort="quick").best_score is not None

@@ -82,15 +82,15 @@ def test_advice_on_a_choice_of_fighters_is_a_pin_that_can_be_pasted(tmp_path):
     assert [duel(game, pin, "", first="a").a for pin in pins] == [0, 1]
 
 
-def study_of(capsys, game, folder):
-    ran = run(capsys, "study", game, "--out", folder / "study.html", "--jobs", 1, "--effort", "quick")
+def study_of(capsys, game, folder, *words):
+    ran = run(capsys, "study", game, "--out", folder / "study.html", "--jobs", 1, "--effort", "quick", *words)
     assert ran.status == 0, ran.err
     return " ".join(ran.out.split())
 
 
 def test_the_study_calls_nobody_safe_who_falls_to_one_location(tmp_path, capsys):
     assert odds(TEMPLATES / "hit-locations", "Broadsword", "Hoplite").measures["damage"].mean < 1
-    assert "all but safe" not in study_of(capsys, TEMPLATES / "hit-locations", tmp_path)
+    assert "all but safe" not in study_of(capsys, TEMPLATES / "hit-locations", tmp_path, "--play", "usual")
     assert "A blank is a figure that the study cannot tell" in (tmp_path / "study.html").read_text("utf-8")
 
 

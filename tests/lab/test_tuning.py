@@ -21,7 +21,7 @@ def yard(tmp_path_factory):
 
 
 def test_a_ruling_settles_a_claim_of_a_real_game(capsys):
-    free = ["--free", "weights.Heavy.cost=1..3", "--free", "sweep_cost"]
+    free = ["--free", "weights.Heavy.cost=1..3", "--free", "sweep_cost", "--play", "usual"]
     ran = run(capsys, "tune", "delvers-deep", "--goal", "sweep-beats-band", *free, "--jobs", 1, "--format", "json")
     answer = json.loads(ran.out)
     assert (answer["met"], answer["changes"], answer["proved"]) == (True, {"sweep_cost": "free"}, True)

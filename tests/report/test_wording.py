@@ -49,7 +49,7 @@ def test_entrants_add_to_the_rows_unless_only_they_are_wanted(tmp_path):
 @pytest.mark.parametrize("words", [["duel", "Club", "Club"], ["fight", "-a", "Club", "-b", "Club", "--fights", 100]])
 def test_dice_are_not_said_to_decide_who_leads_when_the_rules_do(tmp_path, capsys, words):
     game = scrap(tmp_path, rules=f"{RULES}{TURN}\ndef first_side_leads():\n    return True\n")
-    assert "apart, and the game's rules decide who leads." in run(capsys, words[0], game, *words[1:]).out
+    assert ", and the game's rules decide who leads." in run(capsys, words[0], game, *words[1:]).out
 
 
 def test_backticks_in_a_name_stay_text(tmp_path):

@@ -16,7 +16,7 @@ from quintain.packs.game import load_game
 from quintain.runtime.interpreter import TooManyPositionsError, WorkLimits
 from quintain.runtime.native import loops
 from quintain.runtime.options import FightOptions
-from quintain.solvers.duels import graph, search, stages, values
+from quintain.solvers.duels import budget, graph, search, stages
 from quintain.solvers.duels.loops import hashing
 from quintain.solvers.duels.native import LOOPS
 
@@ -133,7 +133,7 @@ def test_healing_adds_no_positions_with_more_health():
 def test_a_stand_off_agrees_when_the_scores_of_most_rounds_are_not_kept(monkeypatch):
     scenario = duel_scenario_of(load_game("shattered-wilds"), "Spear", "Mace", FightOptions(12, rounds=21), "both")
     kept = figures(scenario)
-    monkeypatch.setattr(values, "_HISTORY_SHARE", 10**12)
+    monkeypatch.setattr(budget, "_HISTORY_SHARE", 10**12)
     assert figures(scenario) == kept
     assert kept[2] > 0.5
 

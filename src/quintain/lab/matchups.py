@@ -44,6 +44,7 @@ _TILE = 12
 _BATCH_PINS = 60
 _BATCH_FIGHTS = 1_500_000
 _FIGHTS_TO_SET_UP = 400
+_STEPS_A_POSITION = 10  # so that a duel with few positions but very many ways between them is soon given up, and learnt
 
 
 class Matchup(NamedTuple):
@@ -277,7 +278,9 @@ def _strong_job(job: tuple[Matchup, StrongEffort]) -> StrongResult | None:
     with reporting(None), suppress(ForbiddenError):
         with suppress(TooManyPositionsError):
             if len(matchup.a + matchup.b) == 2:
-                return _solved_strongly(matchup.scenario, WorkLimits(positions=effort.positions))
+                return _solved_strongly(
+                    matchup.scenario, WorkLimits(positions=effort.positions, steps=_STEPS_A_POSITION * effort.positions)
+                )
         return _learnt(matchup.scenario, SamplingOptions(effort.fights, 0, 1, effort=LearningWork(effort.work)))
     return None
 

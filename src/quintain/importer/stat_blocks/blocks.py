@@ -38,7 +38,11 @@ class StatBlock:
 
 def split_blocks(lines: Sequence[TextLine], book: Phrasebook) -> tuple[list[StatBlock], list[TextLine]]:
     """The blocks, and the lines that belong to none."""
-    starts = [at - 1 for at in range(1, len(lines)) if _is_opening(lines[at], book)]
+    starts: list[int] = []
+    for at in range(1, len(lines)):
+        # The line before is the block's name, so it cannot be another block's opening too.
+        if _is_opening(lines[at], book) and starts[-1:] != [at - 2]:
+            starts.append(at - 1)
     blocks, outside = [], list(lines[: starts[0]] if starts else lines)
     for start, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
         while stop > start + 2 and lines[stop - 1].is_heading:

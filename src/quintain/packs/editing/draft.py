@@ -32,7 +32,7 @@ class FilePatch(NamedTuple):
 
 
 class DraftStep(NamedTuple):
-    """One edit. Its `label` can follow "Took back", as in "the change to Club's bonus"."""
+    """One edit. Its `label` can follow "Took back", as in "the change to Cudgel's bonus"."""
 
     label: str
     patches: tuple[FilePatch, ...]
