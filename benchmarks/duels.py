@@ -10,6 +10,7 @@ from benchmarks.figures import (
     afresh,
     at_least,
     at_most,
+    compile_loops,
     fastest_of_each,
     in_new_process,
     insist_close,
@@ -50,14 +51,10 @@ def by_icepool(health):
     return timed(chance_that_a_wins, health)
 
 
-def compile_loops():
-    import_module("quintain.solvers.duels.native").LOOPS.compile()
-
-
 @cache
 def baseline():
-    """Icepool's time and answer. The solver's own loops are compiled once for each install, which no row counts."""
-    in_new_process(compile_loops)
+    """Icepool's time and answer."""
+    compile_loops()
     return in_new_process(by_icepool, 3)
 
 
@@ -122,7 +119,7 @@ def refuse():
 
 
 def refusal() -> list[Figure]:
-    in_new_process(compile_loops)
+    compile_loops()
     seconds, megabytes = in_new_process(timed, refuse)
     return [
         Figure("Refusing Pig to 150, which is past the limit", seconds, "s"),

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from typing import NamedTuple
 
 _SAMPLE_EVERY = 0.05  # seconds
@@ -92,8 +93,11 @@ def run_command(*words: object, cache: str | None = None) -> Ran:
         return Ran(seconds, peak / 1e6, out.read())
 
 
+def _compile_loops() -> None:
+    for module in ("duels.native", "learning.players"):
+        import_module(f"quintain.solvers.{module}").LOOPS.compile()
+
+
 def compile_loops() -> None:
     """The loops that solve and learn are compiled once for each install, which no row counts."""
-    with tempfile.TemporaryDirectory() as cache:
-        run_command("fight", "delvers-deep", "-a", "Mace", "-b", "Mace", "--play", "strong", "--effort", 9, cache=cache)
-        run_command("duel", "delvers-deep", "Battleaxe", "Staff", "--best", "both", cache=cache)
+    in_new_process(_compile_loops)

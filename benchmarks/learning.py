@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from benchmarks.duels import OF_ICEPOOL, baseline
-from benchmarks.figures import Figure, at_least, at_most, compile_loops, in_new_process, timed
+from benchmarks.figures import Figure, at_least, at_most, in_new_process, timed
 from quintain import duel, fight
 
 FORMS = "single_form=6, two_handed_form=8, Light Shield"
@@ -49,7 +49,6 @@ def strength() -> list[Figure]:
 
 
 def speed() -> list[Figure]:
-    compile_loops()
     theirs, ours = baseline()[0], in_new_process(four_against_six)
     return [at_most("Learning and sampling four against six", ours / theirs, OF_ICEPOOL, 0.5)]
 

@@ -28,7 +28,6 @@ def pack_of(weapons, folder):
 
 def delvers_deep() -> list[Figure]:
     theirs = baseline()[0]
-    compile_loops()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         normal = run_study("delvers-deep", folder, "normal")

@@ -14,6 +14,7 @@ from quintain import limits
 from quintain.errors import QuintainError
 from quintain.lab.balance import trials
 from quintain.lab.balance.mending import Mending, find_causes
+from quintain.lab.balance.parts import back_to_usual
 from quintain.lab.balance.run import Outlier, traps
 from quintain.lab.balance.standing import niches
 from quintain.lab.balance.survey import survey_game
@@ -327,7 +328,7 @@ def test_a_small_gap_that_sampling_blurs_is_no_niche(tmp_path):
         return replace(survey, showings=survey.showings | {"Twig": own})
 
     assert "Twig" in traps(with_edge(-0.06)) and not niches(with_edge(-0.06))
-    assert "Twig" not in traps(with_edge(-0.001)) and niches(with_edge(-0.001)) == {"near": ["Twig"]}
+    assert "Twig" not in traps(with_edge(-0.03)) and niches(with_edge(-0.03)) == {"near": ["Twig"]}
 
 
 def test_an_uneven_game_with_no_trap_still_has_something_to_look_at(tmp_path, capsys):
@@ -344,3 +345,10 @@ def test_a_rating_for_one_character_says_what_to_take(tmp_path):
     rating = quintain.rate(game, for_="Kit: skill=1", effort="quick", jobs=1)
     assert f"Kit does best with {next(iter(rating.weapons))} (" in rating.verdict
     assert "balanced" not in rating.verdict and rating.verdict.endswith("; Twig is a trap.")
+
+
+def test_no_edit_turns_a_weapon_into_another_sort():
+    game = load_game("delvers-deep")
+    runner = trials.TrialRunner(game, line_up(game), MatchupRunner(), trials.SURVEY_EFFORTS["quick"])
+    changed = {change.part.name for name in ("Sling", "Shortbow") for change in back_to_usual(runner, name)}
+    assert changed >= {"weight", "RELOAD"} and "kind" not in changed

@@ -128,7 +128,10 @@ def size_of(value: CellValue | TraitAmount) -> float | None:
 
 
 def back_to_usual(trials: TrialRunner, entrant: str) -> Iterator[Change]:
-    """Each part in which it is unlike most of its peers, put back to what they have."""
+    """Each part in which it is unlike most of its peers, put back to what they have.
+
+    A word that others share, such as one for all that shoot, says what sort of thing it is, and so is left alone.
+    """
     game, peers = trials.game, _peers(trials, entrant)
     theirs = [parts_of(trials, peer) for peer in peers]
     for name, part in parts_of(trials, entrant).items():
@@ -139,7 +142,9 @@ def back_to_usual(trials: TrialRunner, entrant: str) -> Iterator[Change]:
             values = [*(had or _own_numbers(theirs))] or values
         usuals = [_usual(values, part.value), *([_usual(had, part.value)] if part.is_trait and had else [])]
         unlike = {shown(one): one for one in usuals[: 1 + bool(part.value)] if shown(one) != shown(part.value)}
-        yield from (Change(part, one, _is_unheard_of(part.value, values)) for one in unlike.values())
+        is_unheard_of = _is_unheard_of(part.value, values)
+        if is_unheard_of or part.is_trait or not isinstance(part.value, str | tuple):
+            yield from (Change(part, one, is_unheard_of) for one in unlike.values())
 
 
 def _is_unheard_of(value: CellValue | TraitAmount, others: Sequence[CellValue | TraitAmount]) -> bool:

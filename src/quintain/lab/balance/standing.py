@@ -70,14 +70,16 @@ def undecided(survey: Survey, entrant: str, sign: int) -> list[str]:
     """The situations that cannot show whether it is ahead (1) or behind (-1).
 
     There the middle score leaves no room; or what sets it apart plays no part, so that it has the very score of
-    another; or sampling could put it on either side, where everyone is close or it only seems to be behind.
+    another; or sampling could put it on either side, where everyone is close or it is likelier behind than not.
     """
     found = []
     for at, edge in survey.edges(entrant).items():
         doubt, scores = survey.showings[entrant][at].doubt, survey.scores(survey.situation(at))
         others = [score for name, score in scores.items() if name != entrant] or [0]
         has_room = (1 - survey.middles[at] if sign > 0 else survey.middles[at]) >= _DECIDED + doubt
-        is_blurred = abs(edge) <= doubt > 0 and (max(others) - min(others) < _TELLING or (sign < 0 and edge < -ALIKE))
+        is_blurred = abs(edge) <= doubt > 0 and (
+            max(others) - min(others) < _TELLING or (sign < 0 and edge < -doubt / 2)
+        )
         is_tied = abs(edge) <= doubt and scores[entrant] in others
         if is_blurred or is_tied or (not has_room and sign * edge > -ALIKE - doubt):
             found.append(at)
