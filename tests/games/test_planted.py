@@ -76,7 +76,7 @@ def test_every_pack_has_plants():
     assert set(PLANTS) == {*quintain.games(), *ALL_TEMPLATES}
 
 
-@pytest.mark.skipif(not WHOLE, reason="It takes most of an hour.")
+@pytest.mark.skipif(not WHOLE, reason="It takes a quarter of an hour.")
 @pytest.mark.parametrize("name", PLANTS)
 def test_the_evidence_of_a_whole_study_gives_its_figures(name, tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -352,3 +352,33 @@ def test_no_edit_turns_a_weapon_into_another_sort():
     runner = trials.TrialRunner(game, line_up(game), MatchupRunner(), trials.SURVEY_EFFORTS["quick"])
     changed = {change.part.name for name in ("Sling", "Shortbow") for change in back_to_usual(runner, name)}
     assert changed >= {"weight", "RELOAD"} and "kind" not in changed
+
+
+def test_gear_is_no_must_if_only_the_yardstick_makes_it_one(tmp_path):
+    rules = SHIELDS["rules"].replace("2 * foe.shield", "foe.shield * (3 if me.weapon.reach == 2 else -1)")
+    sets, text = "weapons.Axe.reach=2", 'duels.yardsticks = ["Axe"]'
+    result = study(tmp_path, "Maul,1d8,1,5,2,\n", text, sets, game=SHIELDS["game"], rules=rules)
+    assert result.situations["near"].loadouts["Mace"] == "shield"
+    assert "must-have" not in kinds(result)
+
+
+def test_a_loadout_that_is_a_cause_is_set_beside_having_none(tmp_path):
+    game = SHIELDS["game"].replace("[fields]", '[fields]\nbuckler = { type = "yes/no" }')
+    rules = SHIELDS["rules"].replace("2 * foe.shield", "2 * foe.shield - foe.buckler")
+    folder = scrap(
+        tmp_path,
+        game=game + 'loadouts = ["", "shield", "buckler"]',
+        rules=rules + TURN,
+        weapons=HEAD + MIDDLE + "Doom,1d8+1,1,5,1,\n",
+    )
+    survey = survey_game(loaded := load_game(folder), line_up(loaded), MatchupRunner(), "strong", "quick")
+    assert list(survey.by_loadout["Doom"]) == ["shield", "buckler", ""]
+    assert [one.showing.loadout for one in find_causes(survey, "Doom") if not one.change] == [""]
+
+
+def test_a_finding_says_if_a_body_overrides_the_training(tmp_path):
+    game = STURDY + 'trained = "skill=1"\nbodies = { usual = "", keen = "skill=2" }\n'
+    quick, whole = (
+        finding(study(tmp_path, TWIG, game=game, effort=one), "trap", "Twig") for one in ("quick", "normal")
+    )
+    assert "“skill=1”, it is" in quick.text and "“skill=1” unless a body says otherwise" in whole.text

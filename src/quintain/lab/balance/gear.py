@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 from quintain.errors import QuintainError
 from quintain.lab.balance.parts import Change, row_parts, small_changes
 from quintain.lab.balance.survey import NO_GAIN, Survey
-from quintain.lab.balance.trials import Showing, Trial, run_trials
+from quintain.lab.balance.trials import Showing, Situation, Trial, run_trials
+from quintain.lab.balance.yardsticks import lot, plain_build
 from quintain.packs.spelling import name_key
 
 MUST = 0.10  # the least median gain
 _MOST = 0.75  # of those that can have it, and of the duels
-_MOST_STEPS = 6
+_MOST_STEPS, _OTHER_FOES = 6, 3
 
 
 class MustHave(NamedTuple):
@@ -38,19 +40,21 @@ def must_haves(survey: Survey) -> Iterator[MustHave]:
     for gear in filter(None, survey.trials.lineup.loadouts):
         # Each entrant's loadouts come with the best first.
         choosing = {name: list(own.values()) for name, own in survey.by_loadout.items() if _can_use(own, gear)}
-        gains = {name: own[0].score - _without(own).score for name, own in choosing.items() if own[0].loadout == gear}
+        gains = {
+            name: own[0].score - without_gear(own).score for name, own in choosing.items() if own[0].loadout == gear
+        }
         if len(gains) < _MOST * len(choosing):
             continue
         holders = sorted(gains, key=lambda name: -gains[name])
         if holders and gains[example := holders[len(holders) // 2]] >= MUST + choosing[example][0].doubt:
-            with_it, without = choosing[example][0], _without(choosing[example])
+            with_it, without = choosing[example][0], without_gear(choosing[example])
             better, duels = _duels_won_by_it(survey, example, gear, choosing[example][1].loadout)
-            if better >= _MOST * duels:
+            if better >= _MOST * duels and _holds_against_others(survey, example, gear, choosing[example][1].loadout):
                 found = MustHave(gear, tuple(holders), len(choosing), example, with_it, without, better, duels)
                 yield found._replace(edit=_edit(survey, found))
 
 
-def _without(best_first: Sequence[Showing]) -> Showing:
+def without_gear(best_first: Sequence[Showing]) -> Showing:
     """With no loadout, or with the next best if it must have one."""
     return next((one for one in best_first if not one.loadout), best_first[1])
 
@@ -61,15 +65,27 @@ def _can_use(by_loadout: Mapping[str, Showing], gear: str) -> bool:
     return gear in by_loadout and bool(others) and by_loadout[gear].score > min(others) + NO_GAIN
 
 
-def _duels_won_by_it(survey: Survey, entrant: str, gear: str, other: str) -> tuple[int, int]:
-    """In how many of the situations that are duels it is the better loadout, and how many allow both."""
-    duels = [one for one in survey.situations if one.is_duel]
+def _gains(survey: Survey, entrant: str, gear: str, other: str, duels: Sequence[Situation]) -> list[float]:
+    """Of the gear over the other loadout, in each duel that allows both."""
     played = survey.trials.run(
         (Trial(entrant, one, loadout) for one in duels for loadout in (gear, other)), "Challenging gear"
     )
     pairs = [(played.get(Trial(entrant, one, gear)), played.get(Trial(entrant, one, other))) for one in duels]
-    gains = [with_it.score - without.score for with_it, without in pairs if with_it and without]
+    return [with_it.score - without.score for with_it, without in pairs if with_it and without]
+
+
+def _duels_won_by_it(survey: Survey, entrant: str, gear: str, other: str) -> tuple[int, int]:
+    """In how many of the situations that are duels it is the better loadout, and how many allow both."""
+    gains = _gains(survey, entrant, gear, other, [one for one in survey.situations if one.is_duel])
     return sum(gain > 0 for gain in gains), len(gains)
+
+
+def _holds_against_others(survey: Survey, entrant: str, gear: str, other: str) -> bool:
+    """Every situation has the same yardstick, which may happen to be the very answer to the other loadout."""
+    first, names = survey.first_duel, [name for name in survey.ranked if name not in survey.field.yardsticks[:1]]
+    foes = (plain_build(survey.trials, name, first.body) for name in sorted(names, key=lot)[:_OTHER_FOES])
+    gains = _gains(survey, entrant, gear, other, [replace(first, foes=((foe,),)) for foe in foes if foe is not None])
+    return 2 * sum(gain < -NO_GAIN for gain in gains) <= len(gains)
 
 
 def _edit(survey: Survey, must: MustHave) -> tuple[Change, Showing] | None:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from quintain.errors import QuintainError
+from quintain.lab.balance.gear import without_gear
 from quintain.lab.balance.parts import Change, back_to_usual, parts_of, row_parts, size_of, small_changes, stepped
 from quintain.lab.balance.standing import ALIKE, is_far_out, strength
 from quintain.lab.balance.survey import Survey
@@ -53,7 +54,8 @@ def find_causes(survey: Survey, entrant: str) -> list[Probe]:
     found = _probe(survey, entrant, changes[:_MOST_CAUSES])
     best, *others = survey.by_loadout[entrant].values()
     if best.loadout and others and edge > 0:
-        found.append(Probe(None, others[0], _edge(survey, others[0])))
+        bare = without_gear([best, *others])
+        found.append(Probe(None, bare, _edge(survey, bare)))
 
     def explained(probe: Probe) -> float:
         """Going past the middle still shows a cause, but one that makes the entrant useless shows little."""

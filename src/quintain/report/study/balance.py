@@ -90,7 +90,7 @@ def _names(bout: Bout) -> tuple[str, ...]:
 def _must_have(survey: Survey, must: MustHave) -> Finding:
     noun, count = survey.trials.lineup.noun, len(must.holders)
     who = f"{f'all {count}' if count == must.able else f'{count} of the {must.able}'} {plural(noun)} that can use it"
-    typical = "It" if count == 1 else f"{must.example}, which gains the median,"
+    typical = "It" if count == 1 else f"{must.example}, a typical one,"
     other = f"with {must.without.loadout}" if must.without.loadout else "without"
     text = (
         f"{must.gear[:1].upper()}{must.gear[1:]} is a must: {play_phrase(survey)} it is the best of the pack's "

@@ -101,7 +101,8 @@ def _edges(study: Study, page: int | None) -> Iterator[Block]:
     most = 100 * max(margin for one in situations for margin in one.margins.values())
     exact = " The others are exact." * (len(sampled) < len(situations))
     how = (
-        f"Wholly or partly sampled, to within {figure(most, 1)} points: {listed(sampled)}.{exact}"
+        f"Wholly or partly sampled, to within {figure(most, 1)} points of the play that was found: "
+        f"{listed(sampled)}.{exact}"
         if sampled
         else "Exact."
     )

@@ -58,7 +58,9 @@ def _causes(survey: Survey, outlier: Outlier) -> Iterator[str]:
         return
     cause, *others = told
     change, usual = cause.change, "without that"
-    if change and change.to is not False:
+    if not change and cause.showing.loadout:
+        usual = f"with {cause.showing.loadout} in its place"
+    elif change and change.to is not False:
         usual = f"with {_having(change.part, change.to)}, as is typical of the others"
     lead = "The largest cause found" if moved(cause) >= max(map(moved, outlier.causes)) else "One cause"
     if not others and moved(cause) > abs(survey.first_middle - was.score) / 2:

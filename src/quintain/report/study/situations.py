@@ -26,7 +26,9 @@ def situation_label(situation: Situation) -> str:
     if situation.kind == "defended" and situation.name.startswith("against-"):
         field, _, value = situation.subject.partition("=")
         return f"vs {spoken(field)} {value}".strip()
-    name = situation.subject if situation.kind == "body" else situation.name.replace("-", " ")
+    if situation.kind == "body":
+        return f"as {situation.subject}"
+    name = situation.name.replace("-", " ")
     return _LABELS.get(situation.kind) or name[:1].upper() + name[1:]
 
 
@@ -150,6 +152,9 @@ def survey_method(survey: Survey) -> Iterator[str]:
     if sampled:
         learnt = ", with play that was learnt for each and may fall short of the best" if trials.is_strong else ""
         text += f" The other {len(sampled):,} were sampled {counted(sampled[0].fights, 'time')} each (seed 0){learnt}."
+    if trials.is_strong and any(not one.is_duel for one in survey.situations):
+        text += " Among several fighters that learning is brief, and a longer one can raise every score by far more"
+        text += " than its margin: read those as a comparison, and not as chances."
     yield text + (" These rules favour one side, so each duel is played from both." if trials.both_seats else "")
     if not trials.effort.has_party_and_bodies:
         yield "At quick effort there is no party, and only the first body."

@@ -13,6 +13,7 @@ from quintain.lab.balance.run import Balance, Outlier, Twins
 from quintain.lab.balance.standing import BEHIND, Excused, is_everywhere, undecided
 from quintain.lab.balance.survey import Survey
 from quintain.lab.picking import grouped, in_order
+from quintain.packs.descriptions import describe
 from quintain.report.study.records import Finding
 from quintain.report.study.remedies import cause_name, change_text, remedy_text, told_causes
 from quintain.report.study.situations import edge_text, first_duel_phrase, play_phrase, situation_phrase, standing_text
@@ -47,20 +48,30 @@ def _there(survey: Survey, name: str, at: str) -> str:
     return f"{situation_phrase(survey.situation(at))}, where it scores {score} and the middle one {middle}"
 
 
+def _overrides_training(survey: Survey) -> bool:
+    game, lineup = survey.trials.game, survey.trials.lineup
+    trained = describe(game, [lineup.trained]).values
+    bodies = (describe(game, [lineup.bodies[one.body]]).values for one in survey.situations)
+    return any(body.get(field, value) != value for body in bodies for field, value in trained.items())
+
+
 def _outlier(survey: Survey, outlier: Outlier) -> Finding:
     name, trap = outlier.name, outlier.trap
     noun, edges, edge = survey.trials.lineup.noun, survey.edges(name), survey.edge(name)
     way, nearest = ("behind", max) if trap else ("ahead of", min)
     blurred, loadout = undecided(survey, name, -1 if trap else 1), survey.at_first(name).loadout
     gear = f", with {loadout}," if loadout and not trap else ""
-    trained = f", where everyone has “{words}”," if (words := survey.trials.lineup.trained) else ""
+    unless = " unless a body says otherwise" * _overrides_training(survey)
+    trained = f", where everyone has “{words}”{unless}," if (words := survey.trials.lineup.trained) else ""
     where = f"in all {len(edges)} situations" if len(edges) > 2 and not blurred else "in every situation"
     text = (
         f"{name}{gear} is {'a trap' if trap else 'too strong'}: {play_phrase(survey)}{trained} it is {way} the middle "
         f"{noun} {where}{' that can show it' * bool(blurred)}, and by {edge_text(edge)} on average."
     )
+    if blurred:
+        text += f" That cannot be told {listed((situation_phrase(survey.situation(at)) for at in blurred), 'or')}."
     closest = nearest((at for at in edges if at not in blurred), key=edges.__getitem__)
-    text += f" The gap is least {_there(survey, name, closest)}."
+    text += f" {'Elsewhere, the' if blurred else 'The'} gap is least {_there(survey, name, closest)}."
     if trap:
         text += f" {trap.rival} beats it in each{' and costs no more' * bool(survey.trials.game.spec.compare.price)}"
         text += f", though {name} is better in {listed(map(spoken, trap.merits), most=3)}." if trap.merits else "."
@@ -124,7 +135,7 @@ def _twins(survey: Survey, twins: Twins) -> Finding:
     )
     ways = {False: " where solved", True: " where sampled"} if len(gaps) > 1 else {False: "", True: ""}
     spans = {is_sampled: max(own) for is_sampled, own in sorted(gaps.items())}
-    within = listed(f"{edge_text(gap)}{ways[is_sampled]}" for is_sampled, gap in spans.items())
+    within = listed(f"{edge_text(max(gap, 0.001))}{ways[is_sampled]}" for is_sampled, gap in spans.items())
     within = f"to within {within}" if max(spans.values()) >= 0.0005 else "to the last point"
     unlike = listed(map(spoken, twins.differences), most=4)
     text = f"{listed(names, most=6)} are twins: {play_phrase(survey)} they score alike in every situation, {within}."
