@@ -216,6 +216,7 @@ def test_the_usual_seeds_use_every_feature():
             keys |= condition.model_dump(exclude_defaults=True).keys()
             settings |= {condition.stacks, *condition.ends}
     hooks = {name for name, one in standard_library(()).functions.items() if one.format == 2}
+    hooks.remove("on_set")  # Only an edit at the table calls it, so the other back ends never run it.
     assert [name for name, pattern in WRITTEN.items() if not any(re.search(pattern, text) for text in texts)] == []
     assert {*hooks, *CALLED.split()} - used == set()
     assert keys == ConditionSpec.model_fields.keys() - DocumentedSpec.model_fields.keys()

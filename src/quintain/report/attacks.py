@@ -54,7 +54,7 @@ def odds_document(result: Odds | Varied[Odds]) -> Document:
     rows = [(name, one.mean, result.units[name], one.lowest, one.highest) for name, one in result.measures.items()]
     ends = Column("Least", "number"), Column("Most", "number")
     noun = what_is_measured(result.notes)
-    attacks = f"One {noun}" if result.attacks == 1 else f"{result.attacks} {noun}s in a row"
+    attacks = f"One {noun}" if result.attacks == 1 else f"{counted(result.attacks, noun)} in a row"
     where = f"at distance {result.distance} ({result.distance_unit})"
     blocks: list[Block] = [
         Paragraph(f"{result.attacker or 'A plain fighter'} against {result.target or 'a plain target'}", "heading"),
