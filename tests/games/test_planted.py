@@ -39,6 +39,8 @@ PLANTS = {
     "symbol-dice": ("Sword", "damage=12", "damage=-1", ["Greataxe"]),
     "spells": ("Fighter", "hit_die=30", "hit_die=1", ["Cleric"]),
 }
+# Its dice stop at d12, which its best weapons roll already, so that no die stands clear of the whole list.
+CAPPED = {"laurels-and-loot"}
 ROWS = {"delvers-deep": {"weights.csv": "name,attack_dc,damage,cost\nHuge,3,6,1\nPuny,6,1,2\n"}}
 
 
@@ -56,7 +58,8 @@ def survey_of(game):
 @pytest.mark.parametrize("name", PLANTS)
 def test_what_is_planted_is_found_with_its_cause_and_its_edit_removes_it(name, tmp_path, capsys):
     base, strong, weak, others = PLANTS[name]
-    folder = planted(source(name, tmp_path), tmp_path, base, strong, weak, () if WHOLE else [base, *others])
+    keep = () if WHOLE and name not in CAPPED else [base, *others]
+    folder = planted(source(name, tmp_path), tmp_path, base, strong, weak, keep)
     for file, text in ROWS.get(name, {}).items():
         (folder / file).write_text(text)
     game = load_game(folder)
