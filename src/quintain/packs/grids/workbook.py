@@ -26,7 +26,6 @@ OLD_WORKBOOK_FAULT = "In an XLS file, a formula that failed cannot be told from 
 
 def read_workbook(data: bytes, file: str) -> list[Grid]:
     """One grid a sheet, titled with the sheet's name. A formula gives the value that was saved with it."""
-    import inspect
     import zipfile
     import zlib
 
@@ -40,13 +39,10 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
             parts = _unpacked(data, file)
             data, layouts = _mended(data, parts), sheet_layouts(parts)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        # Calamine has no merged cells for ODS. From 0.12 it refuses to be asked for them, and has to be for the rest.
-        has_merged = "content.xml" not in parts
-        is_asked = "load_merged_cells" in inspect.signature(workbook.get_sheet_by_name).parameters
-        options = {"load_merged_cells": has_merged} if is_asked else {}
+        has_merged = "content.xml" not in parts  # Calamine refuses to be asked for those of an ODS file.
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
-                sheet = workbook.get_sheet_by_name(about.name, **options)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=has_merged)
                 last_row, last_column = sheet.end or (0, 0)
                 _check_extent(last_row + 1, last_column + 1, file)
                 rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
