@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from quintain.errors import listed
 from quintain.formats import counted, figure, plural, whole_points
 from quintain.lab.balance.changes import EdgeChange, OutlierKind, SituationChanges
-from quintain.lab.balance.standing import TOO_STRONG, TRAP
+from quintain.lab.balance.standing import is_still_far_out
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.picking import grouped
 from quintain.report.document import Block, Column, Paragraph, Table, TableCell, number_columns
@@ -28,7 +28,7 @@ def finding_lines(changes: SituationChanges, noun: str) -> Iterator[str]:
                 yield f"{listed(names, most=12)} {f'is {word} {one}' if len(names) == 1 else f'are {word} {several}'}."
     for name in (one.name for one in changes.findings if not one.after and one.name in changes.edges):
         was, now = changes.edges[name].before or 0, changes.edges[name].after or 0
-        if was * now > 0 and not TRAP < now < TOO_STRONG:
+        if is_still_far_out(was, now):
             yield f"But {name} is still {standing_text(now)} on average."
     if not changes.findings:
         yield f"No {noun} is too strong or a trap, before or after."

@@ -80,7 +80,7 @@ def mend(survey: Survey, entrant: str, causes: Sequence[Probe], stands: Callable
         if entrant not in after.showings:
             continue
         was, now, is_left = abs(survey.edge(entrant)), abs(after.edge(entrant)), stands(after)
-        if not is_left and (now <= was / 2 or not is_far_out(after, entrant)):
+        if not is_left and (now <= was / 2 or not is_far_out(now)):
             return Mending(cause, edit, after, removes=True)
         if now < was * (1 - _EXPLAINS):
             tried.append(((is_left, now), Mending(cause, edit, after, removes=not is_left)))

@@ -80,7 +80,7 @@ def judge_balance(survey: Survey) -> Balance:
     return Balance(
         survey,
         outliers,
-        [_explained(survey, name, 0, partial(is_far_out, entrant=name)) for name in furthest],
+        [_explained(survey, name, 0, partial(_is_far_out, name)) for name in furthest],
         excused,
         niches(survey),
         list(_twins(survey)),
@@ -109,6 +109,10 @@ def _explained(survey: Survey, name: str, place: int, stands: Callable[[Survey],
 
 def _is_outlier(name: str, survey: Survey) -> bool:
     return name in too_strong(survey) or name in traps(survey)
+
+
+def _is_far_out(name: str, survey: Survey) -> bool:
+    return is_far_out(survey.edge(name))
 
 
 def _twins(survey: Survey) -> Iterator[Twins]:

@@ -126,15 +126,24 @@ def _beats_everywhere(survey: Survey, rival: str, entrant: str) -> bool:
     return is_clear and all(at in theirs and theirs[at].score > one.score for at, one in own)
 
 
+def is_uneven(survey: Survey) -> bool:
+    """Whether the best and the worst are too far apart for a balanced game."""
+    return survey.spread > TOO_STRONG - TRAP
+
+
 def furthest_out(survey: Survey) -> list[str]:
-    """The best and the worst, where the two are too far apart for a balanced game and each is far from the middle."""
+    """The best and the worst of an uneven game, if each is far from the middle."""
     best, *_, worst = survey.ranked
-    is_uneven = survey.edge(best) - survey.edge(worst) > TOO_STRONG - TRAP
-    return [name for name in (best, worst) if is_uneven and is_far_out(survey, name)]
+    return [name for name in (best, worst) if is_uneven(survey) and is_far_out(survey.edge(name))]
 
 
-def is_far_out(survey: Survey, entrant: str) -> bool:
-    return not TRAP < survey.edge(entrant) < TOO_STRONG
+def is_far_out(edge: float) -> bool:
+    return not TRAP < edge < TOO_STRONG
+
+
+def is_still_far_out(before: float, after: float) -> bool:
+    """Of two edges: whether the later is far from the middle, on the same side."""
+    return before * after > 0 and is_far_out(after)
 
 
 def niches(survey: Survey) -> dict[str, list[str]]:

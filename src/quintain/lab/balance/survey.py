@@ -72,6 +72,11 @@ class Survey:
         return sorted(self.showings, key=lambda name: -self.edge(name))
 
     @property
+    def spread(self) -> float:
+        """From the worst edge to the best."""
+        return self.edge(self.ranked[0]) - self.edge(self.ranked[-1])
+
+    @property
     def first_duel(self) -> Situation:
         return first_duel(self.situations)
 

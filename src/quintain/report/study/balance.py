@@ -10,7 +10,7 @@ from quintain.lab.balance.gear import MustHave
 from quintain.lab.balance.options import SELDOM, IdleOptions
 from quintain.lab.balance.pace import STALLS, Advantage, SlowFights
 from quintain.lab.balance.run import Balance
-from quintain.lab.balance.standing import ALIKE, TOO_STRONG, TRAP
+from quintain.lab.balance.standing import ALIKE, TOO_STRONG, is_uneven
 from quintain.lab.balance.survey import Survey
 from quintain.lab.stalls import DRAGS
 from quintain.report.caveats import draw_warnings
@@ -68,8 +68,8 @@ def verdict(balance: Balance) -> str:
             f"our own {plural(noun)} for this game are" if any(our_rows_warning(survey.trials.game)) else "this game is"
         )
         return f"{where}, {what} not balanced: {'; '.join(faults)}."
-    spread = survey.edge(survey.ranked[0]) - survey.edge(survey.ranked[-1])
-    if spread > TOO_STRONG - TRAP:
+    spread = survey.spread
+    if is_uneven(survey):
         return f"{where}, no {noun} is too strong or a trap, but the best and the worst are {edge_text(spread)} apart."
     return f"{where}, this game is balanced: no {noun} is too strong or a trap, and all lie within {edge_text(spread)}."
 

@@ -7,7 +7,7 @@ from quintain.formats import percentage, spoken
 from quintain.lab.balance.mending import Probe
 from quintain.lab.balance.parts import Change, Part
 from quintain.lab.balance.run import Outlier
-from quintain.lab.balance.standing import is_far_out
+from quintain.lab.balance.standing import is_still_far_out
 from quintain.lab.balance.survey import Survey
 from quintain.packs.cells import CellValue, TraitAmount, shown
 from quintain.report.study.situations import first_duel_phrase, standing_text
@@ -79,7 +79,7 @@ def _edit(survey: Survey, outlier: Outlier, label: str) -> Iterator[str]:
     if edit and edit.change and after:
         owner = edit.change.part.path.split(".")[1]
         whose = "" if "." in name or owner in (name, survey.trials.lineup.entrants[name]) else f" for {owner}"
-        is_still_far = is_far_out(after, name) and after.edge(name) * survey.edge(name) > 0
+        is_still_far = is_still_far_out(survey.edge(name), after.edge(name))
         result = f"{'though' if is_still_far else 'and'} no longer {label}" if removes else f"and still {label}"
         if not removes:
             yield "No single edit that was tried mends it, but one helps."

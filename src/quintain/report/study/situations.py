@@ -107,7 +107,7 @@ def situations_chart(survey: Survey) -> Chart:
     how = f" Wholly or partly sampled, to within {figure(margin, 1)} points: {listed(sampled)}." if sampled else ""
     key = " A row names its best loadout from near." * any(survey.at_first(name).loadout for name in survey.ranked)
     key += " A blank is a situation that the rules forbid it." * (len(points) < len(order) * len(survey.ranked))
-    is_even = survey.edge(best) - survey.edge(worst) < ALIKE
+    is_even = survey.spread < ALIKE
     return Chart(
         "situations",
         "heat",
