@@ -145,6 +145,8 @@ def test_gear_that_only_some_can_hold_is_tried_with_no_set_up(tmp_path):
     must = finding(result, "must-have", "Axe")
     assert must.cause == "shield" and "for all 3 weapons that can use it" in must.text
     assert "shield is a must" in result.verdict
+    notes = " ".join(getattr(block, "text", "") for block in study_document(result).blocks)
+    assert re.search(r"which from near is shield for (Axe|Mace|Pick), \w+ and (Axe|Mace|Pick)\.", notes)
     idle = SHIELDS | {"rules": SHIELDS["rules"].replace("2 * foe.shield", "0 * foe.shield")}
     assert "must-have" not in kinds(study(tmp_path, "Maul,1d8,1,5,2,\n", **idle))
 

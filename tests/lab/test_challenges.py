@@ -233,3 +233,14 @@ def test_a_cause_that_frees_a_hand_says_what_it_then_holds(tmp_path):
     rules = SHIELDS["rules"].replace("2 if", "1 if")
     trap = finding(study(tmp_path, "Maul,1d6+1,1,5,2,\n", game=SHIELDS["game"], rules=rules), "trap", "Maul")
     assert "with effort 1, which lets it have shield, it scores" in trap.remedy
+
+
+def test_gear_that_is_the_value_of_a_field_gets_an_edit_of_its_row(tmp_path, capsys):
+    game = re.sub(r"(?m)^(weapon = .*)$", r'\1\nspare = { type = "row", table = "weapons", default = "Mace" }', STURDY)
+    more = "Knife,1d6+1,3,5,1,\n"
+    result = study(tmp_path, more, "", (), game + 'loadouts = ["", "spare=Knife"]', hurting("me.spare.reach"))
+    must = finding(result, "must-have", "Axe")
+    assert must.edit == "weapons.Knife.reach=2" and must.remedy.endswith(
+        "Knife as a weapon too, which was not measured."
+    )
+    check_evidence(result, capsys, most=2)

@@ -34,9 +34,9 @@ def compile_rules(rules: CheckedRules, options: CompileOptions, inputs: Sequence
         program.shown = sum(1 << first + side for side in (0, 1) if options.health_factored[side])
     if options.keeps_state:
         program.kept = (1 << program.layout.size) - 1
-    live = remove_dead_code(program)
+    remove_dead_code(program)
     if not options.makes_every_roll:
-        fuse_rolls(program, live)
+        fuse_rolls(program, program.live)
     if os.environ.get("QUINTAIN_PRINT_PROGRAMS"):
         print(program_text(program), file=sys.stderr)
     return program

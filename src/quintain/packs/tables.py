@@ -63,6 +63,10 @@ class TableLoader:
         self.warnings: list[str] = []
         self._rows: dict[tuple[str, str], Row] = {}
         self._raw: dict[str, dict[str, _RawRow]] = {name: {} for name in rulebook.spec.tables}
+        spec = rulebook.spec
+        self._alike = {
+            base: [one for one in spec.tables if spec.base_table(one) == base] for base in spec.shared_tables
+        }
         # A base's rows may bear traits that a variant goes on to remove.
         stated = (traits for d in rulebook.declarations.documents if isinstance(traits := d.data.get("traits"), dict))
         names = {trait_key(name): name for traits in stated for name in traits}
@@ -85,9 +89,8 @@ class TableLoader:
     def outline(self, table: str) -> TableOutline:
         """Of a shared table, which takes in the rows of any that is like it."""
         spec, place = self.rulebook.spec, self.rulebook.declarations.place
-        alike = [name for name in spec.tables if spec.base_table(name) == table]
         rows: dict[str, _RawRow] = {}
-        for key, row in (pair for name in alike for pair in self._raw[name].items()):
+        for key, row in (pair for name in self._alike[table] for pair in self._raw[name].items()):
             if rows.setdefault(key, row) is not row:
                 raise QuintainError(f'"{row.name}" is at {rows[key].place} too. Rename or remove one.', row.place)
         rules = []
@@ -103,9 +106,8 @@ class TableLoader:
 
     def find(self, table: str, name: str) -> Row:
         """A shared table takes in the rows of any that is like it."""
-        spec, key = self.rulebook.spec, name_key(name)
-        alike = (one for one in spec.tables if spec.base_table(one) == table and table in spec.shared_tables)
-        holder = next((one for one in alike if key in self._raw[one]), table)
+        key = name_key(name)
+        holder = next((one for one in self._alike.get(table, ()) if key in self._raw[one]), table)
         if (holder, key) not in self._rows:
             self._type_row(holder, self._columns(holder), _named_row(self._raw[holder], table, name))
         return self._rows[holder, key]

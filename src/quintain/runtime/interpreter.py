@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from math import gcd
 from operator import add, itemgetter
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from quintain.compiler.check.rules import CheckedRules
 from quintain.compiler.faces import FaceCounts, packed
 from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.layout import OTHER_FIGHTER, CompileOptions
-from quintain.compiler.optimising.dead_code import live_at_exit, live_at_starts, live_before
+from quintain.compiler.optimising.dead_code import live_at_exit, live_before
 from quintain.compiler.optimising.roll_fusion import uses_of_roll
 from quintain.compiler.pipeline import compile_rules
 from quintain.compiler.vocabulary import Vocabulary
@@ -31,6 +31,7 @@ PauseOperands = tuple[int, ...]
 _MOST_REMEMBERED = 4096
 _MOST_OPTIONS = 4096
 
+_Work = ir.SetRegister | ir.SetIndexed | ir.EmitMessage
 # Assignments, a test, and the segment to go to if it passes and if not. A negative one is a pause.
 _Segment = tuple[tuple[tuple[int, CompiledFormula], ...], CompiledFormula | None, int, int]
 
@@ -103,12 +104,21 @@ class Pause:
         self.spot = spot  # the block, and the instruction in it
         self.target = step.target if isinstance(step, ir.RollDice | ir.AskChoice) else self.program.registers - 1
         self._operands = step.operands()
-        self.ask = closures.tuple_reader([formula for formula in self._operands if not isinstance(formula, int)])
-        live &= ~(1 << self.target)
-        self.live = registers = [number for number, bit in enumerate(reversed(bin(live))) if bit == "1"]
-        self.position: Callable[[Memory], object] = itemgetter(*registers) if registers else lambda memory: None
+        self._closures, self._live = closures, live & ~(1 << self.target)
         self._answers: dict[PauseOperands, WeightedOutcomes] = {}
         self.seen_as: Callable[[Memory], object] | None = None  # all that the rules make of a roll, if that is known
+
+    @cached_property
+    def ask(self) -> Callable[[Memory], PauseOperands]:
+        return self._closures.tuple_reader([formula for formula in self._operands if not isinstance(formula, int)])
+
+    @cached_property
+    def live(self) -> list[int]:
+        return [number for number, bit in enumerate(reversed(bin(self._live))) if bit == "1"]
+
+    @cached_property
+    def position(self) -> Callable[[Memory], object]:
+        return itemgetter(*self.live) if self.live else lambda memory: None
 
     def operands(self, asked: PauseOperands) -> list[int]:
         varying = iter(asked)
@@ -192,18 +202,28 @@ class TooManyPositionsError(LimitError):
     """A question with more positions than the limit."""
 
 
+class _Stretch(NamedTuple):
+    """Instructions that never pause, and where they lead: along the exit of their block, or to a pause."""
+
+    instructions: list[_Work]
+    onward: ir.Jump | ir.Branch
+
+
 class Interpreter:
-    """A program made ready to run. It holds no state of its own, so threads can share it."""
+    """A program made ready to run. It holds no state of its own, so threads can share it.
+
+    Most of a large game's program is never reached, so each segment is made when it is first run.
+    """
 
     def __init__(self, program: ir.Program) -> None:
         self.program = program
         self.pauses: list[Pause] = []
         self._closures = FormulaCompiler(program)
-        # The first segments start the blocks.
-        self._segments: list[_Segment] = [((), None, 0, 0)] * len(program.blocks)
-        live = live_at_starts(program)
+        # The first start the blocks.
+        self._stretches = [_Stretch([], ir.Jump(0))] * len(program.blocks)
         for number in range(len(program.blocks)):
-            self._add_block(number, live)
+            self._add_block(number)
+        self._segments: list[_Segment | None] = [None] * len(self._stretches)
 
     def memory(self, inputs: Sequence[int], steps: int) -> Memory:
         return [*self.program.starting_registers(inputs), *inputs, steps, []]
@@ -211,43 +231,49 @@ class Interpreter:
     def run(self, memory: Memory, at: int = 0) -> Pause:
         segments = self._segments
         while at >= 0:
-            work, test, yes, no = segments[at]
+            work, test, yes, no = segments[at] or self._segment(at)
             for target, read in work:
                 memory[target] = read(memory)
             at = yes if test is None or test(memory) else no
         return self.pauses[~at]
 
-    def _add_block(self, number: int, live: list[int]) -> None:
+    def _add_block(self, number: int) -> None:
         """From its end to its start, so that each pause knows what is live after it."""
-        program, block = self.program, self.program.blocks[number]
-        mask = live_at_exit(program, block, live)
-        work: list[tuple[int, CompiledFormula]] = []
-        onward: tuple[CompiledFormula | None, int, int]
-        match block.exit:
-            case ir.Jump(to, counted):
-                if counted:
-                    work.append((STEPS_LEFT, _spend_a_step))
-                onward = (None, to, to)
-            case ir.Branch(test, yes, no):
-                onward = (self._closures.reader(test), yes, no)
-            case ending:
-                onward = self._pause(ending, -1, 0, (number, len(block.instructions)))
+        program, block, live = self.program, self.program.blocks[number], self.program.live
+        mask, work, onward = live_at_exit(program, block, live), list[_Work](), block.exit
+        if not isinstance(onward, (ir.Jump, ir.Branch)):
+            onward = self._pause(onward, -1, 0, (number, len(block.instructions)))
         for at, instruction in reversed(list(enumerate(block.instructions))):
-            if isinstance(instruction, ir.SetRegister | ir.SetIndexed | ir.EmitMessage):
-                work.append(self._work(instruction))
+            if isinstance(instruction, _Work):
+                work.append(instruction)
             else:
-                self._segments.append((tuple(reversed(work)), onward[0], onward[1], onward[2]))
-                work, onward = [], self._pause(instruction, len(self._segments) - 1, mask, (number, at))
-            if isinstance(instruction, ir.RollDice) and instruction.faces and (uses := uses_of_roll(block, at, live)):
-                self.pauses[-1].seen_as = self._closures.tuple_reader(uses)
+                self._stretches.append(_Stretch(work[::-1], onward))
+                work, onward = [], self._pause(instruction, len(self._stretches) - 1, mask, (number, at))
+                if (
+                    isinstance(instruction, ir.RollDice)
+                    and instruction.faces
+                    and (uses := uses_of_roll(block, at, live))
+                ):
+                    self.pauses[-1].seen_as = self._closures.tuple_reader(uses)
             mask = live_before(program, instruction, mask)
-        self._segments[number] = (tuple(reversed(work)), onward[0], onward[1], onward[2])
+        self._stretches[number] = _Stretch(work[::-1], onward)
 
-    def _pause(self, step: ir.Step, resume: int, live: int, spot: tuple[int, int]) -> tuple[None, int, int]:
+    def _pause(self, step: ir.Step, resume: int, live: int, spot: tuple[int, int]) -> ir.Jump:
         self.pauses.append(Pause(self._closures, step, resume, live, spot))
-        return None, -len(self.pauses), 0
+        return ir.Jump(-len(self.pauses))
 
-    def _work(self, instruction: ir.SetRegister | ir.SetIndexed | ir.EmitMessage) -> tuple[int, CompiledFormula]:
+    def _segment(self, at: int) -> _Segment:
+        instructions, onward = self._stretches[at]
+        work = tuple(map(self._work, instructions))
+        segment: _Segment
+        if isinstance(onward, ir.Branch):
+            segment = work, self._closures.reader(onward.test), onward.yes, onward.no
+        else:
+            segment = work + ((STEPS_LEFT, _spend_a_step),) * onward.counted, None, onward.to, onward.to
+        self._segments[at] = segment
+        return segment
+
+    def _work(self, instruction: _Work) -> tuple[int, CompiledFormula]:
         """A register and how to work it out. What has no result of its own writes to the spare last register."""
         reader, spare = self._closures.reader, self.program.registers - 1
         if isinstance(instruction, ir.SetRegister):

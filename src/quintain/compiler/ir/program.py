@@ -174,6 +174,7 @@ class Program:
     shown: int = 0
     totals: dict[str, StateRegion] = field(default_factory=dict)
     has_own_falls: bool = False
+    live: list[int] = field(default_factory=list)  # by block: a bit for each register that matters on entering it
 
     def starting_registers(self, inputs: Sequence[int]) -> list[int]:
         registers = [0] * self.registers
@@ -189,6 +190,6 @@ class Program:
 
 def written_by(step: Step) -> int:
     """A bit for each register that a step can set."""
-    if isinstance(step, SetIndexed):
-        return step.region.mask
-    return 1 << step.target if isinstance(step, SetRegister | RollDice | AskChoice) else 0
+    if isinstance(step, (SetRegister, RollDice, AskChoice)):
+        return 1 << step.target
+    return step.region.mask if isinstance(step, SetIndexed) else 0

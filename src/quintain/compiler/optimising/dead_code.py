@@ -37,18 +37,21 @@ def live_at_starts(program: ir.Program) -> list[int]:
 
 def _effect(program: ir.Program, instruction: ir.Instruction) -> tuple[int | None, int, int]:
     """The registers for whose sake it matters, or None if it always does; the one that it sets; those that it reads."""
-    written = 1 << instruction.target if isinstance(instruction, ir.SetRegister | ir.RollDice | ir.AskChoice) else 0
-    read = 0 if isinstance(instruction, ir.SetRegister | ir.SetIndexed | ir.EmitMessage) else program.shown
+    if isinstance(instruction, ir.SetRegister):
+        written = 1 << instruction.target
+        return 0 if _copies_itself(instruction) else written, written, reads(instruction.value)
+    read = 0
     for formula in instruction.operands():
         read |= reads(formula)
-    if isinstance(instruction, ir.SetRegister):
-        return 0 if _copies_itself(instruction) else written, written, read
-    if isinstance(instruction, ir.SetIndexed):
-        return instruction.region.mask, 0, read
-    if isinstance(instruction, ir.RollDice):
+    match instruction:
+        case ir.SetIndexed():
+            return instruction.region.mask, 0, read
+        case ir.EmitMessage():
+            return 0 if instruction.when == 0 else None, 0, read
         # A roll in a `while` is the pause at which the solvers see that the loop has come round.
-        return None if program.options.makes_every_roll or instruction.loop else written, written, read
-    return 0 if isinstance(instruction, ir.EmitMessage) and instruction.when == 0 else None, written, read
+        case ir.RollDice() if not (program.options.makes_every_roll or instruction.loop):
+            return 1 << instruction.target, 1 << instruction.target, read | program.shown
+    return None, ir.written_by(instruction), read | program.shown
 
 
 def live_at_exit(program: ir.Program, block: ir.BasicBlock, live: list[int]) -> int:
@@ -71,20 +74,19 @@ def _copies_itself(instruction: ir.SetRegister) -> bool:
     return not isinstance(value, int) and value.op == "reg" and value.args[0] == instruction.target
 
 
-def remove_dead_code(program: ir.Program) -> list[int]:
-    """Tidies the program in place, and returns what is live at the start of each block."""
+def remove_dead_code(program: ir.Program) -> None:
+    """Tidies the program in place, and notes what is live at the start of each block."""
     _merge_blocks(program)
-    while True:
+    # Dropping a test can make more instructions needless; dropping only instructions cannot.
+    has_dropped_a_test = True
+    while has_dropped_a_test:
         live = live_at_starts(program)
-        # Dropping a test can make more instructions needless; dropping only instructions cannot.
-        if not _drop_needless(program, live):
-            return live
-        _merge_blocks(program)
+        _drop_needless(program, live)
+        kept, has_dropped_a_test = _merge_blocks(program)
+        program.live = [live[number] for number in kept]
 
 
-def _drop_needless(program: ir.Program, live: list[int]) -> bool:
-    """Says whether any block was left empty."""
-    emptied = False
+def _drop_needless(program: ir.Program, live: list[int]) -> None:
     for block in program.blocks:
         mask, kept = live_at_exit(program, block, live), []
         for instruction in reversed(block.instructions):
@@ -92,13 +94,12 @@ def _drop_needless(program: ir.Program, live: list[int]) -> bool:
             if matters_to is None or mask & matters_to:
                 kept.append(instruction)
                 mask = mask & ~written | read
-        emptied |= bool(block.instructions) and not kept
         block.instructions = kept[::-1]
-    return emptied
 
 
-def _merge_blocks(program: ir.Program) -> None:
-    blocks = program.blocks
+def _merge_blocks(program: ir.Program) -> tuple[list[int], bool]:
+    """Returns the number that each block had before, and whether a test has gone."""
+    blocks, has_dropped_a_test = program.blocks, False
 
     def beyond_empty(number: int) -> int:
         exit = blocks[number].exit
@@ -109,7 +110,7 @@ def _merge_blocks(program: ir.Program) -> None:
         if isinstance(exit, ir.Branch):
             exit.yes, exit.no = beyond_empty(exit.yes), beyond_empty(exit.no)
             if exit.yes == exit.no:
-                block.exit = ir.Jump(exit.yes)
+                block.exit, has_dropped_a_test = ir.Jump(exit.yes), True
         elif isinstance(exit, ir.Jump):
             exit.to = beyond_empty(exit.to)
 
@@ -129,6 +130,7 @@ def _merge_blocks(program: ir.Program) -> None:
             block.exit.to = numbers[block.exit.to]
         elif isinstance(block.exit, ir.Branch):
             block.exit.yes, block.exit.no = numbers[block.exit.yes], numbers[block.exit.no]
+    return [*numbers], has_dropped_a_test
 
 
 def _reachable(blocks: list[ir.BasicBlock]) -> list[int]:

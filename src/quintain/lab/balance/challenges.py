@@ -79,7 +79,7 @@ def play(survey: Survey, entries: Sequence[tuple[str, Challenge]], title: str) -
 def challenge_traps(survey: Survey, entrants: Sequence[str]) -> dict[str, list[ChallengeResult]]:
     """The cheaper challenges come first, and an entrant that has found a refuge is spared the rest."""
     found: dict[str, list[ChallengeResult]] = {name: [] for name in entrants}
-    further = [_crossed, _in_company] * survey.trials.effort.has_party_and_bodies
+    further = [_against_others, _crossed, _in_company] * survey.trials.effort.has_party_and_bodies
     for stage in (_usual_challenges, _own_range, *further):
         waiting = (name for name, own in found.items() if not any(one.is_refuge for one in own))
         entries = in_order((name, one) for name in waiting for one in stage(survey, name))
@@ -160,35 +160,46 @@ def _without_reach(survey: Survey) -> str:
     return min([*survey.field.yardsticks, *_from_the_middle(survey.ranked)], key=lambda name: _reach(survey, name))
 
 
+def _far_duel(survey: Survey) -> Situation:
+    return next((one for one in survey.situations if one.kind == "far"), survey.first_duel)
+
+
+def _beyond_reach(survey: Survey, entrant: str, times: int) -> int:
+    """So many times its reach, but no nearer than the far distance."""
+    far = survey.trials.game.spec.compare.far
+    return min(max(far, times * _reach(survey, entrant)), _FURTHEST * far)
+
+
 def _own_range(survey: Survey, entrant: str) -> Iterator[Challenge]:
     """Its longest distance, and twice that, since a foe has to cross it all."""
-    far = survey.trials.game.spec.compare.far
-    like = next((one for one in survey.situations if one.kind == "far"), survey.first_duel)
-    for distance in in_order(min(times * _reach(survey, entrant), _FURTHEST * far) for times in (1, 2)):
-        if distance > far:
+    like = _far_duel(survey)
+    for distance in in_order(_beyond_reach(survey, entrant, times) for times in (1, 2)):
+        if distance > survey.trials.game.spec.compare.far:
             yield Challenge(replace(like, foes=like.foes[:1], distance=distance), like)
 
 
 def _crossed(survey: Survey, entrant: str) -> Iterator[Challenge]:
-    """The situations that suit it best, from afar and together; and other foes, one of them the furthest reaching."""
-    own, far = survey.showings[entrant], survey.trials.game.spec.compare.far
+    """The situations that suit it best, from afar and together."""
+    own = survey.showings[entrant]
     suited = [one for one in survey.situations if one.kind not in ("near", "far") and one.name in own]
     suited = [one for one in suited if [*survey.scores(one).values()].count(own[one.name].score) == 1]
     suited.sort(key=lambda one: strength(survey.middles[one.name]) - strength(own[one.name].score))
-    distance = min(max(far, _reach(survey, entrant)), _FURTHEST * far)
     bodies, others = ([one for one in suited if (one.kind == "body") == is_body][:1] for is_body in (True, False))
-    afar = in_order([*suited[:_BEST_SITUATIONS], *bodies])
-    yield from (Challenge(replace(one, distance=distance), one) for one in afar)
+    for one in in_order([*suited[:_BEST_SITUATIONS], *bodies]):
+        yield Challenge(replace(one, distance=_beyond_reach(survey, entrant, 1)), one)
     yield from (Challenge(replace(other, body=body.body), body) for body, other in product(bodies, others))
+
+
+def _against_others(survey: Survey, entrant: str) -> Iterator[Challenge]:
+    """Other foes from near, and from beyond its reach; and the furthest reaching from afar."""
+    compare = survey.trials.game.spec.compare
     yield from (Challenge(one, survey.first_duel) for one in other_foes(survey))
-    if _reach(survey, entrant) > survey.trials.game.spec.compare.near:
-        like = next((one for one in survey.situations if one.kind == "far"), survey.first_duel)
-        foes = [*_against(survey, _without_reach(survey)), *other_foes(survey)]
-        furthest = min(max(far, 2 * _reach(survey, entrant)), _FURTHEST * far)
-        sidearm = _best_sidearm(survey, entrant)
-        yield from (Challenge(replace(one, distance=furthest), like, sidearm=sidearm) for one in foes[:_OTHER_FOES])
+    if _reach(survey, entrant) > compare.near:
+        distance, sidearm = _beyond_reach(survey, entrant, 2), _best_sidearm(survey, entrant)
+        for one in [*_against(survey, _without_reach(survey)), *other_foes(survey)][:_OTHER_FOES]:
+            yield Challenge(replace(one, distance=distance), _far_duel(survey), sidearm=sidearm)
     shooter = max(survey.ranked, key=lambda name: _reach(survey, name))
-    yield from (Challenge(replace(one, distance=far), survey.first_duel) for one in _against(survey, shooter))
+    yield from (Challenge(replace(one, distance=compare.far), survey.first_duel) for one in _against(survey, shooter))
 
 
 def _best_sidearm(survey: Survey, entrant: str) -> tuple[str, str] | None:

@@ -106,7 +106,8 @@ def looked_up_parts(game: Game, name: str) -> dict[str, Part]:
 
 
 def gear_parts(game: Game, loadout: str) -> dict[str, Part]:
-    rows = game.gear.get(name_key(loadout))
+    """Of the row that it names, alone or as the value of a field."""
+    rows = game.gear.get(name_key(loadout.rpartition("=")[2]))
     return row_parts(game, rows[0][1]) if rows else looked_up_parts(game, loadout)
 
 

@@ -99,8 +99,9 @@ def outlier_kinds(survey: Survey) -> list[tuple[OutlierKind, str]]:
 
 
 def judge_balance(survey: Survey) -> Balance:
-    outliers, musts = list(_outliers(survey)), list(must_haves(survey))
-    excused = [one for one in behind_everywhere(survey) if isinstance(one, Excused)]
+    behind = behind_everywhere(survey)
+    outliers = list(_outliers(survey, {one.name: one for one in behind if isinstance(one, Trap)}))
+    excused, musts = [one for one in behind if isinstance(one, Excused)], list(must_haves(survey))
     judged = [name for name in survey.ranked if name not in (one.name for one in excused if not one.refuge)]
     alike, near_twins = _challenged_twins(survey)
     return Balance(
@@ -131,9 +132,8 @@ def _furthest(
     return list(ends) if is_uneven(survey, judged) else []
 
 
-def _outliers(survey: Survey) -> Iterator[Outlier]:
+def _outliers(survey: Survey, weak: Mapping[str, Trap]) -> Iterator[Outlier]:
     """Those too strong and the traps take turns, the furthest out first, so that each kind has some that are mended."""
-    weak = traps(survey)
     names = [name for name in chain(*zip_longest(too_strong(survey), weak)) if name is not None]
     effort, mended = survey.trials.effort, 0
     for at, name in enumerate(tracked(names, "Looking for causes and edits")):

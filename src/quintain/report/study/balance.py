@@ -51,7 +51,8 @@ def balance_part(balance: Balance) -> StudyPart:
         *(_advantage(survey, one) for one in balance.advantages),
     )
     section = StudySection(SECTION.format(survey.trials.lineup.noun), (situations_chart(survey),))
-    lead = "With the stand-offs broken off" * any(one.kind == "stand-off" for one in balance.slow_fights)
+    is_held = any(one.kind == "stand-off" for one in balance.slow_fights)
+    lead = "Not counting draws by waiting, which are scored with the usual choices instead" * is_held
     warnings = (*survey_warnings(survey), *draw_warnings(survey_draws(survey), "match-up", lead))
     method = (*survey_method(survey), _criteria(survey.trials.lineup.noun))
     return StudyPart((section,), findings, method, warnings, verdict(balance), situation_scores(survey))
@@ -139,6 +140,8 @@ def _must_have(survey: Survey, must: MustHave) -> Finding:
             f"{_gain_text(showing, must.without)}, and not {_gain_text(must.with_it, must.without)}."
         )
         remedy += " That helps, but is still a large gain." * (showing.score - must.without.score >= MUST)
+        if (row := change.part.path.split(".")[1]) in survey.showings:
+            remedy += f" That changes {row} as a {noun} too, which was not measured."
         evidence += labelled(f"{must.example} with it, after the edit", showing)
     weight = 2 * gain * (1 + count / len(survey.showings)) * (1 if edit else 0.25)
     return Finding(

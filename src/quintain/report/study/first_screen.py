@@ -18,12 +18,14 @@ from quintain.report.document import (
     remarks,
     text_columns,
 )
-from quintain.report.study.records import Finding, Study
+from quintain.report.study.records import Finding, SituationScores, Study
+from quintain.report.study.situations import loadout_text
 from quintain.report.terminal import split_wide_table
 from quintain.report.titles import capitalized
 
 MOST_FIRST = 5
 _MOST_OF_A_KIND = 3
+_MOST_HOLDERS = 4
 
 
 def first_places(findings: Sequence[Finding]) -> tuple[int, ...]:
@@ -116,5 +118,12 @@ def _edges(study: Study, page: int | None) -> Iterator[Block]:
         if sampled
         else "Exact."
     )
-    is_equipped = any(any(one.loadouts.values()) for one in situations)
-    yield Paragraph(f"{'Each is in the best loadout that was tried. ' * is_equipped}{how}", "note")
+    yield Paragraph(f"{_loadouts(situations)}{how}", "note")
+
+
+def _loadouts(situations: Sequence[SituationScores]) -> str:
+    if not any(any(one.loadouts.values()) for one in situations):
+        return ""
+    holders = grouped((loadout, name) for name, loadout in situations[0].loadouts.items() if loadout)
+    held = "; ".join(f"{loadout_text(one)} for {listed(names, most=_MOST_HOLDERS)}" for one, names in holders.items())
+    return f"Each is in the best loadout that was tried{held and f', which {situations[0].text} is {held}'}. "

@@ -27,6 +27,7 @@ from quintain.report.study.situations import (
 )
 
 CHART = "situations"
+_SLIM = 0.25  # a score
 
 
 def standing_findings(balance: Balance) -> Iterator[Finding]:
@@ -251,6 +252,8 @@ def _refuge(survey: Survey, name: str, refuge: ChallengeResult) -> Finding:
         f"{_behind(survey, name)}, but is no trap: {where}, it scores {percentage(refuge.showing.score, 0)}, and "
         f"{refuge.middle}, {middling}, {percentage(refuge.middle_showing.score, 0)}."
     )
+    if refuge.showing.score < _SLIM:
+        text += " That is a slim niche, since both mostly lose there."
     evidence = (*_challenged(survey, name, refuge), *_everywhere(survey, name))
     return Finding("Niches", text, CHART, kind="niche", about=(name,), evidence=evidence)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from quintain.compiler.ir import program as ir
 from quintain.compiler.ir.layout import OTHER_FIGHTER
-from quintain.compiler.optimising.dead_code import live_at_exit, live_at_starts, live_before
+from quintain.compiler.optimising.dead_code import live_at_exit, live_before
 from quintain.runtime.native.assembly import Assembler
 from quintain.runtime.native.writer import FIGHT_NUMBER
 
@@ -28,7 +28,7 @@ class AskSite(NamedTuple):
 
 
 def ask_sites(program: ir.Program) -> list[AskSite]:
-    sites, live = [], live_at_starts(program)
+    sites, live = [], program.live
     for number, block in enumerate(program.blocks):
         mask = live_at_exit(program, block, live)
         for at, step in reversed(list(enumerate(block.instructions))):

@@ -147,10 +147,10 @@ def _indexed_regions(program: ir.Program) -> list[StateRegion]:
     regions = {step.region for step in program.steps() if isinstance(step, ir.SetIndexed)}
     waiting: list[Formula] = [formula for step in program.steps() for formula in step.operands()]
     while waiting:
-        match waiting.pop():
-            case FormulaNode("at", (int(start), int(size), index)):
+        if isinstance(formula := waiting.pop(), FormulaNode) and formula.op != "reg":
+            waiting += formula.args
+            if formula.op == "at":
+                start, size, _ = formula.args
+                assert isinstance(start, int) and isinstance(size, int)
                 regions.add(StateRegion(start, size))
-                waiting.append(index)
-            case FormulaNode(_, args):
-                waiting += args
     return sorted(regions)

@@ -24,6 +24,7 @@ from quintain.solvers.positions import ENDLESS_LOOP, ProgressCallback
 START = 2  # the place of the first position, after that of its one edge; 0 is none
 _SHORTEST_SLICE = 1024
 _TURNS_A_STEP = 150  # of inner loops, to list, merge and lay out
+_TURNS_A_REGISTER = 4  # to pack, hash and compare, which take over in a large game
 _WORDS_A_STEP = 4
 _WORTH_THREADS = 50_000  # positions
 _WORTH_OPTIMISING = 4_000  # steps for each instruction of the program
@@ -92,6 +93,8 @@ class PositionSearch:
         self._threads = [_SearchThread(questions)]
         self._stops = questions.stop_table()
         self._worth_optimising = _WORTH_OPTIMISING * sum(1 for _ in questions.program.steps())
+        longest = max((len(live) for live in questions.live[:-1]), default=0)
+        self._turns_a_step = max(_TURNS_A_STEP, _TURNS_A_REGISTER * longest)
 
     def question(self, position: int) -> int:
         return int(self.words[position])
@@ -186,7 +189,7 @@ class PositionSearch:
         if self._steps > budget.steps:
             raise budget.out_of_steps()
         self._advance(self.count - before)
-        LOOPS.expect(_TURNS_A_STEP * (self._steps - steps_before), self._advance)
+        LOOPS.expect(self._turns_a_step * (self._steps - steps_before), self._advance)
 
     def _raise_fault(self, thread: _SearchThread) -> NoReturn:
         """The interpreter goes the same way, to meet the fault and word it."""

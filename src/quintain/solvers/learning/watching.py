@@ -37,9 +37,10 @@ def watch(learner: Learner, play: LearntPlay) -> dict[tuple[int, str], Decisions
     runner, kinds = learner.runner(play, t.RECORD, learner.seed), np.asarray(learner.code.party.kinds).tolist()
     runner.play(0, min(_MOST_FIGHTS, learner.fights_for(_WATCHED_WORK)))
     records = np.asarray(runner.tape.records)[: runner.tape.counts[t.RECORDED]]
-    cells, at, starts = records.tolist(), 0, defaultdict[tuple[int, int], list[int]](list)
-    while at < len(cells):
-        starts[kinds.index(kinds[cells[at + t.RECORD_HEAD]]), cells[at + t.ITS_SITE]].append(at)
+    cells, at, starts = records.data, 0, defaultdict[tuple[int, int], list[int]](list)
+    first_seats, end = [kinds.index(kind) for kind in kinds], len(records)
+    while at < end:
+        starts[first_seats[cells[at + t.RECORD_HEAD]], cells[at + t.ITS_SITE]].append(at)
         at += cells[at + t.ITS_LENGTH]
     parts = defaultdict[tuple[int, str], list[Decisions]](list)
     for (seat, site), places in sorted(starts.items()):
