@@ -244,3 +244,11 @@ def test_gear_that_is_the_value_of_a_field_gets_an_edit_of_its_row(tmp_path, cap
         "Knife as a weapon too, which was not measured."
     )
     check_evidence(result, capsys, most=2)
+
+
+def test_the_cause_of_what_is_hopeless_in_the_first_duel_is_sought_in_another(tmp_path, capsys):
+    rules = hurting("-99 * (me.weapon.effort - 1) * (me.skill == 0)")
+    result = study(tmp_path, "Twig,1d4,1,5,2,\n", game=BODIES, rules=rules, effort="normal", text='hide = ["party"]')
+    trap = finding(result, "trap", "Twig")
+    assert re.search(r"its damage \(1d4\): with damage \S+, like others, it scores \d+% on the keen body", trap.remedy)
+    check_evidence(result, capsys, most=20)

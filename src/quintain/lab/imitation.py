@@ -46,18 +46,6 @@ def _habits(scenario: Scenario, seat: int, choices: Mapping[str, Decisions]) -> 
         if rule.gain < _LEAST_GAIN * count:
             break
         kept.insert(0, rule)
-    word, types = scenario.narrator.word, game.rules.vocabulary.choices
-    options = {
-        name: {
-            word(types[name].type, option): OptionUse(
-                int(is_open.sum()), int((one.taken == option).sum()), int((one.usual == option).sum())
-            )
-            for option, is_open in one.open.items()
-            if is_open.any()
-        }
-        for name, one in choices.items()
-        if name not in among_fighters
-    }
     return Habits(
         fighter.name,
         SIDES[scenario.sides[seat]],
@@ -66,8 +54,24 @@ def _habits(scenario: Scenario, seat: int, choices: Mapping[str, Decisions]) -> 
         (as_usual + sum(rule.gain for rule in kept)) / count,
         as_usual / count,
         {} if scenario.day else _first_targets(scenario, seat, among_fighters.values()),
-        options,
+        option_uses(scenario, choices),
     )
+
+
+def option_uses(scenario: Scenario, choices: Mapping[str, Decisions]) -> dict[str, dict[str, OptionUse]]:
+    """Of each choice that is not among fighters."""
+    word, types = scenario.narrator.word, scenario.game.rules.vocabulary.choices
+    return {
+        name: {
+            word(types[name].type, option): OptionUse(
+                int(is_open.sum()), int((one.taken == option).sum()), int((one.usual == option).sum())
+            )
+            for option, is_open in one.open.items()
+            if is_open.any()
+        }
+        for name, one in choices.items()
+        if not one.healths.size
+    }
 
 
 def _rules(game: Game, choice: str, decisions: Decisions) -> Iterator[_NearRule]:

@@ -19,11 +19,10 @@ from quintain.lab.duel import solve, solve_pace, solve_score
 from quintain.lab.picking import grouped
 from quintain.lab.strong_play import (
     STAND_OFF,
-    Learning,
     LearningWork,
     SamplingOptions,
     held_to_usual,
-    sample_strong,
+    play_strongly,
     sample_usual,
     waiting_choices,
 )
@@ -300,21 +299,21 @@ def _solved_strongly(scenario: Scenario, budget: WorkLimits) -> StrongResult:
 
 
 def _learnt(scenario: Scenario, sampling: SamplingOptions) -> StrongResult:
-    if scenario.deciding:
-        totals, learning = sample_strong(scenario, sampling)
-    else:
-        totals, learning = sample_usual(scenario, sampling), Learning((), 0, 0, (), (), ())
-    own = (one.options for one in learning.habits if (one.side, one.description) == ("a", scenario.fighters[0].text))
-    return StrongResult(
-        totals.score,
-        totals.results[2] / totals.fights,
-        totals.rounds / totals.fights,
-        learning.stand_off,
-        margin=max(abs(end - totals.score) for end in wilson_interval(totals.score, totals.fights)),
-        fights=totals.fights,
-        learnt_from=learning.fights,
-        options=next(own, {}),
+    from quintain.lab.imitation import option_uses
+
+    if not scenario.deciding:
+        return _sampled(sample_usual(scenario, sampling))
+    found = play_strongly(scenario, sampling)
+    own = {choice: decisions for (seat, choice), decisions in found.watched().items() if seat == 0}
+    return _sampled(found.totals)._replace(
+        held=found.held, learnt_from=found.fights, options=option_uses(scenario, own)
     )
+
+
+def _sampled(totals: FightTotals) -> StrongResult:
+    margin = max(abs(end - totals.score) for end in wilson_interval(totals.score, totals.fights))
+    draws, rounds = totals.results[2] / totals.fights, totals.rounds / totals.fights
+    return StrongResult(totals.score, draws, rounds, margin=margin, fights=totals.fights)
 
 
 def _smart_pins_job(job: tuple[Matchup, Effort]) -> tuple[str, ...]:

@@ -2,8 +2,9 @@
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from quintain import limits
@@ -19,6 +20,7 @@ from quintain.work.progress import task
 
 if TYPE_CHECKING:
     from quintain.solvers.learning.run import Learner, LearntPlay
+    from quintain.solvers.learning.watching import Decisions
     from quintain.solvers.sampling import FightSampler
 
 USUAL_FIGHTS = 40_000
@@ -65,6 +67,22 @@ class Learning:
     habits: tuple[Habits, ...]
 
 
+class StrongPlay(NamedTuple):
+    """Play that was learnt from so many `fights`, and its sample. That of `usual` play is made on demand."""
+
+    totals: FightTotals
+    learner: "Learner"
+    play: "LearntPlay"
+    fights: int
+    held: tuple[str, ...]
+    usual: Callable[[], FightTotals]
+
+    def watched(self) -> dict[tuple[int, str], "Decisions"]:
+        from quintain.solvers.learning.watching import watch
+
+        return watch(self.learner, self.play) if self.play.playing else {}
+
+
 def sampling_options(
     fights: int | None, seed: int, jobs: int | None, plays: Sequence[str | None], effort: str | int | None
 ) -> SamplingOptions:
@@ -107,23 +125,28 @@ def sample_usual(scenario: Scenario, sampling: SamplingOptions) -> FightTotals:
 def sample_strong(
     scenario: Scenario, sampling: SamplingOptions, ends_stand_offs: bool = True
 ) -> tuple[FightTotals, Learning]:
-    """The seats that decide play strongly. One such side never gets less than the same sample of usual play."""
+    """As `play_strongly`, with all that a reader is told of the learning."""
     from quintain.lab.imitation import habits_of
-    from quintain.solvers.learning.watching import watch
 
-    usual, held = sample_usual(scenario, sampling), tuple[str, ...]()
+    found = play_strongly(scenario, sampling, ends_stand_offs)
+    sides = tuple(SIDES[side] for side in found.learner.sides)
+    kept = tuple(SIDES[side] for side in found.learner.sides if side not in found.play.playing)
+    habits = habits_of(scenario, found.watched())
+    return found.totals, Learning(sides, found.fights, found.usual().score, kept, found.held, habits)
+
+
+def play_strongly(scenario: Scenario, sampling: SamplingOptions, ends_stand_offs: bool = True) -> StrongPlay:
+    """The seats that decide play strongly. One such side never gets less than the same sample of usual play."""
+    usual, held = cache(partial(sample_usual, scenario, sampling)), tuple[str, ...]()
     learner, play, fights = learn(scenario, sampling)
-    totals = _sample(learner.sampler(play, sampling.seed), sampling) if play.playing else usual
+    totals = _sample(learner.sampler(play, sampling.seed), sampling) if play.playing else usual()
     waiting = waiting_choices(scenario.game) if ends_stand_offs else ()
-    if waiting and _unfinished(totals) > _unfinished(usual) + STAND_OFF:
+    if waiting and _unfinished(totals) > STAND_OFF and _unfinished(totals) > _unfinished(usual()) + STAND_OFF:
         learner, play, _ = learn(held_to_usual(scenario, waiting), sampling._replace(effort=fights))
-        totals, held = _sample(learner.sampler(play, sampling.seed), sampling) if play.playing else usual, waiting
-    if len(play.playing) == 1 and (totals.score - usual.score) * (1 - 2 * play.playing[0]) < 0:
-        totals, play = usual, play._replace(playing=())
-    habits = habits_of(scenario, watch(learner, play)) if play.playing else ()
-    sides = tuple(SIDES[side] for side in learner.sides)
-    kept = tuple(SIDES[side] for side in learner.sides if side not in play.playing)
-    return totals, Learning(sides, fights, usual.score, kept, held, habits)
+        totals, held = _sample(learner.sampler(play, sampling.seed), sampling) if play.playing else usual(), waiting
+    if len(play.playing) == 1 and (totals.score - usual().score) * (1 - 2 * play.playing[0]) < 0:
+        totals, play = usual(), play._replace(playing=())
+    return StrongPlay(totals, learner, play, fights, held, usual)
 
 
 def learn(scenario: Scenario, sampling: SamplingOptions) -> tuple["Learner", "LearntPlay", int]:
@@ -147,16 +170,16 @@ def learn(scenario: Scenario, sampling: SamplingOptions) -> tuple["Learner", "Le
     else:
         fights = learner.fights_for(effort.work if isinstance(effort, LearningWork) else _WORK[effort])
     key = f"learnt {scenario.key} {fights} {sampling.seed}"
-    with ResultCache() as cache:
-        stored = cache.get(key)
+    with ResultCache() as results:
+        stored = results.get(key)
     untaught = learner.learn(0).weights
     if stored and len(numbers := b64decode(stored["weights"])) == untaught.nbytes:
         weights = np.frombuffer(numbers, untaught.dtype).reshape(untaught.shape).copy()
         return learner, LearntPlay(weights, tuple(stored["playing"])), fights
     with task("Learning to play", fights) as advance:
         play = learner.learn(fights, advance)
-    with ResultCache() as cache:
-        cache.put(key, {"weights": b64encode(play.weights.tobytes()).decode(), "playing": play.playing})
+    with ResultCache() as results:
+        results.put(key, {"weights": b64encode(play.weights.tobytes()).decode(), "playing": play.playing})
     return learner, play, fights
 
 

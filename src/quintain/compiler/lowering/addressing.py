@@ -92,10 +92,10 @@ class Addressing:
         return build(name, *operands)
 
     @cached_property
-    def _records(self) -> dict[str, list[int]]:
+    def _records(self) -> dict[str, set[int]]:
         """Where every record of each table that the program can meet stands among the inputs."""
         vocabulary = self.vocabulary
-        records: dict[str, list[int]] = defaultdict(list)
+        records: dict[str, set[int]] = defaultdict(set)
         roots = [("", seat * vocabulary.fighter.width) for seat in range(self.count)]
         for lookup in vocabulary.lookups.values():
             start, width = self.layout.lookups + lookup.offset, vocabulary.tables[lookup.table].width
@@ -106,10 +106,10 @@ class Addressing:
             roots += self._shared_rows(table, None if ("table", table) in self._used else named)
         for table, start in dict.fromkeys(roots):
             for inner, offset in self._rows_from(table, start, records):
-                records[inner].append(offset)
+                records[inner].add(offset)
         return records
 
-    def _rows_from(self, table: str, start: int, found: dict[str, list[int]]) -> Iterator[tuple[str, int]]:
+    def _rows_from(self, table: str, start: int, found: dict[str, set[int]]) -> Iterator[tuple[str, int]]:
         """A record, the rows that are copied into it, and the shared rows that any of those name."""
         vocabulary = self.vocabulary
         record = vocabulary.tables[table] if table else vocabulary.fighter

@@ -152,7 +152,7 @@ def _usual_challenges(survey: Survey, entrant: str) -> Iterator[Challenge]:
 
 
 def _reach(survey: Survey, entrant: str) -> int:
-    return reach_of(survey.trials, entrant, survey.at_first(entrant).bouts[0].matchup.a[0])
+    return reach_of(survey.trials, entrant, survey.at_first(entrant).bouts[0].entrant)
 
 
 def _without_reach(survey: Survey) -> str:

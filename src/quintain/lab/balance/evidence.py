@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from quintain.lab.matchups import Matchup, StrongResult
 from quintain.packs.game import Game
 from quintain.records import Unpublished
+from quintain.runtime.fighters import Fighter
 from quintain.runtime.options import USUAL
 
 Figure = Literal["score", "draws", "rounds"]
@@ -35,6 +36,10 @@ class Bout(NamedTuple):
     @property
     def score(self) -> float:
         return 1 - self.result.score if self.is_b else self.result.score
+
+    @property
+    def entrant(self) -> Fighter:
+        return (self.matchup.b if self.is_b else self.matchup.a)[0]
 
     def evidence(self, figure: Figure = "score") -> Evidence:
         matchup, result = self.matchup, self.result

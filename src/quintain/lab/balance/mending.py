@@ -1,4 +1,4 @@
-"""Why an entrant stands where it does, and the smallest edit that moves it. Each is tried in the first duel."""
+"""Why an entrant stands where it does, and the smallest edit that moves it. Each is tried in one duel."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -20,7 +20,7 @@ from quintain.lab.balance.parts import (
 )
 from quintain.lab.balance.standing import ALIKE, is_far_out
 from quintain.lab.balance.survey import Survey
-from quintain.lab.balance.trials import Showing, Trial, run_trials, strength
+from quintain.lab.balance.trials import CERTAIN, Showing, Situation, Trial, run_trials, strength
 from quintain.lab.picking import in_order, spaced
 
 _NEAR_ENOUGH = 8  # to the middle, in strength
@@ -32,8 +32,19 @@ _HELPS, _MILD = 0.05, 0.25  # of score
 _FURTHER = (2, 3, 5, 8)  # steps
 
 
+class TrialDuel(NamedTuple):
+    """The duel in which changes to an entrant are tried: how it does there as it is, and the middle score."""
+
+    situation: Situation
+    showing: Showing
+    middle: float
+
+    def edge(self, showing: Showing | None = None) -> float:
+        return strength((showing or self.showing).score) - strength(self.middle)
+
+
 class Probe(NamedTuple):
-    """How an entrant does in the first duel, after a change or else without its loadout.
+    """How an entrant does in its trial duel, after a change or else without its loadout.
 
     `edge` is its strength over the middle one's.
     """
@@ -56,9 +67,21 @@ class Mending(NamedTuple):
     is_fruitless: bool = False
 
 
+def trial_duel(survey: Survey, entrant: str) -> TrialDuel:
+    """The first duel, unless it is so hopeless there that no one change could show; then its best other duel."""
+    first, own = TrialDuel(survey.first_duel, survey.at_first(entrant), survey.first_middle), survey.showings[entrant]
+    duels = (one for one in survey.situations[1:] if one.is_duel and len(one.foes) == 1 and one.name in own)
+    others = (TrialDuel(one, own[one.name], survey.middles[one.name]) for one in duels)
+    if first.showing.score >= CERTAIN / 10:
+        return first
+    telling = (one for one in others if one.showing.score >= CERTAIN and one.edge() < -_NEAR_ENOUGH)
+    return max(telling, key=lambda one: one.showing.score, default=first)
+
+
 def find_causes(survey: Survey, entrant: str) -> list[Probe]:
     """The parts that, put back to the usual, bring it nearer to the middle, the likeliest first; and its loadout."""
-    edge = _edge(survey, survey.at_first(entrant))
+    duel = trial_duel(survey, entrant)
+    edge = duel.edge()
     changes = sorted(
         back_to_usual(survey.trials, entrant), key=lambda one: (not one.is_unheard_of, one.to is not False)
     )
@@ -66,7 +89,7 @@ def find_causes(survey: Survey, entrant: str) -> list[Probe]:
     best, *others = survey.by_loadout[entrant].values()
     if best.loadout and others and edge > 0:
         bare = without_gear([best, *others])
-        found.append(Probe(None, bare, _edge(survey, bare)))
+        found.append(Probe(None, bare, duel.edge(bare)))
 
     def explained(probe: Probe) -> float:
         """Going past the middle still shows a cause, but one that makes the entrant useless shows little."""
@@ -100,7 +123,7 @@ def mend(survey: Survey, entrant: str, causes: Sequence[Probe], stands: Callable
 
 def _edits(survey: Survey, entrant: str, causes: Sequence[Probe]) -> Iterator[tuple[Probe | None, Probe]]:
     """Each likely cause, a part of the way and then all of it; and then whichever step brings it nearest."""
-    edge, first = abs(_edge(survey, survey.at_first(entrant))), next(iter(causes), None)
+    edge, first = abs(trial_duel(survey, entrant).edge()), next(iter(causes), None)
     for cause in causes[:_CAUSES_MEASURED]:
         if cause.change:
             nearer = (one for one in _probe(survey, entrant, _toward(cause.change)) if abs(one.edge) <= _NEAR_ENOUGH)
@@ -117,7 +140,7 @@ def part_twins(survey: Survey, group: Sequence[str]) -> tuple[str, Probe] | None
     # A row that the rules look up may serve its twin too.
     shared = looked_up_parts(survey.trials.game, entrant).values()
     parts = [one for one in parts_of(survey.trials, entrant).values() if one not in shared]
-    was = survey.at_first(entrant)
+    was = trial_duel(survey, entrant).showing
     small = list(islice(small_changes(survey.trials.game, parts), _MOST_TO_PART))
     numbers = in_order(one.part.name for one in small if size_of(one.part.value) is not None)
     further = (stepped(part, by) for name in numbers for part in parts if part.name == name for by in (3, -3))
@@ -132,23 +155,20 @@ def part_twins(survey: Survey, group: Sequence[str]) -> tuple[str, Probe] | None
     return best and (entrant, best)
 
 
-def _edge(survey: Survey, showing: Showing) -> float:
-    return strength(showing.score) - strength(survey.first_middle)
-
-
 def _probe(survey: Survey, entrant: str, changes: Sequence[Change]) -> list[Probe]:
     """Each in its best loadout, or in one that the change has made legal. One that the rules refuse is left out."""
-    first, known = survey.first_duel, list(survey.by_loadout[entrant])
+    duel, known = trial_duel(survey, entrant), list(survey.by_loadout[entrant])
     batches = {}
     for at, change in enumerate(changes):
         with suppress(QuintainError):
             trials = survey.trials.changed(survey.trials.game.changed(sets=[change.setting]))
-            legal = trials.loadouts(entrant, first.body)
-            loadouts = [*[one for one in known if one in legal][:1], *[one for one in legal if one not in known][:1]]
-            batches[at] = trials, [Trial(entrant, first, one) for one in loadouts]
+            legal = trials.loadouts(entrant, survey.first_duel.body)
+            tried = (Trial(entrant, duel.situation, one) for one in (duel.showing.loadout, *known))
+            freed = (Trial(entrant, duel.situation, one) for one in legal if one not in known)
+            batches[at] = trials, [*islice(filter(trials.matchups, tried), 1), *islice(freed, 1)]
     played = zip(batches, run_trials([*batches.values()], "Trying edits"), strict=True)
     bests = ((changes[at], max(found.values(), key=lambda one: one.score)) for at, found in played if found)
-    return [Probe(change, best, _edge(survey, best)) for change, best in bests]
+    return [Probe(change, best, duel.edge(best)) for change, best in bests]
 
 
 def _toward(change: Change) -> list[Change]:

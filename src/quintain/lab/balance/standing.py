@@ -200,7 +200,7 @@ def _merits_over(survey: Survey, entrant: str, rival: str) -> tuple[str, ...]:
 
 
 def has_unmodelled(survey: Survey, entrant: str) -> bool:
-    fighter, traits = survey.at_first(entrant).bouts[0].matchup.a[0], survey.trials.game.spec.traits
+    fighter, traits = survey.at_first(entrant).bouts[0].entrant, survey.trials.game.spec.traits
     ready_made = fighter.description.ready_made
     return any(not traits[one].modelled for one in fighter.traits) or bool(
         ready_made and ready_made.cells["not_modelled"]

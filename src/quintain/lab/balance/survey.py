@@ -177,7 +177,7 @@ def _survey(trials: TrialRunner, field: Contenders, situations: Sequence[Situati
 def _with_a_sidearm(survey: Survey, trial: Trial) -> Trial | None:
     """For one that can shoot while the foe closes in: the first yardstick that it may carry."""
     trials, (entrant, situation, _) = survey.trials, trial
-    reach = reach_of(trials, entrant, survey.at_first(entrant).bouts[0].matchup.a[0])
+    reach = reach_of(trials, entrant, survey.at_first(entrant).bouts[0].entrant)
     if not is_a_shot(trials.game, min(reach, situation.distance)):
         return None
     return next((armed for _, armed in sidearms(trials, trial, survey.field.yardsticks)), None)

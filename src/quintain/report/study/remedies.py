@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from quintain.errors import listed
 from quintain.formats import percentage, spoken
-from quintain.lab.balance.mending import Probe
+from quintain.lab.balance.mending import Probe, trial_duel
 from quintain.lab.balance.parts import Change, Part, is_our_choice
 from quintain.lab.balance.run import Outlier, OutlierKind
 from quintain.lab.balance.standing import is_far_out, is_still_far_out, niches
@@ -14,10 +14,10 @@ from quintain.packs.cells import CellValue, TraitAmount, shown
 from quintain.packs.spelling import column_key
 from quintain.report.study.situations import (
     challenge_phrase,
-    first_duel_phrase,
     loadout_text,
     situation_phrase,
     standing_text,
+    trial_duel_phrase,
 )
 
 OUTLIER_WORDS: dict[OutlierKind, tuple[str, str]] = {"too-strong": ("too strong",) * 2, "trap": ("a trap", "traps")}
@@ -63,7 +63,7 @@ def remedy_text(survey: Survey, outlier: Outlier, label: str) -> str:
 
 
 def _causes(survey: Survey, outlier: Outlier) -> Iterator[str]:
-    was = survey.at_first(outlier.name)
+    _, was, middle = trial_duel(survey, outlier.name)
 
     def moved(probe: Probe) -> float:
         return abs(probe.showing.score - was.score)
@@ -79,11 +79,11 @@ def _causes(survey: Survey, outlier: Outlier) -> Iterator[str]:
     if change and not isinstance(change.to, bool) and cause.showing.loadout == was.loadout:
         usual += ", like others"
     lead = "The largest cause found" if moved(cause) >= max(map(moved, outlier.causes)) else "One cause"
-    if not others and moved(cause) > abs(survey.first_middle - was.score) / 2:
+    if not others and moved(cause) > abs(middle - was.score) / 2:
         lead = "The cause"
     yield (
         f"{lead} is {what(change)}: {usual}, it scores {percentage(cause.showing.score, 0)} "
-        f"{first_duel_phrase(survey)}, and not {percentage(was.score, 0)}."
+        f"{trial_duel_phrase(survey, outlier.name)}, and not {percentage(was.score, 0)}."
     )
     for lead, one in zip(("Another", "A third"), others, strict=False):
         score = percentage(one.showing.score, 0)

@@ -11,6 +11,7 @@ from quintain.lab.balance.challenges import Challenge
 from quintain.lab.balance.changes import survey_draws
 from quintain.lab.balance.evidence import Evidence
 from quintain.lab.balance.gear import MUST, without_gear
+from quintain.lab.balance.mending import trial_duel
 from quintain.lab.balance.situations import HORDE
 from quintain.lab.balance.standing import ALIKE, has_unmodelled
 from quintain.lab.balance.survey import Survey
@@ -86,6 +87,13 @@ def first_duel_phrase(survey: Survey) -> str:
     foe = make_fighter(survey.trials.game, first.foes[0][0]).name
     foe = f"a bare {foe}" if any(survey.at_first(name).loadout for name in survey.field.yardsticks[:1]) else foe
     return f"against {foe} {situation_phrase(first)}" if first.kind == "near" else situation_phrase(first)
+
+
+def trial_duel_phrase(survey: Survey, entrant: str) -> str:
+    situation, showing, _ = trial_duel(survey, entrant)
+    if situation == survey.first_duel:
+        return first_duel_phrase(survey)
+    return situation_phrase(situation) + " with a sidearm" * bool(showing.bouts[0].entrant.values.get("carry"))
 
 
 def play_phrase(survey: Survey) -> str:

@@ -7,6 +7,7 @@ from quintain.errors import listed
 from quintain.formats import counted, figure, percentage, spoken
 from quintain.lab.balance.challenges import ChallengeResult
 from quintain.lab.balance.evidence import Evidence
+from quintain.lab.balance.mending import trial_duel
 from quintain.lab.balance.parts import fields_naming, telling_parts, unread_differences
 from quintain.lab.balance.run import Balance, NearTwins, Outlier, Twins
 from quintain.lab.balance.standing import BEHIND, TRAP, Excused, is_everywhere, price, undecided
@@ -18,12 +19,12 @@ from quintain.report.study.remedies import cause_name, change_text, remedy_text,
 from quintain.report.study.situations import (
     challenge_phrase,
     edge_text,
-    first_duel_phrase,
     labelled,
     loadout_text,
     play_phrase,
     situation_phrase,
     standing_text,
+    trial_duel_phrase,
 )
 
 CHART = "situations"
@@ -130,11 +131,11 @@ def _furthest(survey: Survey, outlier: Outlier, refuge: ChallengeResult | None) 
 def _with_remedy(survey: Survey, outlier: Outlier, finding: Finding, label: str) -> Finding:
     name, trap, mending, *_ = outlier
     edit, causes = mending.edit or (None if mending.is_fruitless else mending.cause), told_causes(outlier)
-    first = f"{name} {first_duel_phrase(survey)}"
+    first = f"{name} {trial_duel_phrase(survey, name)}"
     evidence = [
         *_everywhere(survey, name, *([trap.rival] if trap else [])),
         *(e for one in (trap.challenges if trap else ()) for e in _challenged(survey, name, one)),
-        *(labelled(first, survey.at_first(name)) if causes else ()),
+        *(labelled(first, trial_duel(survey, name).showing) if causes else ()),
         *(e for one in causes for e in labelled(f"{first}, with {cause_name(survey, name, one)} undone", one.showing)),
         *(_everywhere(mending.after, name, when=", after the edit") if mending.after else ()),
     ]
@@ -207,10 +208,10 @@ def _twins(survey: Survey, twins: Twins) -> Finding:
     edit = remedy = ""
     if twins.edit and (change := twins.edit[1].change):
         name, probe = twins.edit
-        now, was = percentage(probe.showing.score, 0), percentage(survey.at_first(name).score, 0)
+        now, was = percentage(probe.showing.score, 0), percentage(trial_duel(survey, name).showing.score, 0)
         remedy = (
-            f"With {change_text(change)}, {name} scores {now} {first_duel_phrase(survey)}, and not {was}, which sets "
-            "it apart."
+            f"With {change_text(change)}, {name} scores {now} {trial_duel_phrase(survey, name)}, and not {was}, "
+            "which sets it apart."
         )
         edit, evidence = change.setting, [*evidence, *labelled(f"{name} after the edit", probe.showing)]
     cause = ", ".join(twins.differences) or "no difference"

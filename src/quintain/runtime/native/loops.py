@@ -15,7 +15,7 @@ from functools import cache, cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
-from typing import Any, get_args
+from typing import Any, TypeAlias, get_args
 
 import llvmlite
 import llvmlite.binding as llvm
@@ -28,6 +28,7 @@ from quintain.storage import cache_folder, write_whole
 Loop = Callable[..., int]
 MOST_INTERPRETED = 6_000_000  # turns of an inner loop in one process, which take about half a second
 
+_Shape: TypeAlias = "int | tuple[_Shape, ...] | None"  # an array, by the bytes of an item; a tuple; or an integer
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
 _COMPILER = "quintain.runtime.native.loop_compiler"
 _HEARTBEAT = 0.1  # seconds between a waiting caller's chances to cancel
@@ -72,13 +73,13 @@ class LoopLibrary:
         """The loop with its first arguments, to be called with the integers that follow. No array may be resized."""
         if not self._entries:
             return partial(loop, *map(_as_views, arguments))
-        return _NativeCall(self._entries[loop], arguments, [*_words(arguments, loop.__annotations__.values())])
+        return _NativeCall(self._entries[loop], arguments, [*_words(arguments, _shapes(loop))])
 
     def callback(self, loop: Loop, *arguments: Any) -> tuple[int, "array[int]"]:
         """For other machine code: the loop's address, and the words that it is to be given a pointer to."""
         self.compile()
         address = ctypes.cast(self._entries[loop], ctypes.c_void_p).value or 0
-        return address, array("q", _words(arguments, loop.__annotations__.values()))
+        return address, array("q", _words(arguments, _shapes(loop)))
 
     def run(self, loop: Loop, *arguments: Any) -> int:
         return self.bind(loop, *arguments)()
@@ -170,18 +171,22 @@ def _as_views(argument: Any) -> Any:
     return argument if isinstance(argument, int) else memoryview(argument)
 
 
-def _words(arguments: Iterable[Any], annotations: Iterable[Any]) -> Iterator[int]:
-    for argument, annotation in zip(arguments, annotations, strict=False):
-        if annotation is int:
+def _words(arguments: Iterable[Any], shapes: Iterable[_Shape]) -> Iterator[int]:
+    for argument, shape in zip(arguments, shapes, strict=False):
+        if shape is None:
             yield argument
-        elif isinstance(argument, tuple):
-            yield from _words(argument, annotation.__annotations__.values())
+        elif isinstance(shape, tuple):
+            yield from _words(argument, shape)
         else:
             view = memoryview(argument)
-            assert view.itemsize == _item_size(annotation), f"Machine code would misread this as {annotation}."
+            assert view.itemsize == shape, f"Machine code would misread these as numbers of {shape} bytes."
             yield ctypes.addressof(ctypes.c_char.from_buffer(view)) if view.nbytes else 0
 
 
 @cache
-def _item_size(annotation: Any) -> int:
-    return int(np.dtype(get_args(annotation)[1]).itemsize)
+def _shapes(annotated: Any) -> tuple[_Shape, ...]:
+    """Of a loop's arguments, or of the fields of a named tuple."""
+    return tuple(
+        None if one is int else np.dtype(get_args(one)[1]).itemsize if get_args(one) else _shapes(one)
+        for one in annotated.__annotations__.values()
+    )
