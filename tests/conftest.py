@@ -1,8 +1,12 @@
 import gc
 import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from quintain.work.executors import InProcessExecutor
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -11,6 +15,16 @@ settings.load_profile("seeded")
 
 # A run keeps many games in memory, and at Python's usual pace a tenth of its time goes to searching them for cycles.
 gc.set_threshold(100_000, 5, 20)
+
+
+def pytest_sessionstart(session):
+    """In a fresh clone, each of several workers would otherwise compile all the loops for itself."""
+    if session.config.getoption("numprocesses", None):
+        from quintain.solvers.duels import native
+        from quintain.solvers.learning import players
+
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(lambda module: module.LOOPS.compile(), (native, players)))
 
 
 def pytest_collection_modifyitems(items):
@@ -33,3 +47,9 @@ def ctrl_c_is_heard():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture
+def no_new_processes(monkeypatch):
+    """For tests that are not about workers, each of which would import the package and load its game again."""
+    monkeypatch.setattr("quintain.work.processes.process_pool", lambda jobs: nullcontext(InProcessExecutor()))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
 
 _Word = TypeVar("_Word", bound=str)
@@ -60,11 +61,16 @@ def did_you_mean(typed: str, valid: Iterable[str]) -> str:
     """
     spellings, typed = {word.casefold(): word for word in valid}, typed[:200].casefold()
     holding = [word for word in spellings if typed in word.split() and typed not in spellings]
-    close = get_close_matches(typed, spellings, n=_MANY_NAMES) if not holding else []
-    if len(spellings) > _MANY_NAMES:
-        close = [word for word in close if _is_slip(typed, word)]
+    close = _close_to(typed, tuple(spellings)) if not holding else []
     near = [f'"{spellings[word]}"' for word in sorted(holding, key=len) or close[:1]]
     return f" Did you mean {listed(near, 'or', most=6)}?" if near else ""
+
+
+@lru_cache(maxsize=256)
+def _close_to(typed: str, words: tuple[str, ...]) -> list[str]:
+    """Kept, since a word that only a supplement knows is refused by its game's base every time."""
+    close = get_close_matches(typed, words, n=_MANY_NAMES)
+    return [word for word in close if len(words) <= _MANY_NAMES or _is_slip(typed, word)]
 
 
 def _is_slip(typed: str, name: str) -> bool:

@@ -17,6 +17,7 @@ from quintain.report.exports import as_csv, to_csv
 from quintain.report.html import as_html
 from quintain.web.answers import CommandCall, answer
 
+pytestmark = pytest.mark.usefixtures("no_new_processes")
 STUDY = """
 hide = ["by-target", "for-cost", "for-price", "spread", "to-fell", "by-distance", "against-guard"]
 

@@ -20,6 +20,7 @@ from quintain.packs.game import load_game
 from quintain.packs.review import our_choices, pack_warnings
 from quintain.solvers.attacks import attack_odds
 
+pytestmark = pytest.mark.usefixtures("no_new_processes")
 DEPTH = os.environ.get("EVERY_PAIR", "")
 GAMES = pairwise_games(EVERY if DEPTH else MAIN)
 # A new game has no author and no claims yet, no sidearms, and sample weapons with everyday names.

@@ -1,7 +1,7 @@
 """In every bundled game and template, what is planted is found, explained and mended; and the evidence is true.
 
-To be quick, each has only a few of its own entrants, one body, and no duel from afar. With QUINTAIN_WHOLE_STUDIES=1
-it has all, at normal effort, and the evidence of each game's own study is run too.
+To be quick, each has only a few of its own entrants, one body, no duel from afar, and mostly no mob. With
+QUINTAIN_WHOLE_STUDIES=1 it has all, at normal effort, and the evidence of each game's own study is run too.
 """
 
 import os
@@ -41,6 +41,7 @@ PLANTS = {
 }
 # Its dice stop at d12, which its best weapons roll already, so that no die stands clear of the whole list.
 CAPPED = {"laurels-and-loot"}
+WITH_A_MOB = {"laurels-and-loot", "d20", "pool", "symbol-dice"}
 ROWS = {"delvers-deep": {"weights.csv": "name,attack_dc,damage,cost\nHuge,3,6,1\nPuny,6,1,2\n"}}
 
 
@@ -61,6 +62,7 @@ def test_what_is_planted_is_found_with_its_cause_and_its_edit_removes_it(name, t
     keep = () if WHOLE and name not in CAPPED else [base, *others]
     folder = planted(original := source(name, tmp_path), tmp_path, base, strong, weak, keep)
     hidden = [] if WHOLE else ["far", *(f"body-{body}" for body in load_game(original).spec.compare.bodies)]
+    hidden += ["mob"] * (not WHOLE and name not in WITH_A_MOB)
     for file, text in (ROWS.get(name, {}) | {"study.toml": f"hide = {hidden}"}).items():
         (folder / file).write_text(text)
     game = load_game(folder)

@@ -11,6 +11,7 @@ from quintain.lab.advice.policy import PolicyRule
 from quintain.packs.files import BUNDLED
 from quintain.packs.game import load_game
 
+pytestmark = pytest.mark.usefixtures("no_new_processes")
 TEMPLATES = BUNDLED / "templates"
 DUELS = {
     "acing-dice": "Thug Soldier --first a",

@@ -32,6 +32,8 @@ from quintain.report.study.records import Finding
 from quintain.report.study.remedies import remedy_text
 from quintain.runtime.fighters import Fighter
 
+pytestmark = pytest.mark.usefixtures("no_new_processes")
+
 
 def test_an_even_game_is_called_balanced_and_nothing_too_strong(tmp_path):
     result = study(tmp_path)

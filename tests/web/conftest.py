@@ -14,13 +14,15 @@ from tests.web.browsing import PHONE
 from tests.web.relay import Relay
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-# Tabs share one process, and so its compiled scripts; and no graphics card is imitated.
-LIGHT = ["--process-per-site", "--disable-gpu", "--disable-software-rasterizer"]
-# A bar that moves while work goes on has the page drawn sixty times a second.
+# Tabs share one process, and so its compiled scripts; no graphics card is imitated; and no page lives long enough to
+# repay optimising its scripts.
+LIGHT = ["--process-per-site", "--disable-gpu", "--disable-software-rasterizer", "--js-flags=--no-opt --no-maglev"]
+# Whatever moves, such as a bar while work goes on, has the page drawn sixty times a second.
 STILL = """{
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(".q-linear-progress *, .q-linear-progress *::before, .q-linear-progress *::after, .q-spinner,"
-        + ".q-spinner * { animation: none !important }");
+        + ".q-spinner * { animation: none !important }"
+        + "*, *::before, *::after { transition: none !important; caret-color: transparent !important }");
     document.adoptedStyleSheets.push(sheet);
 }"""
 PATIENCE = 1000 * int(os.environ.get("QUINTAIN_TEST_PATIENCE", 90))  # milliseconds
