@@ -1,16 +1,18 @@
 """What a finding must survive outside the situations, and the rows that can be its cause."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from planting import check_evidence, finding
-from studies import RULES, scrap
+from studies import RULES, TURN, scrap
 from support import write_pack
 from uneven_games import HEAD, MIDDLE, SHIELDS, SHOOTING, STURDY, TWIG, kinds, study
 
 import quintain
 from quintain.lab.balance.challenges import _best_sidearm
-from quintain.lab.balance.parts import Change, back_to_usual, is_modest, parts_of
+from quintain.lab.balance.mending import find_causes, mend
+from quintain.lab.balance.parts import Change, back_to_usual, is_modest, parts_of, stepped
 from quintain.lab.balance.run import judge_balance
 from quintain.lab.balance.survey import survey_game
 from quintain.lab.balance.trials import SURVEY_EFFORTS, Situation, Trial, TrialRunner
@@ -18,6 +20,7 @@ from quintain.lab.lineup import line_up
 from quintain.lab.matchups import MatchupRunner
 from quintain.packs.game import load_game
 from quintain.report.study.remedies import remedy_text
+from quintain.report.study.situations import situations_chart
 
 BODIES = STURDY.replace("far = 3", "far = 7") + 'bodies = { usual = "", keen = "skill=1" }\n'
 LOOKED_UP = """
@@ -252,3 +255,32 @@ def test_the_cause_of_what_is_hopeless_in_the_first_duel_is_sought_in_another(tm
     trap = finding(result, "trap", "Twig")
     assert re.search(r"its damage \(1d4\): with damage \S+, like others, it scores \d+% on the keen body", trap.remedy)
     check_evidence(result, capsys, most=20)
+
+
+@pytest.mark.parametrize(("level", "expected"), [(2, False), (6, True), (8, True), (12, False)])
+def test_an_entrants_own_number_is_kept_near_the_others_own(level, expected):
+    game = load_game("untitled-rpg")
+    runner = TrialRunner(game, line_up(game), MatchupRunner(), SURVEY_EFFORTS["quick"])
+    assert is_modest(runner, "Thrown", Change(parts_of(runner, "Thrown")["thrown_form"], level), None) == expected
+
+
+def test_of_edits_that_only_help_one_to_a_cause_is_offered(tmp_path):
+    rules = hurting("me.weapon.reach - 1")
+    more = "Doom,3d8,1,5,1,\nRod,1d2,3,5,1,\n"
+    game = load_game(scrap(tmp_path, game=STURDY, rules=rules + TURN, weapons=HEAD + MIDDLE + more + TWIG))
+    survey = survey_game(game, line_up(game), MatchupRunner(), "strong", "quick")
+    causes = find_causes(survey, "Twig")
+    weaker = [one._replace(change=stepped(one.change.part, 1)) for one in causes]
+    assert mend(survey, "Twig", weaker, lambda _: True).edit.change.part.name == "damage"
+
+
+def test_the_picture_tells_of_the_loadout_that_was_kept(tmp_path):
+    game = load_game(
+        scrap(
+            tmp_path, game=SHIELDS["game"], rules=SHIELDS["rules"] + TURN, weapons=HEAD + MIDDLE + "Maul,1d8,1,5,2,\n"
+        )
+    )
+    survey = survey_game(game, line_up(game), MatchupRunner(), "strong", "quick")
+    own = survey.showings["Axe"] | {"near": survey.showings["Axe"]["near"]._replace(loadout="buckler")}
+    chart = situations_chart(replace(survey, showings=survey.showings | {"Axe": own}))
+    assert "Axe also has buckler," in chart.caption and "Mace + shield" in {point.x for point in chart.points}

@@ -20,7 +20,7 @@ from quintain.lab.balance.parts import (
 )
 from quintain.lab.balance.standing import ALIKE, is_far_out
 from quintain.lab.balance.survey import Survey
-from quintain.lab.balance.trials import CERTAIN, Showing, Situation, Trial, run_trials, strength
+from quintain.lab.balance.trials import Showing, Situation, Trial, run_trials, strength
 from quintain.lab.picking import in_order, spaced
 
 _NEAR_ENOUGH = 8  # to the middle, in strength
@@ -28,7 +28,7 @@ _EXPLAINS = 0.2  # the least share of an edge that its cause must account for
 _UNHEARD_OF = 2  # times as much toward being the cause, where no other entrant goes so far
 _MOST_CAUSES, _CAUSES_MEASURED, _MOST_STEPS = 9, 2, 12
 _AT_ONCE, _MOST_TO_PART = 4, 12
-_HELPS, _MILD = 0.05, 0.25  # of score
+_HELPS, _MILD, _HOPELESS = 0.05, 0.25, 0.0005  # of score
 _FURTHER = (2, 3, 5, 8)  # steps
 
 
@@ -68,13 +68,17 @@ class Mending(NamedTuple):
 
 
 def trial_duel(survey: Survey, entrant: str) -> TrialDuel:
-    """The first duel, unless it is so hopeless there that no one change could show; then its best other duel."""
+    """The first duel, unless it is so hopeless there that no one change could show; then its best other duel.
+
+    One with a sidearm will not do, as there it gains by whatever makes it draw that sooner.
+    """
     first, own = TrialDuel(survey.first_duel, survey.at_first(entrant), survey.first_middle), survey.showings[entrant]
+    if first.showing.score >= _HOPELESS:
+        return first
     duels = (one for one in survey.situations[1:] if one.is_duel and len(one.foes) == 1 and one.name in own)
     others = (TrialDuel(one, own[one.name], survey.middles[one.name]) for one in duels)
-    if first.showing.score >= CERTAIN / 10:
-        return first
-    telling = (one for one in others if one.showing.score >= CERTAIN and one.edge() < -_NEAR_ENOUGH)
+    behind = (one for one in others if one.showing.score >= _HOPELESS and one.edge() < -_NEAR_ENOUGH)
+    telling = (one for one in behind if one.showing.loadout in survey.by_loadout[entrant])
     return max(telling, key=lambda one: one.showing.score, default=first)
 
 
@@ -105,7 +109,8 @@ def find_causes(survey: Survey, entrant: str) -> list[Probe]:
 def mend(survey: Survey, entrant: str, causes: Sequence[Probe], stands: Callable[[Survey], bool]) -> Mending:
     """`stands` says whether the finding is still true of a survey. An edit that hardly helps is not offered.
 
-    A finding can go by a narrow miss of its test, so the search goes on while the entrant is still far out.
+    A finding can go by a narrow miss of its test, so the search goes on while the entrant is still far out. Of edits
+    that only help, one to a cause is preferred: another may turn the entrant into something else.
     """
     tried = []
     for cause, edit in _edits(survey, entrant, causes):
@@ -117,7 +122,8 @@ def mend(survey: Survey, entrant: str, causes: Sequence[Probe], stands: Callable
         if not is_left and (now <= was / 2 or not is_far_out(now)):
             return Mending(cause, edit, after, removes=True)
         if now < was - min(_HELPS, was * _EXPLAINS):
-            tried.append((now + _HELPS * is_left, Mending(cause, edit, after, removes=not is_left)))
+            is_aside = is_left and not any(one.change and one.change.part == edit.change.part for one in causes)
+            tried.append(((is_aside, now + _HELPS * is_left), Mending(cause, edit, after, removes=not is_left)))
     return min(tried, key=lambda pair: pair[0])[1] if tried else Mending(next(iter(causes), None), is_fruitless=True)
 
 

@@ -192,19 +192,10 @@ def back_to_usual(trials: TrialRunner, entrant: str) -> Iterator[Change]:
 
     A word that others share, such as one for all that shoot, says what sort of thing it is, and so is left alone.
     """
-    game, peers = trials.game, _peers(trials, entrant)
-    theirs = [parts_of(trials, peer) for peer in peers]
-    for name, part in parts_of(trials, entrant).items():
-        values = [own[name].value for own in theirs if name in own] or [game.defaults.get(name, part.value)]
+    theirs = [parts_of(trials, peer) for peer in _peers(trials, entrant)]
+    for part in parts_of(trials, entrant).values():
+        values = _values_beside(trials, entrant, part, theirs)
         had = [one for one in values if one]
-        if (
-            size_of(part.value)
-            and name in game.fields
-            and not row_of(trials, entrant)
-            and not _usual(values, part.value)
-        ):
-            # A number that few have, such as its own skill, is set beside theirs, or else beside others' own numbers.
-            values = [*(had or _own_numbers(game, theirs))] or values
         usuals = [_usual(values, part.value), *([_usual(had, part.value)] if part.is_trait and had else [])]
         unlike = {shown(one): one for one in usuals[: 1 + bool(part.value)] if shown(one) != shown(part.value)}
         if isinstance(part.value, bool) and 2 * [*map(bool, values)].count(part.value) >= len(values):
@@ -214,19 +205,30 @@ def back_to_usual(trials: TrialRunner, entrant: str) -> Iterator[Change]:
             yield from (Change(part, one, is_unheard_of) for one in unlike.values())
 
 
+def _values_beside(
+    trials: TrialRunner, entrant: str, part: Part, theirs: Sequence[Mapping[str, Part]]
+) -> list[CellValue | TraitAmount]:
+    """Those of its peers. A number that few have, such as its own skill, is set beside theirs or their own numbers."""
+    game, name = trials.game, part.name
+    values = [own[name].value for own in theirs if name in own] or [game.defaults.get(name, part.value)]
+    if size_of(part.value) and name in game.fields and not row_of(trials, entrant) and not _usual(values, part.value):
+        return [one for one in values if one] or [*_own_numbers(game, theirs)] or values
+    return values
+
+
 def is_modest(trials: TrialRunner, entrant: str, change: Change, cause: Change | None) -> bool:
     """Whether a value stays near those that others have, and goes no further than the usual if it is the `cause`."""
 
     def rank(value: CellValue | TraitAmount) -> float | None:
         return trials.game.tables[value.table].index(value) if isinstance(value, Row) else size_of(value)
 
-    name, was, to = change.part.name, rank(change.part.value), rank(change.to)
-    if was is None or to is None or not row_of(trials, entrant):
+    was, to = rank(change.part.value), rank(change.to)
+    if was is None or to is None or change.part not in parts_of(trials, entrant).values():
         return True
     if cause and cause.part == change.part and (usual := rank(cause.to)) is not None:
         return min(was, usual) <= to <= max(was, usual)
-    theirs = (parts_of(trials, one) for one in _peers(trials, entrant))
-    ranks = [was, *(rank(own[name].value) or 0 for own in theirs if name in own)]
+    theirs = [parts_of(trials, one) for one in _peers(trials, entrant)]
+    ranks = [was, *(rank(one) or 0 for one in _values_beside(trials, entrant, change.part, theirs))]
     return min(ranks) - 1 <= to <= max(ranks) + 1
 
 

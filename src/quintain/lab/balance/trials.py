@@ -20,7 +20,7 @@ from quintain.solvers.scores import PLACES
 SituationKind = Literal["near", "far", "defended", "mob", "party", "body", "own"]
 # By which a learnt score may differ for no better reason than how the learning went: alone, and in a party.
 _LEARNING_SLACK = 0.02, 0.05
-CERTAIN = 0.005  # a score this near an end tells nothing more
+_CERTAIN = 0.005
 
 
 def strength(score: float) -> float:
@@ -29,7 +29,7 @@ def strength(score: float) -> float:
     >>> round(strength(0.51), 2), round(strength(0.05))
     (1.0, -74)
     """
-    score = min(max(score, CERTAIN), 1 - CERTAIN)
+    score = min(max(score, _CERTAIN), 1 - _CERTAIN)
     return 25 * log(score / (1 - score))
 
 

@@ -25,7 +25,7 @@ from quintain.report.titles import capitalized
 
 MOST_FIRST = 5
 _MOST_OF_A_KIND = 3
-_MOST_HOLDERS = 4
+_MOST_HOLDERS = 5
 
 
 def first_places(findings: Sequence[Finding]) -> tuple[int, ...]:

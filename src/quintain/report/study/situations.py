@@ -90,10 +90,8 @@ def first_duel_phrase(survey: Survey) -> str:
 
 
 def trial_duel_phrase(survey: Survey, entrant: str) -> str:
-    situation, showing, _ = trial_duel(survey, entrant)
-    if situation == survey.first_duel:
-        return first_duel_phrase(survey)
-    return situation_phrase(situation) + " with a sidearm" * bool(showing.bouts[0].entrant.values.get("carry"))
+    situation = trial_duel(survey, entrant).situation
+    return first_duel_phrase(survey) if situation == survey.first_duel else situation_phrase(situation)
 
 
 def play_phrase(survey: Survey) -> str:
@@ -134,10 +132,15 @@ def situation_scores(survey: Survey) -> dict[str, SituationScores]:
     return found
 
 
+def _near_loadout(survey: Survey, entrant: str) -> str:
+    """Against all the foes there, which may not be the best against the first."""
+    return survey.showings[entrant].get(survey.first_duel.name, survey.at_first(entrant)).loadout
+
+
 def _telling_loadout(survey: Survey, entrant: str) -> str:
     """One that hardly matters would distract, and may not be the one that it has everywhere."""
     best, *others = survey.by_loadout[entrant].values()
-    is_kept = survey.showings[entrant].get(survey.first_duel.name, best).loadout == best.loadout
+    is_kept = _near_loadout(survey, entrant) == best.loadout
     return best.loadout if is_kept and (not others or best.score - without_gear([best, *others]).score >= MUST) else ""
 
 
@@ -159,10 +162,10 @@ def situations_chart(survey: Survey) -> Chart:
     margin = 100 * max(one.margin for own in survey.showings.values() for one in own.values())
     sampled = in_order(situation_phrase(survey.situation(at)) for _, at, bout in survey.bouts if bout.result.fights)
     how = f" Wholly or partly sampled, to within {figure(margin, 1)} points: {listed(sampled)}." if sampled else ""
-    quiet = [name for name, loadout in loadouts.items() if survey.at_first(name).loadout and not loadout]
+    quiet = [name for name, loadout in loadouts.items() if _near_loadout(survey, name) and not loadout]
     key = " A row names its loadout from near." * any(loadouts.values())
     if quiet:
-        gear = listed(in_order(loadout_text(survey.at_first(name).loadout) for name in quiet), "or", most=3)
+        gear = listed(in_order(loadout_text(_near_loadout(survey, name)) for name in quiet), "or", most=3)
         key += f" {listed(quiet, most=3)} also {'have' if quiet[1:] else 'has'} {gear}, which the rows leave out."
     key += " A blank is a situation that the rules forbid it." * (len(points) < len(order) * len(survey.ranked))
     is_even = survey.spread < ALIKE
