@@ -10,7 +10,7 @@ from support import write_pack
 from uneven_games import HEAD, MIDDLE, SHIELDS, SHOOTING, STURDY, TWIG, kinds, study
 
 import quintain
-from quintain.lab.balance.challenges import _best_sidearm
+from quintain.lab.balance.challenges import Challenge, _beside_the_middle, _best_sidearm, _owed_to_a_sidearm
 from quintain.lab.balance.mending import find_causes, mend
 from quintain.lab.balance.parts import Change, back_to_usual, is_modest, parts_of, stepped
 from quintain.lab.balance.run import judge_balance
@@ -20,7 +20,7 @@ from quintain.lab.lineup import line_up
 from quintain.lab.matchups import MatchupRunner
 from quintain.packs.game import load_game
 from quintain.report.study.remedies import remedy_text
-from quintain.report.study.situations import situations_chart
+from quintain.report.study.situations import refuge_phrase, situations_chart
 
 BODIES = STURDY.replace("far = 3", "far = 7") + 'bodies = { usual = "", keen = "skill=1" }\n'
 LOOKED_UP = """
@@ -243,6 +243,7 @@ def test_gear_that_is_the_value_of_a_field_gets_an_edit_of_its_row(tmp_path, cap
     more = "Knife,1d6+1,3,5,1,\n"
     result = study(tmp_path, more, "", (), game + 'loadouts = ["", "spare=Knife"]', hurting("me.spare.reach"))
     must = finding(result, "must-have", "Axe")
+    assert must.text.endswith("so another spare may do as well.")
     assert must.edit == "weapons.Knife.reach=2" and must.remedy.endswith(
         "Knife as a weapon too, which was not measured."
     )
@@ -284,3 +285,32 @@ def test_the_picture_tells_of_the_loadout_that_was_kept(tmp_path):
     own = survey.showings["Axe"] | {"near": survey.showings["Axe"]["near"]._replace(loadout="buckler")}
     chart = situations_chart(replace(survey, showings=survey.showings | {"Axe": own}))
     assert "Axe also has buckler," in chart.caption and "Mace + shield" in {point.x for point in chart.points}
+
+
+def test_a_slim_niche_is_called_so_and_does_not_end_the_search(tmp_path):
+    slim = "(me.weapon.effort - 1) * (foe.guard == 6) * 2"
+    game, more = STURDY.replace("[2, 5]", "[2, 6]").replace("far = 3", "far = 7"), "Twig,1d2,28,5,2,\n"
+    game = game.replace("reach = { default = 1 }", 'reach = { default = 1, unit = "steps" }')
+    only = finding(study(tmp_path, "Twig,1d2,1,5,2,\n", game=game, rules=hurting(f"3 * {slim}")), "niche", "Twig")
+    assert "guard=6" in only.text and only.text.endswith("a slim niche, since both mostly lose there.")
+    rules = hurting(f"3 * {slim} + 99 * (me.weapon.effort - 1) * (distance(me, foe) > 7)")
+    better = finding(study(tmp_path, more, game=game, rules=rules, turn=SHOOTING), "niche", "Twig")
+    assert "no trap: from distance" in better.text and "slim" not in better.text
+
+
+@pytest.mark.parametrize(("shooter", "is_refuge"), [("Blowgun", False), ("Heavy Crossbow", True)])
+def test_a_refuge_that_is_all_the_sidearms_is_none(shooter, is_refuge, tmp_path):
+    entrants = "\n".join(f'entrants."{name}" = "{name}"' for name in (shooter, "Club", "Greatsword"))
+    toml = f'format = 2\nextends = "d20-srd"\n[compare]\nonly_named = true\nloadouts = [""]\n{entrants}'
+    loaded = load_game(write_pack(tmp_path / "few", {"game.toml": toml, "study.toml": 'hide = ["mob"]'}))
+    survey = survey_game(loaded, line_up(loaded), MatchupRunner(), "strong", "quick")
+    entry = (
+        shooter,
+        Challenge(replace(survey.first_duel, distance=40), survey.first_duel, sidearm=(shooter, "Greatsword")),
+    )
+    results = _beside_the_middle(survey, [entry], 1)
+    assert results[entry].is_refuge and results[entry].showing.sidearm == "Greatsword"
+    result = (results | _owed_to_a_sidearm(survey, results))[entry]
+    assert result.is_refuge == is_refuge
+    inherited = result._replace(challenge=result.challenge._replace(sidearm=None))
+    assert refuge_phrase(survey, inherited) == "from distance 40, with Greatsword as its sidearm"

@@ -16,7 +16,7 @@ from quintain.lab.picking import grouped, in_order
 from quintain.packs.study_file import read_plan
 from quintain.packs.words import merged
 
-_CLEAR_LEAD, _NEAR_MISS = 0.03, 0.1
+_CLEAR_LEAD, _NEAR_MISS, _SLIM = 0.03, 0.1, 0.25
 _FURTHEST = 4  # times the game's far distance
 _BEST_SITUATIONS, _OTHER_FOES, _MOST_WORDS = 2, 3, 4
 
@@ -34,12 +34,16 @@ class Challenge(NamedTuple):
 
 
 class ChallengeResult(NamedTuple):
-    """How an entrant does in a challenge, and how the `middle` one does."""
+    """How an entrant does in a challenge, and how the `middle` one does.
+
+    `sidearm_alone` is how its sidearm does without it, where that is no worse, so that it has added nothing.
+    """
 
     challenge: Challenge
     showing: Showing
     middle: str
     middle_showing: Showing
+    sidearm_alone: Showing | None = None
 
     @property
     def is_refuge(self) -> bool:
@@ -48,16 +52,24 @@ class ChallengeResult(NamedTuple):
         Nor does the very same score on another body, which has then overridden what sets the entrant apart.
         """
         ours, theirs = self.showing.score, self.middle_showing.score
-        if ours == theirs and self.challenge.situation.kind == "body":
+        if self.sidearm_alone or (ours == theirs and self.challenge.situation.kind == "body"):
             return False
         is_telling = is_open(theirs) and not self.challenge.situation.allies
         return ours >= theirs - NO_GAIN if is_telling else self.lead > _CLEAR_LEAD
+
+    @property
+    def is_slim(self) -> bool:
+        """Whether it mostly loses there, even if others do too."""
+        return self.showing.score < _SLIM
 
     @property
     def lead(self) -> float:
         """Less what sampling and learning leave in doubt."""
         ours, theirs = self.showing, self.middle_showing
         return ours.score - theirs.score - hypot(ours.doubt, theirs.doubt)
+
+
+_Results = dict[tuple[str, Challenge], ChallengeResult]
 
 
 def play(survey: Survey, entries: Sequence[tuple[str, Challenge]], title: str) -> dict[tuple[str, Challenge], Showing]:
@@ -77,27 +89,38 @@ def play(survey: Survey, entries: Sequence[tuple[str, Challenge]], title: str) -
 
 
 def challenge_traps(survey: Survey, entrants: Sequence[str]) -> dict[str, list[ChallengeResult]]:
-    """The cheaper challenges come first, and an entrant that has found a refuge is spared the rest."""
+    """The cheaper challenges come first, and an entrant that has found a fair refuge is spared the rest."""
     found: dict[str, list[ChallengeResult]] = {name: [] for name in entrants}
     further = [_against_others, _crossed, _in_company] * survey.trials.effort.has_party_and_bodies
     for stage in (_usual_challenges, _own_range, *further):
-        waiting = (name for name, own in found.items() if not any(one.is_refuge for one in own))
+        waiting = (name for name, own in found.items() if not any(one.is_refuge and not one.is_slim for one in own))
         entries = in_order((name, one) for name in waiting for one in stage(survey, name))
         results = _beside_the_middle(survey, entries, 1)
         # One middling entrant may happen to suit a challenge, so a near miss is judged by the median of three.
         close = [entry for entry, one in results.items() if not one.is_refuge and _is_near_miss(one)]
-        for (name, _), result in (results | _beside_the_middle(survey, close, 3)).items():
+        results |= _beside_the_middle(survey, close, 3)
+        for (name, _), result in (results | _owed_to_a_sidearm(survey, results)).items():
             found[name].append(result)
     return found
+
+
+def _owed_to_a_sidearm(survey: Survey, results: _Results) -> _Results:
+    """Those of these refuges in which the entrant's sidearm does as well by itself."""
+    carried = {entry: one for entry, one in results.items() if one.is_refuge and one.showing.sidearm in survey.showings}
+    alone = {entry: Trial(one.showing.sidearm, one.challenge.situation, "") for entry, one in carried.items()}
+    played = survey.trials.run(alone.values(), "Challenging traps")
+    return {
+        entry: one._replace(sidearm_alone=showing)
+        for entry, one in carried.items()
+        if (showing := played.get(alone[entry])) and one.showing.score < showing.score + NO_GAIN
+    }
 
 
 def _is_near_miss(result: ChallengeResult) -> bool:
     return result.lead > -_NEAR_MISS and is_open(result.showing.score)
 
 
-def _beside_the_middle(
-    survey: Survey, entries: Sequence[tuple[str, Challenge]], count: int
-) -> dict[tuple[str, Challenge], ChallengeResult]:
+def _beside_the_middle(survey: Survey, entries: Sequence[tuple[str, Challenge]], count: int) -> _Results:
     middling = {one: _middling(survey, one)[:count] for _, one in entries}
     played = play(survey, [*entries, *((name, one) for one in middling for name in middling[one])], "Challenging traps")
     found = {}

@@ -117,7 +117,7 @@ def behind_everywhere(survey: Survey) -> list[Trap | Excused]:
         refuges = [one for one in challenged[trap.name] if one.is_refuge]
         if not refuges:
             return trap._replace(challenges=challenged[trap.name])
-        return Excused(trap.name, "refuge", "", max(refuges, key=lambda one: one.lead))
+        return Excused(trap.name, "refuge", "", max(refuges, key=lambda one: (not one.is_slim, one.lead)))
 
     return [after(one) if isinstance(one, Trap) else one for one in found]
 

@@ -11,6 +11,7 @@ from quintain.lab.balance.evidence import Bout, Evidence
 from quintain.lab.lineup import Lineup
 from quintain.lab.matchups import Matchup, MatchupRunner, StrongEffort
 from quintain.lab.picking import grouped
+from quintain.packs.cells import shown
 from quintain.packs.game import Game
 from quintain.packs.words import merged
 from quintain.runtime.fighters import Fighter, make_fighter
@@ -103,6 +104,11 @@ class Showing(NamedTuple):
         """How far the score could move, were it learnt and sampled again."""
         slacks = (_LEARNING_SLACK[len(bout.matchup.a) > 1] for bout in self.bouts if bout.result.learnt_from)
         return self.margin + max(slacks, default=0)
+
+    @property
+    def sidearm(self) -> str:
+        """One that its loadout gives it."""
+        return shown(self.bouts[0].entrant.values["carry"]) if "carry=" in self.loadout else ""
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:

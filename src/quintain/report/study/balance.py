@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from quintain.errors import listed
-from quintain.formats import counted, figure, named, percentage, plural
+from quintain.formats import counted, figure, named, percentage, plural, spoken
 from quintain.lab.balance.changes import survey_draws
 from quintain.lab.balance.evidence import Bout
 from quintain.lab.balance.gear import MUST, MustHave
@@ -89,7 +89,7 @@ def verdict(balance: Balance) -> str:
         return f"{where}, {none}, but on average {best} and {worst} are {spread} apart."
     others = [name for name in survey.ranked if name not in balance.judged]
     but = f" but {listed(others, most=3)}, which {'have' if others[1:] else 'has'} other merits," * bool(others)
-    return f"{where}, this game is balanced: {none}, and on average all{but} lie within {spread}."
+    return f"{where}, this game is balanced: {none}, and on average all{but} lie within {spread} of each other."
 
 
 def _shared_gear(balance: Balance) -> str:
@@ -125,6 +125,8 @@ def _must_have(survey: Survey, must: MustHave) -> Finding:
         f"{percentage(must.with_it.score, 0)} with it and {percentage(must.without.score, 0)} {other}, and does better "
         f"than with its next best in {must.better} of {counted(len(must.duels), 'kind')} of duel."
     )
+    if (field := must.gear.rpartition("=")[0]) and gear_parts(survey.trials.game, must.gear):
+        text += f" Only the pack's loadouts were tried, so another {spoken(field)} may do as well."
     tried = [(name, "in the first duel", one) for name in must.holders for one in survey.by_loadout[name].values()]
     tried += [(must.example, situation_phrase(at), one) for at, pair in must.duels.items() for one in pair]
     tried.sort(key=lambda one: one[0] != must.example)

@@ -13,8 +13,8 @@ from quintain.lab.picking import grouped, in_order
 from quintain.packs.cells import CellValue, TraitAmount, shown
 from quintain.packs.spelling import column_key
 from quintain.report.study.situations import (
-    challenge_phrase,
     loadout_text,
+    refuge_phrase,
     situation_phrase,
     standing_text,
     trial_duel_phrase,
@@ -115,7 +115,7 @@ def _edit(survey: Survey, outlier: Outlier, label: str) -> Iterator[str]:
         if removes and not is_still_far and is_far_out(after.edge(name)):
             result += ", but that overshoots"
         uses = [situation_phrase(after.situation(at)) for at, names in niches(after).items() if name in names]
-        uses += [challenge_phrase(after, outlier.refuge.challenge)] if outlier.refuge else []
+        uses += [refuge_phrase(after, outlier.refuge)] if outlier.refuge else []
         if removes and is_still_far and outlier.trap and uses:
             result += f", since it then holds its own {uses[0]}"
         overshot = [kind for kind, one in outlier.side_effects if one == name]

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from quintain.errors import listed
 from quintain.formats import counted, figure, plural, spoken
-from quintain.lab.balance.challenges import Challenge
+from quintain.lab.balance.challenges import Challenge, ChallengeResult
 from quintain.lab.balance.changes import survey_draws
 from quintain.lab.balance.evidence import Evidence
 from quintain.lab.balance.gear import MUST, without_gear
@@ -48,6 +48,12 @@ def situation_phrase(situation: Situation) -> str:
         is_words = "=" in situation.subject or not situation.name.startswith("against-")
         return f"against {'a foe with ' * is_words}{situation.subject}"
     return f"on the {situation.subject} body" if situation.kind == "body" else f"in the situation {situation.name}"
+
+
+def refuge_phrase(survey: Survey, refuge: ChallengeResult) -> str:
+    """With the sidearm, even one that it took into the challenge from the survey."""
+    carried = not refuge.challenge.sidearm and refuge.showing.sidearm
+    return challenge_phrase(survey, refuge.challenge) + (f", with {carried} as its sidearm" if carried else "")
 
 
 def challenge_phrase(survey: Survey, challenge: Challenge) -> str:

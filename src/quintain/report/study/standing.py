@@ -22,13 +22,14 @@ from quintain.report.study.situations import (
     labelled,
     loadout_text,
     play_phrase,
+    refuge_phrase,
     situation_phrase,
     standing_text,
     trial_duel_phrase,
 )
+from quintain.runtime.fighters import make_fighter
 
 CHART = "situations"
-_SLIM = 0.25  # a score
 
 
 def standing_findings(balance: Balance) -> Iterator[Finding]:
@@ -61,12 +62,15 @@ def _everywhere(survey: Survey, *names: str, when: str = "") -> tuple[Evidence, 
 
 def _challenged(survey: Survey, name: str, result: ChallengeResult) -> list[Evidence]:
     where = challenge_phrase(survey, result.challenge)
-    return [*labelled(f"{name} {where}", result.showing), *labelled(f"{result.middle} {where}", result.middle_showing)]
+    showings = [(name, result.showing), (result.middle, result.middle_showing)]
+    showings += [(f"{result.showing.sidearm} alone", result.sidearm_alone)] if result.sidearm_alone else []
+    return [one for who, showing in showings for one in labelled(f"{who} {where}", showing)]
 
 
 def _there(survey: Survey, name: str, at: str) -> str:
     score, middle = percentage(survey.showings[name][at].score, 0), percentage(survey.middles[at], 0)
-    return f"{situation_phrase(survey.situation(at))}, where it scores {score} and the middle one {middle}"
+    beside = ", as the middle one does" if score == middle else f" and the middle one {middle}"
+    return f"{situation_phrase(survey.situation(at))}, where it scores {score}{beside}"
 
 
 def _overrides_training(survey: Survey) -> bool:
@@ -103,6 +107,8 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
         text += f", though on paper {name} has an advantage: {merits}." if trap.merits else "."
         if trap.challenges:
             text += f" In {counted(len(trap.challenges), 'further challenge')} it finds no niche."
+        if any(one.sidearm_alone for one in trap.challenges):
+            text += " Where it keeps up with the help of a sidearm, that sidearm does as well alone."
         if naming := fields_naming(survey.trials.game, telling_parts(survey.trials, name)):
             fields, named = (in_order(one) for one in zip(*naming, strict=True))
             text += f" It was not tried against a foe with {listed(fields, 'or')} set to {listed(named, 'or')}."
@@ -116,7 +122,7 @@ def _furthest(survey: Survey, outlier: Outlier, refuge: ChallengeResult | None) 
     way, label = ("ahead", "not too strong") if sign > 0 else ("behind", "no trap")
     why = "no clear gap parts the top few from the rest" if sign > 0 else "no one rival beats it everywhere"
     if refuge:
-        why = f"it holds its own {challenge_phrase(survey, refuge.challenge)}"
+        why = f"it holds its own {refuge_phrase(survey, refuge)}"
     elif not is_everywhere(survey, name, sign):
         nearest = min(edges, key=lambda at: sign * edges[at])
         why = f"it is not clearly {way} everywhere: it comes off {'worst' if sign > 0 else 'best'} "
@@ -220,11 +226,19 @@ def _twins(survey: Survey, twins: Twins) -> Finding:
 
 
 def _niche(survey: Survey, at: str, names: Sequence[str]) -> Finding:
-    scores = listed((f"{name} ({percentage(survey.showings[name][at].score, 0)})" for name in names), most=6)
+    def scored(name: str) -> str:
+        showing = survey.showings[name][at]
+        return (
+            f"{name} ({percentage(showing.score, 0)}{showing.sidearm and f', with {showing.sidearm} as its sidearm'})"
+        )
+
+    scores = listed(map(scored, names), most=6)
     noun, where = survey.trials.lineup.noun, situation_phrase(survey.situation(at))
     there = survey.situation(at)
     frail = [word for word in there.foes[0][0].split(", ") if word not in survey.first_duel.foes[0][0].split(", ")]
     weak = f" of {len(there.foes[0])} foes with “{', '.join(frail)}”" * (there.kind == "mob" and bool(frail))
+    if there.kind == "defended" and (pins := make_fighter(survey.trials.game, there.foes[0][0]).pin_texts):
+        where += f" (held to {listed(f'`{pin}`' for pin in pins)})"
     text = (
         f"{scores} {'hold their' if names[1:] else 'holds its'} own {where}{weak}, where the middle {noun} scores "
         f"{percentage(survey.middles[at], 0)}. That is a niche: over all the situations "
@@ -246,14 +260,14 @@ def _behind(survey: Survey, *names: str) -> str:
 
 
 def _refuge(survey: Survey, name: str, refuge: ChallengeResult) -> Finding:
-    where, like = challenge_phrase(survey, refuge.challenge), refuge.challenge.like
+    where, like = refuge_phrase(survey, refuge), refuge.challenge.like
     middling = f"a middling {survey.trials.lineup.noun}"
     middling += "" if like.kind in ("near", "far") else f" {situation_phrase(like)}"
     text = (
         f"{_behind(survey, name)}, but is no trap: {where}, it scores {percentage(refuge.showing.score, 0)}, and "
         f"{refuge.middle}, {middling}, {percentage(refuge.middle_showing.score, 0)}."
     )
-    if refuge.showing.score < _SLIM:
+    if refuge.is_slim:
         text += " That is a slim niche, since both mostly lose there."
     evidence = (*_challenged(survey, name, refuge), *_everywhere(survey, name))
     return Finding("Niches", text, CHART, kind="niche", about=(name,), evidence=evidence)
