@@ -312,5 +312,9 @@ def test_a_refuge_that_is_all_the_sidearms_is_none(shooter, is_refuge, tmp_path)
     assert results[entry].is_refuge and results[entry].showing.sidearm == "Greatsword"
     result = (results | _owed_to_a_sidearm(survey, results))[entry]
     assert result.is_refuge == is_refuge
+    held = result.showing._replace(
+        bouts=[one._replace(result=one.result._replace(held=["action"])) for one in result.showing.bouts]
+    )
+    assert not _owed_to_a_sidearm(survey, {entry: results[entry]._replace(showing=held)})
     inherited = result._replace(challenge=result.challenge._replace(sidearm=None))
     assert refuge_phrase(survey, inherited) == "from distance 40, with Greatsword as its sidearm"

@@ -112,8 +112,13 @@ def _owed_to_a_sidearm(survey: Survey, results: _Results) -> _Results:
     return {
         entry: one._replace(sidearm_alone=showing)
         for entry, one in carried.items()
-        if (showing := played.get(alone[entry])) and one.showing.score < showing.score + NO_GAIN
+        if (showing := played.get(alone[entry])) and _adds_nothing(one.showing, showing)
     }
+
+
+def _adds_nothing(both: Showing, alone: Showing) -> bool:
+    """Where a stand-off was broken off, neither side played its best, and so that shows nothing."""
+    return both.score < alone.score + NO_GAIN and not any(bout.result.held for bout in (*both.bouts, *alone.bouts))
 
 
 def _is_near_miss(result: ChallengeResult) -> bool:

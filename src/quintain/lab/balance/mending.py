@@ -122,8 +122,9 @@ def mend(survey: Survey, entrant: str, causes: Sequence[Probe], stands: Callable
         if not is_left and (now <= was / 2 or not is_far_out(now)):
             return Mending(cause, edit, after, removes=True)
         if now < was - min(_HELPS, was * _EXPLAINS):
-            is_aside = is_left and not any(one.change and one.change.part == edit.change.part for one in causes)
-            tried.append(((is_aside, now + _HELPS * is_left), Mending(cause, edit, after, removes=not is_left)))
+            is_aside = not any(one.change and one.change.part == edit.change.part for one in causes)
+            shortfall = is_aside and is_left, now + _HELPS * (is_left + 2 * is_aside)
+            tried.append((shortfall, Mending(cause, edit, after, removes=not is_left)))
     return min(tried, key=lambda pair: pair[0])[1] if tried else Mending(next(iter(causes), None), is_fruitless=True)
 
 
