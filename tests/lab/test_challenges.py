@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from planting import check_evidence, finding
@@ -12,6 +13,7 @@ from uneven_games import HEAD, MIDDLE, SHIELDS, SHOOTING, STURDY, TWIG, kinds, s
 import quintain
 from quintain.lab.balance.challenges import Challenge, _beside_the_middle, _best_sidearm, _owed_to_a_sidearm
 from quintain.lab.balance.mending import find_causes, mend
+from quintain.lab.balance.pace import slow_fights
 from quintain.lab.balance.parts import Change, back_to_usual, is_modest, parts_of, stepped
 from quintain.lab.balance.run import judge_balance
 from quintain.lab.balance.survey import survey_game
@@ -19,6 +21,7 @@ from quintain.lab.balance.trials import SURVEY_EFFORTS, Situation, Trial, TrialR
 from quintain.lab.lineup import line_up
 from quintain.lab.matchups import MatchupRunner
 from quintain.packs.game import load_game
+from quintain.report.study.balance import _slow
 from quintain.report.study.remedies import remedy_text
 from quintain.report.study.situations import refuge_phrase, situations_chart
 
@@ -318,3 +321,27 @@ def test_a_refuge_that_is_all_the_sidearms_is_none(shooter, is_refuge, tmp_path)
     assert not _owed_to_a_sidearm(survey, {entry: results[entry]._replace(showing=held)})
     inherited = result._replace(challenge=result.challenge._replace(sidearm=None))
     assert refuge_phrase(survey, inherited) == "from distance 40, with Greatsword as its sidearm"
+
+
+def test_an_edit_to_a_must_says_what_then_takes_its_place(tmp_path):
+    game = SHIELDS["game"].replace("[fields]", '[fields]\nbuckler = { type = "yes/no" }')
+    game += 'loadouts = ["", "shield", "buckler"]' + LOOKED_UP
+    rules = SHIELDS["rules"].replace(
+        "2 * foe.shield", 'foe.shield * ways["shield"].bonus - foe.buckler * (1 + (die > 4))'
+    )
+    ways = {"ways.csv": "name,bonus\nshield,2\nkeen,0\nplain,0\nblunt,0\n"}
+    must = finding(study(tmp_path, "Maul,1d8,1,5,2,\n", game=game, rules=rules, files=ways), "must-have", "Axe")
+    assert re.search(r"% without \(\d+% with buckler\), and does better", must.text)
+    assert re.search(r"It then does better with buckler, at \d+%\.$", must.remedy)
+
+
+def test_a_fight_that_drags_because_one_side_waits_for_the_limit_is_said_to(tmp_path, capsys):
+    entrants = "\n".join(f'entrants.{name} = "{name}"' for name in ("Halberd", "Pike", "Spear"))
+    toml = f'format = 2\nextends = "delvers-deep"\n[compare]\nonly_named = true\nloadouts = [""]\n{entrants}'
+    files = {"game.toml": toml, "study.toml": 'hide = ["mob", "armored", "nimble"]\nduels.yardsticks = ["Spear"]'}
+    loaded = load_game(write_pack(tmp_path / "few", files))
+    survey = survey_game(loaded, line_up(loaded), MatchupRunner(), "strong", "quick")
+    drag = next(one for one in (_slow(survey, slow) for slow in slow_fights(survey)) if one.kind == "drag")
+    assert drag.text.startswith("Under strong play and with the stand-offs broken off, ")
+    assert re.search(r"at 5\d rounds\..* waiting for the limit on rounds: if that is 50, it lasts 2\d\.$", drag.text)
+    check_evidence(SimpleNamespace(findings=[drag]), capsys)

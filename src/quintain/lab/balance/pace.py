@@ -18,7 +18,7 @@ STALLS = 0.05  # the chance of a draw
 class SlowFights(NamedTuple):
     """So many of the survey's match-ups, `out_of` all; and the worst, with its entrant and its situation.
 
-    `usual` is the worst with the usual choices, where strong play drags.
+    Where strong play drags, `usual` is the worst with the usual choices, and `hurried` with half the limit on rounds.
     """
 
     kind: Literal["stand-off", "stall", "drag"]
@@ -28,6 +28,7 @@ class SlowFights(NamedTuple):
     situation: str
     worst: Bout
     usual: Bout | None = None
+    hurried: Bout | None = None
 
 
 class Advantage(NamedTuple):
@@ -49,8 +50,10 @@ def slow_fights(survey: Survey) -> Iterator[SlowFights]:
         if slow := sorted((one for one in bouts if measure(one[2].result)), key=lambda one: -measure(one[2].result)):
             found = SlowFights(kind, len(slow), len(bouts), tuple(in_order(one[0] for one in slow)), *slow[0][1:])
             if kind == "drag" and survey.trials.is_strong:
-                (usual,) = survey.trials.bouts([found.worst.matchup._replace(best=None)], "Timing usual play")
-                found = found._replace(usual=usual)
+                worst = found.worst.matchup
+                halved = worst._replace(options=worst.options._replace(rounds=worst.options.rounds // 2))
+                usual, hurried = survey.trials.bouts([worst._replace(best=None), halved], "Timing long fights")
+                found = found._replace(usual=usual, hurried=hurried)
             yield found
 
 

@@ -103,6 +103,10 @@ class Survey:
         for entrant, own in self.showings.items():
             yield from ((entrant, name, bout) for name, showing in own.items() for bout in showing.bouts)
 
+    @property
+    def has_stand_offs(self) -> bool:
+        return any(bout.result.held for *_, bout in self.bouts)
+
     def changed(self, game: Game) -> "Survey":
         """Another version of the game, in the same situations. Only what the change can touch is played again."""
         trials = self.trials.changed(game)

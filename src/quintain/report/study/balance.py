@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from quintain.errors import listed
 from quintain.formats import counted, figure, named, percentage, plural, spoken
-from quintain.lab.balance.changes import survey_draws
 from quintain.lab.balance.evidence import Bout
 from quintain.lab.balance.gear import MUST, MustHave
 from quintain.lab.balance.options import SELDOM, IdleOptions
@@ -17,7 +16,6 @@ from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing
 from quintain.lab.picking import in_order
 from quintain.lab.stalls import DRAGS
-from quintain.report.caveats import draw_warnings
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.report.study.remedies import change_text
 from quintain.report.study.situations import (
@@ -31,6 +29,7 @@ from quintain.report.study.situations import (
     situation_scores,
     situations_chart,
     standing_text,
+    survey_draw_warnings,
     survey_method,
     survey_warnings,
 )
@@ -39,6 +38,7 @@ from quintain.report.study.warnings import our_rows_warning
 from quintain.report.titles import capitalized
 
 _PLAY, _PACE = "Choices", "How fights go"
+_WAITING = 0.7  # of its length, that a fight keeps when the limit on rounds is halved
 
 
 def balance_part(balance: Balance) -> StudyPart:
@@ -51,9 +51,7 @@ def balance_part(balance: Balance) -> StudyPart:
         *(_advantage(survey, one) for one in balance.advantages),
     )
     section = StudySection(SECTION.format(survey.trials.lineup.noun), (situations_chart(survey),))
-    is_held = any(one.kind == "stand-off" for one in balance.slow_fights)
-    lead = "Not counting draws by waiting, which are scored with the usual choices instead" * is_held
-    warnings = (*survey_warnings(survey), *draw_warnings(survey_draws(survey), "match-up", lead))
+    warnings = (*survey_warnings(survey), *survey_draw_warnings(survey))
     method = (*survey_method(survey), _criteria(survey.trials.lineup.noun))
     return StudyPart((section,), findings, method, warnings, verdict(balance), situation_scores(survey))
 
@@ -119,6 +117,9 @@ def _must_have(survey: Survey, must: MustHave) -> Finding:
     typical = "It" if count == 1 else f"{must.example}, a typical one,"
     gear, gain = loadout_text(must.gear), must.with_it.score - must.without.score
     other = f"with {loadout_text(must.without.loadout)}" if must.without.loadout else "without"
+    _, next_best, *_ = survey.by_loadout[must.example].values()
+    next_gear, next_score = loadout_text(next_best.loadout), percentage(next_best.score, 0)
+    other += f" ({next_score} with {next_gear})" * (next_best.loadout != must.without.loadout)
     text = (
         f"{capitalized(gear)} is a must: {play_phrase(survey)}, {first_duel_phrase(survey)}, it is the best of the "
         f"pack's loadouts for {must.holders[0] if must.able == 1 else who}. {typical} scores "
@@ -141,7 +142,10 @@ def _must_have(survey: Survey, must: MustHave) -> Finding:
             f"If it has {change_text(change)}, {must.example} scores {percentage(showing.score, 0)} with it: a gain of "
             f"{_gain_text(showing, must.without)}, and not {_gain_text(must.with_it, must.without)}."
         )
-        remedy += " That helps, but is still a large gain." * (showing.score - must.without.score >= MUST)
+        if next_best.loadout and next_best.score > showing.score:
+            remedy += f" It then does better with {next_gear}, at {next_score}."
+        elif showing.score - must.without.score >= MUST:
+            remedy += " That helps, but is still a large gain."
         if (row := change.part.path.split(".")[1]) in survey.showings:
             remedy += f" That changes {row} as a {noun} too, which was not measured."
         evidence += labelled(f"{must.example} with it, after the edit", showing)
@@ -185,30 +189,36 @@ def _slow(survey: Survey, slow: SlowFights) -> Finding:
         if situation.kind in ("defended", "mob")
         else f"{a} against {b} {situation_phrase(situation)}"
     )
+    play = capitalized(play_phrase(survey))
+    play += " and with the stand-offs broken off" * survey.has_stand_offs
     if slow.kind == "stand-off":
         draws = (
             f" would be a draw {percentage(result.stand_off_draws, 0)} of the time" if not result.fights else " is one"
         )
         text = (
-            f"In {share}, strong play is to wait for the limit on rounds: {example}{draws}. Those are scored with the "
-            f"usual choice of {listed(result.held)}."
+            f"In {share}, strong play is to wait for a draw at the limit on rounds: {example}{draws}. Those are scored "
+            f"with the usual choice of {listed(result.held)}."
         )
         evidence = [slow.worst.stand_off()]
     elif slow.kind == "stall":
         text = (
-            f"{capitalized(play_phrase(survey))}, {share} end with no winner {percentage(STALLS)} of the time or more. "
+            f"{play}, {share} end with no winner {percentage(STALLS)} of the time or more. "
             f"The worst is {example}, at {percentage(result.draws, 0)}."
         )
         evidence = [slow.worst.evidence("draws")]
     else:
         text = (
-            f"{capitalized(play_phrase(survey))}, {share} last {DRAGS} rounds or more on average. The longest is "
+            f"{play}, {share} last {DRAGS} rounds or more on average. The longest is "
             f"{example}, at {figure(result.rounds, 0)} rounds."
         )
         evidence = [slow.worst.evidence("rounds")]
         if slow.usual and 0 < slow.usual.result.rounds < result.rounds / 2:
             text += f" With the usual choices it lasts {figure(slow.usual.result.rounds, 0)}."
             evidence.append(replace(slow.usual.evidence("rounds"), what="With the usual choices"))
+        if slow.hurried and 0 < slow.hurried.result.rounds < _WAITING * result.rounds and not slow.hurried.result.held:
+            limit, rounds = slow.hurried.matchup.options.rounds, figure(slow.hurried.result.rounds, 0)
+            text += f" Much of its length is waiting for the limit on rounds: if that is {limit}, it lasts {rounds}."
+            evidence.append(replace(slow.hurried.evidence("rounds"), what=f"With a limit of {limit} rounds"))
     return Finding(
         _PACE, text, kind="drag" if slow.kind == "drag" else "stall", about=slow.entrants, evidence=tuple(evidence)
     )

@@ -22,6 +22,7 @@ from quintain.report.study.records import Finding, SituationScores, Study
 from quintain.report.study.situations import loadout_text
 from quintain.report.terminal import split_wide_table
 from quintain.report.titles import capitalized
+from quintain.solvers.scores import PLACES
 
 MOST_FIRST = 5
 _MOST_OF_A_KIND = 3
@@ -98,7 +99,7 @@ def _edges(study: Study, page: int | None) -> Iterator[Block]:
     if not (situations := list(study.situations.values())):
         return
     edges = {
-        name: [100 * (one.scores[name] - one.middle) if name in one.scores else None for one in situations]
+        name: [100 * round(one.scores[name] - one.middle, PLACES) if name in one.scores else None for one in situations]
         for name in in_order(name for one in situations for name in one.scores)
     }
     means = {name: fmean(edge for edge in row if edge is not None) for name, row in edges.items()}

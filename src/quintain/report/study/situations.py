@@ -20,6 +20,7 @@ from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.picking import in_order
 from quintain.lab.study.values import MARK
 from quintain.packs.words import merged
+from quintain.report.caveats import draw_warnings
 from quintain.report.study.records import SituationScores
 from quintain.report.titles import capitalized
 from quintain.runtime.fighters import make_fighter
@@ -185,7 +186,7 @@ def situations_chart(survey: Survey) -> Chart:
         "Situation",
         f"Whole fights {play_phrase(survey)}. Blue is ahead and orange behind, in points of win chance.{key}{how}",
         guides=(0,),
-        draws=survey_draws(survey),
+        warnings=survey_draw_warnings(survey),
     )
 
 
@@ -225,6 +226,11 @@ def survey_method(survey: Survey) -> Iterator[str]:
     yield text + (" These rules favour one side, so each duel is played from both." if trials.both_seats else "")
     if not trials.effort.has_party_and_bodies:
         yield "At quick effort there is no party, and only the first body."
+
+
+def survey_draw_warnings(survey: Survey) -> tuple[str, ...]:
+    lead = "Not counting draws by waiting, which are scored with the usual choices instead" * survey.has_stand_offs
+    return draw_warnings(survey_draws(survey), "match-up", lead)
 
 
 def survey_warnings(survey: Survey) -> Iterator[str]:
