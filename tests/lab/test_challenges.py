@@ -16,6 +16,7 @@ from quintain.lab.balance.mending import find_causes, mend
 from quintain.lab.balance.pace import slow_fights
 from quintain.lab.balance.parts import Change, back_to_usual, is_modest, parts_of, stepped
 from quintain.lab.balance.run import judge_balance
+from quintain.lab.balance.standing import niches
 from quintain.lab.balance.survey import survey_game
 from quintain.lab.balance.trials import SURVEY_EFFORTS, Situation, Trial, TrialRunner
 from quintain.lab.lineup import line_up
@@ -31,6 +32,13 @@ LOOKED_UP = """
 lookup = { options = ["shield", "keen", "plain", "blunt"] }
 columns.bonus = { min = 0 }
 """
+
+
+def survey_of_few(tmp_path, *names):
+    entrants = "\n".join(f'entrants."{name}" = "{name}"' for name in names)
+    toml = f'format = 2\nextends = "d20-srd"\n[compare]\nonly_named = true\nloadouts = [""]\n{entrants}'
+    loaded = load_game(write_pack(tmp_path / "few", {"game.toml": toml, "study.toml": 'hide = ["mob"]'}))
+    return survey_game(loaded, line_up(loaded), MatchupRunner(), "strong", "quick")
 
 
 def hurting(more):
@@ -303,10 +311,7 @@ def test_a_slim_niche_is_called_so_and_does_not_end_the_search(tmp_path):
 
 @pytest.mark.parametrize(("shooter", "is_refuge"), [("Blowgun", False), ("Heavy Crossbow", True)])
 def test_a_refuge_that_is_all_the_sidearms_is_none(shooter, is_refuge, tmp_path):
-    entrants = "\n".join(f'entrants."{name}" = "{name}"' for name in (shooter, "Club", "Greatsword"))
-    toml = f'format = 2\nextends = "d20-srd"\n[compare]\nonly_named = true\nloadouts = [""]\n{entrants}'
-    loaded = load_game(write_pack(tmp_path / "few", {"game.toml": toml, "study.toml": 'hide = ["mob"]'}))
-    survey = survey_game(loaded, line_up(loaded), MatchupRunner(), "strong", "quick")
+    survey = survey_of_few(tmp_path, shooter, "Club", "Greatsword")
     entry = (
         shooter,
         Challenge(replace(survey.first_duel, distance=40), survey.first_duel, sidearm=(shooter, "Greatsword")),
@@ -345,3 +350,14 @@ def test_a_fight_that_drags_because_one_side_waits_for_the_limit_is_said_to(tmp_
     assert drag.text.startswith("Under strong play and with the stand-offs broken off, ")
     assert re.search(r"at 5\d rounds\..* waiting for the limit on rounds: if that is 50, it lasts 2\d\.$", drag.text)
     check_evidence(SimpleNamespace(findings=[drag]), capsys)
+
+
+@pytest.mark.parametrize(("lead", "expected"), [(-0.01, {}), (0.01, {"far": ["Blowgun"]})])
+def test_a_situation_is_no_niche_if_the_sidearm_does_better_there_alone(lead, expected, tmp_path):
+    survey = survey_of_few(tmp_path, "Blowgun", "Club", "Mace", "Greatsword")
+    own = survey.showings["Blowgun"]["far"]
+    bout, alone = own.bouts[0], survey.showings[own.sidearm]["far"].score
+    assert alone >= survey.middles["far"]
+    level = own._replace(bouts=(bout._replace(result=bout.result._replace(score=alone + lead)),))
+    found = niches(replace(survey, showings=survey.showings | {"Blowgun": survey.showings["Blowgun"] | {"far": level}}))
+    assert {at: names for at, names in found.items() if "Blowgun" in names} == expected

@@ -62,7 +62,8 @@ def undecided(survey: Survey, entrant: str, sign: int) -> list[str]:
     """The situations that cannot show whether it is ahead (1) or behind (-1).
 
     There the middle score leaves no room; or what sets it apart plays no part, so that it has the very score of
-    another; or sampling could put it on either side, where everyone is close or it is likelier behind than not.
+    another; or sampling could put it on either side, where everyone is close or it is likelier behind than not; or it
+    keeps up with the help of a sidearm that does better by itself.
     """
     found = []
     for at, edge in survey.edges(entrant).items():
@@ -73,7 +74,9 @@ def undecided(survey: Survey, entrant: str, sign: int) -> list[str]:
             max(others) - min(others) < _TELLING or (sign < 0 and edge < -doubt / 2)
         )
         is_tied = abs(edge) <= doubt and scores[entrant] in others
-        if is_blurred or is_tied or (not has_room and sign * edge > -ALIKE - doubt):
+        is_carried = scores.get(survey.showings[entrant][at].sidearm, -1) >= scores[entrant]
+        is_carried &= sign < 0 and edge >= -_as_good(survey, entrant, at)
+        if is_blurred or is_tied or is_carried or (not has_room and sign * edge > -ALIKE - doubt):
             found.append(at)
     return found
 

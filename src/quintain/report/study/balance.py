@@ -139,8 +139,8 @@ def _must_have(survey: Survey, must: MustHave) -> Finding:
     if must.edit:
         (change, showing), edit = must.edit, must.edit[0].setting
         remedy = (
-            f"If it has {change_text(change)}, {must.example} scores {percentage(showing.score, 0)} with it: a gain of "
-            f"{_gain_text(showing, must.without)}, and not {_gain_text(must.with_it, must.without)}."
+            f"If {gear} has {change_text(change)}, {must.example} scores {percentage(showing.score, 0)} with it: "
+            f"a gain of {_gain_text(showing, must.without)}, and not {_gain_text(must.with_it, must.without)}."
         )
         if next_best.loadout and next_best.score > showing.score:
             remedy += f" It then does better with {next_gear}, at {next_score}."
