@@ -361,3 +361,11 @@ def test_a_situation_is_no_niche_if_the_sidearm_does_better_there_alone(lead, ex
     level = own._replace(bouts=(bout._replace(result=bout.result._replace(score=alone + lead)),))
     found = niches(replace(survey, showings=survey.showings | {"Blowgun": survey.showings["Blowgun"] | {"far": level}}))
     assert {at: names for at, names in found.items() if "Blowgun" in names} == expected
+
+
+def test_a_niche_names_the_gear_of_the_middling_weapon(tmp_path):
+    rules = SHIELDS["rules"].replace(
+        "hurt(foe, damage", "hurt(foe, damage + 99 * (me.weapon.effort - 1) * (foe.guard == 6)"
+    )
+    result = study(tmp_path, "Twig,1d2,1,5,2,\n", game=SHIELDS["game"].replace("[2, 5]", "[2, 6]"), rules=rules)
+    assert ", a middling weapon with shield, " in finding(result, "niche", "Twig").text

@@ -263,6 +263,7 @@ def _refuge(survey: Survey, name: str, refuge: ChallengeResult) -> Finding:
     where, like = refuge_phrase(survey, refuge), refuge.challenge.like
     middling = f"a middling {survey.trials.lineup.noun}"
     middling += "" if like.kind in ("near", "far") else f" {situation_phrase(like)}"
+    middling += f" with {loadout_text(gear)}" if (gear := refuge.middle_showing.loadout) else ""
     text = (
         f"{_behind(survey, name)}, but is no trap: {where}, it scores {percentage(refuge.showing.score, 0)}, and "
         f"{refuge.middle}, {middling}, {percentage(refuge.middle_showing.score, 0)}."
