@@ -11,10 +11,11 @@ from support import write_pack
 from uneven_games import HEAD, MIDDLE, SHIELDS, SHOOTING, STURDY, TWIG, kinds, study
 
 import quintain
-from quintain.lab.balance.challenges import Challenge, _beside_the_middle, _best_sidearm, _owed_to_a_sidearm
+from quintain.lab.balance.challenges import Challenge, _best_sidearm
 from quintain.lab.balance.mending import find_causes, mend
 from quintain.lab.balance.pace import slow_fights
 from quintain.lab.balance.parts import Change, back_to_usual, is_modest, parts_of, stepped
+from quintain.lab.balance.refuges import _beside_the_middle, _owed_to_a_sidearm
 from quintain.lab.balance.run import judge_balance
 from quintain.lab.balance.standing import niches
 from quintain.lab.balance.survey import survey_game

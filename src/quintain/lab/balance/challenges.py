@@ -1,22 +1,20 @@
 """Further situations, outside a survey, that could show a use for a trap or a difference between twins."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, product
-from math import hypot
 from typing import NamedTuple
 
 from quintain.formats import slug
 from quintain.lab.balance.parts import fields_naming, group_differences, is_a_shot, parts_of, reach_of
 from quintain.lab.balance.situations import horde, untried_bodies
-from quintain.lab.balance.survey import NO_GAIN, Survey, sidearms
-from quintain.lab.balance.trials import Showing, Situation, Trial, is_open, run_trials, strength
+from quintain.lab.balance.survey import Survey, sidearms
+from quintain.lab.balance.trials import Showing, Situation, Trial, run_trials, strength
 from quintain.lab.balance.yardsticks import lot, plain_build
 from quintain.lab.picking import grouped, in_order
 from quintain.packs.study_file import read_plan
 from quintain.packs.words import merged
 
-_CLEAR_LEAD, _NEAR_MISS, _SLIM = 0.03, 0.1, 0.25
 _FURTHEST = 4  # times the game's far distance
 _BEST_SITUATIONS, _OTHER_FOES, _MOST_WORDS = 2, 3, 4
 
@@ -31,45 +29,6 @@ class Challenge(NamedTuple):
     like: Situation
     is_untrained: bool = False
     sidearm: tuple[str, str] | None = None
-
-
-class ChallengeResult(NamedTuple):
-    """How an entrant does in a challenge, and how the `middle` one does.
-
-    `sidearm_alone` is how its sidearm does without it, where that is no worse, so that it has added nothing.
-    """
-
-    challenge: Challenge
-    showing: Showing
-    middle: str
-    middle_showing: Showing
-    sidearm_alone: Showing | None = None
-
-    @property
-    def is_refuge(self) -> bool:
-        """Whether it keeps up. Where nearly all win or lose, or allies do the work, only a clear lead shows anything.
-
-        Nor does the very same score on another body, which has then overridden what sets the entrant apart.
-        """
-        ours, theirs = self.showing.score, self.middle_showing.score
-        if self.sidearm_alone or (ours == theirs and self.challenge.situation.kind == "body"):
-            return False
-        is_telling = is_open(theirs) and not self.challenge.situation.allies
-        return ours >= theirs - NO_GAIN if is_telling else self.lead > _CLEAR_LEAD
-
-    @property
-    def is_slim(self) -> bool:
-        """Whether it mostly loses there, even if others do too."""
-        return self.showing.score < _SLIM
-
-    @property
-    def lead(self) -> float:
-        """Less what sampling and learning leave in doubt."""
-        ours, theirs = self.showing, self.middle_showing
-        return ours.score - theirs.score - hypot(ours.doubt, theirs.doubt)
-
-
-_Results = dict[tuple[str, Challenge], ChallengeResult]
 
 
 def play(survey: Survey, entries: Sequence[tuple[str, Challenge]], title: str) -> dict[tuple[str, Challenge], Showing]:
@@ -88,53 +47,10 @@ def play(survey: Survey, entries: Sequence[tuple[str, Challenge]], title: str) -
     return {key: found for key, one in trials.items() if (found := played[key[1].is_untrained].get(one))}
 
 
-def challenge_traps(survey: Survey, entrants: Sequence[str]) -> dict[str, list[ChallengeResult]]:
-    """The cheaper challenges come first, and an entrant that has found a fair refuge is spared the rest."""
-    found: dict[str, list[ChallengeResult]] = {name: [] for name in entrants}
+def trap_stages(survey: Survey) -> list[Callable[[Survey, str], Iterator[Challenge]]]:
+    """Each gives some challenges for an entrant. The cheaper come first."""
     further = [_against_others, _crossed, _in_company] * survey.trials.effort.has_party_and_bodies
-    for stage in (_usual_challenges, _own_range, *further):
-        waiting = (name for name, own in found.items() if not any(one.is_refuge and not one.is_slim for one in own))
-        entries = in_order((name, one) for name in waiting for one in stage(survey, name))
-        results = _beside_the_middle(survey, entries, 1)
-        # One middling entrant may happen to suit a challenge, so a near miss is judged by the median of three.
-        close = [entry for entry, one in results.items() if not one.is_refuge and _is_near_miss(one)]
-        results |= _beside_the_middle(survey, close, 3)
-        for (name, _), result in (results | _owed_to_a_sidearm(survey, results)).items():
-            found[name].append(result)
-    return found
-
-
-def _owed_to_a_sidearm(survey: Survey, results: _Results) -> _Results:
-    """Those of these refuges in which the entrant's sidearm does as well by itself."""
-    carried = {entry: one for entry, one in results.items() if one.is_refuge and one.showing.sidearm in survey.showings}
-    alone = {entry: Trial(one.showing.sidearm, one.challenge.situation, "") for entry, one in carried.items()}
-    played = survey.trials.run(alone.values(), "Challenging traps")
-    return {
-        entry: one._replace(sidearm_alone=showing)
-        for entry, one in carried.items()
-        if (showing := played.get(alone[entry])) and _adds_nothing(one.showing, showing)
-    }
-
-
-def _adds_nothing(both: Showing, alone: Showing) -> bool:
-    """Where a stand-off was broken off, neither side played its best, and so that shows nothing."""
-    return both.score < alone.score + NO_GAIN and not any(bout.result.held for bout in (*both.bouts, *alone.bouts))
-
-
-def _is_near_miss(result: ChallengeResult) -> bool:
-    return result.lead > -_NEAR_MISS and is_open(result.showing.score)
-
-
-def _beside_the_middle(survey: Survey, entries: Sequence[tuple[str, Challenge]], count: int) -> _Results:
-    middling = {one: _middling(survey, one)[:count] for _, one in entries}
-    played = play(survey, [*entries, *((name, one) for one in middling for name in middling[one])], "Challenging traps")
-    found = {}
-    for entrant, one in (entry for entry in entries if entry in played):
-        others = [name for name in middling[one] if name != entrant and (name, one) in played]
-        if others := sorted(others, key=lambda name: played[name, one].score):
-            middle = others[len(others) // 2]
-            found[entrant, one] = ChallengeResult(one, played[entrant, one], middle, played[middle, one])
-    return found
+    return [_usual_challenges, _own_range, *further]
 
 
 def challenge_twins(survey: Survey, group: Sequence[str]) -> dict[Challenge, Mapping[str, Showing]]:
@@ -151,7 +67,7 @@ def other_foes(survey: Survey) -> list[Situation]:
     return [duel for name in names[:_OTHER_FOES] for duel in _against(survey, name)]
 
 
-def _middling(survey: Survey, challenge: Challenge) -> list[str]:
+def middling_entrants(survey: Survey, challenge: Challenge) -> list[str]:
     """The middle one, and one on each side: of its body or its kind of fight, or for a plain duel over all."""
     like, scores = challenge.like, survey.scores(challenge.like)
     ranked = survey.ranked if like.kind in ("near", "far") else sorted(scores, key=lambda name: -scores[name])

@@ -7,12 +7,13 @@ from itertools import chain, combinations, starmap, zip_longest
 from statistics import pstdev
 from typing import Literal, NamedTuple
 
-from quintain.lab.balance.challenges import Challenge, ChallengeResult, challenge_twins
+from quintain.lab.balance.challenges import Challenge, challenge_twins
 from quintain.lab.balance.gear import MustHave, must_haves
 from quintain.lab.balance.mending import Mending, Probe, find_causes, mend, part_twins
 from quintain.lab.balance.options import IdleOptions, idle_options
 from quintain.lab.balance.pace import Advantage, SlowFights, advantages, slow_fights
 from quintain.lab.balance.parts import group_differences
+from quintain.lab.balance.refuges import ChallengeResult
 from quintain.lab.balance.standing import (
     ALIKE,
     Excused,

@@ -7,8 +7,8 @@ from math import hypot
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from quintain.lab.balance.challenges import ChallengeResult, challenge_traps
 from quintain.lab.balance.parts import amount_of, differences, row_of
+from quintain.lab.balance.refuges import ChallengeResult, challenge_traps
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing, is_open, strength
 from quintain.lab.picking import grouped

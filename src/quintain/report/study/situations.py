@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from quintain.errors import listed
 from quintain.formats import counted, figure, plural, spoken
-from quintain.lab.balance.challenges import Challenge, ChallengeResult
+from quintain.lab.balance.challenges import Challenge
 from quintain.lab.balance.changes import survey_draws
 from quintain.lab.balance.evidence import Evidence
 from quintain.lab.balance.gear import MUST, without_gear
 from quintain.lab.balance.mending import trial_duel
+from quintain.lab.balance.refuges import ChallengeResult
 from quintain.lab.balance.situations import HORDE
 from quintain.lab.balance.standing import ALIKE, has_unmodelled
 from quintain.lab.balance.survey import Survey

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from quintain.errors import listed
 from quintain.formats import counted, figure, percentage, spoken
-from quintain.lab.balance.challenges import ChallengeResult
 from quintain.lab.balance.evidence import Evidence
 from quintain.lab.balance.mending import trial_duel
 from quintain.lab.balance.parts import fields_naming, telling_parts, unread_differences
+from quintain.lab.balance.refuges import ChallengeResult
 from quintain.lab.balance.run import Balance, NearTwins, Outlier, Twins
 from quintain.lab.balance.standing import BEHIND, TRAP, Excused, is_everywhere, price, undecided
 from quintain.lab.balance.survey import Survey
