@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from quintain import limits
-from quintain.compiler.deep_work import deep_work
 from quintain.compiler.ir.program import AskChoice, FailRun
 from quintain.errors import LimitError
 from quintain.runtime.closures import MESSAGES, STEPS_LEFT, Memory
@@ -49,7 +48,6 @@ def last_to_first(edges: Sequence[Sequence[tuple[Any, ...]]]) -> list[int]:
     return order
 
 
-@deep_work
 def list_positions(
     interpreter: Interpreter, memory: Memory, narrator: Callable[[], Narrator], most: int, rounds: int = 0
 ) -> PositionGraph:
