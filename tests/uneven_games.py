@@ -24,6 +24,12 @@ SHIELDS = {
     "rules": RULES.replace("hurt(foe, damage", "hurt(foe, damage - 2 * foe.shield")
     + '\ndef legal(me):\n    require(not (me.shield and me.weapon.effort > 1), "It takes both hands.")\n',
 }
+BODIES = STURDY.replace("far = 3", "far = 7") + 'bodies = { usual = "", keen = "skill=1" }\n'
+LOOKED_UP = """
+[tables.ways]
+lookup = { options = ["shield", "keen", "plain", "blunt"] }
+columns.bonus = { min = 0 }
+"""
 
 
 def study(tmp_path, more="", text="", sets=(), game=STURDY, rules=RULES, turn=TURN, files=None, **options):
@@ -34,3 +40,7 @@ def study(tmp_path, more="", text="", sets=(), game=STURDY, rules=RULES, turn=TU
 
 def kinds(result):
     return {one.kind for one in result.findings}
+
+
+def hurting(more):
+    return RULES.replace("hurt(foe, damage", f"hurt(foe, damage + {more}").replace("me.weapon.effort > 1", "False")

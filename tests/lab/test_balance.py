@@ -142,7 +142,7 @@ def test_an_option_counts_as_strong_play_would_use_it(tmp_path):
 
 
 def test_gear_that_only_some_can_hold_is_tried_with_no_set_up(tmp_path):
-    result = study(tmp_path, "Maul,1d8,1,5,2,\n", **SHIELDS)
+    result = study(tmp_path, "Maul,1d4,1,5,2,\n", **SHIELDS)
     assert result.situations["near"].loadouts == {"Axe": "shield", "Mace": "shield", "Pick": "shield", "Maul": ""}
     must = finding(result, "must-have", "Axe")
     assert must.cause == "shield" and "for all 3 weapons that can use it" in must.text

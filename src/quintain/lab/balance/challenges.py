@@ -6,7 +6,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from quintain.formats import slug
-from quintain.lab.balance.parts import fields_naming, group_differences, is_a_shot, parts_of, reach_of
+from quintain.lab.balance.parts import fields_naming, group_differences, is_a_shot, parts_of, reach_of, size_of
 from quintain.lab.balance.situations import horde, untried_bodies
 from quintain.lab.balance.survey import Survey, sidearms
 from quintain.lab.balance.trials import Showing, Situation, Trial, run_trials, strength
@@ -64,6 +64,16 @@ def challenge_twins(survey: Survey, group: Sequence[str]) -> dict[Challenge, Map
 def other_foes(survey: Survey) -> list[Situation]:
     """The first duel against a few other entrants, since its yardstick may be the very answer to something."""
     names = sorted((name for name in survey.ranked if name not in survey.field.yardsticks[:1]), key=lot)
+    return [duel for name in names[:_OTHER_FOES] for duel in _against(survey, name)]
+
+
+def extreme_foes(survey: Survey) -> list[Situation]:
+    """The first duel against those that have the most of the commonest traits, since a trait may be an answer too."""
+    traits = ((name, part) for name in survey.ranked for part in parts_of(survey.trials, name).values())
+    bearers = grouped((part.name, (name, part.value)) for name, part in traits if part.is_trait and part.value)
+    commonest = sorted(bearers.values(), key=len, reverse=True)
+    names = in_order(max(own, key=lambda pair: size_of(pair[1]) or 0)[0] for own in commonest)
+    names = [name for name in names if name not in survey.field.yardsticks[:1]]
     return [duel for name in names[:_OTHER_FOES] for duel in _against(survey, name)]
 
 

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
+from statistics import fmean
 from typing import NamedTuple
 
 from quintain.errors import QuintainError
-from quintain.lab.balance.challenges import other_foes
+from quintain.lab.balance.challenges import extreme_foes, other_foes
 from quintain.lab.balance.parts import Change, gear_parts, small_changes
 from quintain.lab.balance.survey import NO_GAIN, Survey
 from quintain.lab.balance.trials import Showing, Situation, Trial, run_trials
@@ -17,49 +18,82 @@ _MOST = 0.75  # of those that can have it, and of the duels
 _MOST_STEPS = 6
 
 
-class MustHave(NamedTuple):
-    """The `gear` is the best loadout for its `holders`, out of so many that are `able` to use it or do without.
+class Averages(NamedTuple):
+    """Mean scores in the first duel: of those that can use some gear, with it and without, and of the `rest`."""
 
-    The `example` gains the median, and `duels` has how it does with this and with its next best, by situation.
-    `edit` is a change to the gear, with how the example then does.
+    with_it: float
+    without: float
+    rest: float
+
+
+class MustHave(NamedTuple):
+    """The `gear` is the best loadout for its `holders`, out of those that are `able` to use it or do without.
+
+    The `example` gains the median. `duels` has how it does with this and with its next best, by situation, and `foes`
+    the same against other entrants. `edit` is a change to the gear, with how the example then does.
     """
 
     gear: str
     holders: tuple[str, ...]
-    able: int
+    able: tuple[str, ...]
     example: str
     with_it: Showing
     without: Showing
     duels: Mapping[Situation, tuple[Showing, Showing]]
+    averages: Averages | None  # unless all can use it
+    foes: Mapping[Situation, tuple[Showing, Showing]] = {}
     edit: tuple[Change, Showing] | None = None
 
     @property
     def better(self) -> int:
         return sum(with_it.score > other.score for with_it, other in self.duels.values())
 
+    @property
+    def only_evens(self) -> bool:
+        """Whether those that can use it need it to keep up with the rest, so that to weaken it would do harm."""
+        if not (means := self.averages):
+            return False
+        return means.with_it - means.rest < min(MUST, means.rest - means.without)
+
+    @property
+    def setbacks(self) -> dict[Situation, tuple[Showing, Showing]]:
+        """Where the next best does better beyond doubt, the widest gap first."""
+        tried = {**self.duels, **self.foes}
+        gaps = {at: other.score - with_it.score - with_it.doubt - other.doubt for at, (with_it, other) in tried.items()}
+        return {at: tried[at] for at in sorted(gaps, key=gaps.__getitem__, reverse=True) if gaps[at] > NO_GAIN}
+
 
 def must_haves(survey: Survey) -> Iterator[MustHave]:
     for gear in filter(None, survey.trials.lineup.loadouts):
         # Each entrant's loadouts come with the best first.
         choosing = {name: list(own.values()) for name, own in survey.by_loadout.items() if _can_use(own, gear)}
-        gains = {
-            name: own[0].score - without_gear(own).score for name, own in choosing.items() if own[0].loadout == gear
-        }
+        bare = {name: without_gear(gear, survey.by_loadout[name]) for name in choosing}
+        gains = {name: own[0].score - bare[name].score for name, own in choosing.items() if own[0].loadout == gear}
         if len(gains) < _MOST * len(choosing):
             continue
         holders = sorted(gains, key=lambda name: -gains[name])
         if holders and gains[example := holders[len(holders) // 2]] >= MUST + choosing[example][0].doubt:
-            with_it, without = choosing[example][0], without_gear(choosing[example])
+            with_it, without = choosing[example][0], bare[example]
             beside = partial(_side_by_side, survey, example, gear, choosing[example][1].loadout)
             duels = beside([one for one in survey.situations if one.is_duel])
-            found = MustHave(gear, tuple(holders), len(choosing), example, with_it, without, duels)
+            found = MustHave(
+                gear, tuple(holders), tuple(choosing), example, with_it, without, duels, _averages(survey, gear, bare)
+            )
             if found.better >= _MOST * len(duels) and _mostly_holds(beside(other_foes(survey)).values()):
-                yield found._replace(edit=_edit(survey, found))
+                foes = beside([*other_foes(survey), *extreme_foes(survey)])
+                yield found._replace(foes=foes, edit=None if found.only_evens else _edit(survey, found))
 
 
-def without_gear(best_first: Sequence[Showing]) -> Showing:
-    """With no loadout, or with the next best if it must have one."""
-    return next((one for one in best_first if not one.loadout), best_first[1])
+def without_gear(gear: str, by_loadout: Mapping[str, Showing]) -> Showing:
+    """With no loadout, or with the best other if it must have one."""
+    return by_loadout.get("") or next(one for loadout, one in by_loadout.items() if loadout != gear)
+
+
+def _averages(survey: Survey, gear: str, bare: Mapping[str, Showing]) -> Averages | None:
+    if not (rest := [survey.at_first(name).score for name in survey.by_loadout if name not in bare]):
+        return None
+    with_it = fmean(survey.by_loadout[name][gear].score for name in bare)
+    return Averages(with_it, fmean(one.score for one in bare.values()), fmean(rest))
 
 
 def _can_use(by_loadout: Mapping[str, Showing], gear: str) -> bool:

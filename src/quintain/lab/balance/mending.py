@@ -10,6 +10,7 @@ from quintain.lab.balance.gear import without_gear
 from quintain.lab.balance.parts import (
     Change,
     back_to_usual,
+    borrowed,
     gear_parts,
     is_modest,
     looked_up_parts,
@@ -18,15 +19,15 @@ from quintain.lab.balance.parts import (
     small_changes,
     stepped,
 )
-from quintain.lab.balance.standing import ALIKE, is_far_out
+from quintain.lab.balance.standing import ALIKE, is_far_out, price
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing, Situation, Trial, run_trials, strength
-from quintain.lab.picking import in_order, spaced
+from quintain.lab.picking import grouped, in_order, spaced
 
 _NEAR_ENOUGH = 8  # to the middle, in strength
 _EXPLAINS = 0.2  # the least share of an edge that its cause must account for
 _UNHEARD_OF = 2  # times as much toward being the cause, where no other entrant goes so far
-_MOST_CAUSES, _CAUSES_MEASURED, _MOST_STEPS = 9, 2, 12
+_MOST_CAUSES, _CAUSES_MEASURED, _MOST_STEPS, _LENDERS = 9, 2, 12, 3
 _AT_ONCE, _MOST_TO_PART = 4, 12
 _HELPS, _MILD, _HOPELESS = 0.05, 0.25, 0.0005  # of score
 _FURTHER = (2, 3, 5, 8)  # steps
@@ -83,7 +84,10 @@ def trial_duel(survey: Survey, entrant: str) -> TrialDuel:
 
 
 def find_causes(survey: Survey, entrant: str) -> list[Probe]:
-    """The parts that, put back to the usual, bring it nearer to the middle, the likeliest first; and its loadout."""
+    """The parts that, put back to the usual, bring it nearer to the middle, the likeliest first; and its loadout.
+
+    Ordinary parts can add up to something far out, so failing those it borrows from entrants that are near the middle.
+    """
     duel = trial_duel(survey, entrant)
     edge = duel.edge()
     changes = sorted(
@@ -92,7 +96,7 @@ def find_causes(survey: Survey, entrant: str) -> list[Probe]:
     found = _probe(survey, entrant, changes[:_MOST_CAUSES])
     best, *others = survey.by_loadout[entrant].values()
     if best.loadout and others and edge > 0:
-        bare = without_gear([best, *others])
+        bare = without_gear(best.loadout, survey.by_loadout[entrant])
         found.append(Probe(None, bare, duel.edge(bare)))
 
     def explained(probe: Probe) -> float:
@@ -100,10 +104,19 @@ def find_causes(survey: Survey, entrant: str) -> list[Probe]:
         share = (edge - probe.edge) / edge
         return share if share <= 1 else max(_EXPLAINS, 1 - (share - 1) / 2)
 
-    causes = [one for one in found if explained(one) >= _EXPLAINS] if edge else []
+    def telling(probes: Iterable[Probe]) -> list[Probe]:
+        return [one for one in probes if edge and explained(one) >= _EXPLAINS]
+
+    causes = telling(found) or telling(_probe(survey, entrant, _from_the_middling(survey, entrant, changes)))
     return sorted(
         causes, key=lambda one: -explained(one) * (_UNHEARD_OF if one.change and one.change.is_unheard_of else 1)
     )
+
+
+def _from_the_middling(survey: Survey, entrant: str, tried: Sequence[Change]) -> list[Change]:
+    lenders = sorted(survey.ranked, key=lambda name: abs(survey.edge(name)))[:_LENDERS]
+    by_setting = grouped((one.setting, one) for one in (*tried, *borrowed(survey.trials, entrant, lenders)))
+    return [alike[0] for alike in by_setting.values() if alike[0].lender][:_MOST_CAUSES]
 
 
 def mend(survey: Survey, entrant: str, causes: Sequence[Probe], stands: Callable[[Survey], bool]) -> Mending:
@@ -142,12 +155,16 @@ def _edits(survey: Survey, entrant: str, causes: Sequence[Probe]) -> Iterator[tu
 
 
 def part_twins(survey: Survey, group: Sequence[str]) -> tuple[str, Probe] | None:
-    """One of them, and the least change that makes it unlike the others without making it much better or worse."""
+    """One of them, and the least change that makes it unlike the others without making it much better or worse.
+
+    One that costs more is not made weaker, nor one that costs less stronger.
+    """
     entrant = next((name for name in reversed(group) if name not in survey.field.yardsticks), group[-1])
     # A row that the rules look up may serve its twin too.
     shared = looked_up_parts(survey.trials.game, entrant).values()
     parts = [one for one in parts_of(survey.trials, entrant).values() if one not in shared]
     was = trial_duel(survey, entrant).showing
+    dearer_by = sum(price(survey, entrant) - price(survey, name) for name in group)
     small = list(islice(small_changes(survey.trials.game, parts), _MOST_TO_PART))
     numbers = in_order(one.part.name for one in small if size_of(one.part.value) is not None)
     further = (stepped(part, by) for name in numbers for part in parts if part.name == name for by in (3, -3))
@@ -156,6 +173,7 @@ def part_twins(survey: Survey, group: Sequence[str]) -> tuple[str, Probe] | None
     while batch := list(islice(changes, _AT_ONCE)):
         tried = [*_probe(survey, entrant, batch), *([best] if best else [])]
         apart = [one for one in tried if abs(one.showing.score - was.score) > 2 * ALIKE + was.doubt + one.showing.doubt]
+        apart = [one for one in apart if dearer_by * (one.showing.score - was.score) >= 0]
         best = min(apart, key=lambda one: abs(one.showing.score - was.score), default=None)
         if best and abs(best.showing.score - was.score) < _MILD:
             break

@@ -36,11 +36,12 @@ class Part(NamedTuple):
 
 
 class Change(NamedTuple):
-    """The part `is_unheard_of` if no other entrant has its value, or goes as far."""
+    """The part `is_unheard_of` if no other entrant has its value, or goes as far. `lender` has the new value."""
 
     part: Part
     to: CellValue | TraitAmount
     is_unheard_of: bool = False
+    lender: str = ""
 
     @property
     def setting(self) -> str:
@@ -203,6 +204,18 @@ def back_to_usual(trials: TrialRunner, entrant: str) -> Iterator[Change]:
         is_unheard_of = _is_unheard_of(part.value, values)
         if is_unheard_of or part.is_trait or not isinstance(part.value, str | tuple):
             yield from (Change(part, one, is_unheard_of) for one in unlike.values())
+
+
+def borrowed(trials: TrialRunner, entrant: str, lenders: Sequence[str]) -> Iterator[Change]:
+    """Each number or trait in which one of these differs from it, put to what that one has."""
+    own, peers = parts_of(trials, entrant), _peers(trials, entrant)
+    for lender in (name for name in lenders if name in peers):
+        pairs = ((own[name], one.value) for name, one in parts_of(trials, lender).items() if name in own)
+        for part, to in pairs:
+            # To take another entrant's own skill would only turn it into that one.
+            is_shared = not part.path.startswith(ENTRANTS) or bool(part.value and to)
+            if is_shared and shown(part.value) != shown(to) and not isinstance(to, str | tuple):
+                yield Change(part, to, lender=lender)
 
 
 def _values_beside(

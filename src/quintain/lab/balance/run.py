@@ -126,7 +126,7 @@ def _furthest(
 ) -> list[str]:
     best, worst = judged[0], judged[-1]
     is_explained = {
-        best: any(not one.trap for one in outliers) or any(best in one.holders for one in musts),
+        best: any(not one.trap for one in outliers) or any(best in one.holders and not one.only_evens for one in musts),
         worst: any(one.trap for one in outliers),
     }
     ends = (name for name in is_explained if not is_explained[name] and is_far_out(survey.edge(name)))

@@ -26,7 +26,7 @@ from quintain.report.charts.canvas import (
 )
 
 HEADING = 28
-_SMALL = 10  # the type of a name that is too long for one line
+_SMALL = 10  # the type of all the names, if one is too long for a line
 
 # Encodings of marks that are placed in pixels.
 Y = alt.Y("y:Q", scale=None)
@@ -66,9 +66,10 @@ class RowLayout:
         is_long = [self._pitch >= 2 * _SMALL and text_width(str(one["text"])) > room for one in labels]
         short = [one for one, long in zip(labels, is_long, strict=True) if not long]
         limit = limit_for(short, room)
+        style |= {"fontSize": _SMALL} if any(is_long) else {}
         names = [self.canvas.layer(short).mark_text(limit=limit, style=[] if limit else INSIDE, **style)]
         if lines := [line for one in compress(labels, is_long) for line in _on_two_lines(one, room)]:
-            names.append(self.canvas.layer(lines).mark_text(limit=room, fontSize=_SMALL, **style))
+            names.append(self.canvas.layer(lines).mark_text(limit=room, **style))
         headings = self.canvas.layer(self.headings).mark_text(
             x=0, align="left", fontWeight="bold", limit=limit_for(self.headings, self.canvas.width - 40)
         )

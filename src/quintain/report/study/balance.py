@@ -1,27 +1,22 @@
-"""The part of a study that says whether a game is balanced: the verdict, and the findings about gear, play and pace."""
+"""The part of a study that says whether a game is balanced: the verdict, and the findings about play and pace."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from quintain.errors import listed
-from quintain.formats import counted, figure, named, percentage, plural, spoken
+from quintain.formats import counted, figure, named, percentage, plural
 from quintain.lab.balance.evidence import Bout
-from quintain.lab.balance.gear import MUST, MustHave
 from quintain.lab.balance.options import SELDOM, IdleOptions
 from quintain.lab.balance.pace import STALLS, Advantage, SlowFights
-from quintain.lab.balance.parts import gear_parts
 from quintain.lab.balance.run import Balance
 from quintain.lab.balance.standing import ALIKE, TOO_STRONG, is_uneven
 from quintain.lab.balance.survey import Survey
-from quintain.lab.balance.trials import Showing
-from quintain.lab.picking import in_order
 from quintain.lab.stalls import DRAGS
+from quintain.report.study.gear import must_finding
 from quintain.report.study.records import Finding, StudyPart, StudySection
-from quintain.report.study.remedies import change_text
 from quintain.report.study.situations import (
     SECTION,
     edge_text,
-    first_duel_phrase,
     labelled,
     loadout_text,
     play_phrase,
@@ -33,7 +28,7 @@ from quintain.report.study.situations import (
     survey_method,
     survey_warnings,
 )
-from quintain.report.study.standing import CHART, standing_findings
+from quintain.report.study.standing import standing_findings
 from quintain.report.study.warnings import our_rows_warning
 from quintain.report.titles import capitalized
 
@@ -45,7 +40,7 @@ def balance_part(balance: Balance) -> StudyPart:
     survey = balance.survey
     findings = (
         *standing_findings(balance),
-        *(_must_have(survey, one) for one in balance.must_haves),
+        *(must_finding(survey, one) for one in balance.must_haves),
         *map(_idle, balance.idle_options),
         *(_slow(survey, one) for one in balance.slow_fights),
         *(_advantage(survey, one) for one in balance.advantages),
@@ -62,8 +57,9 @@ def verdict(balance: Balance) -> str:
     traps = [one.name for one in balance.outliers if one.trap]
     gear = [
         f"{loadout_text(one.gear)} is a must"
-        + f" for the {plural(noun)} that can use it" * (one.able < len(survey.showings))
+        + f" for the {plural(noun)} that can use it" * (len(one.able) < len(survey.showings))
         for one in balance.must_haves
+        if not one.only_evens
     ]
 
     def are(names: Sequence[str], one: str, several: str) -> list[str]:
@@ -72,6 +68,7 @@ def verdict(balance: Balance) -> str:
 
     faults = [*are(strong, *[f"too strong{_shared_gear(balance)}"] * 2), *gear, *are(traps, "a trap", "traps")]
     where = f"{capitalized(play_phrase(survey))}, in {counted(len(survey.situations), 'situation')}"
+    where += " at quick effort" * (not survey.trials.effort.has_party_and_bodies)
     if character := survey.trials.lineup.character:
         top = (f"{name} ({percentage(survey.score(name), 0)})" for name in survey.ranked[:3])
         return f"{where}, {character} does best with {', then '.join(top)}{''.join(f'; {one}' for one in faults)}."
@@ -109,55 +106,6 @@ def _criteria(noun: str) -> str:
 
 def _names(bout: Bout) -> tuple[str, ...]:
     return tuple(named((one.name for one in side), most=2) for side in (bout.matchup.a, bout.matchup.b))
-
-
-def _must_have(survey: Survey, must: MustHave) -> Finding:
-    noun, count = survey.trials.lineup.noun, len(must.holders)
-    who = f"{f'all {count}' if count == must.able else f'{count} of the {must.able}'} {plural(noun)} that can use it"
-    typical = "It" if count == 1 else f"{must.example}, a typical one,"
-    gear, gain = loadout_text(must.gear), must.with_it.score - must.without.score
-    other = f"with {loadout_text(must.without.loadout)}" if must.without.loadout else "without"
-    _, next_best, *_ = survey.by_loadout[must.example].values()
-    next_gear, next_score = loadout_text(next_best.loadout), percentage(next_best.score, 0)
-    other += f" ({next_score} with {next_gear})" * (next_best.loadout != must.without.loadout)
-    text = (
-        f"{capitalized(gear)} is a must: {play_phrase(survey)}, {first_duel_phrase(survey)}, it is the best of the "
-        f"pack's loadouts for {must.holders[0] if must.able == 1 else who}. {typical} scores "
-        f"{percentage(must.with_it.score, 0)} with it and {percentage(must.without.score, 0)} {other}, and does better "
-        f"than with its next best in {must.better} of {counted(len(must.duels), 'kind')} of duel."
-    )
-    if (field := must.gear.rpartition("=")[0]) and gear_parts(survey.trials.game, must.gear):
-        text += f" Only the pack's loadouts were tried, so another {spoken(field)} may do as well."
-    tried = [(name, "in the first duel", one) for name in must.holders for one in survey.by_loadout[name].values()]
-    tried += [(must.example, situation_phrase(at), one) for at, pair in must.duels.items() for one in pair]
-    tried.sort(key=lambda one: one[0] != must.example)
-    evidence = [e for name, at, one in tried for e in labelled(f"{name} {at}, with {one.loadout or 'nothing'}", one)]
-    edit = ""
-    why = "No small edit to its row leaves it weaker but still of use"
-    why = why if gear_parts(survey.trials.game, must.gear) else "It has no row of its own to edit"
-    remedy = f"{why}: change what the rules give for it, or what it costs."
-    if must.edit:
-        (change, showing), edit = must.edit, must.edit[0].setting
-        remedy = (
-            f"If {gear} has {change_text(change)}, {must.example} scores {percentage(showing.score, 0)} with it: "
-            f"a gain of {_gain_text(showing, must.without)}, and not {_gain_text(must.with_it, must.without)}."
-        )
-        if next_best.loadout and next_best.score > showing.score:
-            remedy += f" It then does better with {next_gear}, at {next_score}."
-        elif showing.score - must.without.score >= MUST:
-            remedy += " That helps, but is still a large gain."
-        if (row := change.part.path.split(".")[1]) in survey.showings:
-            remedy += f" That changes {row} as a {noun} too, which was not measured."
-        evidence += labelled(f"{must.example} with it, after the edit", showing)
-    weight = 2 * gain * (1 + count / len(survey.showings)) * (1 if edit else 0.25)
-    return Finding(
-        "Gear", text, CHART, "", "must-have", must.holders, tuple(in_order(evidence)), must.gear, edit, remedy, weight
-    )
-
-
-def _gain_text(one: Showing, other: Showing) -> str:
-    """Between the scores as they are printed."""
-    return edge_text(round(one.score, 2) - round(other.score, 2))
 
 
 def _idle(idle: IdleOptions) -> Finding:

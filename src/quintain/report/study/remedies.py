@@ -76,7 +76,7 @@ def _causes(survey: Survey, outlier: Outlier) -> Iterator[str]:
         return
     cause, *others = told
     change, usual = cause.change, _undone(cause, was.loadout)
-    if change and not isinstance(change.to, bool) and cause.showing.loadout == was.loadout:
+    if change and not change.lender and not isinstance(change.to, bool) and cause.showing.loadout == was.loadout:
         usual += ", like others"
     lead = "The largest cause found" if moved(cause) >= max(map(moved, outlier.causes)) else "One cause"
     if not others and moved(cause) > abs(middle - was.score) / 2:
@@ -96,6 +96,7 @@ def _undone(probe: Probe, before: str) -> str:
         return f"with {loadout_text(loadout)} in its place" if loadout else "without that"
     is_removal = change.to is False and change.part.is_trait
     text = "without that" if is_removal else f"with {_having(change.part, change.to)}"
+    text += f", like {change.lender}" * bool(change.lender)
     return text + f", which lets it have {loadout_text(loadout)}" * (loadout not in ("", before))
 
 

@@ -29,6 +29,8 @@ from quintain.runtime.fighters import make_fighter
 SECTION = "Every {} in every situation"
 _LABELS = {"near": "Near", "far": "Far", "mob": "Mob", "party": "Party"}
 _PHRASES = {"near": "from near", "far": "from afar", "mob": "against a mob", "party": "in a party"}
+_WAYS = {"behind=1": "from behind its allies", "skirmisher": "as a skirmisher"}
+_NAMED_GEAR = re.compile(r"(\w+)=([A-Z][^,=]*)")
 
 
 def situation_label(situation: Situation) -> str:
@@ -72,7 +74,8 @@ def challenge_phrase(survey: Survey, challenge: Challenge) -> str:
     if situation.distance != home.distance:
         phrases.append(f"from distance {situation.distance}")
     if situation.words not in (home.words, like.words):
-        phrases.append(f"with {situation.words.removeprefix(home.words).lstrip(', ')}")
+        words = situation.words.removeprefix(home.words).lstrip(", ")
+        phrases.append(_WAYS.get(words, f"with {words}"))
     return ", ".join([*phrases, *([f"if {sidearm[0]} has {sidearm[1]} as a sidearm"] if sidearm else [])])
 
 
@@ -81,9 +84,13 @@ def loadout_text(loadout: str) -> str:
     >>> loadout_text("Tower Shield"), loadout_text("offhand=Adze"), loadout_text("shield=1")
     ('Tower Shield', 'Adze as offhand', '“shield=1”')
     """
-    if named := re.fullmatch(r"(\w+)=([A-Z][^,=]*)", loadout):
+    if named := _NAMED_GEAR.fullmatch(loadout):
         return f"{named[2]} as {spoken(named[1])}"
     return f"“{loadout}”" if set(loadout) & set("=_,") else loadout
+
+
+def _gear_name(loadout: str) -> str:
+    return named[2] if (named := _NAMED_GEAR.fullmatch(loadout)) else loadout
 
 
 def labelled(what: str, *showings: Showing) -> list[Evidence]:
@@ -149,14 +156,15 @@ def _telling_loadout(survey: Survey, entrant: str) -> str:
     """One that hardly matters would distract, and may not be the one that it has everywhere."""
     best, *others = survey.by_loadout[entrant].values()
     is_kept = _near_loadout(survey, entrant) == best.loadout
-    return best.loadout if is_kept and (not others or best.score - without_gear([best, *others]).score >= MUST) else ""
+    gain = best.score - without_gear(best.loadout, survey.by_loadout[entrant]).score if others else MUST
+    return best.loadout if is_kept and gain >= MUST else ""
 
 
 def situations_chart(survey: Survey) -> Chart:
     noun, (best, *_, worst) = survey.trials.lineup.noun, survey.ranked
     points, loadouts = [], {name: _telling_loadout(survey, name) for name in survey.ranked}
     for name, loadout in loadouts.items():
-        row = name + MARK * has_unmodelled(survey, name) + (loadout and f" + {loadout}")
+        row = name + MARK * has_unmodelled(survey, name) + (loadout and f" + {_gear_name(loadout)}")
         points.append(ChartPoint(row, round(100 * survey.edge(name)), "Mean"))
         for at, edge in survey.edges(name).items():
             points.append(ChartPoint(row, round(100 * edge), situation_label(survey.situation(at))))

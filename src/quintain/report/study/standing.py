@@ -107,6 +107,8 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
         text += f", though on paper {name} has an advantage: {merits}." if trap.merits else "."
         if trap.challenges:
             text += f" In {counted(len(trap.challenges), 'further challenge')} it finds no niche."
+        if not survey.trials.effort.has_party_and_bodies:
+            text += " A study at normal effort tries harder, and may find it a use."
         if any(one.sidearm_alone for one in trap.challenges):
             text += " Where it keeps up with the help of a sidearm, that sidearm does as well alone."
         if naming := fields_naming(survey.trials.game, telling_parts(survey.trials, name)):
