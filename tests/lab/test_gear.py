@@ -97,9 +97,9 @@ def test_a_must_names_the_foe_whose_trait_answers_it(tmp_path):
     game = SHIELDS["game"].replace("[fields]", '[fields]\nbuckler = { type = "yes/no" }')
     game += 'loadouts = ["", "shield", "buckler"]'
     rules = SHIELDS["rules"].replace("2 * foe.shield", "2 * foe.shield * (me.weapon.BRUTAL < 3) - foe.buckler")
-    more = "Drill,1d4,1,5,1,BRUTAL 3\n" + "".join(f"Club {at},1d6+1,{at},5,1,\n" for at in range(2, 8))
+    more = "Bodkin,1d4,1,5,1,BRUTAL 3\n" + "".join(f"Club {at},1d6+1,{at},5,1,\n" for at in range(2, 8))
     result = study(tmp_path, more, 'hide = ["mob"]\nduels.yardsticks = ["Axe"]', game=game, rules=rules)
     said = re.search(
-        r"But its next best does better against Drill \((\d+)% to (\d+)%\)\.", finding(result, "must-have", "Axe").text
+        r"But its next best does better against Bodkin \((\d+)% to (\d+)%\)\.", finding(result, "must-have", "Axe").text
     )
     assert int(said[1]) > int(said[2])
