@@ -37,7 +37,7 @@ pytestmark = pytest.mark.usefixtures("no_new_processes")
 
 def test_an_even_game_is_called_balanced_and_nothing_too_strong(tmp_path):
     result = study(tmp_path)
-    assert "this game is balanced: no weapon is too strong or a trap" in result.verdict
+    assert "weapons are balanced: no weapon is too strong or a trap" in result.verdict
     assert kinds(result) >= {"none-too-strong", "going-first", "playing-well"}
     assert not kinds(result) & {"trap", "too-strong", "niche", "must-have", "stall", "drag"}
 
@@ -92,7 +92,7 @@ def test_what_no_fight_shows_saves_a_weapon_from_being_a_trap(tmp_path, changes,
     result = study(tmp_path, TWIG, **changes)
     assert "trap" not in kinds(result)
     assert finding(result, "niche", "Twig").text == f"Twig is behind in every situation, but {why}."
-    assert "this game is balanced" in result.verdict and "all but Twig, which has other merits," in result.verdict
+    assert "weapons are balanced" in result.verdict and "all but Twig, which has other merits," in result.verdict
 
 
 def test_what_is_good_somewhere_has_a_niche_and_is_no_trap(tmp_path):

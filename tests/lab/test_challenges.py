@@ -12,7 +12,7 @@ from uneven_games import BODIES, SHIELDS, SHOOTING, STURDY, TWIG, hurting, kinds
 
 from quintain.lab.balance.challenges import Challenge, _best_sidearm
 from quintain.lab.balance.pace import slow_fights
-from quintain.lab.balance.refuges import _beside_the_middle, _owed_to_a_sidearm
+from quintain.lab.balance.refuges import _beside_the_middle, _beside_the_sidearm
 from quintain.lab.balance.standing import niches
 from quintain.lab.balance.survey import survey_game
 from quintain.lab.balance.trials import SURVEY_EFFORTS, Situation, Trial, TrialRunner
@@ -162,7 +162,7 @@ def test_a_slim_niche_is_called_so_and_does_not_end_the_search(tmp_path):
     game, more = STURDY.replace("[2, 5]", "[2, 6]").replace("far = 3", "far = 7"), "Twig,1d2,28,5,2,\n"
     game = game.replace("reach = { default = 1 }", 'reach = { default = 1, unit = "steps" }')
     only = finding(study(tmp_path, "Twig,1d2,1,5,2,\n", game=game, rules=hurting(f"3 * {slim}")), "niche", "Twig")
-    assert "guard=6" in only.text and only.text.endswith("a slim niche, since both mostly lose there.")
+    assert "guard=6" in only.text and only.text.endswith("a slim niche, since it mostly loses there.")
     rules = hurting(f"3 * {slim} + 99 * (me.weapon.effort - 1) * (distance(me, foe) > 7)")
     better = finding(study(tmp_path, more, game=game, rules=rules, turn=SHOOTING), "niche", "Twig")
     assert "no trap: from distance" in better.text and "slim" not in better.text
@@ -177,12 +177,12 @@ def test_a_refuge_that_is_all_the_sidearms_is_none(shooter, is_refuge, tmp_path)
     )
     results = _beside_the_middle(survey, [entry], 1)
     assert results[entry].is_refuge and results[entry].showing.sidearm == "Greatsword"
-    result = (results | _owed_to_a_sidearm(survey, results))[entry]
+    result = (results | _beside_the_sidearm(survey, results))[entry]
     assert result.is_refuge == is_refuge
     held = result.showing._replace(
         bouts=[one._replace(result=one.result._replace(held=["action"])) for one in result.showing.bouts]
     )
-    assert not _owed_to_a_sidearm(survey, {entry: results[entry]._replace(showing=held)})
+    assert result._replace(showing=held).is_refuge
     inherited = result._replace(challenge=result.challenge._replace(sidearm=None))
     assert refuge_phrase(survey, inherited) == "from distance 40, with Greatsword as its sidearm"
 

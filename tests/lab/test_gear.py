@@ -82,7 +82,7 @@ def test_an_edit_to_a_must_says_what_then_takes_its_place(tmp_path):
 def test_gear_that_only_lets_its_users_keep_up_is_no_fault(tmp_path, capsys):
     result = study(tmp_path, "Maul,1d8,1,5,2,\n", **SHIELDS)
     must = finding(result, "must-have", "Axe")
-    assert "this game is balanced" in result.verdict and not result.first and "no edit is suggested" in must.remedy
+    assert "weapons are balanced" in result.verdict and not result.first and "no edit is suggested" in must.remedy
     figures = {one.what: one.value for one in must.evidence}
     with_it, without = (
         fmean(figures[f"{name} in the first duel, with {gear}"] for name in must.about)
@@ -100,6 +100,6 @@ def test_a_must_names_the_foe_whose_trait_answers_it(tmp_path):
     more = "Bodkin,1d4,1,5,1,BRUTAL 3\n" + "".join(f"Club {at},1d6+1,{at},5,1,\n" for at in range(2, 8))
     result = study(tmp_path, more, 'hide = ["mob"]\nduels.yardsticks = ["Axe"]', game=game, rules=rules)
     said = re.search(
-        r"But its next best does better against Bodkin \((\d+)% to (\d+)%\)\.", finding(result, "must-have", "Axe").text
+        r"Its next best does better against Bodkin \((\d+)% to (\d+)%\)\.", finding(result, "must-have", "Axe").text
     )
     assert int(said[1]) > int(said[2])

@@ -270,7 +270,7 @@ def test_tune_balances_a_game(lopsided, tmp_path):
     found = quintain.tune(lopsided, goal="balanced", free=free, out=tmp_path / "even", **QUICK)
     assert found.met and found.changes == {"weapons.Twig.damage": "1d8", "weapons.Doom.damage": "1d8"}
     assert [(one.before, one.after) for one in found.diff.situations.findings] == [(True, False)] * 2
-    assert "this game is balanced" in write_study(load_game(tmp_path / "even"), StudyOptions(**QUICK)).verdict
+    assert "weapons are balanced" in write_study(load_game(tmp_path / "even"), StudyOptions(**QUICK)).verdict
     assert not quintain.tune(lopsided, goal="balanced", free=free[0], **QUICK).met
 
 

@@ -84,7 +84,7 @@ def test_a_study_never_lists_a_question_or_a_rule_as_a_claim_that_fails(pack, tm
     page = plain((tmp_path / "page.html").read_text("utf-8"))
     assert "no Is a Club poor? Our question." in page
     assert "fails A Club is weak. The author's claim (section 2, Arms), in our words." in page
-    assert "0 of 1 claims of the author's hold" in page
+    assert "0 of 1 claim of the author's holds" in page
     assert "A Club is poor" not in page
     assert "“A Club" not in page
 

@@ -105,9 +105,10 @@ def in_reading_order(verdicts: Mapping[str, Verdict]) -> list[tuple[str, Verdict
 
 
 def _claims_held(verdicts: Mapping[str, Verdict]) -> Iterator[tuple[int, int, str]]:
-    for origin, name in {"designer": "claims", "author": "claims of the author's"}.items():
+    for origin, whose in {"designer": "", "author": " of the author's"}.items():
         if made := [one for one in verdicts.values() if one.origin == origin]:
-            yield sum(one.holds is True for one in made), len(made), name
+            held = sum(one.holds is True for one in made)
+            yield held, len(made), f"claims{whose} hold" if made[1:] else f"claim{whose} holds"
 
 
 def _claims_title(verdicts: Mapping[str, Verdict]) -> str:

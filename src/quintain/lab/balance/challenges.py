@@ -9,7 +9,7 @@ from quintain.formats import slug
 from quintain.lab.balance.parts import fields_naming, group_differences, is_a_shot, parts_of, reach_of, size_of
 from quintain.lab.balance.situations import horde, untried_bodies
 from quintain.lab.balance.survey import Survey, sidearms
-from quintain.lab.balance.trials import Showing, Situation, Trial, run_trials, strength
+from quintain.lab.balance.trials import SKIRMISHER, Showing, Situation, Trial, run_trials, strength
 from quintain.lab.balance.yardsticks import lot, plain_build
 from quintain.lab.picking import grouped, in_order
 from quintain.packs.study_file import read_plan
@@ -166,6 +166,14 @@ def _best_sidearm(survey: Survey, entrant: str) -> tuple[str, str] | None:
     return next(((entrant, name) for name, _ in armed), None)
 
 
+def with_a_sidearm(survey: Survey, entrant: str) -> Showing | None:
+    """How one that shoots does in the first duel with its best sidearm, which the survey gives it only from afar."""
+    if not (sidearm := _best_sidearm(survey, entrant)):
+        return None
+    entry = entrant, Challenge(survey.first_duel, survey.first_duel, sidearm=sidearm)
+    return play(survey, [entry], "Trying a sidearm").get(entry)
+
+
 def _in_company(survey: Survey, entrant: str) -> Iterator[Challenge]:
     """With allies against a horde, from behind them if it has the reach; and, if it shoots, giving ground."""
     compare, by_kind = survey.trials.game.spec.compare, {one.kind: one for one in survey.situations}
@@ -174,8 +182,8 @@ def _in_company(survey: Survey, entrant: str) -> Iterator[Challenge]:
     if (party := by_kind.get("party")) and (many := horde(survey.trials, survey.field.yardsticks, party, foe)):
         words = ", ".join(filter(None, [party.words, "behind=1" * (reach > compare.near and "behind" in extras)]))
         yield Challenge(replace(many, words=words), party)
-    if "skirmisher" in extras and is_a_shot(survey.trials.game, reach) and (far := by_kind.get("far")):
-        yield Challenge(replace(far, words="skirmisher"), far)
+    if SKIRMISHER in extras and is_a_shot(survey.trials.game, reach) and (far := by_kind.get("far")):
+        yield Challenge(replace(far, words=SKIRMISHER), far)
 
 
 def _short_of_a_pool(survey: Survey) -> Iterator[Challenge]:

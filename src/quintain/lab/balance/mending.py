@@ -27,7 +27,7 @@ from quintain.lab.picking import grouped, in_order, spaced
 _NEAR_ENOUGH = 8  # to the middle, in strength
 _EXPLAINS = 0.2  # the least share of an edge that its cause must account for
 _UNHEARD_OF = 2  # times as much toward being the cause, where no other entrant goes so far
-_MOST_CAUSES, _CAUSES_MEASURED, _MOST_STEPS, _LENDERS = 9, 2, 12, 3
+_MOST_CAUSES, _CAUSES_MEASURED, _MOST_STEPS, _LENDERS = 9, 2, 12, 4
 _AT_ONCE, _MOST_TO_PART = 4, 12
 _HELPS, _MILD, _HOPELESS = 0.05, 0.25, 0.0005  # of score
 _FURTHER = (2, 3, 5, 8)  # steps
@@ -169,13 +169,19 @@ def part_twins(survey: Survey, group: Sequence[str]) -> tuple[str, Probe] | None
     numbers = in_order(one.part.name for one in small if size_of(one.part.value) is not None)
     further = (stepped(part, by) for name in numbers for part in parts if part.name == name for by in (3, -3))
     changes = iter([*small, *filter(None, further)])
+    taken = {survey.at_first(name).score for name in survey.ranked}
+
+    def awkwardness(probe: Probe) -> float:
+        """To score just as a third entrant does would make it the twin of that."""
+        return abs(probe.showing.score - was.score) + _MILD * (probe.showing.score in taken)
+
     best = None
     while batch := list(islice(changes, _AT_ONCE)):
         tried = [*_probe(survey, entrant, batch), *([best] if best else [])]
         apart = [one for one in tried if abs(one.showing.score - was.score) > 2 * ALIKE + was.doubt + one.showing.doubt]
         apart = [one for one in apart if dearer_by * (one.showing.score - was.score) >= 0]
-        best = min(apart, key=lambda one: abs(one.showing.score - was.score), default=None)
-        if best and abs(best.showing.score - was.score) < _MILD:
+        best = min(apart, key=awkwardness, default=None)
+        if best and awkwardness(best) < _MILD:
             break
     return best and (entrant, best)
 

@@ -15,7 +15,7 @@ _CLEAR_LEAD, _NEAR_MISS, _SLIM = 0.03, 0.1, 0.25
 class ChallengeResult(NamedTuple):
     """How an entrant does in a challenge, and how the `middle` one does.
 
-    `sidearm_alone` is how its sidearm does without it, where that is no worse, so that it has added nothing.
+    `sidearm_alone` is how its sidearm does without it, where it keeps up with the help of one.
     """
 
     challenge: Challenge
@@ -31,10 +31,18 @@ class ChallengeResult(NamedTuple):
         Nor does the very same score on another body, which has then overridden what sets the entrant apart.
         """
         ours, theirs = self.showing.score, self.middle_showing.score
-        if self.sidearm_alone or (ours == theirs and self.challenge.situation.kind == "body"):
+        if self.adds_nothing or (ours == theirs and self.challenge.situation.kind == "body"):
             return False
         is_telling = is_open(theirs) and not self.challenge.situation.allies
         return ours >= theirs - NO_GAIN if is_telling else self.lead > _CLEAR_LEAD
+
+    @property
+    def adds_nothing(self) -> bool:
+        """To its sidearm. Where a stand-off was broken off, neither side played its best, and so that shows nothing."""
+        both, alone = self.showing, self.sidearm_alone
+        if not alone or any(bout.result.held for bout in (*both.bouts, *alone.bouts)):
+            return False
+        return both.score < alone.score + NO_GAIN
 
     @property
     def is_slim(self) -> bool:
@@ -61,26 +69,17 @@ def challenge_traps(survey: Survey, entrants: Sequence[str]) -> dict[str, list[C
         # One middling entrant may happen to suit a challenge, so a near miss is judged by the median of three.
         close = [entry for entry, one in results.items() if not one.is_refuge and _is_near_miss(one)]
         results |= _beside_the_middle(survey, close, 3)
-        for (name, _), result in (results | _owed_to_a_sidearm(survey, results)).items():
+        for (name, _), result in (results | _beside_the_sidearm(survey, results)).items():
             found[name].append(result)
     return found
 
 
-def _owed_to_a_sidearm(survey: Survey, results: _Results) -> _Results:
-    """Those of these refuges in which the entrant's sidearm does as well by itself."""
+def _beside_the_sidearm(survey: Survey, results: _Results) -> _Results:
+    """Those of these refuges in which the entrant has a sidearm, with how that does by itself."""
     carried = {entry: one for entry, one in results.items() if one.is_refuge and one.showing.sidearm in survey.showings}
     alone = {entry: Trial(one.showing.sidearm, one.challenge.situation, "") for entry, one in carried.items()}
     played = survey.trials.run(alone.values(), "Challenging traps")
-    return {
-        entry: one._replace(sidearm_alone=showing)
-        for entry, one in carried.items()
-        if (showing := played.get(alone[entry])) and _adds_nothing(one.showing, showing)
-    }
-
-
-def _adds_nothing(both: Showing, alone: Showing) -> bool:
-    """Where a stand-off was broken off, neither side played its best, and so that shows nothing."""
-    return both.score < alone.score + NO_GAIN and not any(bout.result.held for bout in (*both.bouts, *alone.bouts))
+    return {entry: one._replace(sidearm_alone=played.get(alone[entry])) for entry, one in carried.items()}
 
 
 def _is_near_miss(result: ChallengeResult) -> bool:

@@ -7,7 +7,7 @@ from itertools import chain, combinations, starmap, zip_longest
 from statistics import pstdev
 from typing import Literal, NamedTuple
 
-from quintain.lab.balance.challenges import Challenge, challenge_twins
+from quintain.lab.balance.challenges import Challenge, challenge_twins, play, with_a_sidearm
 from quintain.lab.balance.gear import MustHave, must_haves
 from quintain.lab.balance.mending import Mending, Probe, find_causes, mend, part_twins
 from quintain.lab.balance.options import IdleOptions, idle_options
@@ -21,6 +21,7 @@ from quintain.lab.balance.standing import (
     alike_groups,
     are_apart,
     behind_everywhere,
+    betters,
     is_far_out,
     is_uneven,
     niches,
@@ -32,8 +33,8 @@ from quintain.lab.balance.trials import Showing, Trial
 from quintain.work.progress import tracked
 
 _MOST_EXPLAINED, _MOST_FRUITLESS = 7, 2  # beside those that are mended
-_MOST_TWINS = 6
-_WORTH_TELLING = 0.05  # of score, between twins that part
+_MOST_TWINS, _MOST_BETTERS = 6, 2
+_WORTH_TELLING = 0.05  # of score, between twins that part, or from a sidearm
 
 OutlierKind = Literal["too-strong", "trap"]
 
@@ -42,7 +43,7 @@ class Outlier(NamedTuple):
     """An entrant that stands far from the middle, with its `trap` if it is one, and the `causes` that were found.
 
     `side_effects` are the findings that its edit brings about, which may be about itself; `refuge`, a challenge in
-    which it then holds its own.
+    which it then holds its own. `armed` is its first duel with a sidearm, if that helps.
     """
 
     name: str
@@ -51,6 +52,7 @@ class Outlier(NamedTuple):
     causes: Sequence[Probe]
     side_effects: Sequence[tuple[OutlierKind, str]] = ()
     refuge: ChallengeResult | None = None
+    armed: Showing | None = None
 
 
 class Twins(NamedTuple):
@@ -110,7 +112,7 @@ def judge_balance(survey: Survey) -> Balance:
         judged,
         outliers,
         [_explained(survey, name, partial(_is_far_out, name)) for name in _furthest(survey, judged, outliers, musts)],
-        excused,
+        _outdone(survey, excused),
         niches(survey),
         list(_twins(survey, alike)),
         near_twins,
@@ -133,6 +135,20 @@ def _furthest(
     return list(ends) if is_uneven(survey, judged) else []
 
 
+def _outdone(survey: Survey, excused: Sequence[Excused]) -> list[Excused]:
+    """Each with one that does better even in its refuge, if there is such a one among the few that are tried."""
+    found = {one.name: one for one in excused}
+    for turn in range(_MOST_BETTERS):
+        waiting = ((name, one.refuge) for name, one in found.items() if one.refuge and not one.outdone)
+        tried = [(name, refuge, one) for name, refuge in waiting for one in betters(survey, name)[turn : turn + 1]]
+        played = play(survey, [(rival, refuge.challenge) for _, refuge, rival in tried], "Challenging niches")
+        for name, refuge, rival in tried:
+            theirs = played.get((rival, refuge.challenge))
+            if theirs and theirs.score > refuge.showing.score + ALIKE + theirs.doubt:
+                found[name] = found[name]._replace(outdone=(rival, theirs))
+    return [*found.values()]
+
+
 def _outliers(survey: Survey, weak: Mapping[str, Trap]) -> Iterator[Outlier]:
     """Those too strong and the traps take turns, the furthest out first, so that each kind has some that are mended."""
     names = [name for name in chain(*zip_longest(too_strong(survey), weak)) if name is not None]
@@ -153,11 +169,14 @@ def _explained(survey: Survey, name: str, stands: Callable[[Survey], bool] | Non
         return Outlier(name, None, Mending(), ())
     causes = find_causes(survey, name)
     mending = mend(survey, name, causes, stands) if stands else Mending(next(iter(causes), None))
+    armed = with_a_sidearm(survey, name) if survey.edge(name) < 0 else None
+    helps = armed and armed.score > survey.at_first(name).score + _WORTH_TELLING
+    found = Outlier(name, None, mending, causes, armed=armed if helps else None)
     if not mending.after:
-        return Outlier(name, None, mending, causes)
+        return found
     was, behind = outlier_kinds(survey), behind_everywhere(mending.after)
     refuge = next((one.refuge for one in behind if isinstance(one, Excused) and one.name == name), None)
-    return Outlier(name, None, mending, causes, [one for one in outlier_kinds(mending.after) if one not in was], refuge)
+    return found._replace(side_effects=[one for one in outlier_kinds(mending.after) if one not in was], refuge=refuge)
 
 
 def _is_outlier(name: str, survey: Survey) -> bool:

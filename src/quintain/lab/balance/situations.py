@@ -26,6 +26,8 @@ HORDE = "horde"
 _MOB, _HORDES = 4, (6, 9, 12, 18)
 # Whom to hit takes longest to learn and gains all entrants alike, so learning it would mostly add noise.
 _FOCUS = "focus=weakest"
+# Left to themselves, foes fall on the first of a party, whose weapon then counts for less than its shield.
+_SPREAD = "focus=random"
 _HARD = 0.3  # the score of a yardstick against a defended foe
 _ROUGH_FIGHTS = 400
 _STRONG_GAINS = (0.45, 0.2, 0.06)  # the usual scores from which strong play might come to an even fight
@@ -189,7 +191,7 @@ class _Chooser:
     def _parties(self) -> Iterator[Situation]:
         distance, ally = (self.compare.near + self.compare.far) // 2, merged(self.game, self.plain, _FOCUS)
         for share in (1, 1.5, 2, 3):
-            foe = self.trials.with_health(self.plain, share)
+            foe = merged(self.game, self.trials.with_health(self.plain, share), _SPREAD)
             yield Situation("party", "party", self.body, ((foe,) * 3,), distance, _FOCUS, (ally,) * 2)
 
     def _trial(self, situation: Situation) -> Trial:

@@ -35,12 +35,16 @@ class Trap(NamedTuple):
 
 
 class Excused(NamedTuple):
-    """An entrant that is behind everywhere, but has a `refuge` elsewhere, or something that no fight shows."""
+    """An entrant that is behind everywhere, but has a `refuge` elsewhere, or something that no fight shows.
+
+    `outdone` is one of its `betters`, with its showing in that refuge, if it does better there too.
+    """
 
     name: str
     why: Literal["price", "told", "unmodelled", "refuge"]
     text: str = ""
     refuge: ChallengeResult | None = None
+    outdone: tuple[str, Showing] | None = None
 
 
 def too_strong(survey: Survey) -> list[str]:
@@ -130,6 +134,18 @@ def _beats_everywhere(survey: Survey, rival: str, entrant: str) -> bool:
     own = [(at, one) for at, one in survey.showings[entrant].items() if at not in blurred]
     is_clear = survey.edge(rival) - survey.edge(entrant) >= -TRAP
     return is_clear and all(at in theirs and theirs[at].score > one.score for at, one in own)
+
+
+def betters(survey: Survey, entrant: str) -> list[str]:
+    """Those that cost no more and do better in every situation, the most like it first."""
+    own = survey.showings[entrant].items()
+    found = (
+        name
+        for name in survey.ranked
+        if all(at in (theirs := survey.showings[name]) and theirs[at].score > one.score + one.margin for at, one in own)
+        and price(survey, name) <= price(survey, entrant)
+    )
+    return sorted(found, key=lambda name: len(differences(survey.trials, entrant, name)))
 
 
 def is_uneven(survey: Survey, ranked: Sequence[str]) -> bool:

@@ -12,7 +12,7 @@ from quintain.formats import NOISE
 from quintain.lab.balance.evidence import Bout
 from quintain.lab.balance.parts import is_a_shot, reach_of, row_of
 from quintain.lab.balance.situations import check_situations, choose_situations
-from quintain.lab.balance.trials import SURVEY_EFFORTS, Showing, Situation, Trial, TrialRunner
+from quintain.lab.balance.trials import SKIRMISHER, SURVEY_EFFORTS, Showing, Situation, Trial, TrialRunner
 from quintain.lab.balance.yardsticks import Contenders, choose_field, favours_a_side
 from quintain.lab.lineup import Lineup
 from quintain.lab.matchups import MatchupRunner
@@ -174,17 +174,19 @@ def _survey(trials: TrialRunner, field: Contenders, situations: Sequence[Situati
         if loadouts[1:] and (name in behind or one.kind in ("defended", "mob"))
         if NOISE < abs(by_loadout[name][loadouts[0]].score - by_loadout[name][loadouts[1]].score) < _NOT_FAR_BEHIND
     ]
-    again = [*seconds, *filter(None, (_with_a_sidearm(survey, one) for one in best))]
+    again = [*seconds, *(trial for one in best for trial in _as_a_shooter(survey, one))]
     return surveyed(played | trials.run(again, "Trying other loadouts"))
 
 
-def _with_a_sidearm(survey: Survey, trial: Trial) -> Trial | None:
-    """For one that can shoot while the foe closes in: the first yardstick that it may carry."""
+def _as_a_shooter(survey: Survey, trial: Trial) -> Iterator[Trial]:
+    """If it can shoot while the foe closes in: with the first yardstick that it may carry, and giving ground too."""
     trials, (entrant, situation, _) = survey.trials, trial
     reach = reach_of(trials, entrant, survey.at_first(entrant).bouts[0].entrant)
     if not is_a_shot(trials.game, min(reach, situation.distance)):
-        return None
-    return next((armed for _, armed in sidearms(trials, trial, survey.field.yardsticks)), None)
+        return
+    yield (armed := next((one for _, one in sidearms(trials, trial, survey.field.yardsticks)), trial))
+    if SKIRMISHER in trials.game.extras and reach >= situation.distance:
+        yield armed._replace(loadout=merged(trials.game, armed.loadout, SKIRMISHER))
 
 
 def sidearms(trials: TrialRunner, trial: Trial, entrants: Sequence[str]) -> Iterator[tuple[str, Trial]]:

@@ -22,6 +22,7 @@ SituationKind = Literal["near", "far", "defended", "mob", "party", "body", "own"
 # By which a learnt score may differ for no better reason than how the learning went: alone, and in a party.
 _LEARNING_SLACK = 0.02, 0.05
 _CERTAIN = 0.005
+SKIRMISHER = "skirmisher"
 
 
 def strength(score: float) -> float:
@@ -109,6 +110,10 @@ class Showing(NamedTuple):
     def sidearm(self) -> str:
         """One that its loadout gives it."""
         return shown(self.bouts[0].entrant.values["carry"]) if "carry=" in self.loadout else ""
+
+    @property
+    def gives_ground(self) -> bool:
+        return SKIRMISHER in self.loadout.split(", ")
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:

@@ -12,12 +12,12 @@ from quintain.lab.balance.run import Balance
 from quintain.lab.balance.standing import ALIKE, TOO_STRONG, is_uneven
 from quintain.lab.balance.survey import Survey
 from quintain.lab.stalls import DRAGS
+from quintain.report.study.evidence import labelled
 from quintain.report.study.gear import must_finding
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.report.study.situations import (
     SECTION,
     edge_text,
-    labelled,
     loadout_text,
     play_phrase,
     situation_phrase,
@@ -74,7 +74,10 @@ def verdict(balance: Balance) -> str:
         return f"{where}, {character} does best with {', then '.join(top)}{''.join(f'; {one}' for one in faults)}."
     is_ours = any(our_rows_warning(survey.trials.game))
     if faults:
-        faults += (f"{one.name} is {standing_text(survey.edge(one.name))}" for one in balance.furthest)
+        faults += (
+            f"{one.name}{', with no sidearm up close,' * bool(one.armed)} is {standing_text(survey.edge(one.name))}"
+            for one in balance.furthest
+        )
         what = f"our own {plural(noun)} for this game are" if is_ours else "this game is"
         return f"{where}, {what} not balanced: {'; '.join(faults)}."
     best, worst = balance.judged[0], balance.judged[-1]
@@ -84,7 +87,8 @@ def verdict(balance: Balance) -> str:
         return f"{where}, {none}, but on average {best} and {worst} are {spread} apart."
     others = [name for name in survey.ranked if name not in balance.judged]
     but = f" but {listed(others, most=3)}, which {'have' if others[1:] else 'has'} other merits," * bool(others)
-    return f"{where}, this game is balanced: {none}, and on average all{but} lie within {spread} of each other."
+    near = f"on average all{but} lie within {spread} of each other"
+    return f"{where}, this game's {plural(noun)} are balanced: {none}, and {near}."
 
 
 def _shared_gear(balance: Balance) -> str:

@@ -19,7 +19,7 @@ from quintain.report.document import (
     text_columns,
 )
 from quintain.report.study.records import Finding, SituationScores, Study
-from quintain.report.study.situations import loadout_text
+from quintain.report.study.situations import loadout_text, shooters_text
 from quintain.report.terminal import split_wide_table
 from quintain.report.titles import capitalized
 from quintain.solvers.scores import PLACES
@@ -127,4 +127,5 @@ def _loadouts(situations: Sequence[SituationScores]) -> str:
         return ""
     holders = grouped((loadout, name) for name, loadout in situations[0].loadouts.items() if loadout)
     held = "; ".join(f"{loadout_text(one)} for {listed(names, most=_MOST_HOLDERS)}" for one, names in holders.items())
-    return f"Each is in the best loadout that was tried{held and f', which {situations[0].text} is {held}'}. "
+    held = held and f", which {situations[0].text} is {held}"
+    return f"Each is in the best loadout that was tried{held}.{shooters_text(situations)} "

@@ -10,17 +10,17 @@ from quintain.lab.balance.parts import gear_parts
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing
 from quintain.lab.picking import in_order
+from quintain.report.study.evidence import labelled
 from quintain.report.study.records import Finding
 from quintain.report.study.remedies import change_text
 from quintain.report.study.situations import (
+    CHART,
     edge_text,
     first_duel_phrase,
-    labelled,
     loadout_text,
     play_phrase,
     situation_phrase,
 )
-from quintain.report.study.standing import CHART
 from quintain.report.titles import capitalized
 
 
@@ -42,6 +42,8 @@ def _gain(survey: Survey, must: MustHave) -> str:
     count, able, next_best = len(must.holders), len(must.able), _next_best(survey, must)
     who = f"{f'all {count}' if count == able else f'{count} of the {able}'} {plural(survey.trials.lineup.noun)}"
     who = must.holders[0] if able == 1 else f"{who} that can use it"
+    pairs = [*must.duels.values(), *must.foes.values()]
+    better = sum(with_it.score > other.score for with_it, other in pairs)
     typical = "It" if count == 1 else f"{must.example}, a typical one,"
     other = f"with {loadout_text(must.without.loadout)}" if must.without.loadout else "without"
     if next_best.loadout != must.without.loadout:
@@ -49,8 +51,8 @@ def _gain(survey: Survey, must: MustHave) -> str:
     return (
         f"{capitalized(loadout_text(must.gear))} is a must: {play_phrase(survey)}, {first_duel_phrase(survey)}, it is "
         f"the best of the pack's loadouts for {who}. {typical} scores {percentage(must.with_it.score, 0)} with it and "
-        f"{percentage(must.without.score, 0)} {other}, and does better than with its next best in {must.better} of "
-        f"{counted(len(must.duels), 'kind')} of duel."
+        f"{percentage(must.without.score, 0)} {other}, and does better than with its next best in {better} of "
+        f"{counted(len(pairs), 'kind')} of duel."
     )
 
 
@@ -58,7 +60,7 @@ def _setbacks(must: MustHave) -> Iterator[str]:
     if must.setbacks:
         (worst, (with_it, other)), *rest = must.setbacks.items()
         widest = f"{situation_phrase(worst)} ({percentage(other.score, 0)} to {percentage(with_it.score, 0)})"
-        yield f"But its next best does better {listed([widest, *(situation_phrase(at) for at, _ in rest)], most=4)}."
+        yield f"Its next best does better {listed([widest, *(situation_phrase(at) for at, _ in rest)], most=4)}."
 
 
 def _the_rest(survey: Survey, must: MustHave) -> Iterator[str]:

@@ -2,21 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 
 from quintain.errors import listed
 from quintain.formats import counted, figure, plural, spoken
 from quintain.lab.balance.challenges import Challenge
 from quintain.lab.balance.changes import survey_draws
-from quintain.lab.balance.evidence import Evidence
 from quintain.lab.balance.gear import MUST, without_gear
 from quintain.lab.balance.mending import trial_duel
 from quintain.lab.balance.refuges import ChallengeResult
 from quintain.lab.balance.situations import HORDE
 from quintain.lab.balance.standing import ALIKE, has_unmodelled
 from quintain.lab.balance.survey import Survey
-from quintain.lab.balance.trials import Showing, Situation
+from quintain.lab.balance.trials import SKIRMISHER, Showing, Situation
 from quintain.lab.charts import Chart, ChartPoint
 from quintain.lab.picking import in_order
 from quintain.lab.study.values import MARK
@@ -26,10 +24,10 @@ from quintain.report.study.records import SituationScores
 from quintain.report.titles import capitalized
 from quintain.runtime.fighters import make_fighter
 
-SECTION = "Every {} in every situation"
+SECTION, CHART = "Every {} in every situation", "situations"
 _LABELS = {"near": "Near", "far": "Far", "mob": "Mob", "party": "Party"}
 _PHRASES = {"near": "from near", "far": "from afar", "mob": "against a mob", "party": "in a party"}
-_WAYS = {"behind=1": "from behind its allies", "skirmisher": "as a skirmisher"}
+_WAYS = {"behind=1": "from behind its allies", SKIRMISHER: "as a skirmisher"}
 _NAMED_GEAR = re.compile(r"(\w+)=([A-Z][^,=]*)")
 
 
@@ -55,9 +53,17 @@ def situation_phrase(situation: Situation) -> str:
 
 
 def refuge_phrase(survey: Survey, refuge: ChallengeResult) -> str:
-    """With the sidearm, even one that it took into the challenge from the survey."""
-    carried = not refuge.challenge.sidearm and refuge.showing.sidearm
-    return challenge_phrase(survey, refuge.challenge) + (f", with {carried} as its sidearm" if carried else "")
+    """With the sidearm and the giving of ground, even if it took those into the challenge from the survey."""
+    where = challenge_phrase(survey, refuge.challenge)
+    aids = (one for one in shooting_aids(refuge.showing) if one not in where)
+    return ", ".join([where, *(one for one in aids if not (refuge.challenge.sidearm and "sidearm" in one))])
+
+
+def shooting_aids(showing: Showing) -> Iterator[str]:
+    if showing.gives_ground:
+        yield _WAYS[SKIRMISHER]
+    if showing.sidearm:
+        yield f"with {showing.sidearm} as its sidearm"
 
 
 def challenge_phrase(survey: Survey, challenge: Challenge) -> str:
@@ -83,18 +89,28 @@ def loadout_text(loadout: str) -> str:
     """
     >>> loadout_text("Tower Shield"), loadout_text("offhand=Adze"), loadout_text("shield=1")
     ('Tower Shield', 'Adze as offhand', '“shield=1”')
+    >>> loadout_text("shield, carry=Adze, skirmisher")
+    'shield, Adze as sidearm and “skirmisher”'
     """
+    if ", " in loadout:
+        return listed(map(loadout_text, loadout.split(", ")))
     if named := _NAMED_GEAR.fullmatch(loadout):
-        return f"{named[2]} as {spoken(named[1])}"
-    return f"“{loadout}”" if set(loadout) & set("=_,") else loadout
+        return f"{named[2]} as {'sidearm' if named[1] == 'carry' else spoken(named[1])}"
+    return f"“{loadout}”" if set(loadout) & set("=_") or loadout == SKIRMISHER else loadout
 
 
 def _gear_name(loadout: str) -> str:
     return named[2] if (named := _NAMED_GEAR.fullmatch(loadout)) else loadout
 
 
-def labelled(what: str, *showings: Showing) -> list[Evidence]:
-    return [replace(one, what=what) for showing in showings for one in showing.evidence]
+def full_phrase(survey: Survey, at: str) -> str:
+    """With what a foe there is held to, or what a mob is made of."""
+    there = survey.situation(at)
+    foe, where = there.foes[0][0], situation_phrase(there)
+    if there.kind == "defended" and (pins := make_fighter(survey.trials.game, foe).pin_texts):
+        return f"{where} (held to {listed(f'`{pin}`' for pin in pins)})"
+    frail = [word for word in foe.split(", ") if word not in survey.first_duel.foes[0][0].split(", ")]
+    return where + f" of {len(there.foes[0])} foes with “{', '.join(frail)}”" * (there.kind == "mob" and bool(frail))
 
 
 def first_duel_phrase(survey: Survey) -> str:
@@ -160,6 +176,19 @@ def _telling_loadout(survey: Survey, entrant: str) -> str:
     return best.loadout if is_kept and gain >= MUST else ""
 
 
+def shooters_text(situations: Iterable[SituationScores]) -> str:
+    """Where the scores of those that shoot are not theirs alone."""
+    helps = {"carry": "carry a sidearm", SKIRMISHER: "give ground"}
+    used = [
+        (one.text, helps[word])
+        for one in situations
+        for loadout in one.loadouts.values()
+        for word in helps.keys() & re.split(", |=", loadout)
+    ]
+    where, what = in_order(at for at, _ in used), sorted({one for _, one in used})
+    return f" Only {listed(where)}, some that shoot also {listed(what, 'or')}." if used else ""
+
+
 def situations_chart(survey: Survey) -> Chart:
     noun, (best, *_, worst) = survey.trials.lineup.noun, survey.ranked
     points, loadouts = [], {name: _telling_loadout(survey, name) for name in survey.ranked}
@@ -179,14 +208,15 @@ def situations_chart(survey: Survey) -> Chart:
     sampled = in_order(situation_phrase(survey.situation(at)) for _, at, bout in survey.bouts if bout.result.fights)
     how = f" Wholly or partly sampled, to within {figure(margin, 1)} points: {listed(sampled)}." if sampled else ""
     quiet = [name for name, loadout in loadouts.items() if _near_loadout(survey, name) and not loadout]
-    key = " A row names its loadout from near." * any(loadouts.values())
+    key = " A row names its loadout from near; elsewhere another may have done better." * any(loadouts.values())
     if quiet:
         gear = listed(in_order(loadout_text(_near_loadout(survey, name)) for name in quiet), "or", most=3)
         key += f" {listed(quiet, most=3)} also {'have' if quiet[1:] else 'has'} {gear}, which the rows leave out."
+    key += shooters_text(situation_scores(survey).values())
     key += " A blank is a situation that the rules forbid it." * (len(points) < len(order) * len(survey.ranked))
     is_even = survey.spread < ALIKE
     return Chart(
-        "situations",
+        CHART,
         "heat",
         f"Over all the situations, no {noun} is ahead of another" if is_even else f"Over all the situations, {spread}",
         tuple(points),
@@ -217,9 +247,10 @@ def survey_method(survey: Survey) -> Iterator[str]:
     yield (
         f"Each {noun} is tried in {counted(len(survey.situations), 'situation')}. Its score is its chance to win, plus "
         f"half that of a draw, and its edge is how far that is above the median score there. Its foes are "
-        f"{plural(noun)} that are middling under usual play ({listed(field.yardsticks)}), unless a situation says "
-        "otherwise. Its loadout is the one that does best in the first duel. A close second is also tried against "
-        "defenses and the mob, and everywhere for one that is behind everywhere. One that shoots also tries a sidearm."
+        f"{plural(noun)} that are middling under usual play when bare, that is with no loadout "
+        f"({listed(field.yardsticks)}), unless a situation says otherwise. Its loadout is the one that does best in "
+        "the first duel. A close second is also tried against defenses and the mob, and everywhere for one that is "
+        "behind everywhere. Where its foe has far to come, one that shoots also tries a sidearm, and giving ground."
     )
     yield from (f"{situation_label(one)}: {setting_text(survey, one)}" for one in survey.situations)
     bouts = [bout.result for *_, bout in survey.bouts]
