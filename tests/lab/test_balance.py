@@ -156,7 +156,7 @@ def test_gear_that_only_some_can_hold_is_tried_with_no_set_up(tmp_path):
 def test_twins_are_alike_everywhere(tmp_path):
     twins = finding(study(tmp_path, "Copy,1d6+1,2,9,1,\n"), "twins", "Copy")
     assert twins.about == ("Axe", "Copy") and twins.text.endswith(
-        "they differ only in reach. Yet their prices run from 5 to 9."
+        "they differ only in reach. Yet the price of Copy is 9, and that of Axe 5."
     )
     reaching = TURN.replace("approach(me, 1, 1, speed=6)", "approach(me, 1, me.weapon.reach, 1)")
     reaching = reaching.replace("reach=1", "reach=me.weapon.reach")

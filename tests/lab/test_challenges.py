@@ -6,20 +6,24 @@ from types import SimpleNamespace
 
 import pytest
 from planting import check_evidence, finding
-from studies import RULES
+from studies import RULES, scrap
 from support import write_pack
-from uneven_games import BODIES, SHIELDS, SHOOTING, STURDY, TWIG, hurting, kinds, study
+from uneven_games import BODIES, HEAD, MIDDLE, SHIELDS, SHOOTING, STURDY, TWIG, hurting, kinds, study
 
 from quintain.lab.balance.challenges import Challenge, _best_sidearm
 from quintain.lab.balance.pace import slow_fights
 from quintain.lab.balance.refuges import _beside_the_middle, _beside_the_sidearm
-from quintain.lab.balance.standing import niches
+from quintain.lab.balance.run import judge_balance
+from quintain.lab.balance.situations import choose_situations
+from quintain.lab.balance.standing import Excused, niches
 from quintain.lab.balance.survey import survey_game
 from quintain.lab.balance.trials import SURVEY_EFFORTS, Situation, Trial, TrialRunner
 from quintain.lab.lineup import line_up
 from quintain.lab.matchups import MatchupRunner
 from quintain.packs.game import load_game
-from quintain.report.study.balance import _slow
+from quintain.packs.study_file import read_plan
+from quintain.report.study.balance import _slow, balance_part
+from quintain.report.study.niches import refuge_caveats
 from quintain.report.study.situations import refuge_phrase
 
 
@@ -109,7 +113,9 @@ def test_in_the_usual_party_only_the_entrant_learns():
 def test_what_is_furthest_behind_but_has_a_refuge_is_no_trap_for_that_reason(tmp_path):
     rules = hurting("9 * (me.weapon.effort - 1) * (foe.guard == 6)")
     result = study(tmp_path, "Twig,1d2,1,5,2,\n", game=STURDY.replace("[2, 5]", "[2, 6]"), rules=rules)
-    assert finding(result, "far-behind", "Twig").text.endswith("since it holds its own against a foe with guard=6.")
+    assert finding(result, "far-behind", "Twig").text.endswith(
+        "its own against a foe with guard=6. That is a slim niche, since it mostly loses there."
+    )
 
 
 def test_a_trap_is_not_judged_by_one_middling_weapon_that_a_challenge_happens_to_suit(tmp_path):
@@ -182,7 +188,10 @@ def test_a_refuge_that_is_all_the_sidearms_is_none(shooter, is_refuge, tmp_path)
     held = result.showing._replace(
         bouts=[one._replace(result=one.result._replace(held=["action"])) for one in result.showing.bouts]
     )
-    assert result._replace(showing=held).is_refuge
+    unsure = result._replace(showing=held)
+    (said,) = refuge_caveats(Excused(shooter, "refuge", refuge=unsure))
+    assert unsure.is_refuge and unsure.is_slim == said.startswith("That is a slim niche: Greatsword alone") != is_refuge
+    assert said.endswith(f"to its {held.score:.0%}, with a stand-off broken off.")
     inherited = result._replace(challenge=result.challenge._replace(sidearm=None))
     assert refuge_phrase(survey, inherited) == "from distance 40, with Greatsword as its sidearm"
 
@@ -225,3 +234,50 @@ def test_a_trap_at_quick_effort_is_said_to_have_met_fewer_challenges(tmp_path):
         True,
         False,
     ]
+
+
+def test_a_niche_names_a_rival_that_does_better_there_too(tmp_path):
+    rules = hurting("9 * (me.weapon.effort - 1) * (foe.guard == 6)")
+    game, text = STURDY.replace("[2, 5]", "[2, 6]"), 'hide = ["mob"]'
+    for price, is_outdone in ((5, True), (6, False)):
+        result = study(tmp_path, f"Twig,1d2,1,5,2,\nBough,2d6,1,{price},2,\n", text, game=game, rules=rules)
+        niche = finding(result, "niche", "Twig")
+        assert ("Yet Bough does better there, at" in niche.text) == is_outdone
+        assert ("Bough against a foe with guard=6" in [one.what for one in niche.evidence]) == is_outdone
+
+
+def test_what_is_furthest_behind_names_its_betters_and_those_as_far_behind(tmp_path):
+    rules = hurting("3 * (me.weapon.effort - 1) * (sum(1 for one in foes(foe)) == 1) * (foe.guard > 3)")
+    more = "Twig,1d3,1,5,2,\nReed,1d3,2,5,2,\nBough,2d6,1,5,2,\n"
+    (far,) = (one for one in study(tmp_path, more, rules=rules).findings if one.kind == "far-behind")
+    assert re.search(r"on average, and (Twig|Reed) about as far\. (Twig|Reed) is no trap", far.text)
+    assert re.search(r"Yet in every situation Bough does better than (Twig|Reed)\.$", far.text)
+
+
+def test_twins_are_challenged_by_the_foe_with_the_most_of_a_trait(tmp_path):
+    rules = hurting("3 * (me.weapon.reach - 1) * (foe.weapon.BRUTAL == 3)")
+    more, text = (
+        "Copy,1d6+1,2,5,1,\nBodkin,1d4,1,5,1,BRUTAL 3\n",
+        'hide = ["mob", "party"]\nduels.yardsticks = ["Axe", "Mace"]',
+    )
+    result = study(tmp_path, more, text, rules=rules, effort="normal")
+    assert "twins" not in kinds(result) and "against Bodkin, Copy scores" in finding(result, "niche", "Copy").text
+
+
+def test_a_shooter_gives_ground_from_afar_and_is_said_to_have_no_sidearm_up_close(tmp_path, capsys):
+    survey = survey_of_few(tmp_path, "Longbow", "Flail", "Glaive", "Maul", "Greatsword")
+    far = survey.showings["Longbow"]["far"]
+    assert far.gives_ground and [one.loadout for one in survey.showings["Flail"].values()] == ["", "", ""]
+    part = balance_part(judge_balance(survey))
+    assert "Only from afar, some that shoot also carry a sidearm or give ground." in part.sections[0].charts[0].caption
+    (behind,) = (one for one in part.findings if one.kind == "far-behind")
+    armed = next(one for one in behind.evidence if one.what.endswith("with a sidearm"))
+    assert f"Up close it is judged with no sidearm: with Greatsword as one, it scores {armed.value:.0%} " in behind.text
+    check_evidence(SimpleNamespace(findings=[replace(behind, evidence=[armed, *far.evidence])]), capsys)
+
+
+def test_the_foes_of_a_party_do_not_all_fall_on_the_entrant(tmp_path):
+    game = load_game(scrap(tmp_path, game=STURDY, duels=True, weapons=HEAD + MIDDLE))
+    trials = TrialRunner(game, line_up(game), MatchupRunner(), SURVEY_EFFORTS["normal"], is_strong=False)
+    party = next(one for one in choose_situations(trials, read_plan(game), ["Axe"]) if one.kind == "party")
+    assert all("focus=random" in trials.fighter(one).pin_texts for one in party.foes[0])

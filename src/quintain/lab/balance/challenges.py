@@ -56,6 +56,8 @@ def trap_stages(survey: Survey) -> list[Callable[[Survey, str], Iterator[Challen
 def challenge_twins(survey: Survey, group: Sequence[str]) -> dict[Challenge, Mapping[str, Showing]]:
     """How each does wherever what sets them apart might count."""
     usual = [*_usual_challenges(survey, group[0]), *_short_of_a_pool(survey), *_named_by_a_field(survey, group)]
+    if survey.trials.effort.has_party_and_bodies:
+        usual += (Challenge(one, survey.first_duel) for one in extreme_foes(survey) or other_foes(survey))
     challenges = in_order([*usual, *chain(*(_own_range(survey, name) for name in group))])
     played = play(survey, list(product(group, challenges)), "Challenging twins")
     return {at: dict(own) for at, own in grouped((at, (name, one)) for (name, at), one in played.items()).items()}

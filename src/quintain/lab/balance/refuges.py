@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from quintain.lab.balance.challenges import Challenge, middling_entrants, play, trap_stages
 from quintain.lab.balance.survey import NO_GAIN, Survey
-from quintain.lab.balance.trials import Showing, Trial, is_open
+from quintain.lab.balance.trials import Showing, Trial, is_open, strength
 from quintain.lab.picking import in_order
 
 _CLEAR_LEAD, _NEAR_MISS, _SLIM = 0.03, 0.1, 0.25
@@ -45,9 +45,14 @@ class ChallengeResult(NamedTuple):
         return both.score < alone.score + NO_GAIN
 
     @property
+    def adds_little(self) -> bool:
+        alone = self.sidearm_alone
+        return alone is not None and strength(self.showing.score) - strength(alone.score) < 100 * _CLEAR_LEAD
+
+    @property
     def is_slim(self) -> bool:
-        """Whether it mostly loses there, even if others do too."""
-        return self.showing.score < _SLIM
+        """Whether it mostly loses there, even if others do too, or its sidearm does most of the work."""
+        return self.showing.score < _SLIM or self.adds_little
 
     @property
     def lead(self) -> float:

@@ -43,12 +43,15 @@ def outdone(survey: Survey, names: Sequence[str]) -> tuple[str, list[Evidence]]:
 
 
 def refuge_caveats(excused: Excused) -> Iterator[str]:
-    assert excused.refuge
-    if excused.refuge.is_slim:
+    refuge = excused.refuge
+    assert refuge
+    if alone := refuge.sidearm_alone:
+        lead, ours = "That is a slim niche: " * refuge.adds_little, refuge.showing
+        held = ", with a stand-off broken off" * any(bout.result.held for bout in (*ours.bouts, *alone.bouts))
+        scores = f"{percentage(alone.score, 0)} there, to its {percentage(ours.score, 0)}"
+        yield f"{lead}{ours.sidearm} alone scores {scores}{held}."
+    if refuge.is_slim and not refuge.adds_little:
         yield "That is a slim niche, since it mostly loses there."
-    if alone := excused.refuge.sidearm_alone:
-        ours = excused.refuge.showing
-        yield f"{ours.sidearm} alone scores {percentage(alone.score, 0)} there, to its {percentage(ours.score, 0)}."
     if excused.outdone:
         rival, there = excused.outdone
         gear = f", with {loadout_text(there.loadout)}," * bool(there.loadout)

@@ -54,9 +54,8 @@ def situation_phrase(situation: Situation) -> str:
 
 def refuge_phrase(survey: Survey, refuge: ChallengeResult) -> str:
     """With the sidearm and the giving of ground, even if it took those into the challenge from the survey."""
-    where = challenge_phrase(survey, refuge.challenge)
-    aids = (one for one in shooting_aids(refuge.showing) if one not in where)
-    return ", ".join([where, *(one for one in aids if not (refuge.challenge.sidearm and "sidearm" in one))])
+    where = challenge_phrase(survey, refuge.challenge._replace(sidearm=None))
+    return ", ".join([where, *(one for one in shooting_aids(refuge.showing) if one not in where)])
 
 
 def shooting_aids(showing: Showing) -> Iterator[str]:
