@@ -298,3 +298,13 @@ def test_what_comes_out_no_is_a_question_that_turns_on_our_ruling():
     assert [(one.origin, [flip.value for flip in one.flips]) for one in failing] == [
         ("question", ["after_defense"])
     ] * 2
+
+
+def test_the_usual_body_of_a_study_favours_no_kind_of_weapon():
+    body = load_game(GAME).spec.compare.bodies["usual"]
+    alike = ("Mace", "Shortsword", "Throwing Axe")  # power, finesse and ranged, each with a d6
+    dealt = {
+        measures(GAME, f"{weapon}, {body}", BARE, [3], distance=2 if "Axe" in weapon else 1)["damage"]
+        for weapon in alike
+    }
+    assert dealt == {5}

@@ -326,7 +326,7 @@ def test_a_small_gap_that_sampling_blurs_is_no_niche(tmp_path):
 def test_an_uneven_game_with_no_trap_still_has_something_to_look_at(tmp_path, capsys):
     result = study(tmp_path, "Dart,1d4-1,24,5,1,\n", game=STURDY.replace("far = 3", "far = 24"), turn=SHOOTING)
     far = finding(result, "far-behind", "Dart")
-    assert "points apart" in result.verdict and result.findings[result.first[0]] == far
+    assert re.search(r"Dart is [\d.]+ points behind\.$", result.verdict) and result.findings[result.first[0]] == far
     assert "It is no trap, since it is not clearly behind everywhere: it comes off best from afar" in far.text
     assert far.cause == "damage" and "far behind." in far.remedy
     check_evidence(result, capsys, most=2)

@@ -191,7 +191,7 @@ def test_a_refuge_that_is_all_the_sidearms_is_none(shooter, is_refuge, tmp_path)
     unsure = result._replace(showing=held)
     (said,) = refuge_caveats(Excused(shooter, "refuge", refuge=unsure))
     assert unsure.is_refuge and unsure.is_slim == said.startswith("That is a slim niche: Greatsword alone") != is_refuge
-    assert said.endswith(f"to its {held.score:.0%}, with a stand-off broken off.")
+    assert said.endswith(f"to its {held.score:.0%} (a rough comparison, since a stand-off was broken off).")
     inherited = result._replace(challenge=result.challenge._replace(sidearm=None))
     assert refuge_phrase(survey, inherited) == "from distance 40, with Greatsword as its sidearm"
 
@@ -281,3 +281,17 @@ def test_the_foes_of_a_party_do_not_all_fall_on_the_entrant(tmp_path):
     trials = TrialRunner(game, line_up(game), MatchupRunner(), SURVEY_EFFORTS["normal"], is_strong=False)
     party = next(one for one in choose_situations(trials, read_plan(game), ["Axe"]) if one.kind == "party")
     assert all("focus=random" in trials.fighter(one).pin_texts for one in party.foes[0])
+
+
+def test_a_choice_that_only_gear_makes_idle_is_a_real_one(tmp_path):
+    rules = SHIELDS["rules"].replace("me.weapon.effort > 1}", "True}").replace(' - (swing == "wild")', "")
+    game = SHIELDS["game"] + 'loadouts = ["", "shield"]\n'
+    assert "always-taken" in kinds(study(tmp_path, game=game, rules=rules.replace("2 if", "0 if")))
+    result = study(tmp_path, game=game, rules=rules.replace("2 if", "3 * (not me.shield) if"), effort="normal")
+    assert not kinds(result) & {"always-taken", "dead-option"}
+
+
+def test_a_foe_that_is_held_to_a_choice_is_said_to_be(tmp_path):
+    result = study(tmp_path, text='situations.tame = { foe = "guard=4, swing=plain" }', play="usual")
+    assert result.situations["tame"].setting.endswith("(held to `swing=plain`).")
+    assert "held to" not in result.situations["near"].setting

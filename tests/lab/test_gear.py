@@ -103,3 +103,15 @@ def test_a_must_names_the_foe_whose_trait_answers_it(tmp_path):
         r"Its next best does better against Bodkin \((\d+)% to (\d+)%\)\.", finding(result, "must-have", "Axe").text
     )
     assert int(said[1]) > int(said[2])
+
+
+def test_a_must_says_where_its_holders_do_without_it_and_that_a_larger_rival_was_not_tried(tmp_path, capsys):
+    game = STURDY.replace("[fields]", '[fields]\nkeen = { type = "yes/no" }\nwide = { default = 0 }')
+    rules = hurting("2 * me.keen + me.wide + -damage * foe.wide * (sum(1 for one in foes(foe)) > 1)")
+    result = study(tmp_path, game=game + 'loadouts = ["", "keen", "wide=1"]', rules=rules)
+    must = finding(result, "must-have", "Axe")
+    others = [name for name, loadout in result.situations["mob"].loadouts.items() if loadout != "keen"]
+    told = re.search(r"Against a mob, (.*) did best without it", must.text)[1]
+    assert others and set(re.split(", | and ", told)) == set(others)
+    assert must.text.endswith("another value of `wide` may do as well.")
+    check_evidence(result, capsys, most=1)

@@ -1,6 +1,7 @@
 """Options that strong play never takes, and choices in which it always takes one.
 
-Learnt play among several fighters shows which to suspect. Each is then barred in duels, which must cost nothing.
+Learnt play among several fighters shows which to suspect. Each is then barred in duels, which must cost nothing: in
+the first with every loadout, since gear can make an option needless.
 """
 
 from collections import Counter, defaultdict
@@ -62,7 +63,10 @@ def _barred_and_free(
     """For each entrant that meets the choice there."""
     words = ", ".join(filter(None, (situation.words, *(f"{choice}!={option}" for option in barred))))
     loadouts = {name: survey.showings[name].get(situation.name, survey.at_first(name)).loadout for name in entrants}
-    free = survey.trials.run((Trial(name, situation, one) for name, one in loadouts.items()), "Challenging options")
+    tried = [Trial(name, situation, one) for name, one in loadouts.items()]
+    if situation.name == survey.first_duel.name:
+        tried += (Trial(name, situation, one) for name in entrants for one in survey.by_loadout[name])
+    free = survey.trials.run(in_order(tried), "Challenging options")
     held = {
         trial._replace(situation=replace(situation, words=words)): showing
         for trial, showing in free.items()

@@ -84,7 +84,8 @@ def verdict(balance: Balance) -> str:
     spread, none = edge_text(survey.edge(best) - survey.edge(worst)), f"no {noun} is too strong or a trap"
     none = f"among our own {plural(noun)} for this game, {none}" if is_ours else none
     if is_uneven(survey, balance.judged):
-        return f"{where}, {none}, but on average {best} and {worst} are {spread} apart."
+        ends = listed(f"{name} is {standing_text(survey.edge(name))}" for name in (best, worst))
+        return f"{where}, {none}, but on average {ends}."
     others = [name for name in survey.ranked if name not in balance.judged]
     but = f" but {listed(others, most=3)}, which {'have' if others[1:] else 'has'} other merits," * bool(others)
     near = f"on average all{but} lie within {spread} of each other"
@@ -124,7 +125,8 @@ def _idle(idle: IdleOptions) -> Finding:
     text = (
         f"{lead}. Among several fighters, no entrant took {barred} more than "
         f"{percentage(SELDOM)} of the times that it "
-        f"could, and barring that costs {who} {loss} in {counted(idle.duels, 'solved duel')}."
+        f"could, and barring that costs {who} {loss} in {counted(idle.duels, 'solved duel')}. "
+        "What was barred may still pay for a fighter unlike those of this study."
     )
     evidence = (*labelled("With that barred", idle.worst[0]), *labelled("With it open", idle.worst[1]))
     return Finding(

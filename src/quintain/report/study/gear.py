@@ -1,5 +1,6 @@
 """The finding that some gear is a must: for whom, where it is not, what that does to the rest, and an edit."""
 
+import re
 from collections.abc import Iterator
 
 from quintain.errors import listed
@@ -9,7 +10,7 @@ from quintain.lab.balance.gear import MUST, MustHave
 from quintain.lab.balance.parts import gear_parts
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing
-from quintain.lab.picking import in_order
+from quintain.lab.picking import grouped, in_order
 from quintain.report.study.evidence import labelled
 from quintain.report.study.records import Finding
 from quintain.report.study.remedies import change_text
@@ -25,7 +26,8 @@ from quintain.report.titles import capitalized
 
 
 def must_finding(survey: Survey, must: MustHave) -> Finding:
-    text = " ".join([_gain(survey, must), *_setbacks(must), *_the_rest(survey, must), *_untried(survey, must)])
+    exceptions = *_setbacks(must), *_in_a_crowd(survey, must)
+    text = " ".join([_gain(survey, must), *exceptions, *_the_rest(survey, must), *_untried(survey, must)])
     edit, evidence = must.edit[0].setting if must.edit else "", tuple(in_order(_evidence(survey, must)))
     gain, share = must.with_it.score - must.without.score, len(must.holders) / len(survey.showings)
     weight = 0 if must.only_evens else 2 * gain * (1 + share) * (1 if edit else 0.25)
@@ -63,6 +65,18 @@ def _setbacks(must: MustHave) -> Iterator[str]:
         yield f"Its next best does better {listed([widest, *(situation_phrase(at) for at, _ in rest)], most=4)}."
 
 
+def _does_without(survey: Survey, must: MustHave) -> Iterator[tuple[str, str, Showing]]:
+    """Each situation of several fighters with a holder whose best there was another loadout."""
+    for one in (one for one in survey.situations if not one.is_duel):
+        own = ((name, survey.showings[name].get(one.name)) for name in must.holders)
+        yield from ((situation_phrase(one), name, best) for name, best in own if best and must.gear not in best.loadout)
+
+
+def _in_a_crowd(survey: Survey, must: MustHave) -> Iterator[str]:
+    for where, names in grouped((where, name) for where, name, _ in _does_without(survey, must)).items():
+        yield f"{capitalized(where)}, {listed(names, most=3)} did best without it."
+
+
 def _the_rest(survey: Survey, must: MustHave) -> Iterator[str]:
     """Beside those that can use it, with it and without, which shows whether the gear is all that parts them."""
     if not must.averages:
@@ -77,6 +91,8 @@ def _the_rest(survey: Survey, must: MustHave) -> Iterator[str]:
 def _untried(survey: Survey, must: MustHave) -> Iterator[str]:
     if (field := must.gear.rpartition("=")[0]) and gear_parts(survey.trials.game, must.gear):
         yield f"Only the pack's loadouts were tried, so another {spoken(field)} may do as well."
+    elif sized := re.fullmatch(r"(\w+)=\d+", _next_best(survey, must).loadout):
+        yield f"Only the pack's loadouts were tried, so another value of `{sized[1]}` may do as well."
 
 
 def _remedy(survey: Survey, must: MustHave) -> str:
@@ -115,6 +131,7 @@ def _evidence(survey: Survey, must: MustHave) -> Iterator[Evidence]:
     tried += [
         (must.example, situation_phrase(at), one) for at, pair in {**must.duels, **must.foes}.items() for one in pair
     ]
+    tried += ((name, where, one) for where, name, one in _does_without(survey, must))
     for name, at, one in sorted(tried, key=lambda one: one[0] != must.example):
         yield from labelled(f"{name} {at}, with {one.loadout or 'nothing'}", one)
     if must.edit:

@@ -47,7 +47,8 @@ def refuge_caveats(excused: Excused) -> Iterator[str]:
     assert refuge
     if alone := refuge.sidearm_alone:
         lead, ours = "That is a slim niche: " * refuge.adds_little, refuge.showing
-        held = ", with a stand-off broken off" * any(bout.result.held for bout in (*ours.bouts, *alone.bouts))
+        is_held = any(bout.result.held for bout in (*ours.bouts, *alone.bouts))
+        held = " (a rough comparison, since a stand-off was broken off)" * is_held
         scores = f"{percentage(alone.score, 0)} there, to its {percentage(ours.score, 0)}"
         yield f"{lead}{ours.sidearm} alone scores {scores}{held}."
     if refuge.is_slim and not refuge.adds_little:

@@ -122,8 +122,9 @@ def _edit(survey: Survey, outlier: Outlier, label: str) -> Iterator[str]:
         overshot = [kind for kind, one in outlier.side_effects if one == name]
         if overshot:
             result = f"which goes too far, and makes it {OUTLIER_WORDS[overshot[0]][0]}"
+        alone = " as the only change" * (len(told_causes(outlier)) > 1)
         yield (
-            f"With {change_text(edit.change)}{whose}, it is {'still ' * (removes and is_still_far)}"
+            f"With {change_text(edit.change)}{whose}{alone}, it is {'still ' * (removes and is_still_far)}"
             f"{standing_text(after.edge(name))} over all the situations, {result}."
         )
         for kind, names in grouped(one for one in outlier.side_effects if one[1] != name).items():

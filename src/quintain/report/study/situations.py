@@ -102,12 +102,17 @@ def _gear_name(loadout: str) -> str:
     return named[2] if (named := _NAMED_GEAR.fullmatch(loadout)) else loadout
 
 
+def _held_to(survey: Survey, situation: Situation) -> str:
+    pins = make_fighter(survey.trials.game, situation.foes[0][0]).pin_texts if situation.kind == "defended" else ()
+    return f" (held to {listed(f'`{pin}`' for pin in pins)})" if pins else ""
+
+
 def full_phrase(survey: Survey, at: str) -> str:
     """With what a foe there is held to, or what a mob is made of."""
     there = survey.situation(at)
     foe, where = there.foes[0][0], situation_phrase(there)
-    if there.kind == "defended" and (pins := make_fighter(survey.trials.game, foe).pin_texts):
-        return f"{where} (held to {listed(f'`{pin}`' for pin in pins)})"
+    if held := _held_to(survey, there):
+        return where + held
     frail = [word for word in foe.split(", ") if word not in survey.first_duel.foes[0][0].split(", ")]
     return where + f" of {len(there.foes[0])} foes with “{', '.join(frail)}”" * (there.kind == "mob" and bool(frail))
 
@@ -142,7 +147,7 @@ def setting_text(survey: Survey, situation: Situation) -> str:
     play += ", as its allies do" * (bool(play) and situation.kind == "party")
     return (
         f"Each {lineup.noun}{own and f' with “{own}”'}{allies}, from distance {situation.distance} against "
-        f"{foes}{play}."
+        f"{foes}{_held_to(survey, situation)}{play}."
     )
 
 

@@ -48,6 +48,7 @@ def _there(survey: Survey, name: str, at: str) -> str:
     showing = survey.showings[name][at]
     score, middle = percentage(showing.score, 0), percentage(survey.middles[at], 0)
     beside = ", as the middle one does" if score == middle else f" and the middle one {middle}"
+    beside = " and is itself the middle one" if survey.in_the_middle(at) == [showing] else beside
     return f"{full_phrase(survey, at)}, where it scores {' '.join([score, *shooting_aids(showing)])}{beside}"
 
 
@@ -72,7 +73,8 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
         f"{noun} {where}{' that can show it' * bool(blurred)}, and by {edge_text(edge)} on average."
     )
     if blurred:
-        text += f" That cannot be told {listed((situation_phrase(survey.situation(at)) for at in blurred), 'or')}."
+        places = listed((situation_phrase(survey.situation(at)) for at in blurred), "or")
+        text += f" No clear gap shows {places}."
     closest = nearest((at for at in edges if at not in blurred), key=edges.__getitem__)
     text += f" {'Elsewhere, the' if blurred else 'The'} gap is least {_there(survey, name, closest)}."
     if trap:
