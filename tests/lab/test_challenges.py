@@ -295,3 +295,9 @@ def test_a_foe_that_is_held_to_a_choice_is_said_to_be(tmp_path):
     result = study(tmp_path, text='situations.tame = { foe = "guard=4, swing=plain" }', play="usual")
     assert result.situations["tame"].setting.endswith("(held to `swing=plain`).")
     assert "held to" not in result.situations["near"].setting
+
+
+def test_a_niche_on_a_body_says_what_that_body_is(tmp_path):
+    rules = hurting("3 * me.skill * (me.weapon.price == 4)")
+    result = study(tmp_path, "Twig,1d4,1,4,1,\n", 'hide = ["mob", "party"]', game=BODIES, rules=rules, effort="normal")
+    assert "holds its own on the keen body (“skill=1”), where" in finding(result, "niche", "Twig").text

@@ -108,11 +108,13 @@ def _held_to(survey: Survey, situation: Situation) -> str:
 
 
 def full_phrase(survey: Survey, at: str) -> str:
-    """With what a foe there is held to, or what a mob is made of."""
+    """With what a foe there is held to, or what a body or a mob is made of."""
     there = survey.situation(at)
     foe, where = there.foes[0][0], situation_phrase(there)
     if held := _held_to(survey, there):
         return where + held
+    if there.kind == "body" and (words := survey.trials.lineup.bodies[there.body]):
+        return f"{where} (“{words}”)"
     frail = [word for word in foe.split(", ") if word not in survey.first_duel.foes[0][0].split(", ")]
     return where + f" of {len(there.foes[0])} foes with “{', '.join(frail)}”" * (there.kind == "mob" and bool(frail))
 
@@ -273,7 +275,7 @@ def survey_method(survey: Survey) -> Iterator[str]:
 
 
 def survey_draw_warnings(survey: Survey) -> tuple[str, ...]:
-    lead = "Not counting draws by waiting, which are scored with the usual choices instead" * survey.has_stand_offs
+    lead = "In the situations, with stand-offs broken off" * survey.has_stand_offs
     return draw_warnings(survey_draws(survey), "match-up", lead)
 
 
