@@ -105,13 +105,22 @@ def test_a_must_names_the_foe_whose_trait_answers_it(tmp_path):
     assert int(said[1]) > int(said[2])
 
 
-def test_a_must_says_where_its_holders_do_without_it_and_that_a_larger_rival_was_not_tried(tmp_path, capsys):
+def keen_or_wide(tmp_path, who):
+    """Keen is the better in a duel, and wide against a mob for those of which `who` is true."""
     game = STURDY.replace("[fields]", '[fields]\nkeen = { type = "yes/no" }\nwide = { default = 0 }')
-    rules = hurting("2 * me.keen + me.wide + -damage * foe.wide * (sum(1 for one in foes(foe)) > 1)")
-    result = study(tmp_path, game=game + 'loadouts = ["", "keen", "wide=1"]', rules=rules)
+    rules = hurting(f"2 * me.keen + me.wide + -damage * foe.wide * ({who}) * (sum(1 for one in foes(foe)) > 1)")
+    rules = rules.replace("2 * me.keen", "(1 + (die >= 4)) * me.keen")
+    return study(tmp_path, "Bar,1d6+1,1,6,1,\n", game=game + 'loadouts = ["", "keen", "wide=1"]', rules=rules)
+
+
+def test_a_must_says_who_does_without_it_in_a_crowd_and_that_a_larger_rival_was_not_tried(tmp_path, capsys):
+    result = keen_or_wide(tmp_path, "foe.weapon.price == 6")
     must = finding(result, "must-have", "Axe")
-    others = [name for name, loadout in result.situations["mob"].loadouts.items() if loadout != "keen"]
-    told = re.search(r"Against a mob, (.*) did best without it", must.text)[1]
-    assert others and set(re.split(", | and ", told)) == set(others)
+    assert result.situations["mob"].loadouts["Bar"] == "wide=1" and "Against a mob, Bar did best without" in must.text
     assert must.text.endswith("another value of `wide` may do as well.")
     check_evidence(result, capsys, most=1)
+
+
+def test_gear_that_most_do_better_without_in_a_crowd_is_no_must(tmp_path):
+    result = keen_or_wide(tmp_path, "True")
+    assert set(result.situations["near"].loadouts.values()) == {"keen"} and not finding(result, "must-have", "Axe")

@@ -12,6 +12,7 @@ from quintain.lab.balance.challenges import extreme_foes, other_foes
 from quintain.lab.balance.parts import Change, gear_parts, small_changes
 from quintain.lab.balance.survey import NO_GAIN, Survey
 from quintain.lab.balance.trials import Showing, Situation, Trial, run_trials
+from quintain.lab.picking import grouped
 
 MUST = 0.10  # the least median gain
 _MOST = 0.75  # of those that can have it, and of the duels
@@ -72,6 +73,8 @@ def must_haves(survey: Survey) -> Iterator[MustHave]:
         if len(gains) < _MOST * len(choosing):
             continue
         holders = sorted(gains, key=lambda name: -gains[name])
+        if any(len(names) >= _MOST * len(holders) for names in doing_without(survey, gear, holders).values()):
+            continue
         if holders and gains[example := holders[len(holders) // 2]] >= MUST + choosing[example][0].doubt:
             with_it, without = choosing[example][0], bare[example]
             beside = partial(_side_by_side, survey, example, gear, choosing[example][1].loadout)
@@ -82,6 +85,13 @@ def must_haves(survey: Survey) -> Iterator[MustHave]:
             if found.better >= _MOST * len(duels) and _mostly_holds(beside(other_foes(survey)).values()):
                 foes = beside([*other_foes(survey), *extreme_foes(survey)])
                 yield found._replace(foes=foes, edit=None if found.only_evens else _edit(survey, found))
+
+
+def doing_without(survey: Survey, gear: str, holders: Sequence[str]) -> dict[Situation, list[str]]:
+    """In each situation of several fighters, those of these whose best there was another loadout, if there are any."""
+    crowds = (one for one in survey.situations if not one.is_duel)
+    own = ((at, name, survey.showings[name].get(at.name)) for at in crowds for name in holders)
+    return grouped((at, name) for at, name, best in own if best and gear not in best.loadout)
 
 
 def without_gear(gear: str, by_loadout: Mapping[str, Showing]) -> Showing:

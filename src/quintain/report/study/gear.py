@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from quintain.errors import listed
 from quintain.formats import counted, percentage, plural, spoken
 from quintain.lab.balance.evidence import Evidence
-from quintain.lab.balance.gear import MUST, MustHave
+from quintain.lab.balance.gear import MUST, MustHave, doing_without
 from quintain.lab.balance.parts import gear_parts
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing
-from quintain.lab.picking import grouped, in_order
+from quintain.lab.picking import in_order
 from quintain.report.study.evidence import labelled
 from quintain.report.study.records import Finding
 from quintain.report.study.remedies import change_text
@@ -65,16 +65,9 @@ def _setbacks(must: MustHave) -> Iterator[str]:
         yield f"Its next best does better {listed([widest, *(situation_phrase(at) for at, _ in rest)], most=4)}."
 
 
-def _does_without(survey: Survey, must: MustHave) -> Iterator[tuple[str, str, Showing]]:
-    """Each situation of several fighters with a holder whose best there was another loadout."""
-    for one in (one for one in survey.situations if not one.is_duel):
-        own = ((name, survey.showings[name].get(one.name)) for name in must.holders)
-        yield from ((situation_phrase(one), name, best) for name, best in own if best and must.gear not in best.loadout)
-
-
 def _in_a_crowd(survey: Survey, must: MustHave) -> Iterator[str]:
-    for where, names in grouped((where, name) for where, name, _ in _does_without(survey, must)).items():
-        yield f"{capitalized(where)}, {listed(names, most=3)} did best without it."
+    for at, names in doing_without(survey, must.gear, must.holders).items():
+        yield f"{capitalized(situation_phrase(at))}, {listed(names, most=3)} did best without it."
 
 
 def _the_rest(survey: Survey, must: MustHave) -> Iterator[str]:
@@ -131,7 +124,8 @@ def _evidence(survey: Survey, must: MustHave) -> Iterator[Evidence]:
     tried += [
         (must.example, situation_phrase(at), one) for at, pair in {**must.duels, **must.foes}.items() for one in pair
     ]
-    tried += ((name, where, one) for where, name, one in _does_without(survey, must))
+    for crowd, names in doing_without(survey, must.gear, must.holders).items():
+        tried += ((name, situation_phrase(crowd), survey.showings[name][crowd.name]) for name in names)
     for name, at, one in sorted(tried, key=lambda one: one[0] != must.example):
         yield from labelled(f"{name} {at}, with {one.loadout or 'nothing'}", one)
     if must.edit:
