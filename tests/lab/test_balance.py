@@ -312,7 +312,7 @@ def test_a_small_gap_that_sampling_blurs_is_no_niche(tmp_path):
     survey = survey_game(game, line_up(game), MatchupRunner(), "strong", "quick")
     bout = survey.showings["Twig"]["near"].bouts[0]
 
-    def with_edge(edge, margin=0.08):
+    def with_edge(edge, margin=0.08, bout=bout):
         middle = sorted(score for name, score in survey.scores(survey.situation("near")).items() if name != "Twig")[1]
         blurred = bout._replace(result=bout.result._replace(score=middle + edge, margin=margin))
         own = survey.showings["Twig"] | {"near": Showing("", (blurred,))}
@@ -321,15 +321,26 @@ def test_a_small_gap_that_sampling_blurs_is_no_niche(tmp_path):
     assert "Twig" in traps(with_edge(-0.06)) and not niches(with_edge(-0.06))
     assert niches(with_edge(-0.01, margin=0)) == {"near": ["Twig"]} and "Twig" in traps(with_edge(-0.02, margin=0))
     assert "Twig" not in traps(with_edge(-0.03)) and niches(with_edge(-0.03)) == {"near": ["Twig"]}
+    in_a_party = bout._replace(
+        matchup=bout.matchup._replace(a=bout.matchup.a * 3), result=bout.result._replace(learnt_from=1000)
+    )
+    assert not niches(with_edge(-0.03, 0.018, in_a_party)) and niches(with_edge(-0.01, 0.018, in_a_party))
 
 
 def test_an_uneven_game_with_no_trap_still_has_something_to_look_at(tmp_path, capsys):
     result = study(tmp_path, "Dart,1d4-1,24,5,1,\n", game=STURDY.replace("far = 3", "far = 24"), turn=SHOOTING)
     far = finding(result, "far-behind", "Dart")
     assert re.search(r"Dart is [\d.]+ points behind\.$", result.verdict) and result.findings[result.first[0]] == far
-    assert "It is no trap, since it is not clearly behind everywhere: it comes off best from afar" in far.text
+    assert "It is no trap, since it is not clearly behind everywhere: its best showing is from afar" in far.text
     assert far.cause == "damage" and "far behind." in far.remedy
     check_evidence(result, capsys, most=2)
+
+
+def test_the_furthest_behind_names_those_further_out_that_are_excused(tmp_path):
+    more, game = "Dart,1d4-1,24,5,1,\nStraw,1d2-1,1,5,1,\n", STURDY.replace("far = 3", "far = 24")
+    result = study(tmp_path, more, 'merits.Straw = "a plain look"', game=game, turn=SHOOTING)
+    far = finding(result, "far-behind", "Dart")
+    assert far.text.startswith("Dart is furthest behind but for Straw, which has other merits: ")
 
 
 def test_a_rating_for_one_character_says_what_to_take(tmp_path):

@@ -74,9 +74,8 @@ def undecided(survey: Survey, entrant: str, sign: int) -> list[str]:
         doubt, scores = survey.showings[entrant][at].doubt, survey.scores(survey.situation(at))
         others = [score for name, score in scores.items() if name != entrant] or [0]
         has_room = (1 - survey.middles[at] if sign > 0 else survey.middles[at]) >= _DECIDED + doubt
-        is_blurred = abs(edge) <= doubt > 0 and (
-            max(others) - min(others) < _TELLING or (sign < 0 and edge < -doubt / 2)
-        )
+        is_likely_behind = sign < 0 and edge < -min(doubt / 2, max(survey.showings[entrant][at].margin, ALIKE))
+        is_blurred = abs(edge) <= doubt > 0 and (max(others) - min(others) < _TELLING or is_likely_behind)
         is_tied = abs(edge) <= doubt and scores[entrant] in others
         is_carried = scores.get(survey.showings[entrant][at].sidearm, -1) >= scores[entrant]
         is_carried &= sign < 0 and edge >= -_as_good(survey, entrant, at)

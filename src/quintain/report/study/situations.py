@@ -212,7 +212,8 @@ def situations_chart(survey: Survey) -> Chart:
     )
     margin = 100 * max(one.margin for own in survey.showings.values() for one in own.values())
     sampled = in_order(situation_phrase(survey.situation(at)) for _, at, bout in survey.bouts if bout.result.fights)
-    how = f" Wholly or partly sampled, to within {figure(margin, 1)} points: {listed(sampled)}." if sampled else ""
+    within = f"to within {figure(margin, 1)} points of the play that was found"
+    how = f" Wholly or partly sampled, {within}: {listed(sampled)}." if sampled else ""
     quiet = [name for name, loadout in loadouts.items() if _near_loadout(survey, name) and not loadout]
     key = " A row names its loadout from near; elsewhere another may have done better." * any(loadouts.values())
     if quiet:

@@ -109,15 +109,18 @@ def _furthest(survey: Survey, outlier: Outlier, excused: Excused | None) -> Find
         yet, evidence = "".join(f" {one}" for one in refuge_caveats(excused)), refuge_scores(survey, excused)
     elif not is_everywhere(survey, name, sign):
         nearest = min(edges, key=lambda at: sign * edges[at])
-        why = f"it is not clearly {way} everywhere: it comes off {'worst' if sign > 0 else 'best'} "
+        why = f"it is not clearly {way} everywhere: its {'worst' if sign > 0 else 'best'} showing is "
         why += _there(survey, name, nearest)
-    close = [one for one in survey.ranked if one != name and abs(survey.edge(one) - survey.edge(name)) <= ALIKE]
+    further = [one for one in survey.ranked if sign * survey.edge(one) > sign * survey.edge(name)]
+    but = f" but for {listed(further, most=3)}, which {'have' if further[1:] else 'has'} other merits" * bool(further)
+    rest = (one for one in survey.ranked if one not in (name, *further))
+    close = [one for one in rest if abs(survey.edge(one) - survey.edge(name)) <= ALIKE]
     beside = f", and {listed(close, most=3)} about as far" if close else ""
     text = (
-        f"{name} is furthest {way}: {play_phrase(survey)} it is {standing_text(survey.edge(name))} on average{beside}. "
-        f"{name if close else 'It'} is {label}, since {why}.{yet}"
+        f"{name} is furthest {way}{but}: {play_phrase(survey)} it is {standing_text(survey.edge(name))} on average"
+        f"{beside}. {name if close else 'It'} is {label}, since {why}.{yet}"
     )
-    evidence += own_scores(survey, close)
+    evidence += own_scores(survey, [*further, *close])
     finding = Finding("Furthest out", text, kind=f"far-{way}", evidence=tuple(evidence), weight=1)
     return _with_remedy(survey, outlier, finding, f"far {way}")
 
