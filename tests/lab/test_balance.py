@@ -343,6 +343,13 @@ def test_the_furthest_behind_names_those_further_out_that_are_excused(tmp_path):
     assert far.text.startswith("Dart is furthest behind but for Straw, which has other merits: ")
 
 
+@pytest.mark.parametrize(("second", "is_named"), [("1d6+3", True), ("1d6+1", False)])
+def test_what_is_too_strong_names_a_runner_up_that_is_far_ahead_too(tmp_path, second, is_named):
+    more = f"Doom,4d8,1,5,1,\nSword,{second},1,5,1,\nBar,1d6+2,1,5,1,\nCane,1d6,1,5,1,\nRod,1d6,1,5,1,\n"
+    text = finding(study(tmp_path, more, 'hide = ["mob"]', play="usual"), "too-strong", "Doom").text
+    assert ("The best of the rest, Sword, is" in text) == is_named, text
+
+
 def test_a_rating_for_one_character_says_what_to_take(tmp_path):
     game = scrap(tmp_path, game=STURDY, rules=RULES + TURN, weapons=HEAD + MIDDLE + TWIG)
     rating = quintain.rate(game, for_="Kit: skill=1", effort="quick", jobs=1)

@@ -10,6 +10,7 @@ from studies import RULES, scrap
 from support import write_pack
 from uneven_games import BODIES, HEAD, MIDDLE, SHIELDS, SHOOTING, STURDY, TWIG, hurting, kinds, study
 
+from quintain.lab.balance import refuges
 from quintain.lab.balance.challenges import Challenge, _best_sidearm
 from quintain.lab.balance.pace import slow_fights
 from quintain.lab.balance.refuges import _beside_the_middle, _beside_the_sidearm
@@ -301,3 +302,15 @@ def test_a_niche_on_a_body_says_what_that_body_is(tmp_path):
     rules = hurting("3 * me.skill * (me.weapon.price == 4)")
     result = study(tmp_path, "Twig,1d4,1,4,1,\n", 'hide = ["mob", "party"]', game=BODIES, rules=rules, effort="normal")
     assert "holds its own on the keen body (“skill=1”), where" in finding(result, "niche", "Twig").text
+
+
+@pytest.mark.parametrize(("least", "is_refuge"), [(0.2, True), (0.45, False)])
+def test_keeping_up_beside_allies_counts_only_where_a_party_shows_the_weak(least, is_refuge, monkeypatch):
+    party = Situation("party", "party", "usual", (("Axe",),), 1, allies=("Axe",))
+    challenge, level = Challenge(party, party), SimpleNamespace(score=0.5, doubt=0.07)
+    scores = {"Axe": 0.5, "Twig": 0.1, "Cane": least}
+    survey = SimpleNamespace(situations=[party], middles={"party": 0.5}, scores=lambda _: scores)
+    monkeypatch.setattr(refuges, "middling_entrants", lambda *_: ["Axe"])
+    monkeypatch.setattr(refuges, "play", lambda _, entries, __: dict.fromkeys(entries, level))
+    (result,) = _beside_the_middle(survey, [("Twig", challenge)], 1).values()
+    assert result.is_refuge == is_refuge

@@ -9,13 +9,14 @@ from quintain.lab.balance.survey import NO_GAIN, Survey
 from quintain.lab.balance.trials import Showing, Trial, is_open, strength
 from quintain.lab.picking import in_order
 
-_CLEAR_LEAD, _NEAR_MISS, _SLIM = 0.03, 0.1, 0.25
+_CLEAR_LEAD, _NEAR_MISS, _FAR_BEHIND, _SLIM = 0.03, 0.1, 0.15, 0.25
 
 
 class ChallengeResult(NamedTuple):
     """How an entrant does in a challenge, and how the `middle` one does.
 
-    `sidearm_alone` is how its sidearm does without it, where it keeps up with the help of one.
+    `sidearm_alone` is how its sidearm does without it, where it keeps up with the help of one. If
+    `allies_do_the_work`, even a weak entrant would score about as the middle one does.
     """
 
     challenge: Challenge
@@ -23,6 +24,7 @@ class ChallengeResult(NamedTuple):
     middle: str
     middle_showing: Showing
     sidearm_alone: Showing | None = None
+    allies_do_the_work: bool = False
 
     @property
     def is_refuge(self) -> bool:
@@ -33,7 +35,7 @@ class ChallengeResult(NamedTuple):
         ours, theirs = self.showing.score, self.middle_showing.score
         if self.adds_nothing or (ours == theirs and self.challenge.situation.kind == "body"):
             return False
-        is_telling = is_open(theirs) and not self.challenge.situation.allies
+        is_telling = is_open(theirs) and not self.allies_do_the_work
         return ours >= theirs - NO_GAIN if is_telling else self.lead > _CLEAR_LEAD
 
     @property
@@ -99,5 +101,17 @@ def _beside_the_middle(survey: Survey, entries: Sequence[tuple[str, Challenge]],
         others = [name for name in middling[one] if name != entrant and (name, one) in played]
         if others := sorted(others, key=lambda name: played[name, one].score):
             middle = others[len(others) // 2]
-            found[entrant, one] = ChallengeResult(one, played[entrant, one], middle, played[middle, one])
+            is_helped = bool(one.situation.allies) and not _shows_the_weak(survey, entrant)
+            found[entrant, one] = ChallengeResult(
+                one, played[entrant, one], middle, played[middle, one], None, is_helped
+            )
     return found
+
+
+def _shows_the_weak(survey: Survey, entrant: str) -> bool:
+    """Whether some other entrant is far behind in spite of its allies."""
+    parties = (one for one in survey.situations if one.allies)
+    edges = (
+        own - survey.middles[at.name] for at in parties for name, own in survey.scores(at).items() if name != entrant
+    )
+    return min(edges, default=0) < -_FAR_BEHIND

@@ -267,6 +267,7 @@ def survey_method(survey: Survey) -> Iterator[str]:
     if sampled:
         learnt = ", with play that was learnt for each and may fall short of the best" if trials.is_strong else ""
         text += f" The other {len(sampled):,} were sampled {counted(sampled[0].fights, 'time')} each (seed 0){learnt}."
+        text += " Another seed can move a learnt score by more than its margin." * trials.is_strong
     if trials.is_strong and any(not one.is_duel for one in survey.situations):
         text += " Among several fighters that learning is brief, and a longer one can raise a score by more than its"
         text += " margin: read those as a comparison, and not as chances."

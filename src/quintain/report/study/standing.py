@@ -8,7 +8,7 @@ from quintain.formats import counted, figure, percentage, spoken
 from quintain.lab.balance.mending import trial_duel
 from quintain.lab.balance.parts import fields_naming, telling_parts, unread_differences
 from quintain.lab.balance.run import Balance, NearTwins, Outlier, Twins
-from quintain.lab.balance.standing import ALIKE, Excused, is_everywhere, price, undecided
+from quintain.lab.balance.standing import ALIKE, TOO_STRONG, Excused, is_everywhere, price, too_strong, undecided
 from quintain.lab.balance.survey import Survey
 from quintain.lab.picking import grouped, in_order
 from quintain.packs.descriptions import describe
@@ -95,7 +95,12 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
             fields, named = (in_order(one) for one in zip(*naming, strict=True))
             text += f" It was not tried against a foe with {listed(fields, 'or')} set to {listed(named, 'or')}."
         return _with_remedy(survey, outlier, Finding("Traps", text, kind="trap", weight=1), "a trap")
-    return _with_remedy(survey, outlier, Finding("Too strong", text, kind="too-strong", weight=2), "too strong")
+    runner_up = next(one for one in survey.ranked if one not in too_strong(survey))
+    is_near = survey.edge(runner_up) >= TOO_STRONG
+    text += f" The best of the rest, {runner_up}, is {standing_text(survey.edge(runner_up))}." * is_near
+    evidence = tuple(own_scores(survey, [runner_up] * is_near))
+    finding = Finding("Too strong", text, kind="too-strong", evidence=evidence, weight=2)
+    return _with_remedy(survey, outlier, finding, "too strong")
 
 
 def _furthest(survey: Survey, outlier: Outlier, excused: Excused | None) -> Finding:
