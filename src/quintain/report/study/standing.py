@@ -111,6 +111,7 @@ def _furthest(survey: Survey, outlier: Outlier, excused: Excused | None) -> Find
     yet, evidence = outdone(survey, [name] * (sign < 0))
     if excused and excused.refuge:
         why = f"it holds its own {refuge_phrase(survey, excused.refuge)}"
+        why += f", where it scores {percentage(excused.refuge.showing.score, 0)}" * (not excused.refuge.sidearm_alone)
         yet, evidence = "".join(f" {one}" for one in refuge_caveats(excused)), refuge_scores(survey, excused)
     elif not is_everywhere(survey, name, sign):
         nearest = min(edges, key=lambda at: sign * edges[at])
