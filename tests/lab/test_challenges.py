@@ -114,8 +114,10 @@ def test_in_the_usual_party_only_the_entrant_learns():
 def test_what_is_furthest_behind_but_has_a_refuge_is_no_trap_for_that_reason(tmp_path):
     rules = hurting("9 * (me.weapon.effort - 1) * (foe.guard == 6)")
     result = study(tmp_path, "Twig,1d2,1,5,2,\n", game=STURDY.replace("[2, 5]", "[2, 6]"), rules=rules)
-    assert finding(result, "far-behind", "Twig").text.endswith(
-        "its own against a foe with guard=6. That is a slim niche, since it mostly loses there."
+    far = finding(result, "far-behind", "Twig")
+    score = next(one.value for one in far.evidence if one.what == "Twig against a foe with guard=6")
+    assert far.text.endswith(
+        f"with guard=6, where it scores {score:.0%}. That is a slim niche, since it mostly loses there."
     )
 
 
