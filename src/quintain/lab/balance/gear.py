@@ -31,7 +31,8 @@ class MustHave(NamedTuple):
     """The `gear` is the best loadout for its `holders`, out of those that are `able` to use it or do without.
 
     The `example` gains the median. `duels` has how it does with this and with its next best, by situation, and `foes`
-    the same against other entrants. `edit` is a change to the gear, with how the example then does.
+    the same against other entrants. `crowds` has the holders that do best without it among several fighters. `edit`
+    is a change to the gear, with how the example then does.
     """
 
     gear: str
@@ -42,6 +43,7 @@ class MustHave(NamedTuple):
     without: Showing
     duels: Mapping[Situation, tuple[Showing, Showing]]
     averages: Averages | None  # unless all can use it
+    crowds: Mapping[Situation, Sequence[str]]
     foes: Mapping[Situation, tuple[Showing, Showing]] = {}
     edit: tuple[Change, Showing] | None = None
 
@@ -73,21 +75,21 @@ def must_haves(survey: Survey) -> Iterator[MustHave]:
         if len(gains) < _MOST * len(choosing):
             continue
         holders = sorted(gains, key=lambda name: -gains[name])
-        if any(len(names) >= _MOST * len(holders) for names in doing_without(survey, gear, holders).values()):
+        crowds = _doing_without(survey, gear, holders)
+        if any(len(names) >= _MOST * len(holders) for names in crowds.values()):
             continue
         if holders and gains[example := holders[len(holders) // 2]] >= MUST + choosing[example][0].doubt:
             with_it, without = choosing[example][0], bare[example]
             beside = partial(_side_by_side, survey, example, gear, choosing[example][1].loadout)
             duels = beside([one for one in survey.situations if one.is_duel])
-            found = MustHave(
-                gear, tuple(holders), tuple(choosing), example, with_it, without, duels, _averages(survey, gear, bare)
-            )
-            if found.better >= _MOST * len(duels) and _mostly_holds(beside(other_foes(survey)).values()):
-                foes = beside([*other_foes(survey), *extreme_foes(survey)])
+            averages = _averages(survey, gear, bare)
+            found = MustHave(gear, tuple(holders), tuple(choosing), example, with_it, without, duels, averages, crowds)
+            if found.better >= _MOST * len(duels) and _mostly_holds((foes := beside(other_foes(survey))).values()):
+                foes |= beside(extreme_foes(survey))
                 yield found._replace(foes=foes, edit=None if found.only_evens else _edit(survey, found))
 
 
-def doing_without(survey: Survey, gear: str, holders: Sequence[str]) -> dict[Situation, list[str]]:
+def _doing_without(survey: Survey, gear: str, holders: Sequence[str]) -> dict[Situation, list[str]]:
     """In each situation of several fighters, those of these whose best there was another loadout, if there are any."""
     crowds = (one for one in survey.situations if not one.is_duel)
     own = ((at, name, survey.showings[name].get(at.name)) for at in crowds for name in holders)

@@ -39,12 +39,16 @@ class ChallengeResult(NamedTuple):
         return ours >= theirs - NO_GAIN if is_telling else self.lead > _CLEAR_LEAD
 
     @property
+    def has_stand_off(self) -> bool:
+        """Whether one was broken off, for it or for its sidearm alone, so that neither side played its best."""
+        showings = filter(None, (self.showing, self.sidearm_alone))
+        return any(bout.result.held for one in showings for bout in one.bouts)
+
+    @property
     def adds_nothing(self) -> bool:
-        """To its sidearm. Where a stand-off was broken off, neither side played its best, and so that shows nothing."""
-        both, alone = self.showing, self.sidearm_alone
-        if not alone or any(bout.result.held for bout in (*both.bouts, *alone.bouts)):
-            return False
-        return both.score < alone.score + NO_GAIN
+        """To its sidearm."""
+        alone = self.sidearm_alone
+        return alone is not None and not self.has_stand_off and self.showing.score < alone.score + NO_GAIN
 
     @property
     def adds_little(self) -> bool:
@@ -103,7 +107,7 @@ def _beside_the_middle(survey: Survey, entries: Sequence[tuple[str, Challenge]],
             middle = others[len(others) // 2]
             is_helped = bool(one.situation.allies) and not _shows_the_weak(survey, entrant)
             found[entrant, one] = ChallengeResult(
-                one, played[entrant, one], middle, played[middle, one], None, is_helped
+                one, played[entrant, one], middle, played[middle, one], allies_do_the_work=is_helped
             )
     return found
 

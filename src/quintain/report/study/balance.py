@@ -14,6 +14,7 @@ from quintain.lab.balance.survey import Survey
 from quintain.lab.stalls import DRAGS
 from quintain.report.study.evidence import labelled
 from quintain.report.study.gear import must_finding
+from quintain.report.study.niches import with_other_merits
 from quintain.report.study.records import Finding, StudyPart, StudySection
 from quintain.report.study.situations import (
     SECTION,
@@ -87,7 +88,7 @@ def verdict(balance: Balance) -> str:
         ends = listed(f"{name} is {standing_text(survey.edge(name))}" for name in (best, worst))
         return f"{where}, {none}, but on average {ends}."
     others = [name for name in survey.ranked if name not in balance.judged]
-    but = f" but {listed(others, most=3)}, which {'have' if others[1:] else 'has'} other merits," * bool(others)
+    but = f" but {with_other_merits(others)}," * bool(others)
     near = f"on average all{but} lie within {spread} of each other"
     return f"{where}, this game's {plural(noun)} are balanced: {none}, and {near}."
 

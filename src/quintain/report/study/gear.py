@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from quintain.errors import listed
 from quintain.formats import counted, percentage, plural, spoken
 from quintain.lab.balance.evidence import Evidence
-from quintain.lab.balance.gear import MUST, MustHave, doing_without
+from quintain.lab.balance.gear import MUST, MustHave
 from quintain.lab.balance.parts import gear_parts
 from quintain.lab.balance.survey import Survey
 from quintain.lab.balance.trials import Showing
@@ -26,7 +26,7 @@ from quintain.report.titles import capitalized
 
 
 def must_finding(survey: Survey, must: MustHave) -> Finding:
-    exceptions = *_setbacks(must), *_in_a_crowd(survey, must)
+    exceptions = *_setbacks(must), *_in_a_crowd(must)
     text = " ".join([_gain(survey, must), *exceptions, *_the_rest(survey, must), *_untried(survey, must)])
     edit, evidence = must.edit[0].setting if must.edit else "", tuple(in_order(_evidence(survey, must)))
     gain, share = must.with_it.score - must.without.score, len(must.holders) / len(survey.showings)
@@ -65,8 +65,8 @@ def _setbacks(must: MustHave) -> Iterator[str]:
         yield f"Its next best does better {listed([widest, *(situation_phrase(at) for at, _ in rest)], most=4)}."
 
 
-def _in_a_crowd(survey: Survey, must: MustHave) -> Iterator[str]:
-    for at, names in doing_without(survey, must.gear, must.holders).items():
+def _in_a_crowd(must: MustHave) -> Iterator[str]:
+    for at, names in must.crowds.items():
         yield f"{capitalized(situation_phrase(at))}, {listed(names, most=3)} did best without it."
 
 
@@ -124,7 +124,7 @@ def _evidence(survey: Survey, must: MustHave) -> Iterator[Evidence]:
     tried += [
         (must.example, situation_phrase(at), one) for at, pair in {**must.duels, **must.foes}.items() for one in pair
     ]
-    for crowd, names in doing_without(survey, must.gear, must.holders).items():
+    for crowd, names in must.crowds.items():
         tried += ((name, situation_phrase(crowd), survey.showings[name][crowd.name]) for name in names)
     for name, at, one in sorted(tried, key=lambda one: one[0] != must.example):
         yield from labelled(f"{name} {at}, with {one.loadout or 'nothing'}", one)

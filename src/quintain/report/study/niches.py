@@ -42,13 +42,16 @@ def outdone(survey: Survey, names: Sequence[str]) -> tuple[str, list[Evidence]]:
     return f" Yet in every situation {'; '.join(pairs)}." * bool(pairs), evidence
 
 
+def with_other_merits(names: Sequence[str]) -> str:
+    return f"{listed(names, most=3)}, which {'have' if names[1:] else 'has'} other merits"
+
+
 def refuge_caveats(excused: Excused) -> Iterator[str]:
     refuge = excused.refuge
     assert refuge
     if alone := refuge.sidearm_alone:
         lead, ours = "That is a slim niche: " * refuge.adds_little, refuge.showing
-        is_held = any(bout.result.held for bout in (*ours.bouts, *alone.bouts))
-        held = " (a rough comparison, since a stand-off was broken off)" * is_held
+        held = " (a rough comparison, since a stand-off was broken off)" * refuge.has_stand_off
         scores = f"{percentage(alone.score, 0)} there, to its {percentage(ours.score, 0)}"
         yield f"{lead}{ours.sidearm} alone scores {scores}{held}."
     if refuge.is_slim and not refuge.adds_little:

@@ -13,7 +13,7 @@ from quintain.lab.balance.survey import Survey
 from quintain.lab.picking import grouped, in_order
 from quintain.packs.descriptions import describe
 from quintain.report.study.evidence import challenge_scores, labelled, own_scores, refuge_scores, scores_everywhere
-from quintain.report.study.niches import niche_findings, outdone, refuge_caveats
+from quintain.report.study.niches import niche_findings, outdone, refuge_caveats, with_other_merits
 from quintain.report.study.records import Finding
 from quintain.report.study.remedies import cause_name, change_text, remedy_text, told_causes
 from quintain.report.study.situations import (
@@ -95,7 +95,8 @@ def _outlier(survey: Survey, outlier: Outlier) -> Finding:
             fields, named = (in_order(one) for one in zip(*naming, strict=True))
             text += f" It was not tried against a foe with {listed(fields, 'or')} set to {listed(named, 'or')}."
         return _with_remedy(survey, outlier, Finding("Traps", text, kind="trap", weight=1), "a trap")
-    runner_up = next(one for one in survey.ranked if one not in too_strong(survey))
+    strong = too_strong(survey)
+    runner_up = next(one for one in survey.ranked if one not in strong)
     is_near = survey.edge(runner_up) >= TOO_STRONG
     text += f" The best of the rest, {runner_up}, is {standing_text(survey.edge(runner_up))}." * is_near
     evidence = tuple(own_scores(survey, [runner_up] * is_near))
@@ -118,7 +119,7 @@ def _furthest(survey: Survey, outlier: Outlier, excused: Excused | None) -> Find
         why = f"it is not clearly {way} everywhere: its {'worst' if sign > 0 else 'best'} showing is "
         why += _there(survey, name, nearest)
     further = [one for one in survey.ranked if sign * survey.edge(one) > sign * survey.edge(name)]
-    but = f" but for {listed(further, most=3)}, which {'have' if further[1:] else 'has'} other merits" * bool(further)
+    but = f" but for {with_other_merits(further)}" * bool(further)
     rest = (one for one in survey.ranked if one not in (name, *further))
     close = [one for one in rest if abs(survey.edge(one) - survey.edge(name)) <= ALIKE]
     beside = f", and {listed(close, most=3)} about as far" if close else ""
